@@ -14,10 +14,9 @@ from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.typing.templates import infer_global
 
-F = TypeVar("F", bound=Callable[..., Any])
+from crumple.core.compiler import compile_helper, compile_kernel
 
-# Without numba's runtime there is no reference counting on arrays, so calls between helpers cost nothing.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _DiskCache(FunctionCache):  # type: ignore[misc]
@@ -36,26 +35,24 @@ class _DiskCache(FunctionCache):  # type: ignore[misc]
 
 def helper(function: F) -> F:
     """Mark a function that kernels call. It stays an ordinary function in Python."""
-    return _register(function)
+    return _register(function, inline=False)
 
 
 def inlined(function: F) -> F:
     """A helper that is copied into its callers, since passing its arrays would cost more than its work."""
-    return _register(function, forceinline=True)
+    return _register(function, inline=True)
 
 
-def _register(function: F, **options: bool) -> F:
+def _register(function: F, *, inline: bool) -> F:
     # `register_jitable` does the same, but compiles the function again for each kind of caller.
-    compiled = function.__dict__["compiled_helper"] = numba.njit(
-        no_cpython_wrapper=True, **_OPTIONS, **options
-    )(function)
+    compiled = function.__dict__["compiled_helper"] = compile_helper(function, inline=inline)
     infer_global(function, numba.types.Dispatcher(compiled))
     return function
 
 
 def kernel(function: F) -> F:
     """Compile a function over table rows on its first call. It cannot allocate: pass it arrays to fill."""
-    compiled = numba.njit(**_OPTIONS)(function)
+    compiled = compile_kernel(function)
     try:
         disk = _DiskCache(function)
     except (RuntimeError, AttributeError):  # typed at a prompt, or no folder is writable: compile each run
