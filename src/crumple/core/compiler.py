@@ -46,25 +46,14 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 class _HelperLibrary(_Library):
     """Holds a helper as it was lowered, for kernels to link in."""
 
-    def finalize(self) -> None:
+    def _optimize_final_module(self) -> None:
+        return
+
+    def _finalize_final_module(self) -> None:
         self._finalized = True
 
 
 class _KernelLibrary(_Library):
-    def finalize(self) -> None:
-        # Callers come before what they call, because the linker drops a function that nothing uses yet.
-        reached: dict[Any, None] = {}
-
-        def visit(library: Any) -> None:
-            if library not in reached:
-                for called in library._linking_libraries if isinstance(library, _Library) else ():
-                    visit(called)
-                reached[library] = None
-
-        visit(self)
-        self._linking_libraries = list(reversed(reached))[1:]
-        super().finalize()
-
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
