@@ -14,7 +14,7 @@ from collections import Counter
 
 import numpy as np
 from open_world import peak_megabytes, timed
-from pileup import HZ, SLICE_TICKS
+from scenes import HZ, SLICE_TICKS
 
 import crumple
 from crumple.kits.play.projectiles import Projectiles

@@ -19,8 +19,9 @@ FIRST_TICK = {
     "Bullet (empty)": "from panda3d.bullet import BulletWorld; BulletWorld().doPhysics(1 / 60)",
 }
 PEAK_MEMORY = """
-import resource, sys, pileup
-pileup.run(pileup.{fleet}(1000), pileup.layout(1000)[0], 300)
+import resource, sys, contenders, scenes
+scene = scenes.pile_up(1000)
+scenes.run(contenders.{contender}(scene), scene, 300)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 """
 
@@ -43,12 +44,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as empty_cache:
         cold, _ = python(FIRST_TICK["Crumple (derby)"], NUMBA_CACHE_DIR=empty_cache)
     print(f"Cold start to first tick, compiling every kernel: {cold:.1f} s")
-    for fleet in ("CrumpleFleet", "BulletFleet"):
-        program = PEAK_MEMORY.format(fleet=fleet)
+    for contender in ("Crumple", "Bullet"):
+        program = PEAK_MEMORY.format(contender=contender)
         python(program.replace("1000", "4"))
-        print(
-            f"Peak memory with 1,000 cars, {fleet.removesuffix('Fleet')}: {float(python(program)[1]):.0f} MB"
-        )
+        print(f"Peak memory with 1,000 cars, {contender}: {float(python(program)[1]):.0f} MB")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,8 @@ from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
-from pileup import HZ, PART_KITS, SLICE_TICKS, BulletFleet
+from contenders import PART_KITS, Bullet
+from scenes import HZ, SLICE_TICKS, Scene
 
 import crumple
 
@@ -54,11 +55,12 @@ class OpenWorld:
 
 def bullet(cars: int) -> Callable[[], None]:
     starts = np.stack([5.0 * np.arange(cars), np.zeros(cars)], axis=1)
-    fleet, straight = BulletFleet(cars, (starts, np.zeros(cars))), np.zeros(cars)
+    full, straight = np.ones(cars), np.zeros(cars)
+    fleet = Bullet(Scene(starts, straight, starts, full))
 
     def step() -> None:
         fleet.poses()
-        fleet.step(straight)
+        fleet.step(full, straight)
 
     return step
 

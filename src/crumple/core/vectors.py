@@ -87,7 +87,7 @@ def clamp(value: float, low: float, high: float) -> float:
 @helper
 def wrap_angle(angle: float) -> float:
     """The same direction, from -pi to pi."""
-    return (angle + math.pi) % (2.0 * math.pi) - math.pi
+    return angle if -math.pi <= angle < math.pi else (angle + math.pi) % (2.0 * math.pi) - math.pi
 
 
 @helper

@@ -13,6 +13,7 @@ from crumple.physics.body import (
     push,
     refresh,
     velocity_at,
+    wake,
 )
 from crumple.physics.contacts import Contact, Contacts
 from crumple.physics.grid import Grid, empty, gather, insert, new_grid
@@ -64,4 +65,5 @@ __all__ = [
     "ray_scenery",
     "refresh",
     "velocity_at",
+    "wake",
 ]

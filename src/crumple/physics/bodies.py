@@ -16,7 +16,7 @@ from crumple.core.record import Record
 from crumple.core.tables import Ints, Rows
 from crumple.core.vectors import ZERO, Quat, Vec, along, facing, put, put_quat, quat, scale, unit, vec
 from crumple.physics import rays
-from crumple.physics.body import GROUND, Body, Presence, Shape, box_inertia, kick, refresh
+from crumple.physics.body import GROUND, Body, Presence, Shape, box_inertia, kick, refresh, wake
 from crumple.physics.boxes import NOBODY, find_intruder
 from crumple.physics.mesh import Mesh
 from crumple.physics.motion import Motion, Motions, read_motions
@@ -354,7 +354,7 @@ class Bodies(Service):
 
     def _changed(self, body: Body) -> None:
         body.revision += 1
-        body.asleep, body.still_s = False, 0.0
+        wake(body)
         if body.fixed:
             self._state.scenery_revision += 1
             self._scenery = self._fixed = None

@@ -174,11 +174,16 @@ def glide(body: Body, toward: Vec, speed: float, dt: float) -> None:
 
 
 @helper
+def wake(body: Body) -> None:
+    body.asleep, body.still_s = False, 0.0
+
+
+@helper
 def kick(body: Body, impulse: Vec, point: Vec) -> None:
     """Apply an impulse at a world point now."""
     put(body.velocity, along(vec(body.velocity), impulse, 1.0 / body.mass))
     put(body.spin, add(vec(body.spin), spin_from(body, cross(sub(point, vec(body.mass_centre)), impulse))))
-    body.asleep, body.still_s = False, 0.0
+    wake(body)
 
 
 @helper

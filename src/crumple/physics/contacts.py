@@ -78,8 +78,11 @@ class Contacts(Service):
         self._bodies.table.index(entity)
         if other is not None:
             self._bodies.table.index(other)
-        if (entity, other) not in self._history.consumed:
-            self._history.consumed.append((entity, other))
+        self.consume_many([(entity, other)])
+
+    def consume_many(self, pairs: Iterable[tuple[str, str | None]]) -> None:
+        """`consume`, for a kit whose pairs come from this tick's contacts."""
+        self._history.consumed = list(dict.fromkeys([*self._history.consumed, *pairs]))
 
     @command
     def record(

@@ -162,7 +162,8 @@ def footprint(body: Body, margin: float) -> Area:
 @helper
 def plane_at(terrain: Terrain, x: float, z: float) -> tuple[float, Vec]:
     height = terrain.height + terrain.slope_x * x + terrain.slope_z * z
-    return height, unit((-terrain.slope_x, 1.0, -terrain.slope_z))
+    is_level = terrain.slope_x == 0.0 and terrain.slope_z == 0.0
+    return height, UP if is_level else unit((-terrain.slope_x, 1.0, -terrain.slope_z))
 
 
 @helper

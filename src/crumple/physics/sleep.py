@@ -2,7 +2,7 @@
 
 from crumple.core.jit import helper
 from crumple.core.vectors import ZERO, length, put, vec
-from crumple.physics.body import Body
+from crumple.physics.body import Body, wake
 
 _STILL_MPS, _SLEEP_AFTER_S = 0.003, 1.0
 
@@ -12,7 +12,7 @@ def doze(body: Body, undisturbed: bool, dt: float) -> bool:
     """Call it before applying forces. If it says True the body sleeps, and must be given none."""
     speed = length(vec(body.velocity)) + length(vec(body.spin)) * length(vec(body.half))
     if not undisturbed or speed > _STILL_MPS:
-        body.asleep, body.still_s = False, 0.0
+        wake(body)
     elif not body.asleep:
         body.still_s += dt
         if body.still_s >= _SLEEP_AFTER_S:

@@ -23,6 +23,7 @@ _CALM_PASSES, _CRASH_PASSES = (6, 4), (12, 32)
 class Region:
     def __init__(self, key: Key, world: rp.PhysicsWorld, solids: list[Solid]) -> None:
         world.set_num_threads(1)
+        world.physics_pipeline.counters.disable()
         self.world = world
         self.origin: Vec = (key[0] * REGION_M, 0.0, key[1] * REGION_M)
         self.solids = [solid for solid in solids if self._reaches(solid)]

@@ -2,6 +2,7 @@
 
 import json
 import platform
+import struct
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ BUILD = f"rapier3d {rp.__version__} {platform.system()} {platform.machine()} lay
 _PREDICTION_M = 30.0
 """An upper bound: the solver looks only as far ahead as the bodies move in a step."""
 _MOST_IDLE_REGIONS = 16
+_VECTOR = struct.Struct("3d")
 
 
 class Touch(NamedTuple):
@@ -133,7 +135,8 @@ class Solver:
 
     def step(self, velocities: Floats) -> Readout | None:
         """Step from these velocities and spins, which alternate, in row order."""
-        vectors = iter(velocities.tolist())
+        # One tuple at a time: a list of thousands would set off the garbage collector on every tick.
+        vectors = _VECTOR.iter_unpack(velocities.data)
         for view, velocity, spin in zip(self._solved, vectors, vectors, strict=False):
             view.linvel = velocity
             view.angvel = spin

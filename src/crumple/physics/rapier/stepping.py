@@ -24,7 +24,7 @@ from crumple.core.vectors import (
     vec,
 )
 from crumple.physics.bodies import FASTEST_MPS
-from crumple.physics.body import GROUND, Body, compliance, kick, refresh, spin_from, velocity_at
+from crumple.physics.body import GROUND, Body, compliance, kick, refresh, spin_from, velocity_at, wake
 from crumple.physics.contacts import IMPACT_MPS
 from crumple.physics.rapier.reach import Pair
 
@@ -77,11 +77,13 @@ def accelerate(bodies: Rows[Body], in_play: Ints, gravity: float, dt: float) -> 
         body = bodies[in_play[at]]
         put(body.previous_position, vec(body.position))
         put_quat(body.previous_rotation, quat(body.rotation))
-        if body.asleep and length(vec(body.force)) + length(vec(body.torque)) > 0.0:
-            body.asleep, body.still_s = False, 0.0
+        # Whatever held a sleeper up still does, on the tick in which a push wakes it.
+        falls = 0.0 if body.asleep else body.gravity_scale
+        if body.asleep and (vec(body.force) != ZERO or vec(body.torque) != ZERO):
+            wake(body)
         if not body.asleep:
             put(body.velocity, along(vec(body.velocity), vec(body.force), dt / body.mass))
-            body.velocity[1] -= gravity * body.gravity_scale * dt
+            body.velocity[1] -= gravity * falls * dt
             put(body.spin, add(vec(body.spin), spin_from(body, scale(vec(body.torque), dt))))
             _limit(body)
         put(body.approach_velocity, vec(body.velocity))

@@ -50,10 +50,11 @@ class Crashes:
         if not impacts:
             return
         # Oldest vehicle first, so that the order in which a provider found its contacts plays no part.
-        for contact in sorted(impacts, key=lambda one: (number_of(one.entity), number_of(one.other or "e0"))):
-            if contact.entity in self._vehicles:
-                self._contacts.consume(contact.entity, contact.other)
-                self._report(contact)
+        ours = [contact for contact in impacts if contact.entity in self._vehicles]
+        ours.sort(key=lambda one: (number_of(one.entity), number_of(one.other or "e0")))
+        self._contacts.consume_many([(contact.entity, contact.other) for contact in ours])
+        for contact in ours:
+            self._report(contact)
 
     def on_collided(self, crash: Collided) -> None:
         if not crash.simulated and crash.entity in self._vehicles:

@@ -7,6 +7,7 @@ from crumple.core.jit import helper, inlined, kernel
 from crumple.core.tables import Rows
 from crumple.core.vectors import (
     UP,
+    ZERO,
     add,
     along,
     clamp,
@@ -31,7 +32,7 @@ from crumple.kits.vehicle.driveable.tyres import (
     tyre_forces,
 )
 from crumple.kits.vehicle.driveable.verdict import UPRIGHT, judge
-from crumple.physics import Body, Scenery, axes, footing, gather_fixed, push, ray_scenery, velocity_at
+from crumple.physics import Body, Scenery, axes, doze, footing, gather_fixed, push, ray_scenery, velocity_at
 
 _HALF_AIR_DENSITY = 0.6
 _REVERSE_BELOW_MPS = 0.5
@@ -144,7 +145,9 @@ def _run_wheel(
     wheel.compression_m = rest_m - distance
     wheel.load_n = spring_load(setup, wheel, -dot(moving, normal))
     grip, wheel.material = footing(scenery, bodies, row, patch)
-    pointing = along(scale(forward, math.cos(wheel.steer_rad)), left, -math.sin(wheel.steer_rad))
+    pointing = forward
+    if wheel.steer_rad != 0.0:
+        pointing = along(scale(forward, math.cos(wheel.steer_rad)), left, -math.sin(wheel.steer_rad))
     across = unit(cross(normal, pointing))
     heading = cross(across, normal)
 
@@ -196,6 +199,17 @@ def _tumble(car: Car, vehicle: Vehicle, body: Body, grounded: int, dt: float) ->
             body.force[1] += _RIGHTING_LIFT * body.mass * NOMINAL_GRAVITY
 
 
+@helper
+def _is_asleep(car: Car, vehicle: Vehicle, body: Body, pedals: Pedals, dt: float) -> bool:
+    """A car that stands clear of everything, with nothing asked of it, needs no tyres worked out."""
+    was = car.stance
+    now = pedals.brake_per_load, pedals.steer_rad, vehicle.modifiers.grip, pedals.handbrake
+    unchanged = now == (was.brake_per_load, was.steer_rad, was.grip, was.handbrake)
+    was.brake_per_load, was.steer_rad, was.grip, was.handbrake = now
+    idle = pedals.drive_n == 0.0 and vec(body.force) == ZERO and body.solver_s == 0.0
+    return doze(body, unchanged and idle and body.up[1] >= UPRIGHT, dt)
+
+
 @kernel
 def execute(
     cars: Rows[Car], vehicles: Rows[Vehicle], bodies: Rows[Body], scenery: Scenery, dt: float
@@ -210,6 +224,11 @@ def execute(
             continue
         grounded, slipping = 0, False
         pedals, flat_out = read_pedals(car, vehicle, body, dt)
+        if _is_asleep(car, vehicle, body, pedals, dt):
+            for index in range(len(car.wheels)):
+                grounded += car.wheels[index].contact
+            judge(car, vehicle, body, grounded, False, flat_out, dt)
+            continue
         nearby = gather_fixed(
             scenery, vec(body.box_centre), length(vec(body.half)) + 2.0 * car.setup.wheel_radius
         )

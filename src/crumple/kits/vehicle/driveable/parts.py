@@ -9,7 +9,7 @@ from crumple.core.vectors import ZERO, Vec, vec
 from crumple.kits.vehicle.components import Layout, Part, PartSpec, Place, assess_power
 from crumple.kits.vehicle.core import Assessment
 from crumple.kits.vehicle.driveable.rows import Car, Wheel
-from crumple.physics import Body
+from crumple.physics import Body, wake
 
 CORNERS = ("fl", "fr", "rl", "rr")
 """In the order of `WHEELS`."""
@@ -88,6 +88,7 @@ class CarParts:
 
     def interpret(self, entity: str, faults: Mapping[str, Part]) -> Assessment:
         car, found = self._cars[entity], assess_power(faults)
+        wake(self._bodies[entity])
         braking, weak_brakes = 0.0, []
         for index, corner in enumerate(CORNERS):
             names = [(owner, f"{owner}_{corner}") for owner in ("wheel", "suspension")]

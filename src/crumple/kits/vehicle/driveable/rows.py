@@ -82,6 +82,15 @@ class Setup(Group):
     self_righting: bool
 
 
+class Stance(Group):
+    """What held the car on the last tick. A change of any wakes it, since it may then roll."""
+
+    brake_per_load: float
+    steer_rad: float
+    grip: float
+    handbrake: bool
+
+
 class Car(Row):
     vehicle: int
     """Its row in the vehicle table."""
@@ -91,3 +100,4 @@ class Car(Row):
     """Where the steering has got to on its way to the command, from -1 to 1."""
     overturned_s: float
     sliding: bool
+    stance: Stance
