@@ -140,7 +140,7 @@ def test_nose_first_in_a_corner_it_gets_clear(beyond):
             drive.teleport(prey, (30, 0, 30))
         while math.dist(world.motion(bot).position[::2], start) < 5:
             run(world, 0.1)
-            assert world.time < 6, f"seed {seed}"
+            assert world.time < 3, f"seed {seed}"
 
 
 def test_on_its_roof_it_rolls_back_onto_its_wheels():
@@ -162,13 +162,19 @@ def lamed(wheels, kits=None, **settings):
 
 @pytest.mark.parametrize("wheels", [[0], [3], [0, 1], [2, 3]])
 def test_a_bot_on_flat_tyres_still_rams_and_stays_on_the_platform(wheels):
-    world, _, bot, prey = lamed(wheels, {"world.arena": {"radius": 40, "edge": "drop"}}, spawnRadius=12)
-    crashes, farthest = heard(world, "vehicle.collided"), 0.0
-    for _ in range(3):
-        world.service("vehicle.drive").teleport(prey, (0, 0, 0), 0)
-        farthest = max(farthest, np.linalg.norm(path(world, bot, 7), axis=1).max())
-    assert sum(speed > 5 for speed in rams(crashes, bot, prey)) >= 3
-    assert farthest < 40
+    """It lands a ram for every seven seconds. One duel is chaotic, so the rate is taken over five."""
+    landed = []
+    for start in (10, 11, 12, 13, 14):
+        world, drive, bot, prey = lamed(
+            wheels, {"world.arena": {"radius": 40, "edge": "drop"}}, spawnRadius=start
+        )
+        crashes = heard(world, "vehicle.collided")
+        for _ in range(3):
+            drive.teleport(prey, (0, 0, 0), 0)
+            assert np.linalg.norm(path(world, bot, 7), axis=1).max() < 40
+        landed.append(sum(speed > 5 for speed in rams(crashes, bot, prey)))
+    assert np.mean(landed) >= 3
+    assert min(landed) > 0
 
 
 def test_a_bot_on_a_flat_tyre_comes_more_slowly_at_a_foe_by_a_drop():

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from crumple.core.schema import Settings
 from crumple.core.tables import Block
+from crumple.core.vectors import clamp
 from crumple.physics.body import GROUND
 from crumple.physics.contacts import IMPACT_MPS, Contact, seen_from_other
 from crumple.physics.grid import new_grid
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 _LEAST_ROOM, _SPARE_ROOM = 8, 8
 _WALL_NORMAL_Y = 0.5
 """A face of the mesh whose normal rises less than this is a wall."""
+_BUMP_MPS, _CRUSHING_MPS, _BUMP_GAIN = 2.0, 5.0, 1.0
+"""A bump bends nothing for good, so it gives back this much more than a crash does."""
 
 
 class RapierSettings(Settings):
@@ -170,5 +173,7 @@ class RapierKit(PhysicsProvider):
         else:
             is_wall = self.bodies.mesh is not None and abs(contact.normal[1]) < _WALL_NORMAL_Y
             share = settings.wall_rebound if is_wall else settings.ground_rebound
+        gentleness = clamp((_CRUSHING_MPS - speed) / (_CRUSHING_MPS - _BUMP_MPS), 0.0, 1.0)
+        share = min(1.0, share * (1.0 + _BUMP_GAIN * gentleness))
         rows = table.index(contact.entity), other
         return rebound(table.rows, *rows, contact.point, contact.normal, share * speed, 2.0 * share * impulse)

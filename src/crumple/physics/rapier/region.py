@@ -16,7 +16,7 @@ from crumple.physics.scenery import Ground
 Key = tuple[int, int]
 
 _SCENERY_M = 2.0 * STRAY_M
-_CALM_PASSES, _CRASH_PASSES = (6, 4), (12, 32)
+_CALM_PASSES, _CRASH_PASSES = (4, 2), (12, 32)
 """The solver's passes with and without position correction. With fewer, a square hit comes out spinning."""
 
 

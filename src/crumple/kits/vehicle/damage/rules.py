@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from crumple.kits.vehicle.core import Assessment, Capabilities, DamageModel, DamageRules, Dent, Health, Hit
 from crumple.kits.vehicle.damage.blasts import Blasts
 from crumple.kits.vehicle.damage.contract import StageChanged
-from crumple.kits.vehicle.damage.dents import add_dent
+from crumple.kits.vehicle.damage.dents import BARRIER_TEST_MPS, add_dent
 from crumple.physics import Bodies
 
 if TYPE_CHECKING:
@@ -17,8 +17,6 @@ _STAGES = (("wrecked", 0.0), ("burning", 0.25), ("smoking", 0.5))
 """Each stage, with the share of health at or below which it starts."""
 _BURN_SHARE_PER_S = 0.05
 _BEAT_S = 0.2
-_BARRIER_TEST_MPS = 15.86
-"""The two curves agree at the speed of the standard barrier test."""
 
 
 @dataclass
@@ -57,7 +55,7 @@ class ZonedDamage(DamageRules):
         settings = self._kit.settings
         if speed < settings.min_impact_speed:
             return 0.0
-        severity = speed if settings.curve == "linear" else speed * speed / _BARRIER_TEST_MPS
+        severity = speed if settings.curve == "linear" else speed * speed / BARRIER_TEST_MPS
         cost = severity * float(self._own(vehicle, "collisionScale", settings.collision_scale))
         return cost if settings.max_hit is None else min(cost, settings.max_hit)
 
@@ -74,7 +72,9 @@ class ZonedDamage(DamageRules):
     def hurt(self, hit: Hit) -> None:
         harm = self._state.harm.setdefault(hit.vehicle, Harm())
         harm.zones[hit.zone] = harm.zones.get(hit.zone, 0.0) + hit.amount
-        add_dent(harm.dents, self._bodies[hit.vehicle], hit, self._health.max_health(hit.vehicle))
+        body, max_health = self._bodies[hit.vehicle], self._health.max_health(hit.vehicle)
+        by_energy = hit.kind == "crash" and self._kit.settings.curve == "energy"
+        add_dent(harm.dents, body, hit, max_health, by_energy=by_energy)
         self.rescaled(hit.vehicle)
         fire = self._state.fires.get(hit.vehicle)
         if fire is not None and fire.instigator is None:

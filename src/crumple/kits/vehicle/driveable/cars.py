@@ -15,19 +15,17 @@ from crumple.core.schema import merge, parse, respell
 from crumple.core.tables import Floats
 from crumple.core.vectors import UP, Vec, along, axes_of, cross, dot, facing, scale, sub, unit, vec, yaw_of
 from crumple.kits.vehicle.core import Fleet
-from crumple.kits.vehicle.driveable.rows import WHEELS, Car, Setup
-from crumple.kits.vehicle.driveable.settings import Chassis, Tuning
-from crumple.kits.vehicle.driveable.tyres import NOMINAL_GRAVITY
-from crumple.physics import Bodies, box_inertia
+from crumple.kits.vehicle.driveable.fitting import WHEELBASE_SHARE, check_fit, fit_car, inertia, mass_centre
+from crumple.kits.vehicle.driveable.rows import WHEELS, Car
+from crumple.kits.vehicle.driveable.settings import Tuning
+from crumple.physics import Bodies
 
 if TYPE_CHECKING:
     from crumple.kits.vehicle.driveable.kit import DriveableKit
 
-_WHEELBASE_SHARE, _TRACK_SHARE = 0.62, 0.86
 _SETTLE_WITHIN_M = 0.3
 """A car put down this close to the ground is tilted to stand on it."""
 _RETURN_GAP_M, _RETURN_BRAKING_MPS2 = 2.0, 4.0
-_SETUP_FROM_CHASSIS = [name for name in Setup.dtype.names or () if name in Chassis.model_fields]
 
 
 class WheelState(Record):
@@ -92,16 +90,16 @@ class Cars(Service):
     def tuning(self, entity: str) -> Tuning:
         """The kit's settings, with what this car has of its own."""
         self.table.index(entity)
-        return Tuning.model_validate(
-            merge(self._kit.settings.tuning_given(), self._own.given.get(entity, {}))
-        )
+        return self.tuning_with(self._own.given.get(entity, {}))
 
     @command
     def tune(self, entity: str, /, **changes: Any) -> None:
         """Change one car's handling, max_speed, acceleration, steer, mass, size or chassis."""
         self.table.index(entity)
         own = merge(self._own.given.get(entity, {}), respell(Tuning, changes, "tune"))
-        self._own.given[entity] = parse(Tuning, own, "tune").given()
+        own = parse(Tuning, own, "tune").given()
+        check_fit(self.tuning_with(own))
+        self._own.given[entity] = own
         self.fit(entity)
         self._ctx.entities.touch()
 
@@ -150,6 +148,14 @@ class Cars(Service):
 
     # For the kit.
 
+    def tuning_with(self, own: dict[str, Any]) -> Tuning:
+        return Tuning.model_validate(merge(self._kit.settings.tuning_given(), own))
+
+    def check(self) -> None:
+        """Refuse settings that some car, or the next one, could not be built to."""
+        for own in ({}, *self._own.given.values()):
+            check_fit(self.tuning_with(own))
+
     def add(self, entity: str, own: dict[str, Any]) -> None:
         self.table.add(entity).vehicle = self._fleet.table.index(entity)
         if own:
@@ -159,37 +165,15 @@ class Cars(Service):
     def fit(self, entity: str) -> None:
         """Work a car's tuning into its row, its body and its tank."""
         tuning, boost, car = self.tuning(entity), self._kit.settings.boost, self.table[entity]
-        chassis, setup = tuning.full_chassis(), car.setup
-        wheelbase = chassis.wheelbase or _WHEELBASE_SHARE * tuning.size[2]
-        for name in _SETUP_FROM_CHASSIS:
-            setattr(setup, name, wheelbase if name == "wheelbase" else getattr(chassis, name))
-        setup.max_speed, setup.acceleration = tuning.max_speed, tuning.acceleration * chassis.power
-        setup.yaw_rate, setup.boost_top_speed = tuning.steer, boost.top_speed
-        setup.boost_acceleration = boost.acceleration * chassis.power
-        for index, name in enumerate(WHEELS):
-            wheel, front = car.wheels[index], name.startswith("front")
-            wheel.front = front
-            wheel.x = (chassis.track or _TRACK_SHARE * tuning.size[0]) * (
-                0.5 if name.endswith("left") else -0.5
-            )
-            wheel.z = chassis.axle_offset + wheelbase * (0.5 if front else -0.5)
-            weight_share = chassis.front_weight if front else 1.0 - chassis.front_weight
-            wheel.rest_load_n = 0.5 * weight_share * tuning.mass * NOMINAL_GRAVITY
-            wheel.grip = chassis.grip * (1.0 if front else chassis.rear_grip)
-            wheel.stiffness = chassis.front_stiffness if front else chassis.rear_stiffness
-            wheel.drive_share = 0.5 * (chassis.front_drive if front else 1.0 - chassis.front_drive)
-        pitch, yaw, roll = box_inertia(tuning.mass, tuning.size)
+        chassis = tuning.full_chassis()
+        fit_car(car, tuning, chassis, boost)
         self._bodies.reshape(
             entity,
             tuning.size,
             tuning.mass,
             lift=chassis.clearance,
-            mass_offset=(
-                0.0,
-                chassis.mass_height,
-                chassis.axle_offset + (chassis.front_weight - 0.5) * wheelbase,
-            ),
-            inertia=(pitch, chassis.yaw_inertia or yaw, roll),
+            mass_offset=mass_centre(tuning, chassis),
+            inertia=inertia(tuning, chassis),
         )
         self._fleet.fit_tank(entity, boost.tank if boost.enabled else 0.0, boost.drain)
 
@@ -202,7 +186,7 @@ class Cars(Service):
         if self._kit.hosts and y < ground[0]:  # the engine's valley may lie below our ground
             return at, UP
         _, _, long = self._kit.settings.size
-        reach, corners = 0.5 * _WHEELBASE_SHARE * long, []
+        reach, corners = 0.5 * WHEELBASE_SHARE * long, []
         for quarter in range(4):
             bearing = yaw + quarter * math.pi / 2
             spot_x, spot_z = x + reach * math.sin(bearing), z + reach * math.cos(bearing)

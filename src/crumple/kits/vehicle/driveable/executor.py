@@ -129,7 +129,7 @@ def _run_wheel(
     setup, body = car.setup, bodies[vehicle.body]
     left, up, forward = axes(body)
     wheel.steer_rad = (pedals.steer_rad if wheel.front else 0.0) + wheel.condition.toe_rad
-    top_m, hang_m = setup.wheel_radius + setup.clearance, droop_m(setup)
+    top_m, hang_m = setup.wheel_radius + setup.clearance, droop_m(setup, wheel)
     mount = add(vec(body.position), to_world((left, up, forward), (wheel.x, top_m, wheel.z)))
     rest_m = top_m - wheel.condition.sag_m
     distance, normal, row = ray_scenery(scenery, bodies, nearby, mount, scale(up, -1.0), rest_m + hang_m)
@@ -153,7 +153,11 @@ def _run_wheel(
 
     grip *= wheel.grip * wheel.condition.grip * vehicle.modifiers.grip * (_SLIDE_GRIP if car.sliding else 1.0)
     brake_n = pedals.brake_per_load * wheel.load_n * wheel.condition.brake
-    demand = Demand(pedals.drive_n * wheel.drive_share, brake_n, pedals.handbrake and not wheel.front, grip)
+    locked, lean = (
+        pedals.handbrake and not wheel.front,
+        dot(up, across) + wheel.camber_gain * wheel.compression_m,
+    )
+    demand = Demand(pedals.drive_n * wheel.drive_share, brake_n, locked, grip, lean)
     rolling = dot(moving, heading)
     along_n, across_n = tyre_forces(setup, wheel, demand, rolling, dot(moving, across), dt)
     if not demand.locked:

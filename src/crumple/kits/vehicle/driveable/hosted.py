@@ -29,7 +29,7 @@ class Undercarriage:
 def _follow_wheel(car: Car, body: Body, wheel: Wheel, pedals: Pedals, dt: float) -> None:
     wheel.steer_rad = (pedals.steer_rad if wheel.front else 0.0) + wheel.condition.toe_rad
     if not wheel.contact:
-        wheel.compression_m = -droop_m(car.setup)
+        wheel.compression_m = -droop_m(car.setup, wheel)
         wheel.load_n = wheel.slip_angle_rad = wheel.slip_ratio = wheel.skid = 0.0
         return
     moving = velocity_at(body, add(vec(body.position), to_world(axes(body), (wheel.x, 0.0, wheel.z))))

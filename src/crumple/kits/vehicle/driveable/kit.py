@@ -15,6 +15,7 @@ from crumple.kits.vehicle.core import Fleet, Health, VehicleType
 from crumple.kits.vehicle.driveable.cabins import BY_ASSET, SALOON
 from crumple.kits.vehicle.driveable.cars import Cars, Reservation
 from crumple.kits.vehicle.driveable.executor import execute
+from crumple.kits.vehicle.driveable.fitting import check_fit
 from crumple.kits.vehicle.driveable.hosted import Undercarriage, follow
 from crumple.kits.vehicle.driveable.law import CarLaw
 from crumple.kits.vehicle.driveable.parts import CarParts
@@ -76,6 +77,7 @@ class DriveableKit(Kit):
             execute(cars, vehicles, bodies.table.rows, bodies.scenery, self.ctx.dt)
 
     def check(self) -> None:
+        self._cars.check()
         limit, reserved = self.limit(), self._reserved()
         if reserved > limit:
             asks = " and ".join(f"{one.setting} is {one.count()}" for one in self._reservations)
@@ -129,6 +131,7 @@ class DriveableKit(Kit):
                 f"{self.limit()}. Raise it, or despawn a car.",
                 "limit",
             )
+        check_fit(self._cars.tuning_with(options.tuning_given()))
         return self._fleet.admit(archetype, options, adopted)
 
     def _build(self, entity: str, options: CarOptions) -> None:

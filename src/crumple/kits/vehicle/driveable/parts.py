@@ -84,7 +84,8 @@ class CarParts:
         car = self._cars[entity]
         setup, front_left = car.setup, car.wheels[0]
         hub = front_left.x, setup.wheel_radius, front_left.z
-        return _layout(vec(self._bodies[entity].half), setup.clearance, hub, car.wheels[-1].z)
+        rear_left = car.wheels[CORNERS.index("rl")]
+        return _layout(vec(self._bodies[entity].half), setup.clearance, hub, (rear_left.x, rear_left.z))
 
     def interpret(self, entity: str, faults: Mapping[str, Part]) -> Assessment:
         car, found = self._cars[entity], assess_power(faults)
@@ -126,16 +127,13 @@ def _impair(wheel: Wheel, radius: float, handicaps: Mapping[str, _Handicap], fou
 
 
 @lru_cache(maxsize=256)
-def _layout(half: Vec, clearance: float, hub: Vec, rear_z: float) -> Layout:
+def _layout(half: Vec, clearance: float, hub: Vec, rear: tuple[float, float]) -> Layout:
     specs = [PartSpec("body", "structure", (0.0, clearance + half[1], 0.0), ZERO, "Body", everywhere=True)]
     specs += [place.spec(half, clearance) for place in _PLACES]
     across, radius, along = hub
     for corner in CORNERS:
-        x, z, node = (
-            across if corner[1] == "l" else -across,
-            along if corner[0] == "f" else rear_z,
-            corner.upper(),
-        )
+        x, z = (across, along) if corner[0] == "f" else rear
+        x, node = x if corner[1] == "l" else -x, corner.upper()
         tyre = _TYRE_HALF_WIDTH_M, radius, radius
         specs.append(PartSpec(f"wheel_{corner}", "wheel", (x, radius, z), tyre, f"Wheel_{node}"))
         inboard = 0.6 * x, radius, z

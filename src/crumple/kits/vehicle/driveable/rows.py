@@ -29,6 +29,11 @@ class Wheel(Group):
     grip: float
     stiffness: float
     drive_share: float
+    spring_scale: float = 1.0
+    """Its spring's rate over what the car's `spring_hz` would give it."""
+    damper_scale: float = 1.0
+    camber_gain: float
+    """Lean to the car's left for each metre of compression, rad."""
     front: bool
     condition: WheelCondition
 
@@ -68,6 +73,9 @@ class Setup(Group):
     roll_centre: float
     grip: float
     traction: float
+    load_sensitivity: float
+    stiffness_loss_per_n: float
+    camber_stiffness: float
     braking: float
     handbrake_grip: float
     reverse_speed: float

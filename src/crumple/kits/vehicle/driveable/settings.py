@@ -19,13 +19,24 @@ class Chassis(Settings):
         0.0, ge=-10, le=10, description="How far the point midway between the axles is ahead of the middle, m"
     )
     track: float | None = Field(None, ge=0.2, le=10, description="m. By default 86 % of the width")
+    rear_track: float | None = Field(None, ge=0.2, le=10, description="m. By default the same as `track`")
     wheel_radius: float = Field(0.34, ge=0.05, le=2, description="m")
     clearance: float = Field(0.25, ge=0.05, le=2, description="Height of the body's underside at rest, m")
     front_weight: float = Field(0.52, ge=0.2, le=0.8, description="Share of the weight on the front axle")
     mass_height: float = Field(0.48, ge=0.05, le=5, description="Height of the centre of mass, m")
     yaw_inertia: float | None = Field(None, gt=0, le=1e8, description="kg m². By default that of a solid box")
+    pitch_inertia: float | None = Field(None, gt=0, le=1e8, description="The same about its axles")
+    roll_inertia: float | None = Field(None, gt=0, le=1e8, description="The same about its length")
     spring_hz: float = Field(1.7, ge=0.8, le=2.5, description="Natural frequency of the suspension")
     damping: float = Field(0.5, ge=0.1, le=0.8, description="Share of critical damping")
+    front_spring: float | None = Field(None, gt=0, le=1e8, description="N/m at each wheel, for `springHz`")
+    rear_spring: float | None = Field(None, gt=0, le=1e8, description="The same at the rear")
+    front_damper: float | None = Field(None, gt=0, le=1e7, description="N s/m at each wheel, for `damping`")
+    rear_damper: float | None = Field(None, gt=0, le=1e7, description="The same at the rear")
+    front_camber_gain: float = Field(
+        0.0, ge=-2, le=2, description="How far a wheel's top leans outward as it rises, rad/m"
+    )
+    rear_camber_gain: float = Field(0.0, ge=-2, le=2, description="The same at the rear")
     roll_centre: float = Field(
         0.62, ge=0, le=1, description="Tyre forces act this far up toward the centre of mass"
     )
@@ -36,6 +47,12 @@ class Chassis(Settings):
         26.0, ge=2, le=60, description="Side force per unit of load and radian of slip"
     )
     rear_stiffness: float = Field(32.0, ge=2, le=60, description="The same at the rear")
+    load_sensitivity: float = Field(
+        0.0, ge=0, le=0.3, description="Share of that stiffness lost for each mean wheel load added"
+    )
+    camber_stiffness: float = Field(
+        0.0, ge=0, le=3, description="Side force per unit of load and radian of lean"
+    )
     front_drive: float = Field(0.45, ge=0, le=1, description="Share of the power sent to the front wheels")
     power: float = Field(1.0, ge=0.05, le=5, description="Multiplies `acceleration`")
     braking: float = Field(10.8, ge=0.5, le=40, description="Deceleration that the brakes can ask for, m/s²")
@@ -68,6 +85,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "traction": 1.0,
         "frontStiffness": 17.0,
         "rearStiffness": 22.0,
+        "loadSensitivity": 0.1,
+        "camberStiffness": 1.0,
         "frontDrive": 0.0,
         "power": 0.3,
         "braking": 9.5,
@@ -120,7 +139,9 @@ class Tuning(Settings):
             name: getattr(preset, name) * scale for name in ("wheel_radius", "clearance", "mass_height")
         }
         given = {name: getattr(self.chassis, name) for name in self.chassis.model_fields_set}
-        return preset.model_copy(update=heights | given)
+        # Someone who gives a real car's lock expects the wheels to turn that far.
+        direct = {"steering_assist": False} if self.handling == "sim" and "steering_lock" in given else {}
+        return preset.model_copy(update=heights | direct | given)
 
     def tuning_given(self) -> dict[str, Any]:
         """The tuning that was chosen, without whatever a subclass adds."""

@@ -13,13 +13,17 @@ NOMINAL_GRAVITY = 9.81
 _BUMP_STOP_SHARE = 0.5
 """The spring stiffens once this share of the clearance is used."""
 _BUMP_STOP_STIFFNESS = 3.0
-_LOAD_SENSITIVITY = 0.08
+_GRIP_LOSS = 0.08
 """Grip lost for each rest load added. It is why load transfer costs grip."""
+_LEAST_SHARE = 0.5
+"""Of its grip and stiffness, that a tyre keeps under any load."""
 _STANDING_MPS = 0.5
 _ANCHOR_PER_S2, _ANCHOR_PER_S = 100.0, 10.0
 """Stiffness and damping of a standing tyre, for each kilogram that it carries."""
 _STABLE_MASS_SHARE = 0.45
 """A tyre may stop this share of its mass's sliding in one tick. More, and the car rocks."""
+_MOST_CARRIED = 1.6
+"""The outer tyre in a bend counts as carrying up to this many times its own share of the mass."""
 _SIDE_GRIP_SPENT = 0.8
 """The share of its friction circle that full power or braking takes from cornering."""
 _PEAK_SLIP_RATIO = 0.1
@@ -32,24 +36,27 @@ class Demand(NamedTuple):
     brake_n: float
     locked: bool
     friction: float
+    lean_rad: float
+    """Of its top to the left, against the ground."""
 
 
 @helper
 def spring_load(setup: Setup, wheel: Wheel, closing_mps: float) -> float:
     rate = 2.0 * math.pi * setup.spring_hz
+    stiffness, damper = rate * rate * wheel.spring_scale, 2.0 * setup.damping * rate * wheel.damper_scale
     bump = max(0.0, wheel.compression_m - _BUMP_STOP_SHARE * setup.clearance)
-    spring = NOMINAL_GRAVITY + rate * rate * wheel.compression_m
+    spring = NOMINAL_GRAVITY + stiffness * wheel.compression_m
     if spring <= 0.0:
         return 0.0
-    push = spring * wheel.condition.spring + rate * rate * _BUMP_STOP_STIFFNESS * bump
-    return max(0.0, push + 2.0 * setup.damping * rate * closing_mps) * wheel.rest_load_n / NOMINAL_GRAVITY
+    push = spring * wheel.condition.spring + stiffness * _BUMP_STOP_STIFFNESS * bump
+    return max(0.0, push + damper * closing_mps) * wheel.rest_load_n / NOMINAL_GRAVITY
 
 
 @helper
-def droop_m(setup: Setup) -> float:
+def droop_m(setup: Setup, wheel: Wheel) -> float:
     """How far a wheel hangs below its rest when it carries nothing."""
     rate = 2.0 * math.pi * setup.spring_hz
-    return NOMINAL_GRAVITY / (rate * rate)
+    return NOMINAL_GRAVITY / (rate * rate * wheel.spring_scale)
 
 
 @helper
@@ -66,7 +73,7 @@ def tyre_forces(
 ) -> tuple[float, float]:
     """The force along the wheel and across it. It also records the wheel's slip."""
     mass, load = wheel.rest_load_n / NOMINAL_GRAVITY, wheel.load_n
-    friction = demand.friction * max(0.5, 1.0 - _LOAD_SENSITIVITY * (load / wheel.rest_load_n - 1.0))
+    friction = demand.friction * max(_LEAST_SHARE, 1.0 - _GRIP_LOSS * (load / wheel.rest_load_n - 1.0))
     side_limit = friction * load + 1e-9
     length_limit = side_limit * setup.traction
     brake_n = demand.brake_n + load * (setup.rolling_resistance + wheel.condition.drag)
@@ -90,8 +97,11 @@ def tyre_forces(
     wanted = demand.drive_n - clamp(mass * along_mps / dt, -brake_n, brake_n)
     used = clamp(wanted / length_limit, -1.0, 1.0)
     side_limit *= math.sqrt(1.0 - _SIDE_GRIP_SPENT * used * used)
-    strain = wheel.stiffness * wheel.condition.grip * wheel.slip_angle_rad * load / side_limit
-    steady_n = _STABLE_MASS_SHARE * mass * abs(across_mps) / dt
+    softening = max(_LEAST_SHARE, 1.0 + setup.load_sensitivity - setup.stiffness_loss_per_n * load)
+    per_load = wheel.stiffness * softening * wheel.slip_angle_rad - setup.camber_stiffness * demand.lean_rad
+    strain = per_load * wheel.condition.grip * load / side_limit
+    carried = mass * clamp(load / wheel.rest_load_n, 1.0, _MOST_CARRIED)
+    steady_n = _STABLE_MASS_SHARE * carried * abs(across_mps) / dt
     wheel.slip_ratio = _slip_ratio(wanted / length_limit) * (1.0 if along_mps >= 0.0 else -1.0)
     wheel.skid = clamp(
         max(0.4 * (abs(strain) - 1.8), 2.0 * (abs(wheel.slip_ratio) - _PEAK_SLIP_RATIO)), 0.0, 1.0

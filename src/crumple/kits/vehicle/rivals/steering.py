@@ -131,8 +131,9 @@ def _reverse(rival: Rival, view: View, body: Body, aim: Aim, foe: Body, skill: S
     behind = min(to_obstacle(view, yaw + math.pi), to_edge(view, yaw + math.pi) - skill.margin_m)
     error = wrap_angle(way_round(view, aim.bearing, aim.distance, yaw, 0.0) - yaw)
     steer = mind.swing or steer_back_for(error)
-    if not mind.swing and to_obstacle(view, yaw + math.copysign(_SHARP_RAD, steer)) < _BLOCKED_M:
-        steer = 0.0  # the nose would swing into something
+    swung = yaw + math.copysign(_SHARP_RAD, steer)
+    if not mind.swing and min(to_obstacle(view, swung), to_obstacle(view, swung + math.pi)) < _BLOCKED_M:
+        steer = 0.0  # the nose or the tail would swing into something
     cornered = behind < _BLOCKED_M and mind.move_s > _LEAST_MOVE_S
     if mind.move_s > mind.limit_s or mind.stalled_s > _STALL_S or cornered:
         if aim.ramming and (mind.stalls > 1 or aim.distance < _draw(rival, _CHARGE_FROM_M)):
