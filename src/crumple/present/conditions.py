@@ -33,7 +33,7 @@ class ConditionReader:
         known = {condition.id: condition for condition in before}
         healths = dict(zip(vehicles, self._world.service(Health).healths(vehicles).tolist(), strict=True))
         for vehicle, health in healths.items():
-            if self._read_at.get(vehicle) != health:
+            if vehicle not in known or self._read_at.get(vehicle) != health:
                 now, old = self._condition(vehicle), known.get(vehicle)
                 self._read_tick[vehicle] = self._world.tick
                 if old is None or vars(old) != vars(now):

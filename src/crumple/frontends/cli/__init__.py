@@ -20,6 +20,7 @@ from crumple.frontends.cli import (
     run,
     serve,
     ship,
+    soak,
     sweep,
     terminal,
 )
@@ -35,6 +36,7 @@ app.command()(new.new)
 app.command()(play.play)
 app.command()(run.run)
 app.command()(sweep.sweep)
+app.command()(soak.soak)
 app.command()(serve.serve)
 app.command()(check.check)
 app.command()(replay.replay)

@@ -49,7 +49,7 @@ def announcing_compiles() -> Iterator[None]:
         nonlocal started
         if not started:
             started = True
-            say("Compiling the simulation for this machine. It takes about half a minute, and is done once.")
+            say("Compiling the simulation for this machine. It takes about 20 seconds, and is done once.")
         say(f"  compiling {kernel}", style="dim")
 
     with on_compile(announce):

@@ -4,7 +4,7 @@ import json
 import platform
 import struct
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import rapier3d as rp
 
@@ -136,7 +136,7 @@ class Solver:
     def step(self, velocities: Floats) -> Readout | None:
         """Step from these velocities and spins, which alternate, in row order."""
         # One tuple at a time: a list of thousands would set off the garbage collector on every tick.
-        vectors = _VECTOR.iter_unpack(velocities.data)
+        vectors: Iterator[Any] = _VECTOR.iter_unpack(velocities.data)
         for view, velocity, spin in zip(self._solved, vectors, vectors, strict=False):
             view.linvel = velocity
             view.angvel = spin

@@ -1,0 +1,68 @@
+"""`crumple soak`: projects are run for a long time under random abuse."""
+
+import json
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from crumple.content.project import templates
+from crumple.core import checks
+from crumple.frontends.cli import options, terminal
+from crumple.frontends.match import MOST_SECONDS
+from crumple.frontends.opening import open_world
+from crumple.frontends.overrides import parse_overrides
+
+if TYPE_CHECKING:
+    from crumple.frontends.soak import SoakResult
+
+_TALLIES = ("matches", "saves", "rewinds", "refusals")
+
+Projects = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[PROJECT]...", help="Templates, projects or saves. By default every template."),
+]
+
+
+def soak(
+    projects: Projects = None,
+    seconds: Annotated[float, typer.Option(metavar="S", help="Game time for each project.")] = 3600.0,
+    seed: options.Seed = None,
+    overrides: options.Overrides = None,
+    mods: options.Mods = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Play on under random inputs, faults, streaming and saves, and report anything that goes wrong."""
+    from crumple.frontends.soak import soak_world
+
+    checks.number(seconds, "--seconds", 1, MOST_SECONDS)
+    config, results = parse_overrides(overrides or ()), []
+    with terminal.stopping_at_once_on_ctrl_c(), terminal.announcing_compiles():
+        names = projects or list(templates())
+        waiting = [open_world(name, seed=seed, config=config, mods=mods or None) for name in names]
+        for name in names:
+            with terminal.progress_bar(name) as progress:
+                result = soak_world(
+                    waiting.pop(0), seconds, lambda share: progress(share, f"{share * seconds:.0f} s")
+                )
+            results.append(result)
+            if not as_json:
+                _tell(name, result)
+    if as_json:
+        typer.echo(json.dumps([result.to_json() for result in results], indent=2))
+    if any(result.findings for result in results):
+        raise typer.Exit(1)
+
+
+def _tell(name: str, result: "SoakResult") -> None:
+    acts = sum(count for act, count in result.counts.items() if act not in _TALLIES)
+    tallies = ", ".join(f"{result.counts.get(tally, 0):,} {tally}" for tally in _TALLIES)
+    verdict = "unsound" if result.findings else "sound"
+    terminal.tell(f"{name} is {verdict} after {result.seconds:,.0f} s (seed {result.seed}).", "bold")
+    terminal.tell(f"  {acts:,} acts, {tallies}")
+    settled, last = result.settled_memory, result.last_memory
+    resident = f", and {settled.megabytes:.0f} to {last.megabytes:.0f} MB" if settled.megabytes else ""
+    terminal.tell(f"  Memory went from {settled.objects:,} to {last.objects:,} objects{resident}")
+    for finding in result.findings:
+        first, *rest = finding.detail.splitlines()
+        for line in (f"  {finding.seconds:g} s, {finding.kind}: {first}", *rest):
+            terminal.tell(line, "red")

@@ -1,0 +1,6 @@
+"""A long run under random abuse, watched for anything that must never happen."""
+
+from crumple.frontends.soak.run import SOAK_KITS, SoakResult, soak_world
+from crumple.frontends.soak.watch import Finding
+
+__all__ = ["SOAK_KITS", "Finding", "SoakResult", "soak_world"]

@@ -1,0 +1,99 @@
+"""What must never be true of a world, however it is treated."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crumple.core.record import Record
+from crumple.kits.vehicle.core import Drive
+from crumple.kits.vehicle.enter_exit import Enter
+from crumple.kits.vehicle.recovery import Recovery
+from crumple.physics import Bodies, Presence
+from crumple.world import World
+
+_BURIED_M = 3.0
+_PATIENCE_S = 60.0
+"""Longer than any usual limit on a reflex, a recovery request, a late cell or getting into a seat."""
+_DRIVERLESS_S = 660.0
+"""An airship may take ten minutes to come down by itself."""
+_NAN = re.compile(r"[\[:,] ?NaN\b")
+_FRESH_STARTS = ("vehicle.reaction.started", "recovery.requested")
+
+
+class Finding(Record):
+    kind: str
+    """exception, nan, lost, stuck, diverged or memory."""
+    seconds: float
+    """Into the soak."""
+    detail: str
+
+
+class Watch:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._vehicles: dict[str, None] = {}
+        self._lasted_s: dict[str, dict[str, float]] = {}
+        """By vehicle: how long each thing that has to end has gone on."""
+        world.on("entity.despawned", lambda gone: self._vehicles.pop(gone.entity, None))
+        for topic in _FRESH_STARTS:
+            world.on(topic, lambda event: self._lasted_s.pop(event.entity, None))
+
+    def start_over(self) -> None:
+        """After a reset or a rewind."""
+        self._vehicles, self._lasted_s = {}, {}
+
+    def look(self, since_s: float) -> Iterator[tuple[str, str]]:
+        """The kind and the detail of whatever is wrong."""
+        known, self._vehicles = self._vehicles, dict.fromkeys(self._world.service(Drive).vehicles())
+        for vehicle in known:
+            if vehicle not in self._vehicles:
+                yield "lost", f"{vehicle} went without being despawned"
+        before, self._lasted_s = self._lasted_s, {}
+        for vehicle in self._vehicles:
+            for kind, what, limit_s in self._going_on(vehicle):
+                lasted_s = before.get(vehicle, {}).get(what, 0.0) + since_s
+                self._lasted_s.setdefault(vehicle, {})[what] = lasted_s
+                if lasted_s - since_s <= limit_s < lasted_s:
+                    yield kind, f"{vehicle}, a {self._world.kind(vehicle)}, {what} for {limit_s:g} s"
+        for owner, images in self._world.snapshot().state.items():
+            for name, image in images.items():
+                if (
+                    _NAN.search(image)
+                    if isinstance(image, str)
+                    else _has_nan(np.frombuffer(image.memory, image.dtype))
+                ):
+                    yield "nan", f"in {name!r} of {owner}"
+
+    def _going_on(self, vehicle: str) -> Iterator[tuple[str, str, float]]:
+        world, bodies = self._world, self._world.service(Bodies)
+        body = bodies.table[vehicle]
+        if body.presence == Presence.WAITING:
+            yield "stuck", "has waited for its cell", _PATIENCE_S
+            return
+        if not body.frozen and bodies.ground.gravity > 0.0:
+            x, y, z = bodies.position(vehicle)
+            ground = bodies.ground_at(x, z, y)
+            if body.velocity[1] < 0.0 if ground is None else y < ground[0] - _BURIED_M:
+                yield "lost", "has been under the ground or falling past it", _PATIENCE_S
+        if world.has_service(Recovery):
+            recovery = world.service(Recovery)
+            for name in recovery.reactions(vehicle):
+                yield (
+                    "stuck",
+                    f"has reacted with {name}",
+                    _DRIVERLESS_S if name == "driver_failure" else _PATIENCE_S,
+                )
+            if (request := recovery.status(vehicle)) and request.status == "active":
+                yield "stuck", "has had a recovery request", _PATIENCE_S
+        for passage in world.service(Enter).transitions() if world.has_service(Enter) else ():
+            if passage.vehicle == vehicle:
+                yield "stuck", f"has had {passage.entity} on the way in or out", _PATIENCE_S
+
+
+def _has_nan(rows: NDArray[Any]) -> bool:
+    if rows.dtype.names:
+        return any(_has_nan(rows[name]) for name in rows.dtype.names)
+    return bool(np.isnan(rows).any())
