@@ -411,7 +411,7 @@ class World:
                 snapshot = saves.from_json(contents, catalogue)
                 world = cls._from_snapshot(snapshot, catalogue, contents["authority"])
                 listed = world.mods()
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
             raise CrumpleError(
                 f"{path} is damaged: its contents are not those of a save ({error!r})."
             ) from None

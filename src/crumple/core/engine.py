@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from crumple.core.audit import audit_tables
 from crumple.core.calls import Calls
 from crumple.core.catalogue import ENGINE, Catalogue
 from crumple.core.context import Context
@@ -316,8 +317,12 @@ class Engine:
                 else:
                     state.clear()
         self.entities.touch()
+        if snapshot.from_file:
+            audit_tables(self._register.value, self.declared().values())
         for kit in self.kits:
             kit.restored(snapshot.caches.get(kit.id))
+            if snapshot.from_file:
+                kit.audit()
 
     def reset(self, seed: int) -> None:
         """Start again with the kits, settings and taps that the world has now."""

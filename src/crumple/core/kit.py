@@ -75,6 +75,9 @@ class Kit:
     def restored(self, cache: bytes | None) -> None:
         """State and settings were replaced: rebuild whatever derives from them."""
 
+    def audit(self) -> None:
+        """The state came from a file: raise a CrumpleError if a kernel could not safely read it."""
+
     def explain(self, entity: str) -> Mapping[str, Any]:
         """What the kit knows about an entity. Sentences under "notes" join the readable summary."""
         return {}

@@ -15,7 +15,7 @@ class Pool(Generic[G]):
     """Rows with no gaps between them. Whoever removes some moves the rest up, and calls `truncate`."""
 
     def __init__(self, kind: type[G]) -> None:
-        self._kind = kind
+        self.kind = kind
         self._count: int
         self._block: Block[G]
         self.clear()
@@ -38,10 +38,10 @@ class Pool(Generic[G]):
 
     def add(self) -> G:
         """A blank row, after all the others."""
-        index, size = self._count, len(self._kind.blank)
+        index, size = self._count, len(self.kind.blank)
         if index == len(self._block.array):
-            self._block = Block(self._kind, 2 * index, bytes(self._block.memory))
-        self._block.memory[index * size : (index + 1) * size] = self._kind.blank
+            self._block = Block(self.kind, 2 * index, bytes(self._block.memory))
+        self._block.memory[index * size : (index + 1) * size] = self.kind.blank
         self._count += 1
         return self._block.items[index]
 
@@ -49,20 +49,20 @@ class Pool(Generic[G]):
         self._count = count
 
     def dump(self) -> TableImage:
-        return TableImage(self._kind.dtype, bytes(self._in_use()))
+        return TableImage(self.kind.dtype, bytes(self._in_use()))
 
     def checksum(self) -> int:
         return zlib.crc32(self._in_use())
 
     def load(self, image: TableImage) -> None:
         self._count = len(image.memory) // image.dtype.itemsize
-        same = image.dtype == self._kind.dtype
-        self._block = Block(self._kind, max(_LEAST_ROOM, self._count), image.memory if same else b"")
+        same = image.dtype == self.kind.dtype
+        self._block = Block(self.kind, max(_LEAST_ROOM, self._count), image.memory if same else b"")
         if not same:
             _copy_by_name(np.frombuffer(image.memory, image.dtype), self.array)
 
     def clear(self) -> None:
-        self.load(TableImage(self._kind.dtype, b""))
+        self.load(TableImage(self.kind.dtype, b""))
 
     def _in_use(self) -> memoryview:
-        return memoryview(self._block.memory)[: self._count * len(self._kind.blank)]
+        return memoryview(self._block.memory)[: self._count * len(self.kind.blank)]

@@ -132,6 +132,7 @@ def from_json(data: Any, catalogue: Catalogue) -> Snapshot:
             for owner, images in data["state"].items()
         },
         caches={owner: base64.b64decode(text) for owner, text in data["caches"].items()},
+        from_file=True,
     )
 
 

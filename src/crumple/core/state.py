@@ -119,6 +119,8 @@ class Snapshot:
     about: Mapping[str, Any]
     state: Mapping[str, Mapping[str, str | TableImage]]
     caches: Mapping[str, bytes]
+    from_file: bool = False
+    """It is audited as it is restored."""
 
     def __repr__(self) -> str:
         return f"<Snapshot at tick {self.tick}>"

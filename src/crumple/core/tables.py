@@ -11,7 +11,7 @@ One block of memory has three views: `table.rows` for kernels, `table.column("ar
 import ctypes
 import heapq
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Generic, Protocol, TypeVar, cast, get_args, get_origin
 from typing import get_type_hints as annotations_of
@@ -35,6 +35,19 @@ class Numbers(Protocol):
 Vector = Annotated[Numbers, 3]
 Rotation = Annotated[Numbers, 4]
 
+
+@dataclass(frozen=True)
+class Indexes:
+    """Marks an int column as an index, so that a save in which it points nowhere is refused."""
+
+    what: str | Sized
+    """A table's noun, or an enum or a range."""
+    lowest: int = 0
+    """Below 0 where such a number stands for none."""
+    own: bool = False
+    """It is the same entity's row in the other table."""
+
+
 _SCALARS: dict[Any, Any] = {float: ctypes.c_double, int: ctypes.c_int64, bool: ctypes.c_bool}
 
 
@@ -45,10 +58,16 @@ class Group:
     layout: ClassVar[type[ctypes.Structure]]
     dtype: ClassVar[np.dtype[np.void]]
     blank: ClassVar[bytes]
+    indexes: ClassVar[dict[str, Indexes]]
+    """By the column's path, such as "lock.body"."""
 
     def __init_subclass__(cls) -> None:
         hints = annotations_of(cls, include_extras=True)
         columns = {name: hint for name, hint in hints.items() if get_origin(hint) is not ClassVar}
+        cls.indexes = {}
+        for name, hint in columns.items():
+            if get_origin(hint) is Annotated and isinstance(mark := get_args(hint)[1], Indexes):
+                cls.indexes[name], columns[name] = mark, int
         layout = [(name, _c_type(cls, name, hint)) for name, hint in columns.items()]
         cls.layout = type(cls.__name__, (ctypes.Structure,), {"_fields_": layout, "__slots__": ()})
         cls.dtype = cast(np.dtype[np.void], np.dtype(cls.layout))
@@ -58,6 +77,7 @@ class Group:
             if hasattr(cls, name):
                 setattr(blank, name, getattr(cls, name))
             elif inner and issubclass(inner[0], Group):
+                cls.indexes |= {f"{name}.{path}": mark for path, mark in inner[0].indexes.items()}
                 column = getattr(blank, name)
                 size = ctypes.sizeof(column)
                 ctypes.memmove(ctypes.addressof(column), inner[0].blank * (size // len(inner[0].blank)), size)
@@ -114,6 +134,9 @@ class TableImage:
 
     dtype: np.dtype[np.void]
     memory: bytes
+
+    def rows(self) -> NDArray[np.void]:
+        return np.frombuffer(self.memory, self.dtype)
 
 
 class Table(Generic[R]):
@@ -205,7 +228,7 @@ class Table(Generic[R]):
         same = image.dtype == self.kind.dtype
         self._block = Block(self.kind, 1 << max(count, 4).bit_length(), image.memory if same else b"")
         if not same:
-            _copy_by_name(np.frombuffer(image.memory, image.dtype), self._block.array[:count])
+            _copy_by_name(image.rows(), self._block.array[:count])
         numbers = self._block.array["id"][:count].tolist()
         self._index = {f"e{number}": index for index, number in enumerate(numbers) if number}
         self._free = [index for index, number in enumerate(numbers) if not number]

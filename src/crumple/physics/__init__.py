@@ -3,6 +3,7 @@
 from crumple.physics.bodies import Bodies, RayHit
 from crumple.physics.body import (
     Body,
+    OwnBody,
     Presence,
     Shape,
     axes,
@@ -38,6 +39,7 @@ __all__ = [
     "Mesh",
     "Motion",
     "Motions",
+    "OwnBody",
     "PhysicsProvider",
     "Presence",
     "RayHit",

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crumple.core import checks
+from crumple.core.audit import in_use, require_within
 from crumple.core.calls import command
 from crumple.core.context import Context
 from crumple.core.errors import CrumpleError
@@ -83,6 +84,9 @@ class Bodies(Service):
     def material(self, number: int) -> str:
         """The name behind a material column."""
         return self._state.materials[number]
+
+    def audit(self) -> None:
+        require_within("material of a body", in_use(self.table, "material"), 0, len(self._state.materials))
 
     @property
     def scenery(self) -> Scenery:

@@ -2,9 +2,10 @@
 
 import math
 from enum import IntEnum
+from typing import Annotated
 
 from crumple.core.jit import helper
-from crumple.core.tables import Rotation, Row, Vector
+from crumple.core.tables import Indexes, Rotation, Row, Vector
 from crumple.core.vectors import (
     UP,
     ZERO,
@@ -94,7 +95,7 @@ class Body(Row):
     region_z: int
     revision: int
     """Counts teleports and changes of shape, which a provider must copy to its own body."""
-    presence: int
+    presence: Annotated[int, Indexes(Presence)]
     travelled: bool
     """It has been glided since it was last near."""
     fixed: bool
@@ -102,6 +103,10 @@ class Body(Row):
     """Out of play: it neither moves nor collides."""
     may_sleep: bool
     asleep: bool
+
+
+OwnBody = Annotated[int, Indexes("body", own=True)]
+"""A column that holds the entity's row in the body table."""
 
 
 @helper

@@ -48,6 +48,9 @@ class PhysicsProvider(Kit):
         self.bodies.recall_mesh(None)
         self.bodies.recall_ground(Ground())
 
+    def audit(self) -> None:
+        self.bodies.audit()
+
     def forget(self, entity: str) -> None:
         self.bodies.forget(entity)
         self.contacts.forget(entity)

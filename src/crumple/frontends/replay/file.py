@@ -63,9 +63,13 @@ def as_data(record: Record) -> Any:
 
 
 def write_replay(path: PathLike, index: Index, chunks: list[bytes]) -> None:
-    head = saves.deflate(as_data(index))
+    write_whole(path, packed(as_data(index), chunks))
+
+
+def packed(index: Any, chunks: list[bytes]) -> bytes:
+    head = saves.deflate(index)
     body = b"".join([len(head).to_bytes(_LENGTH_BYTES), head, *chunks])
-    write_whole(path, saves.with_header(f"{FAMILY}/{VERSION}", body))
+    return saves.with_header(f"{FAMILY}/{VERSION}", body)
 
 
 class Replay:

@@ -58,14 +58,8 @@ class Watch:
                 self._lasted_s.setdefault(vehicle, {})[what] = lasted_s
                 if lasted_s - since_s <= limit_s < lasted_s:
                     yield kind, f"{vehicle}, a {self._world.kind(vehicle)}, {what} for {limit_s:g} s"
-        for owner, images in self._world.snapshot().state.items():
-            for name, image in images.items():
-                if (
-                    _NAN.search(image)
-                    if isinstance(image, str)
-                    else _has_nan(np.frombuffer(image.memory, image.dtype))
-                ):
-                    yield "nan", f"in {name!r} of {owner}"
+        for place in not_numbers(self._world):
+            yield "nan", place
 
     def _going_on(self, vehicle: str) -> Iterator[tuple[str, str, float]]:
         world, bodies = self._world, self._world.service(Bodies)
@@ -91,6 +85,14 @@ class Watch:
         for passage in world.service(Enter).transitions() if world.has_service(Enter) else ():
             if passage.vehicle == vehicle:
                 yield "stuck", f"has had {passage.entity} on the way in or out", _PATIENCE_S
+
+
+def not_numbers(world: World) -> Iterator[str]:
+    """Where its state holds a NaN."""
+    for owner, images in world.snapshot().state.items():
+        for name, image in images.items():
+            if _NAN.search(image) if isinstance(image, str) else _has_nan(image.rows()):
+                yield f"in {name!r} of {owner}"
 
 
 def _has_nan(rows: NDArray[Any]) -> bool:

@@ -1,10 +1,10 @@
 """A person's row, and what the kernels are given."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from crumple.core.tables import Group, Row, Rows, Vector
-from crumple.physics import Body, Grid, Scenery
+from crumple.core.tables import Group, Indexes, Row, Rows, Vector
+from crumple.physics import Body, Grid, OwnBody, Scenery
 
 HEIGHT_M, RADIUS_M, MASS_KG = 1.8, 0.3, 80.0
 STEP_M = 0.4
@@ -47,8 +47,8 @@ class News(IntEnum):
 
 
 class Person(Row):
-    body: int
-    vehicle: int = NOTHING
+    body: OwnBody
+    vehicle: Annotated[int, Indexes("body", NOTHING)] = NOTHING
     """The body's row of what they sit in."""
     home: Vector
     home_yaw: float

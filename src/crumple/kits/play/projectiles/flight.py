@@ -1,10 +1,10 @@
 """Shots in flight: their rows, and the kernels that move them and find what they meet."""
 
 import math
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from crumple.core.jit import helper, kernel
-from crumple.core.tables import Group, Ints, Rows, Vector
+from crumple.core.tables import Group, Indexes, Ints, Rows, Vector
 from crumple.core.vectors import (
     UP,
     ZERO,
@@ -61,7 +61,7 @@ class Flight(Group):
     """An entity's number, as are the next two."""
     source: int
     instigator: int
-    target_row: int
+    target_row: Annotated[int, Indexes("body")]
     kind: int
     """An index into the kit's list of names, as is `team`."""
     team: int
@@ -70,7 +70,7 @@ class Flight(Group):
     impulse: float
     share: float
     """How much of this tick's path has been swept."""
-    struck: int = NOTHING
+    struck: Annotated[int, Indexes("body", NOTHING)] = NOTHING
     point: Vector
     """On what it struck, as that lies at the end of the tick."""
     normal: Vector

@@ -99,7 +99,10 @@ class AircraftKit(Kit):
             ),
         )
         ctx.contribute(Anatomy, Anatomy(name, lambda entity: frame.layout, self._interpret))
-        ctx.contribute(Pilot, Pilot(name, aircraft.table.index, self._pilot, glides=False, flies=True))
+        ctx.contribute(
+            Pilot,
+            Pilot(name, aircraft.table.index, self._pilot, glides=False, flies=True, units=aircraft.table),
+        )
         ctx.contribute(RecoveryLaw, AircraftLaw(name, frame.kind, self, aircraft.table))
         ctx.contribute(SpawnKind, fleet.spawn_kind(name, AircraftOptions, partial(self._build, frame)))
 

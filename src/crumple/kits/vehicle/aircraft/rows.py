@@ -3,7 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
-from crumple.core.tables import Group, Row, Rows
+from crumple.core.tables import Group, Indexes, Row, Rows
+from crumple.kits.vehicle.core import OwnVehicle
 
 MOST_LEGS = 4
 
@@ -64,9 +65,8 @@ class Plan(Group):
 
 
 class Craft(Row):
-    vehicle: int
-    """Its row in the vehicle table."""
-    kind: int
+    vehicle: OwnVehicle
+    kind: Annotated[int, Indexes(Kind)]
     assist: bool
     clearance: float
     borne: float

@@ -67,7 +67,9 @@ class BoatKit(Kit):
         ctx.contribute(PartOwner, Plating(HULL, lambda: self.settings.hull))
         ctx.contribute(PartOwner, PartOwner(PROPELLER, lambda: self.settings.propeller))
         ctx.contribute(PartOwner, PartOwner(RUDDER, lambda: self.settings.rudder))
-        ctx.contribute(Pilot, Pilot("boat", boats.table.index, self._pilot, boats.can_float))
+        ctx.contribute(
+            Pilot, Pilot("boat", boats.table.index, self._pilot, boats.can_float, units=boats.table)
+        )
         ctx.contribute(RecoveryLaw, BoatLaw(ctx, boats.table))
         ctx.each_tick(Phase.EXECUTE, self.execute)
         ctx.on(Repaired, self._on_repaired)

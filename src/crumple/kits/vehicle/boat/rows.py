@@ -3,7 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
-from crumple.core.tables import Group, Row, Rows
+from crumple.core.tables import Group, Indexes, Row, Rows
+from crumple.kits.vehicle.core import OwnVehicle
 
 PLATES = {"hull_bow": (0.0, 1.0), "hull_stern": (0.0, -1.0), "hull_l": (1.0, 0.0), "hull_r": (-1.0, 0.0)}
 """The parts of the hull, and which way each lies from its middle along x and z."""
@@ -24,7 +25,7 @@ class Plate(Group):
 
 
 class Condition(Group):
-    stage: int
+    stage: Annotated[int, Indexes(Stage)]
     aground: bool
     beached: bool
     """It is aground with its propeller out of the water."""
@@ -32,8 +33,7 @@ class Condition(Group):
 
 
 class Boat(Row):
-    vehicle: int
-    """Its row in the vehicle table."""
+    vehicle: OwnVehicle
     hull_m3: float
     hull_height_m: float
     max_speed: float

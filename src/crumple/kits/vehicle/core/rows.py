@@ -4,7 +4,8 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
-from crumple.core.tables import Group, Row, Rows
+from crumple.core.tables import Group, Indexes, Row, Rows
+from crumple.physics import OwnBody
 
 
 class Source(IntEnum):
@@ -112,8 +113,8 @@ class Request(Group):
 class Control(Group):
     """Written by arbitration."""
 
-    source: int
-    previous_source: int
+    source: Annotated[int, Indexes(Source)]
+    previous_source: Annotated[int, Indexes(Source)]
     epoch: int
     command: Command
     boost_held: bool
@@ -125,9 +126,9 @@ class Control(Group):
 class Execution(Group):
     """Written by the vehicle type's executor."""
 
-    outcome: int
-    limit: int
-    posture: int
+    outcome: Annotated[int, Indexes(Outcome)]
+    limit: Annotated[int, Indexes(Limit)]
+    posture: Annotated[int, Indexes(Posture)]
     posture_s: float
     """How long it has been in that posture."""
     boosting: bool
@@ -160,7 +161,7 @@ class GoalMark(Group):
 
     version: int
     """Changes with every new goal."""
-    status: int
+    status: Annotated[int, Indexes(GoalStatus)]
 
 
 class Modifiers(Group):
@@ -180,8 +181,7 @@ class Tank(Group):
 
 
 class Vehicle(Row):
-    body: int
-    """Its row in the body table."""
+    body: OwnBody
     driver: int
     """An entity number, or 0."""
     ejected: int
@@ -194,3 +194,7 @@ class Vehicle(Row):
     goal: GoalMark
     modifiers: Modifiers
     tank: Tank
+
+
+OwnVehicle = Annotated[int, Indexes("vehicle", own=True)]
+"""A column that holds the entity's row in the vehicle table."""

@@ -61,7 +61,7 @@ class DriveableKit(Kit):
         )
         parts = CarParts(cars.table, self._bodies.table)
         ctx.contribute(Anatomy, Anatomy("car", parts.layout, parts.interpret))
-        ctx.contribute(Pilot, Pilot("car", cars.table.index, self._pilot))
+        ctx.contribute(Pilot, Pilot("car", cars.table.index, self._pilot, units=cars.table))
         ctx.contribute(RecoveryLaw, CarLaw(ctx, cars.table))
         kind = SpawnKind(
             "car", CarOptions, self._build, self._admit, self._fleet.announce, family="vehicle", usual=True

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from crumple.core.tables import Group, Row, Rows
+from crumple.kits.vehicle.core import OwnVehicle
 
 WHEELS = ("front_left", "front_right", "rear_left", "rear_right")
 
@@ -100,8 +101,7 @@ class Stance(Group):
 
 
 class Car(Row):
-    vehicle: int
-    """Its row in the vehicle table."""
+    vehicle: OwnVehicle
     setup: Setup
     wheels: Annotated[Rows[Wheel], len(WHEELS)]
     steering: float

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from crumple.core.audit import in_use, require_within
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.core.tables import Rows
@@ -77,7 +78,10 @@ class RailKit(Kit):
         for name in ("bogie", "coupler", "brakes"):
             ctx.contribute(PartOwner, PartOwner(name, partial(self._ladder, name)))
         ctx.contribute(
-            Pilot, Pilot("train", yard.table.index, self._pilot, timetable.can_reach, glides=False)
+            Pilot,
+            Pilot(
+                "train", yard.table.index, self._pilot, timetable.can_reach, glides=False, units=yard.table
+            ),
         )
         ctx.each_tick(Phase.EXECUTE, self.execute)
         ctx.each_tick(Phase.RULES, self.signal)
@@ -105,6 +109,10 @@ class RailKit(Kit):
 
     def restored(self, cache: bytes | None) -> None:
         self._rails.lay(strict=False)
+
+    def audit(self) -> None:
+        tracks = in_use(self._yard.table, "track")
+        require_within("track of a rail vehicle", tracks, 0, len(self._rails.survey.ids))
 
     def configured(self, before: RailSettings) -> None:
         for entity in self._yard.table:

@@ -4,7 +4,9 @@ import math
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
-from crumple.core.tables import Group, Row, Rows, Vector
+from crumple.core.tables import Group, Indexes, Row, Rows, Vector
+from crumple.kits.vehicle.core import OwnVehicle
+from crumple.physics import OwnBody
 
 NOBODY = -1
 FRONT, REAR = 0, 1
@@ -43,9 +45,9 @@ class Rules(NamedTuple):
 
 
 class Coupler(Group):
-    other: int = NOBODY
+    other: Annotated[int, Indexes("rail vehicle", NOBODY)] = NOBODY
     """The row of the vehicle that it holds."""
-    other_end: int
+    other_end: Annotated[int, Indexes((FRONT, REAR))]
     gap_m: float
     """The gap at which it carries no load. A new coupling is screwed up to GAP_M."""
     tension_n: float
@@ -77,7 +79,7 @@ class Wear(Group):
 class Consist(Group):
     """What coupled vehicles have in common. It is gathered each tick, in the row of the first of them."""
 
-    lead: int
+    lead: Annotated[int, Indexes("rail vehicle")]
     """The row of the vehicle whose controls count."""
     inertial_kg: float
     brake_n: float
@@ -100,12 +102,12 @@ class Heading(Group):
 
 
 class Railcar(Row):
-    vehicle: int
-    body: int
+    vehicle: OwnVehicle
+    body: OwnBody
     build: Build
     wear: Wear
     couplers: Annotated[Rows[Coupler], 2]
-    first: int
+    first: Annotated[int, Indexes("rail vehicle")]
     """The row that holds its `consist`."""
     consist: Consist
     place_m: float
@@ -134,7 +136,7 @@ class Railcar(Row):
     vented: bool
     """Its brake pipe was opened, which holds the brakes on until it is at rest and has a driver."""
     derailed: bool
-    mishap: int
+    mishap: Annotated[int, Indexes(Mishap)]
     """Why it is derailed, or is about to be."""
     astray_m: float
     """How far from the centre line it lies."""

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Annotated
 
-from crumple.core.tables import Group, Row
+from crumple.core.tables import Group, Indexes, Row
+from crumple.kits.vehicle.core import OwnVehicle
 
 NO_TARGET = -1
 
@@ -19,7 +21,7 @@ class Move(IntEnum):
 class Mind(Group):
     """Written by the steering kernel, and wiped when a car comes back or changes hands."""
 
-    move: int
+    move: Annotated[int, Indexes(Move)]
     move_s: float
     """Time spent in this move."""
     limit_s: float
@@ -40,13 +42,10 @@ class Mind(Group):
 
 class Rival(Row):
     seat: int
-    vehicle: int
-    """Its row in the vehicle table."""
-    car: int
-    """Its row in the car table."""
+    vehicle: OwnVehicle
+    car: Annotated[int, Indexes("car", own=True)]
     bot: bool
-    target: int = NO_TARGET
-    """A row in the vehicle table."""
+    target: Annotated[int, Indexes("vehicle", NO_TARGET)] = NO_TARGET
     forced: bool
     dice: int
     """Its own random sequence, seeded from the kit's stream."""

@@ -225,7 +225,16 @@ class SpaceshipKit(Kit):
         ctx.contribute(PartOwner, PartOwner(WING, lambda: self.settings.wing))
         ctx.contribute(Anatomy, Anatomy(KIND, lambda entity: layout_for(vec(bodies[entity].half)), interpret))
         ctx.contribute(
-            Pilot, Pilot(KIND, self._table.index, self._pilot, lambda *_: True, glides=False, flies=True)
+            Pilot,
+            Pilot(
+                KIND,
+                self._table.index,
+                self._pilot,
+                lambda *_: True,
+                glides=False,
+                flies=True,
+                units=self._table,
+            ),
         )
         ctx.contribute(RecoveryLaw, ShipLaw(ctx))
 

@@ -4,9 +4,9 @@ import math
 from typing import Annotated, NamedTuple
 
 from crumple.core.jit import helper
-from crumple.core.tables import Group, Row, Rows, Vector
+from crumple.core.tables import Group, Indexes, Row, Rows, Vector
 from crumple.core.vectors import Axes, along, scale, vec
-from crumple.kits.vehicle.core import Source
+from crumple.kits.vehicle.core import OwnVehicle, Source
 from crumple.kits.vehicle.spaceship.documents import MOST_GUNS
 from crumple.physics import Body
 
@@ -30,7 +30,7 @@ class Spec(Group):
     spool_s: float
     sensor_range: float
     shot_speed: float
-    guns: int
+    guns: Annotated[int, Indexes(range(MOST_GUNS + 1))]
 
 
 class Efficiency(Group):
@@ -70,8 +70,8 @@ class Lock(Group):
 
     entity: int
     """The target's number, or 0."""
-    body: int
-    vehicle: int = NOBODY
+    body: Annotated[int, Indexes("body")]
+    vehicle: Annotated[int, Indexes("vehicle", NOBODY)] = NOBODY
     given: bool
     """It was named by `set_target`, so the sensors choose no other."""
     seen: bool
@@ -84,7 +84,7 @@ class Mind(Group):
 
     post: Vector
     has_post: bool
-    threat: int = NOBODY
+    threat: Annotated[int, Indexes("body", NOBODY)] = NOBODY
     """The row of the body that it is most likely to hit."""
     wall_m: float = math.inf
     """How far it is from something fixed in its way, and which way that faces."""
@@ -92,8 +92,7 @@ class Mind(Group):
 
 
 class Ship(Row):
-    vehicle: int
-    """Its row in the vehicle table."""
+    vehicle: OwnVehicle
     team: int
     bot: bool
     spec: Spec

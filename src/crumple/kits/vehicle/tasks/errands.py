@@ -5,11 +5,12 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Annotated, Any
 
 from crumple.core.jit import kernel
-from crumple.core.tables import Floats, Group, Ints, Row, Rows
+from crumple.core.tables import Floats, Group, Indexes, Ints, Row, Rows, Table
 from crumple.core.vectors import clamp, dot, length, sub, vec
-from crumple.kits.vehicle.core import PITCH, ROLL, USABLE, Source, Vehicle
+from crumple.kits.vehicle.core import PITCH, ROLL, USABLE, OwnVehicle, Source, Vehicle
 from crumple.physics import Body, Presence, glide
 
 NO_QUARRY = -1
@@ -31,8 +32,7 @@ _OVERRUN_M = 1.0
 
 
 class Errand(Row):
-    vehicle: int
-    """Its row in the vehicle table."""
+    vehicle: OwnVehicle
     pilot: int
     unit: int
     """Its row in its type's own table."""
@@ -46,7 +46,7 @@ class Errand(Row):
     """The most that it may be doing when it gets there."""
     corner_rad: float
     """How sharply the route turns there."""
-    quarry: int = NO_QUARRY
+    quarry: Annotated[int, Indexes("body", NO_QUARRY)] = NO_QUARRY
     """The row of a body that the point follows."""
     nearest_m: float = math.inf
     """The closest that it has been, and for how long it has got no closer."""
@@ -88,6 +88,8 @@ class Pilot:
     """When distant, it is moved straight toward its point. Otherwise its type moves it."""
     flies: bool = False
     """Being over a point is not being there, so nothing arrives until the pilot has set `extra_m`."""
+    units: Table[Any] | None = None
+    """The table that `unit` gives a row of, against which a save is checked."""
 
     @property
     def number(self) -> int:

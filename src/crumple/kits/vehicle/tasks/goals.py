@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from crumple.core.audit import in_use, require_within
 from crumple.core.errors import Refused
 from crumple.core.vectors import wrap_angle
 from crumple.kits.vehicle.core import USABLE, Capabilities, Claims, Fleet, GoalStatus
@@ -139,6 +140,13 @@ class Goals:
 
     def restored(self) -> None:
         self._targets = {goal.target for goal in self.agenda.goals.values() if goal.target}
+
+    def audit(self) -> None:
+        pilots, units = in_use(self.errands, "pilot"), in_use(self.errands, "unit")
+        for pilot in self.pilots:
+            if pilot.units is not None:
+                own = units[pilots == pilot.number]
+                require_within(f"row of a {pilot.type_name} with a task", own, 0, len(pilot.units.array))
 
     def _pilot_for(self, goal: Goal) -> Pilot:
         kind = self._fleet.type_of(goal.entity).name + (f" by {goal.by}" if goal.by else "")

@@ -78,6 +78,9 @@ class TasksKit(Kit):
     def restored(self, cache: bytes | None) -> None:
         self._goals.restored()
 
+    def audit(self) -> None:
+        self._goals.audit()
+
     def forget(self, entity: str) -> None:
         self._goals.forget(entity)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from crumple.core.audit import in_use, require_within
 from crumple.core.errors import CrumpleError, Refused
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
@@ -20,7 +21,7 @@ from crumple.kits.vehicle.traffic.handover import Handover
 from crumple.kits.vehicle.traffic.rows import Manner, News, Orders, Report, Sample, Street, Usage
 from crumple.kits.vehicle.traffic.service import Traffic
 from crumple.kits.vehicle.traffic.sight import MOST_CELLS, SAMPLES
-from crumple.kits.world.roads import NO_BARRIER, Roads, RoadsChanged
+from crumple.kits.world.roads import NO_BARRIER, NO_PATH, Roads, RoadsChanged
 from crumple.kits.world.spawn import Spawner
 from crumple.physics import Bodies, new_grid
 
@@ -62,7 +63,15 @@ class TrafficKit(Kit):
             Reservation, Reservation("vehicle.traffic.cars", lambda: self.settings.cars, extras=True)
         )
         ctx.contribute(
-            Pilot, Pilot("car by road", drivers.send, self._run_errands, drivers.plan, glides=False)
+            Pilot,
+            Pilot(
+                "car by road",
+                drivers.send,
+                self._run_errands,
+                drivers.plan,
+                glides=False,
+                units=drivers.table,
+            ),
         )
 
     def populate(self) -> None:
@@ -83,6 +92,12 @@ class TrafficKit(Kit):
         for entity in own:
             self.ctx.despawn(entity)
         self._crossings.unmark_all()
+
+    def audit(self) -> None:
+        table, paths = self._drivers.table, len(self._roads.network.paths.array)
+        require_within("path of a car in traffic", in_use(table, "path"), 0, paths)
+        for column in ("turn", "held", "trailing", "borrowed"):
+            require_within(f"{column} path of a car in traffic", in_use(table, column), NO_PATH, paths)
 
     def forget(self, entity: str) -> None:
         self._drivers.forget(entity)

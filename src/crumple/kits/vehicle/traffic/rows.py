@@ -5,9 +5,10 @@ from enum import IntEnum
 from typing import Annotated, NamedTuple
 
 from crumple.core.jit import helper
-from crumple.core.tables import Floats, Group, Ints, Row, Rows
+from crumple.core.tables import Floats, Group, Indexes, Ints, Row, Rows
+from crumple.kits.vehicle.core import OwnVehicle
 from crumple.kits.world.roads import NO_PATH, LaneGraph
-from crumple.physics import Body, Grid
+from crumple.physics import Body, Grid, OwnBody
 
 NOBODY = -1
 CRUISING = -1
@@ -48,7 +49,7 @@ class Driver(Row):
     distant: bool
     turning: bool
     """It knows that it faces the wrong way."""
-    body: int
+    body: OwnBody
     path: int
     along_m: float
     left_m: float
@@ -74,14 +75,14 @@ class Driver(Row):
     """The lane that it passes in, and where the part that it needs begins."""
     borrowed_from_m: float
 
-    vehicle: int
-    car: int
+    vehicle: OwnVehicle
+    car: Annotated[int, Indexes("car", own=True)]
     dice: int
     slowness: float
     """From 0 to 1."""
     most_mps: float = math.inf
     """What its goal allows."""
-    wait: int
+    wait: Annotated[int, Indexes(Wait)]
     wait_for: int
     """An entity number, or 0."""
     blocked_s: float
@@ -92,9 +93,9 @@ class Driver(Row):
     throttle: float
     steer: float
     brake: float
-    leg: int = CRUISING
+    leg: Annotated[int, Indexes(range(ROUTE_WAYS + 1), CRUISING)] = CRUISING
     """The next of `route` to take."""
-    legs: int
+    legs: Annotated[int, Indexes(range(ROUTE_WAYS + 1))]
     stop_m: float = math.inf
     """Where the route ends on its last way, if that is in `route`."""
     route: Annotated[Rows[Leg], ROUTE_WAYS]

@@ -12,7 +12,7 @@ from crumple.core.tables import Floats, Group, Ints, Rotation, Row, Rows, Vector
 from crumple.core.vectors import ZERO, Vec, add, cross, length, put, put_quat, quat, scale, sub, vec
 from crumple.kits.vehicle.driveable import UPRIGHT, WHEELS
 from crumple.kits.world.host.contract import HostBody, HostImpulse, HostTeleport
-from crumple.physics import Bodies, Body, refresh
+from crumple.physics import Bodies, Body, OwnBody, refresh
 
 REMEMBERED = 4
 """How many reports back a contact may look for the speed before its hit."""
@@ -33,8 +33,7 @@ class Pace(Group):
 class Hosted(Row):
     """A loose body that the engine has reported."""
 
-    body: int
-    """Its row in the body table."""
+    body: OwnBody
     position: Vector
     """With the next three, what the engine knows of it. Any difference in the body is the rules' doing."""
     rotation: Rotation

@@ -7,7 +7,7 @@ from crumple.core.tables import Group, Ints, Row, Rows
 from crumple.core.vectors import ZERO, add, along, length, put, sub, to_local, to_world, vec
 from crumple.kits.world.water.buoyancy import Float, buoy
 from crumple.kits.world.water.sea import DRY, Sea, area_at, current_in
-from crumple.physics import Body, axes, doze
+from crumple.physics import Body, OwnBody, axes, doze
 
 _CLEAR_M = 0.3
 """A body has left the water once it is this far above it, so that bobbing makes one splash."""
@@ -20,8 +20,7 @@ _DRAG_COEFFICIENT, _DRAG_PER_S, _SPIN_DRAG_PER_S = 0.5, 1.0, 2.0
 
 
 class Immersion(Row):
-    body: int
-    """Its row in the body table."""
+    body: OwnBody
     filled: float
     under_s: float
     """How long its middle has been below the surface."""

@@ -1,0 +1,159 @@
+"""Each reader is given bytes. It may refuse them with a `CrumpleError`. What it accepts must then work."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+from crumple import CrumpleError, Snapshot, World, checker
+from crumple.content.ships import read_layouts
+from crumple.core import saves
+from crumple.frontends.replay import Replay, verify
+from crumple.frontends.replay import file as replays
+from crumple.frontends.replay.show import ReplayShow
+from crumple.frontends.server.desk import Desk
+from crumple.frontends.server.live import LiveGame
+from crumple.frontends.server.show import Viewer
+from crumple.frontends.soak.watch import not_numbers
+from crumple.frontends.wire import codec
+from crumple.frontends.wire.engine import Request, Step
+from crumple.frontends.wire.messages import Hello, Rename, Restart
+from crumple.present import Presenter
+
+TICKS = 6
+_SEALED = re.compile(rb'\{"schema": "crumple\.(save|replay)')
+
+
+def project(data: bytes, folder: Path) -> None:
+    (folder / "crumple.json").write_bytes(data)
+    try:
+        world = World.from_project(folder)
+    except CrumpleError:
+        assert checker.check(folder), "the checker found nothing in a project that does not open"
+    else:
+        _play(world, folder)
+
+
+def mod(data: bytes, folder: Path) -> None:
+    (folder / "mod.json").write_bytes(data)
+    with suppress(CrumpleError):
+        _play(World.from_project("derby", mods=[folder / "mod.json"]), folder)
+
+
+def save(data: bytes, folder: Path) -> None:
+    """A whole file, or else JSON, which is given a checksum that matches."""
+    if not _SEALED.match(data):
+        data = saves.seal(f"{saves.FAMILY}/{saves.VERSION}", _json(data))
+    (folder / "given.crumple").write_bytes(data)
+    try:
+        world = World.load(folder / "given.crumple")
+    except CrumpleError:
+        return
+    _play(world, folder)
+
+
+def replay(data: bytes, folder: Path) -> None:
+    """A whole file, or else a JSON list of the index and the chunks, which is packed."""
+    if not _SEALED.match(data):
+        data = _packed(_json(data))
+    (folder / "given.replay").write_bytes(data)
+    with suppress(CrumpleError):
+        show = ReplayShow(Replay(folder / "given.replay"))
+        for _ in range(4 * TICKS):
+            show.step()
+            show.frame(), show.scene()
+        show.level_model()
+    with suppress(CrumpleError):
+        verify(folder / "given.replay")
+
+
+def wire(data: bytes, folder: Path) -> None:
+    """One message, or else a JSON list of a template's name and some messages."""
+    match _json(data):
+        case ["city" | "derby" | "dogfight" as template, *messages]:
+            texts: list[str | bytes] = [json.dumps(message) for message in messages[:8]]
+        case _:
+            template, texts = "derby", [data]
+    world, start = opened(template)
+    world.restore(start)
+    with LiveGame(world) as game:
+        desk, host = Desk(game, lockstep=True), Viewer(host=True)
+        game.join(host)
+        for text in texts:
+            with suppress(CrumpleError):
+                message = codec.decode(text)
+                if isinstance(message, Step) and message.ticks > TICKS:
+                    continue
+                if isinstance(message, get_args(Request)):
+                    codec.encode(desk.answer(host, message))
+                elif not isinstance(message, Hello | Rename) and not _loads_a_template(message):
+                    game.handle(host, message)
+        for _ in range(TICKS):
+            game.step()
+        for report in (game.status(host), *game.reports(host)):
+            codec.encode(report)
+        desk.leave(host)
+        _play(world, folder)
+
+
+def ship(data: bytes, folder: Path) -> None:
+    (folder / "ships.json").write_bytes(data)
+    try:
+        file = read_layouts(folder / "ships.json")
+        usable = list(file.decks())
+    except CrumpleError:
+        return
+    for key in usable[:2]:
+        layout = file.layout(key) | {"id": "read"}
+        collections = {"ship_layouts": [layout], "spaceships": [{"id": "hull", "layout": "read"}]}
+        world = World(["vehicle.spaceship", "ship.internals"], collections=collections)
+        world.emit("combat.hit", target=world.spawn("spaceship", ship="hull"), damage=90)
+        _play(world, folder)
+
+
+READERS: dict[str, Callable[[bytes, Path], None]] = {
+    reader.__name__: reader for reader in (project, mod, save, replay, wire, ship)
+}
+
+
+@cache
+def opened(template: str) -> tuple[World, Snapshot]:
+    world = World.from_project(template)
+    world.step(TICKS)
+    return world, world.snapshot()
+
+
+def _play(world: World, folder: Path) -> None:
+    """A world that was accepted steps, is drawn, holds only numbers, and opens again once saved."""
+    try:
+        with Presenter(world) as presenter:
+            presenter.scene()
+            world.step(TICKS)
+            presenter.frame()
+        assert not (places := list(not_numbers(world))), f"NaN {places[0]}"
+        world.save(folder / "again.crumple")
+        World.load(folder / "again.crumple")
+    except CrumpleError as error:
+        raise AssertionError("it was accepted, and then failed") from error
+
+
+def _json(data: bytes) -> Any:
+    try:
+        return json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _loads_a_template(message: object) -> bool:
+    return isinstance(message, Restart) and message.template is not None
+
+
+def _packed(parts: Any) -> bytes:
+    index, *chunks = parts if isinstance(parts, list) and parts else [parts]
+    deflated = [saves.deflate(chunk) for chunk in chunks]
+    if isinstance(index, dict):
+        index.setdefault("sizes", [len(chunk) for chunk in deflated])
+    return replays.packed(index, deflated)

@@ -1,0 +1,91 @@
+"""State that comes from a file is checked before any kernel reads it, because kernels check no bounds."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crumple.core.entities import Register
+from crumple.core.errors import CrumpleError
+from crumple.core.pool import Pool
+from crumple.core.state import Declared
+from crumple.core.tables import Table
+
+_LARGEST = 1e30
+"""No quantity in a world comes near it, and its square is still a number."""
+
+
+class Unsound(CrumpleError):
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"Its state is damaged: {fault}. Use another copy.")
+
+
+def audit_tables(register: Register, declared: Iterable[Mapping[str, Declared]]) -> None:
+    named = [(name, state) for states in declared for name, state in states.items()]
+    tables = {name: state for name, state in named if isinstance(state, Table)}
+    numbers = _numbers_of(register)
+    for name, table in tables.items():
+        ids = _in_use(table)["id"].tolist()
+        if len(ids) != len(table) or not numbers.issuperset(ids):
+            raise Unsound(f"a {name} is listed twice, or is no entity")
+    for name, state in named:
+        # A kit that marks no index may give NaN a meaning.
+        if isinstance(state, Table | Pool) and state.kind.indexes:
+            _check_numbers(name, state.array)
+            _check_indexes(name, state, tables)
+
+
+def require_within(name: str, values: NDArray[Any], lowest: int, count: int) -> None:
+    """For an index into something that is no table, in `Kit.audit`."""
+    if wrong := values[(values < lowest) | (values >= count)].tolist():
+        raise Unsound(f"the {name} is {wrong[0]}, but only {count} exist")
+
+
+def in_use(table: Table[Any], path: str) -> NDArray[Any]:
+    """One column, without the free rows."""
+    return _column(_in_use(table), path)
+
+
+def _numbers_of(register: Register) -> set[int]:
+    numbers = set()
+    for entity in register.living:
+        number = int(entity[1:]) if entity[1:].isdecimal() and len(entity) < 18 else 0
+        if entity != f"e{number}" or not 0 < number <= register.last_number < 2**53:
+            raise Unsound(f"{entity[:40]!r} is not an id that this world has given out")
+        numbers.add(number)
+    return numbers
+
+
+def _in_use(state: Table[Any] | Pool[Any]) -> NDArray[np.void]:
+    return state.array[state.array["id"] != 0] if isinstance(state, Table) else state.array
+
+
+def _column(rows: NDArray[Any], path: str) -> NDArray[Any]:
+    for name in path.split("."):
+        rows = rows[name]
+    return rows
+
+
+def _leaves(rows: NDArray[Any], path: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
+    for name in rows.dtype.names or ():
+        if rows[name].dtype.names:
+            yield from _leaves(rows[name], f"{path}{name}.")
+        else:
+            yield path + name, rows[name]
+
+
+def _check_numbers(name: str, rows: NDArray[np.void]) -> None:
+    for path, values in _leaves(rows):
+        if values.dtype.kind == "f" and not ((np.abs(values) <= _LARGEST) | np.isinf(values)).all():
+            raise Unsound(f"the {path} of a {name} is not a usable number")
+
+
+def _check_indexes(name: str, state: Table[Any] | Pool[Any], tables: Mapping[str, Table[Any]]) -> None:
+    rows = _in_use(state)
+    for path, mark in state.kind.indexes.items():
+        values = _column(rows, path)
+        target = tables[mark.what].array if isinstance(mark.what, str) else mark.what
+        require_within(f"{path} of a {name}", values, mark.lowest, max(len(target), not mark.own))
+        if mark.own and isinstance(target, np.ndarray) and (target["id"][values] != rows["id"]).any():
+            raise Unsound(f"a {name} has the {mark.what} of another entity")
