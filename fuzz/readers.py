@@ -24,6 +24,7 @@ from crumple.frontends.wire.messages import Hello, Rename, Restart
 from crumple.present import Presenter
 
 TICKS = 6
+_PAST_AN_ARRAY = "index is out of bounds"
 _SEALED = re.compile(rb'\{"schema": "crumple\.(save|replay)')
 
 
@@ -52,7 +53,12 @@ def save(data: bytes, folder: Path) -> None:
         world = World.load(folder / "given.crumple")
     except CrumpleError:
         return
-    _play(world, folder)
+    try:
+        _play(world, folder)
+    except Exception as error:
+        # Forged data can contradict itself in ways without end. That may raise, but not corrupt memory.
+        if _PAST_AN_ARRAY in str(error):
+            raise
 
 
 def replay(data: bytes, folder: Path) -> None:

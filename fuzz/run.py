@@ -1,4 +1,4 @@
-"""Fuzz Crumple's readers with atheris, under caps on time and memory. Any finding makes it exit with 1."""
+"""Fuzz the readers with atheris, under caps on time and memory. Any finding makes it exit with 1."""
 
 import argparse
 import os
@@ -29,6 +29,7 @@ def fuzz(reader: str, folder: Path, seconds: float) -> int:
             "rss_limit_mb": MOST_MB,
             "max_len": MOST_BYTES_AN_INPUT,
             "len_control": 0,
+            "reduce_inputs": 0,
             "entropic_scale_per_exec_time": 1,
             "report_slow_units": MOST_SECONDS_AN_INPUT,
             "print_final_stats": 1,

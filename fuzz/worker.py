@@ -6,6 +6,7 @@ import re
 import sys
 import tempfile
 import traceback
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from random import Random
@@ -15,6 +16,8 @@ from mutating import mutate
 
 _SOURCE = Path(find_spec("crumple").origin).parent
 _SHARE_OF_RAW_CHANGES = 0.1
+_SHARE_OF_FRESH_STARTS = 0.2
+"""libFuzzer favours inputs that are quick, which are those that are refused at once."""
 
 
 def _compiled_modules() -> list[str]:
@@ -33,8 +36,10 @@ def _place_of(error: BaseException) -> str:
     return re.sub(r"[^\w-]+", "_", f"{type(error).__name__}-{where}")
 
 
-def _mutate(data: bytes, most_bytes: int, seed: int) -> bytes:
+def _mutate(seeds: list[bytes], data: bytes, most_bytes: int, seed: int) -> bytes:
     random = Random(seed)
+    if random.random() < _SHARE_OF_FRESH_STARTS:
+        data = random.choice(seeds)
     try:
         if random.random() > _SHARE_OF_RAW_CHANGES or b'"caches"' in data:
             changed = json.dumps(mutate(json.loads(data), random)).encode()
@@ -68,7 +73,8 @@ def main(name: str, folder: Path, options: list[str]) -> None:
                 finding.write_bytes(data)
                 finding.with_suffix(".txt").write_text(traceback.format_exc(), errors="replace")
 
-    atheris.Setup([sys.argv[0], *options, str(corpus)], read, custom_mutator=_mutate)
+    seeds = [file.read_bytes() for file in sorted(corpus.glob("seed-*"))]
+    atheris.Setup([sys.argv[0], *options, str(corpus)], read, custom_mutator=partial(_mutate, seeds))
     atheris.Fuzz()
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any, Self, TypeVar, overload
 
-from crumple.content.beginning import begin_project, kit_requests
+from crumple.content.beginning import begin_project, check_about, kit_requests
 from crumple.content.blame import blaming, naming
 from crumple.content.mods import Modded, ModInfo, ModRequest, build_with_mods, mismatch
 from crumple.content.problems import Problem
@@ -21,7 +21,7 @@ from crumple.core.explanation import Explanation, explain
 from crumple.core.files import PathLike, as_path, read_whole, write_whole
 from crumple.core.hooks import Hook
 from crumple.core.kit import Kit, Service
-from crumple.core.state import Clock, Snapshot
+from crumple.core.state import HIGHEST_HZ, LOWEST_HZ, MOST_SEED, Clock, Snapshot
 from crumple.core.verbs import find_verb, verbs_of
 from crumple.kits import BASE_KIT, BUILT_IN
 from crumple.kits.play.routes import topic_of
@@ -33,8 +33,6 @@ H = TypeVar("H", bound=Hook)
 S = TypeVar("S", bound=Service)
 
 _LOG = logging.getLogger("crumple.mods")
-_LOWEST_HZ, _HIGHEST_HZ = 30, 1000
-_MOST_SEED = 2**63 - 1
 _ROUNDING_TICKS = 1e-6
 
 
@@ -378,7 +376,7 @@ class World:
     def reset(self, seed: int | None = None) -> None:
         """Go back to tick 0, with the kits, settings, taps and callbacks that the world has now."""
         self._engine.calls.require_idle("reset the world")
-        chosen = self.seed if seed is None else checks.whole(seed, "seed", 0, _MOST_SEED)
+        chosen = self.seed if seed is None else checks.whole(seed, "seed", 0, MOST_SEED)
         self._engine.calls.run(self._engine.reset, chosen)
 
     def clone(self) -> Self:
@@ -411,6 +409,7 @@ class World:
                 snapshot = saves.from_json(contents, catalogue)
                 world = cls._from_snapshot(snapshot, catalogue, contents["authority"])
                 listed = world.mods()
+                check_about(snapshot.about)
         except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
             raise CrumpleError(
                 f"{path} is damaged: its contents are not those of a save ({error!r})."
@@ -437,7 +436,7 @@ def engine_of(world: World) -> Engine:
 
 
 def _new_engine(catalogue: Catalogue, hz: int, seed: int, authority: bool) -> Engine:
-    clock = Clock(checks.whole(hz, "hz", _LOWEST_HZ, _HIGHEST_HZ), checks.whole(seed, "seed", 0, _MOST_SEED))
+    clock = Clock(checks.whole(hz, "hz", LOWEST_HZ, HIGHEST_HZ), checks.whole(seed, "seed", 0, MOST_SEED))
     return Engine(catalogue, clock, checks.flag(authority, "authority"))
 
 

@@ -10,6 +10,7 @@ from crumple.content.models.dressing import PLAYERS_TAG
 from crumple.content.models.overrides import Overrides
 from crumple.content.mods import Modded
 from crumple.content.ships import add_layouts
+from crumple.content.slots import Slots
 from crumple.core.engine import Engine, KitRequests
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.files import PathLike, as_path
@@ -64,3 +65,11 @@ def kit_requests(kits: KitRequests | Iterable[str | type[Kit]] | None) -> KitReq
             "For a template or a project, use World.from_project()."
         )
     return dict.fromkeys(listed or ())
+
+
+def check_about(about: Mapping[str, Any]) -> None:
+    """What a save remembers of its project."""
+    parse(Slots, about.get("slots", {}), "slots")
+    parse(list[str], about.get("models", []), "models")
+    for key in ("name", "description"):
+        parse(str, about.get(key, ""), key)

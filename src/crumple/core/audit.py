@@ -12,8 +12,8 @@ from crumple.core.pool import Pool
 from crumple.core.state import Declared
 from crumple.core.tables import Table
 
-_LARGEST = 1e30
-"""No quantity in a world comes near it, and its square is still a number."""
+_OWN_KITS = "crumple."
+"""Anyone else's kit may give NaN a meaning."""
 
 
 class Unsound(CrumpleError):
@@ -30,10 +30,10 @@ def audit_tables(register: Register, declared: Iterable[Mapping[str, Declared]])
         if len(ids) != len(table) or not numbers.issuperset(ids):
             raise Unsound(f"a {name} is listed twice, or is no entity")
     for name, state in named:
-        # A kit that marks no index may give NaN a meaning.
-        if isinstance(state, Table | Pool) and state.kind.indexes:
-            _check_numbers(name, state.array)
+        if isinstance(state, Table | Pool):
             _check_indexes(name, state, tables)
+            if state.kind.__module__.startswith(_OWN_KITS):
+                _check_numbers(name, state.array)
 
 
 def require_within(name: str, values: NDArray[Any], lowest: int, count: int) -> None:
@@ -67,18 +67,18 @@ def _column(rows: NDArray[Any], path: str) -> NDArray[Any]:
     return rows
 
 
-def _leaves(rows: NDArray[Any], path: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
+def leaves(rows: NDArray[Any], path: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
     for name in rows.dtype.names or ():
         if rows[name].dtype.names:
-            yield from _leaves(rows[name], f"{path}{name}.")
+            yield from leaves(rows[name], f"{path}{name}.")
         else:
             yield path + name, rows[name]
 
 
 def _check_numbers(name: str, rows: NDArray[np.void]) -> None:
-    for path, values in _leaves(rows):
-        if values.dtype.kind == "f" and not ((np.abs(values) <= _LARGEST) | np.isinf(values)).all():
-            raise Unsound(f"the {path} of a {name} is not a usable number")
+    for path, values in leaves(rows):
+        if np.isnan(values).any():
+            raise Unsound(f"the {path} of a {name} is not a number")
 
 
 def _check_indexes(name: str, state: Table[Any] | Pool[Any], tables: Mapping[str, Table[Any]]) -> None:

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from crumple.core import checks
 from crumple.core.catalogue import Catalogue
 from crumple.core.errors import CrumpleError
 from crumple.core.events import Event
 from crumple.core.files import check_schema
 from crumple.core.kit import Kit, settings_type
 from crumple.core.schema import parse
-from crumple.core.state import Snapshot
+from crumple.core.state import HIGHEST_HZ, LOWEST_HZ, MOST_SEED, Snapshot
 from crumple.core.tables import TableImage
 
 FAMILY, VERSION = "crumple.save", 1
@@ -25,6 +26,7 @@ _OPENED_BY = {
     FAMILY: "Resume it with `crumple play` or `crumple run`.",
     "crumple.replay": "Watch it with `crumple replay`.",
 }
+_MOST_TICKS, _MOST_CARRY_S = 2**53, 1e7
 _COLUMN_TYPES = ("<f8", "<i8", "|b1")
 
 
@@ -120,10 +122,10 @@ def kit_named(kit_id: str, catalogue: Catalogue) -> type[Kit]:
 def from_json(data: Any, catalogue: Catalogue) -> Snapshot:
     kits = {kit_named(kit_id, catalogue): given for kit_id, given in data["kits"].items()}
     return Snapshot(
-        hz=int(data["hz"]),
-        seed=int(data["seed"]),
-        tick=int(data["tick"]),
-        carry_s=float(data["carry"]),
+        hz=checks.whole(data["hz"], "hz", LOWEST_HZ, HIGHEST_HZ),
+        seed=checks.whole(data["seed"], "seed", 0, MOST_SEED),
+        tick=checks.whole(data["tick"], "tick", 0, _MOST_TICKS),
+        carry_s=checks.number(data["carry"], "carry", -1, _MOST_CARRY_S),
         kits={kit: parse(settings_type(kit), kits.get(kit, {}), kit.id) for kit in catalogue.complete(kits)},
         collections=dict(data["collections"]),
         about=dict(data["about"]),

@@ -18,6 +18,9 @@ from crumple.core.tables import TableImage
 T = TypeVar("T")
 W = TypeVar("W")
 
+LOWEST_HZ, HIGHEST_HZ = 30, 1000
+MOST_SEED = 2**63 - 1
+
 
 class Declared(Protocol):
     """A piece of state. It is restored in place, so whoever holds it keeps a valid reference."""

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crumple.core import checks
-from crumple.core.audit import in_use, require_within
 from crumple.core.calls import command
 from crumple.core.context import Context
 from crumple.core.errors import CrumpleError
@@ -17,6 +16,7 @@ from crumple.core.record import Record
 from crumple.core.tables import Ints, Rows
 from crumple.core.vectors import ZERO, Quat, Vec, along, facing, put, put_quat, quat, scale, unit, vec
 from crumple.physics import rays
+from crumple.physics.auditing import audit_bodies
 from crumple.physics.body import GROUND, Body, Presence, Shape, box_inertia, kick, refresh, wake
 from crumple.physics.boxes import NOBODY, find_intruder
 from crumple.physics.mesh import Mesh
@@ -86,7 +86,7 @@ class Bodies(Service):
         return self._state.materials[number]
 
     def audit(self) -> None:
-        require_within("material of a body", in_use(self.table, "material"), 0, len(self._state.materials))
+        audit_bodies(self.table, len(self._state.materials))
 
     @property
     def scenery(self) -> Scenery:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from crumple.core.audit import leaves
 from crumple.core.record import Record
+from crumple.core.tables import TableImage
 from crumple.kits.vehicle.core import Drive
 from crumple.kits.vehicle.enter_exit import Enter
 from crumple.kits.vehicle.recovery import Recovery
@@ -91,11 +91,9 @@ def not_numbers(world: World) -> Iterator[str]:
     """Where its state holds a NaN."""
     for owner, images in world.snapshot().state.items():
         for name, image in images.items():
-            if _NAN.search(image) if isinstance(image, str) else _has_nan(image.rows()):
+            if _NAN.search(image) if isinstance(image, str) else _has_nan(image):
                 yield f"in {name!r} of {owner}"
 
 
-def _has_nan(rows: NDArray[Any]) -> bool:
-    if rows.dtype.names:
-        return any(_has_nan(rows[name]) for name in rows.dtype.names)
-    return bool(np.isnan(rows).any())
+def _has_nan(image: TableImage) -> bool:
+    return any(np.isnan(values).any() for _, values in leaves(image.rows()))
