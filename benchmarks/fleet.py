@@ -13,7 +13,7 @@ import time
 from collections import Counter
 
 import numpy as np
-from open_world import peak_megabytes, timed
+from open_world import peak_megabytes, print_systems, timed
 from scenes import HZ, SLICE_TICKS
 
 import crumple
@@ -106,11 +106,7 @@ def compare(ships: int, shots: int, seconds: float, systems: bool) -> None:
     print(f"Built and settled in {build_s:.1f} s. Peak memory, of both battles, {peak_megabytes():.0f} MB")
     print(", ".join(f"{heard[topic]} {topic}" for topic in COUNTED))
     if systems:
-        with ours.world.timings() as spent:
-            for _ in range(5 * HZ):
-                ours.step()
-        for system, total in spent.items():
-            print(f"{1e3 * total / (5 * HZ):8.3f} ms  {system}")
+        print_systems(ours.world, ours.step)
 
 
 def main() -> None:

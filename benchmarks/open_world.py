@@ -71,6 +71,14 @@ def timed(step: Callable[[], None]) -> float:
     return time.process_time() - started
 
 
+def print_systems(world: crumple.World, step: Callable[[], object]) -> None:
+    with world.timings() as spent:
+        for _ in range(5 * HZ):
+            step()
+    for system, total in spent.items():
+        print(f"{1e3 * total / (5 * HZ):8.3f} ms  {system}")
+
+
 def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
@@ -104,11 +112,7 @@ def compare(cars: int, seconds: float, systems: bool) -> None:
     print(f"Built in {ours.build_s:.1f} s (smaller: {small.build_s:.1f} s). Peak memory {peak_mb:.0f} MB")
     print(f"{heard['streaming.presence']} changes of presence and {heard['vehicle.collided']} impacts")
     if systems:
-        with ours.world.timings() as spent:
-            for _ in range(5 * HZ):
-                ours.step()
-        for system, total in spent.items():
-            print(f"{1e3 * total / (5 * HZ):8.3f} ms  {system}")
+        print_systems(ours.world, ours.step)
 
 
 def main() -> None:

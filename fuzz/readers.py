@@ -11,8 +11,7 @@ from typing import Any, get_args
 from crumple import CrumpleError, Snapshot, World, checker
 from crumple.content.ships import read_layouts
 from crumple.core import saves
-from crumple.frontends.replay import Replay, verify
-from crumple.frontends.replay import file as replays
+from crumple.frontends.replay import Replay, file as replays, verify
 from crumple.frontends.replay.show import ReplayShow
 from crumple.frontends.server.desk import Desk
 from crumple.frontends.server.live import LiveGame

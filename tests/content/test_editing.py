@@ -6,8 +6,7 @@ import sys
 
 import json5
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crumple import CrumpleError
 from crumple.content.editing import Document, editing

@@ -6,8 +6,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scenes import car_world
 
 from crumple import CrumpleError, Drive, Health, Kit, Row, World

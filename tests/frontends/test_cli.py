@@ -5,27 +5,12 @@ import os
 import signal
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 
 import crumple
-from crumple.frontends.cli import main
 
 SHORT = ("--set", "vehicle.rivals.cars=3", "--set", "match.knockout.lives=1")
-
-
-@pytest.fixture
-def cli(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def call(*words):
-        with pytest.raises(SystemExit) as stopped:
-            main(list(words))
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=stopped.value.code, out=out, err=err)
-
-    return call
 
 
 @pytest.fixture

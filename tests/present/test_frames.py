@@ -254,3 +254,16 @@ def test_a_fast_screen_sees_even_movement():
 def test_the_web_players_types_are_current():
     written = (Path(__file__).parents[2] / "web/src/wire.ts").read_text(encoding="utf-8")
     assert written == typescript(), "Run: python -m crumple.frontends.wire.typescript > web/src/wire.ts"
+
+
+def test_a_vehicle_that_comes_back_to_an_empty_scene_is_drawn():
+    world = car_world()
+    world.install("world.streaming")
+    car, streaming = world.spawn("car", at=(0, 0, 0)), world.service("world.streaming")
+    with Presenter(world) as presenter:
+        for place, drawn in (((0, 0), [car]), ((5000, 0), []), ((0, 0), [car])):
+            streaming.set_point("eye", place)
+            for _ in range(3):
+                run(world, 1)
+                presenter.frame()
+            assert [condition.id for condition in presenter.key_frame().conditions] == drawn

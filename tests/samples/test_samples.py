@@ -1,13 +1,22 @@
 """Files in released formats keep opening. Never regenerate one: add another for a new format."""
 
+import json
+import shutil
+from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 from scenes import run
 
 from crumple import Drive, Health, World
+from crumple.content.ships import read_layouts
+from crumple.frontends.deliver.delivery import deliver
+from crumple.frontends.gym.policy import Policy, PolicyRival
 from crumple.frontends.replay import Replay
 from crumple.frontends.replay.show import ReplayShow
+from crumple.frontends.sweep.ledger import open_ledger
+from crumple.frontends.sweep.plan import plan_sweep
 
 HERE = Path(__file__).parent
 
@@ -62,3 +71,59 @@ def test_a_format_1_replay_can_be_watched_to_its_end():
     assert (end.tick, [vehicle.id for vehicle in end.vehicles]) == (150, [van.id, parked.id])
     assert all(one.dents and one.health < one.max_health for one in end.conditions)
     assert "impact" in [effect.kind for effect in effects]
+
+
+def test_a_format_1_save_of_every_kind_of_vehicle_plays_on():
+    world = World.load(HERE / "city-1.crumple")
+    kinds = Counter(map(world.kind, world.service(Drive).vehicles()))
+    assert kinds == {"car": 101, "wagon": 4, "boat": 2, "plane": 2, "airship": 2, "train": 1, "helicopter": 1}
+    assert world.service("vehicle.components").faults("e1") == {"wheel_fl": "flat"}
+    traffic = world.service("vehicle.traffic").cars()
+    before = world.motions(traffic).position
+    run(world, 1)
+    assert np.median(np.linalg.norm(world.motions(traffic).position - before, axis=1)) > 3
+
+
+def test_a_format_1_save_keeps_shots_in_flight_and_a_broken_room():
+    world = World.load(HERE / "dogfight-1.crumple")
+    guns = world.service("combat.projectiles")
+    before = guns.shots()
+    world.step()
+    assert world.service("ship.internals").system_damage("e1")["sensor"] == 1
+    assert len(before.id) >= 3
+    assert guns.shots().position[0] == pytest.approx(before.position[0] + before.velocity[0] / 60, abs=0.1)
+
+
+def test_a_format_1_file_of_ships_is_read():
+    decks = read_layouts(HERE / "ships-1.json").decks()
+    assert {name: len(deck.floor) for name, deck in decks.items()} == {"skiff": 8, "barge": 5}
+
+
+def test_a_format_1_policy_drives():
+    world = World.from_project("derby")
+    rival = PolicyRival(Policy(HERE / "policy-1.json"))
+    for _ in range(5 * world.hz):
+        rival(world)
+        world.step()
+    assert world.service(Drive).state(rival.car_in(world)).throttle == pytest.approx(-0.5)
+
+
+def test_a_format_1_delivery_still_tells_an_edit_from_an_old_file(tmp_path):
+    add_on = tmp_path / "addons/crumple"
+    add_on.mkdir(parents=True)
+    (add_on / "old.gd").write_text("extends Node\n")
+    (add_on / "edited.gd").write_text("extends Node3D  # mine\n")
+    shutil.copy(HERE / "delivery-1.json", tmp_path / ".crumple-delivery.json")
+    outcome = deliver("godot", tmp_path, dry_run=True)
+    assert (outcome["removed"], outcome["kept"]) == (["addons/crumple/old.gd"], ["addons/crumple/edited.gd"])
+
+
+def test_a_format_1_sweep_resumes(tmp_path):
+    """Its digests are replaced, since a sweep is only resumed on the rules that it began with."""
+    plan = plan_sweep("sumo", seeds=3, seconds=30)
+    heading, *results = (HERE / "sweep-1.jsonl").read_text().splitlines()
+    heading = json.dumps(json.loads(heading) | {"digests": [plan.variants[0].digest]})
+    (tmp_path / "sweep.jsonl").write_text("\n".join([heading, *results, ""]))
+    with open_ledger(tmp_path, plan, ()) as ledger:
+        assert [outcome.wrecks for outcome in ledger.outcomes()] == [{"expelled": 4}, {"expelled": 3}]
+        assert [job.seed for job in ledger.missing()] == [2]

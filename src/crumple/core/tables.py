@@ -13,8 +13,18 @@ import heapq
 import zlib
 from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Generic, Protocol, TypeVar, cast, get_args, get_origin
-from typing import get_type_hints as annotations_of
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Generic,
+    Protocol,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints as annotations_of,
+)
 
 import numpy as np
 from numpy.typing import NDArray

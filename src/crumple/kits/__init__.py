@@ -6,7 +6,7 @@ BASE_KIT = "spawn.entities"
 BUILT_IN = {
     "physics.rapier": "crumple.physics.rapier:RapierKit",
     "physics.host": "crumple.kits.world.host.kit:HostKit",
-    "world.ground": "crumple.kits.world.ground:GroundKit",
+    "world.ground": "crumple.kits.world.ground.kit:GroundKit",
     "spawn.entities": "crumple.kits.world.spawn.kit:SpawnKit",
     "input.actions": "crumple.kits.play.actions:ActionsKit",
     "vehicle.core": "crumple.kits.vehicle.core.kit:VehicleCoreKit",

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,7 +12,6 @@ from scenes import car_world
 from serving import Client, showing
 
 from crumple import Drive, World
-from crumple.frontends.cli import main
 from crumple.frontends.replay import Recorder, Replay, verify
 from crumple.frontends.replay.show import ReplayShow
 from crumple.frontends.wire.messages import Pace, Pause, Seek
@@ -30,19 +28,6 @@ def crash(tmp_path_factory):
         world.service(Drive).drive_many(cars, throttle=1)
         world.step(300)
     return path
-
-
-@pytest.fixture
-def cli(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def call(*words):
-        with pytest.raises(SystemExit) as stopped:
-            main(list(words))
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=stopped.value.code, out=out, err=err)
-
-    return call
 
 
 def seek(client, tick, lands=None):

@@ -1,8 +1,7 @@
 """Layout documents, and the decks that are made of them."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import crumple
 from crumple.kits.ship.internals import BUILT_IN_LAYOUTS, Deck, Internals, ShipLayout

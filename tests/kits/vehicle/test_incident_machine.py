@@ -7,8 +7,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from hypothesis import settings
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from incidents import Scene
 

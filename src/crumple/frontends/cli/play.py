@@ -12,8 +12,7 @@ import typer
 
 from crumple.content.project import FILE_NAME, locate
 from crumple.core.errors import CrumpleError
-from crumple.frontends.cli import hosting, options, terminal
-from crumple.frontends.cli import model as models
+from crumple.frontends.cli import hosting, model as models, options, terminal
 from crumple.frontends.cli.mod import say_mods
 from crumple.frontends.extras import require_extra
 from crumple.frontends.match import name_of

@@ -10,8 +10,7 @@ from rich import box
 from rich.table import Table
 
 from crumple.core import checks
-from crumple.frontends.cli import model as models
-from crumple.frontends.cli import options, terminal
+from crumple.frontends.cli import model as models, options, terminal
 from crumple.frontends.cli.mod import say_mods
 from crumple.frontends.cli.terminal import literal
 from crumple.frontends.match import FREE_RUN_S, MOST_SECONDS, MatchResult, has_match, run_match

@@ -11,7 +11,8 @@ from crumple.core.schema import FARTHEST_M, parse
 from crumple.core.tables import Floats, Ints
 from crumple.frontends.wire.engine import StaticBox, StaticMesh
 from crumple.kits.world.ground import Material
-from crumple.kits.world.level import MOST_TRIANGLES, LevelKit, pack
+from crumple.kits.world.level import MOST_TRIANGLES, pack
+from crumple.kits.world.level.kit import LevelKit
 from crumple.world import World
 
 _CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])

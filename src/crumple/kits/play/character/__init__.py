@@ -10,13 +10,10 @@ from crumple.kits.play.character.contract import (
     Landed,
     StrikeHook,
 )
-from crumple.kits.play.character.rows import HEIGHT_M, RADIUS_M, STEP_M
+from crumple.kits.play.character.rows import HEIGHT_M as HEIGHT_M, RADIUS_M as RADIUS_M
 from crumple.kits.play.character.service import Characters
 
 __all__ = [
-    "HEIGHT_M",
-    "RADIUS_M",
-    "STEP_M",
     "Arrived",
     "Blocked",
     "CharacterSettings",

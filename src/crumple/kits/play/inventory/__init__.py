@@ -2,7 +2,7 @@
 
 from crumple.kits.play.inventory.bags import Inventory
 from crumple.kits.play.inventory.contract import (
-    MOST_SLOTS,
+    MOST_SLOTS as MOST_SLOTS,
     InventorySettings,
     Item,
     ItemAdded,
@@ -13,14 +13,13 @@ from crumple.kits.play.inventory.contract import (
     PickupHook,
     Stack,
     Station,
-    totals,
+    totals as totals,
 )
 from crumple.kits.play.inventory.pickups import Pickups
-from crumple.kits.play.inventory.reach import carrier, gap
+from crumple.kits.play.inventory.reach import carrier as carrier, gap as gap
 from crumple.kits.play.inventory.stations import Stations
 
 __all__ = [
-    "MOST_SLOTS",
     "Inventory",
     "InventorySettings",
     "Item",
@@ -34,7 +33,4 @@ __all__ = [
     "Stack",
     "Station",
     "Stations",
-    "carrier",
-    "gap",
-    "totals",
 ]

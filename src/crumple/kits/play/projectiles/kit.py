@@ -2,7 +2,8 @@
 
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
-from crumple.kits.play.projectiles.service import Projectiles, ProjectilesSettings
+from crumple.kits.play.projectiles.contract import ProjectilesSettings
+from crumple.kits.play.projectiles.service import Projectiles
 from crumple.kits.play.ranged import Launcher
 
 

@@ -5,15 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic import Field
 
 from crumple.core.context import Context
-from crumple.core.record import Record
-from crumple.core.schema import Settings
-from crumple.core.tables import Floats, Ints, number_of
+from crumple.core.tables import number_of
 from crumple.core.vectors import along, put, scale, unit, vec
 from crumple.core.verbs import verb
+from crumple.kits.play.projectiles.contract import ProjectilesSettings, Shots
 from crumple.kits.play.projectiles.flight import (
     GROUND,
     MOST_CELLS,
@@ -30,25 +27,6 @@ from crumple.physics import new_grid
 
 _LEAST_ROOM = 16
 _NO_NAME = -1
-
-
-class ProjectilesSettings(Settings):
-    max_shots: int = Field(
-        20_000, ge=1, le=1_000_000, description="With this many in flight, no more are fired"
-    )
-    max_lifetime: float = Field(60.0, gt=0, le=3600, description="No shot flies for longer, s")
-
-
-class Shots(Record):
-    """Every shot in flight, oldest first, as copies."""
-
-    id: Ints
-    """12 for "s12"."""
-    source: Ints
-    """3 for "e3", and 0 for none."""
-    position: Floats
-    velocity: Floats
-    homing: NDArray[np.bool_]
 
 
 @dataclass

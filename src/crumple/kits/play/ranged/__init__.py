@@ -11,7 +11,7 @@ from crumple.kits.play.ranged.contract import (
     WeaponFired,
     WeaponHit,
 )
-from crumple.kits.play.ranged.guns import Guns, options_of
+from crumple.kits.play.ranged.guns import Guns, options_of as options_of
 from crumple.kits.play.ranged.service import Ranged
 from crumple.kits.play.ranged.weapons import Launcher, Weapons
 
@@ -29,5 +29,4 @@ __all__ = [
     "WeaponFired",
     "WeaponHit",
     "Weapons",
-    "options_of",
 ]

@@ -1,7 +1,6 @@
 """The kit `damage.routes`: damage and lifetime events for anything that can be hurt."""
 
 from crumple.kits.play.routes.contract import (
-    ROUTES,
     DamageDestroy,
     DamageHeat,
     DamageInternal,
@@ -9,12 +8,11 @@ from crumple.kits.play.routes.contract import (
     DamageObject,
     DamageRoute,
     Docked,
-    topic_of,
+    topic_of as topic_of,
 )
-from crumple.kits.play.routes.reports import Routes, report_death, report_hit
+from crumple.kits.play.routes.reports import Routes, report_death as report_death, report_hit as report_hit
 
 __all__ = [
-    "ROUTES",
     "DamageDestroy",
     "DamageHeat",
     "DamageInternal",
@@ -23,7 +21,4 @@ __all__ = [
     "DamageRoute",
     "Docked",
     "Routes",
-    "report_death",
-    "report_hit",
-    "topic_of",
 ]

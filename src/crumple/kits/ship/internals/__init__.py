@@ -1,7 +1,7 @@
 """The kit `ship.internals`: rooms, systems, heat and damage-control teams."""
 
 from crumple.kits.ship.internals.contract import (
-    MOST_POWER,
+    MOST_POWER as MOST_POWER,
     BreakHook,
     CoefficientsChanged,
     Docked,
@@ -16,7 +16,6 @@ from crumple.kits.ship.internals.contract import (
     InteriorComponent,
     InternalsSettings,
     Job,
-    Mender,
     Node,
     NodeDamaged,
     NodeRepaired,
@@ -28,34 +27,24 @@ from crumple.kits.ship.internals.contract import (
     TeamHealed,
     TeamHurt,
     Undocked,
-    node_id,
-    ship_of,
+    node_id as node_id,
 )
 from crumple.kits.ship.internals.deck import (
-    COEFFICIENTS,
-    DAMAGED,
-    SYSTEM_OF,
-    SYSTEMS,
-    UNDAMAGED,
-    WORN,
+    COEFFICIENTS as COEFFICIENTS,
+    SYSTEMS as SYSTEMS,
     Deck,
     Room,
 )
-from crumple.kits.ship.internals.layout import BUILT_IN_LAYOUTS, MOST_CELLS_ACROSS, Cell, ShipLayout
+from crumple.kits.ship.internals.layout import (
+    BUILT_IN_LAYOUTS as BUILT_IN_LAYOUTS,
+    MOST_CELLS_ACROSS as MOST_CELLS_ACROSS,
+    Cell as Cell,
+    ShipLayout,
+)
 from crumple.kits.ship.internals.service import Internals
 
 __all__ = [
-    "BUILT_IN_LAYOUTS",
-    "COEFFICIENTS",
-    "DAMAGED",
-    "MOST_CELLS_ACROSS",
-    "MOST_POWER",
-    "SYSTEMS",
-    "SYSTEM_OF",
-    "UNDAMAGED",
-    "WORN",
     "BreakHook",
-    "Cell",
     "CoefficientsChanged",
     "Deck",
     "DockHook",
@@ -71,7 +60,6 @@ __all__ = [
     "Internals",
     "InternalsSettings",
     "Job",
-    "Mender",
     "Node",
     "NodeDamaged",
     "NodeRepaired",
@@ -85,6 +73,4 @@ __all__ = [
     "TeamHealed",
     "TeamHurt",
     "Undocked",
-    "node_id",
-    "ship_of",
 ]

@@ -14,11 +14,10 @@ from crumple.kits.vehicle.components.contract import (
 from crumple.kits.vehicle.components.owners import PartOwner
 from crumple.kits.vehicle.components.service import Parts
 from crumple.kits.vehicle.components.settings import ComponentsSettings, Fragility, Guard, Ladder, Share
-from crumple.kits.vehicle.components.state import SOUND, Part
+from crumple.kits.vehicle.components.state import SOUND as SOUND, Part
 from crumple.kits.vehicle.components.watcher import PartWatcher
 
 __all__ = [
-    "SOUND",
     "Anatomy",
     "Changed",
     "ComponentsSettings",

@@ -2,7 +2,13 @@
 
 from crumple.kits.vehicle.core.admission import Gate
 from crumple.kits.vehicle.core.cabin import Cabin, SeatPlace, seat_row
-from crumple.kits.vehicle.core.capability import USABLE, Ability, Assessment, Capabilities, CapabilityReport
+from crumple.kits.vehicle.core.capability import (
+    USABLE as USABLE,
+    Ability,
+    Assessment,
+    Capabilities,
+    CapabilityReport,
+)
 from crumple.kits.vehicle.core.claims import Answer, Claims, Ticket
 from crumple.kits.vehicle.core.contract import (
     BoostHook,
@@ -20,7 +26,7 @@ from crumple.kits.vehicle.core.contract import (
     DestroyHook,
     DriverChanged,
     HazardRaised,
-    MutableAmount,
+    MutableAmount as MutableAmount,
     PassengerChanged,
     PassengerHazard,
     Repaired,
@@ -30,13 +36,26 @@ from crumple.kits.vehicle.core.contract import (
     SpeedReport,
     WreckHook,
 )
-from crumple.kits.vehicle.core.control import CHANNELS, PITCH, ROLL, is_out_of_play, note_posture, use_boost
-from crumple.kits.vehicle.core.drive import LEAST_FACTOR, MOST_FACTOR, Drive, Factors, VehicleState
+from crumple.kits.vehicle.core.control import (
+    CHANNELS as CHANNELS,
+    PITCH as PITCH,
+    ROLL as ROLL,
+    is_out_of_play,
+    note_posture,
+    use_boost,
+)
+from crumple.kits.vehicle.core.drive import (
+    LEAST_FACTOR as LEAST_FACTOR,
+    MOST_FACTOR as MOST_FACTOR,
+    Drive,
+    Factors,
+    VehicleState,
+)
 from crumple.kits.vehicle.core.fleet import Fleet, VehicleType
 from crumple.kits.vehicle.core.health import Health
 from crumple.kits.vehicle.core.hits import (
-    MIN_IMPACT_MPS,
-    SIDES,
+    MIN_IMPACT_MPS as MIN_IMPACT_MPS,
+    SIDES as SIDES,
     DamageModel,
     DamageRules,
     Dent,
@@ -44,10 +63,9 @@ from crumple.kits.vehicle.core.hits import (
     Hull,
     PartKeeper,
     Points,
-    side_at,
+    side_at as side_at,
 )
 from crumple.kits.vehicle.core.rows import (
-    Command,
     GoalStatus,
     Limit,
     Outcome,
@@ -58,18 +76,10 @@ from crumple.kits.vehicle.core.rows import (
     label,
 )
 from crumple.kits.vehicle.core.seats import Seats
-from crumple.kits.vehicle.core.stranding import is_stranded
+from crumple.kits.vehicle.core.stranding import is_stranded as is_stranded
 from crumple.kits.vehicle.core.verdicts import give_verdict, impairment
 
 __all__ = [
-    "CHANNELS",
-    "LEAST_FACTOR",
-    "MIN_IMPACT_MPS",
-    "MOST_FACTOR",
-    "PITCH",
-    "ROLL",
-    "SIDES",
-    "USABLE",
     "Ability",
     "Answer",
     "Assessment",
@@ -82,7 +92,6 @@ __all__ = [
     "Collided",
     "CombatHit",
     "CombatKilled",
-    "Command",
     "CommandRefused",
     "ControlChanged",
     "CrashHook",
@@ -105,7 +114,6 @@ __all__ = [
     "Hit",
     "Hull",
     "Limit",
-    "MutableAmount",
     "Outcome",
     "OwnVehicle",
     "PartKeeper",
@@ -129,10 +137,8 @@ __all__ = [
     "give_verdict",
     "impairment",
     "is_out_of_play",
-    "is_stranded",
     "label",
     "note_posture",
     "seat_row",
-    "side_at",
     "use_boost",
 ]

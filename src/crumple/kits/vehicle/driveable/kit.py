@@ -13,7 +13,7 @@ from crumple.core.vectors import ZERO
 from crumple.kits.vehicle.components import Anatomy
 from crumple.kits.vehicle.core import Fleet, Health, VehicleType
 from crumple.kits.vehicle.driveable.cabins import BY_ASSET, SALOON
-from crumple.kits.vehicle.driveable.cars import Cars, Reservation
+from crumple.kits.vehicle.driveable.contract import Reservation
 from crumple.kits.vehicle.driveable.executor import execute
 from crumple.kits.vehicle.driveable.fitting import check_fit
 from crumple.kits.vehicle.driveable.hosted import Undercarriage, follow
@@ -21,6 +21,7 @@ from crumple.kits.vehicle.driveable.law import CarLaw
 from crumple.kits.vehicle.driveable.parts import CarParts
 from crumple.kits.vehicle.driveable.pilot import pilot_cars
 from crumple.kits.vehicle.driveable.senses import MOST_HULKS, crowd_of
+from crumple.kits.vehicle.driveable.service import Cars
 from crumple.kits.vehicle.driveable.settings import DriveableSettings, Tuning
 from crumple.kits.vehicle.recovery import RecoveryLaw
 from crumple.kits.vehicle.tasks import Errand, Pilot

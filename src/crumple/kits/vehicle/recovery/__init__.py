@@ -1,7 +1,6 @@
 """The kit `vehicle.recovery`: bounded reactions, loss of control, and recovery that is confirmed."""
 
 from crumple.kits.vehicle.recovery.contract import (
-    CAUSES,
     ControlLost,
     ControlRegained,
     DriverFailed,
@@ -20,7 +19,6 @@ from crumple.kits.vehicle.recovery.manoeuvres import AwaitLanding, BringToRest, 
 from crumple.kits.vehicle.recovery.service import Recovery
 
 __all__ = [
-    "CAUSES",
     "AwaitLanding",
     "BringToRest",
     "ControlLost",

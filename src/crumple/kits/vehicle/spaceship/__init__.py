@@ -1,7 +1,7 @@
 """The kit `vehicle.spaceship`: ships with guns, hull and shields, and bots that fly them."""
 
 from crumple.kits.vehicle.spaceship.contract import (
-    COEFFICIENTS,
+    COEFFICIENTS as COEFFICIENTS,
     Boarded,
     BoardHook,
     BoardingRefused,
@@ -21,11 +21,9 @@ from crumple.kits.vehicle.spaceship.contract import (
     WarpChanged,
 )
 from crumple.kits.vehicle.spaceship.documents import Gun, ShipDocument, Torpedoes, WarpDrive
-from crumple.kits.vehicle.spaceship.rows import Ship
 from crumple.kits.vehicle.spaceship.service import Spaceships
 
 __all__ = [
-    "COEFFICIENTS",
     "BoardHook",
     "Boarded",
     "BoardingRefused",
@@ -36,7 +34,6 @@ __all__ = [
     "Gun",
     "LeaveHook",
     "Left",
-    "Ship",
     "ShipBoostHook",
     "ShipCollided",
     "ShipDestroyed",

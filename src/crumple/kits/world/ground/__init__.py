@@ -1,22 +1,20 @@
 """The kit `world.ground`: gravity, and flat, sloped or hilly ground with surfaces."""
 
-from crumple.kits.world.ground.kit import (
+from crumple.kits.world.ground.contract import (
     GroundChanged,
-    GroundKit,
     GroundSettings,
     Heightmap,
-    Land,
     Material,
     Patch,
     Paved,
     Paving,
 )
 from crumple.kits.world.ground.landform import Feature, Landform
+from crumple.kits.world.ground.service import Land
 
 __all__ = [
     "Feature",
     "GroundChanged",
-    "GroundKit",
     "GroundSettings",
     "Heightmap",
     "Land",

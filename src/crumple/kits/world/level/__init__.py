@@ -1,28 +1,23 @@
 """The kit `world.level`: a glTF level as the static world."""
 
 from crumple.kits.world.level.contract import (
-    MOST_TRIANGLES,
+    MOST_TRIANGLES as MOST_TRIANGLES,
     Finish,
     LevelDocument,
     LevelSettings,
     Marker,
     Place,
-    model_name,
-    pack,
-    unpack,
+    model_name as model_name,
+    pack as pack,
+    unpack as unpack,
 )
-from crumple.kits.world.level.kit import Level, LevelKit
+from crumple.kits.world.level.service import Level
 
 __all__ = [
-    "MOST_TRIANGLES",
     "Finish",
     "Level",
     "LevelDocument",
-    "LevelKit",
     "LevelSettings",
     "Marker",
     "Place",
-    "model_name",
-    "pack",
-    "unpack",
 ]

@@ -1,74 +1,29 @@
-"""The service and registration of `world.level`."""
+"""The registration of `world.level`."""
 
 import math
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from crumple.core import checks
-from crumple.core.context import Context
 from crumple.core.errors import CrumpleError, quote, unknown
-from crumple.core.kit import Kit, Service
+from crumple.core.kit import Kit
 from crumple.core.schema import FARTHEST_M
 from crumple.core.tables import Block, Floats, Ints
-from crumple.core.vectors import ZERO, Vec, wrap_angle
+from crumple.core.vectors import ZERO, Vec
 from crumple.kits.world.level.contract import (
     MOST_TRIANGLES,
     LevelDocument,
     LevelSettings,
-    Place,
-    model_name,
     unpack,
 )
+from crumple.kits.world.level.service import Level, placed
 from crumple.physics import Bodies, Facet, Mesh, file_triangles
 
 _GROUND_BELOW_M = 0.03
 """The gap under the level's lowest point, so that the two are not drawn through each other."""
-_START_WORDS = ("spawn", "start", "playerstart", "player_start")
 _LEVELS_KEPT = 2
 """Clones, restores and resets find their level already filed."""
-
-
-class Level(Service):
-    """The level's named places, and its model."""
-
-    name = "world.level"
-
-    def __init__(self, ctx: Context, kit: "LevelKit") -> None:
-        super().__init__(ctx)
-        self._kit = kit
-
-    def places(self) -> list[Place]:
-        """Its named empty nodes, in the file's order."""
-        document, now = self._kit.document(), self._kit.settings
-        return [
-            Place(
-                name=marker.name,
-                at=tuple(_placed(marker.at, now.scale, now.offset, now.yaw).tolist()),
-                yaw=wrap_angle(marker.yaw + now.yaw),
-            )
-            for marker in (document.markers if document else ())
-        ]
-
-    def place(self, name: str) -> Place:
-        """The first place of that name."""
-        named = {place.name: place for place in reversed(self.places())}
-        return named[checks.choice(name, "place", named)]
-
-    def starts(self) -> list[Place]:
-        """The places whose names begin with "spawn", "start" or "player_start"."""
-        return [place for place in self.places() if place.name.lower().startswith(_START_WORDS)]
-
-    def model_name(self) -> str | None:
-        """A name that changes when the model does. None if there is nothing to draw."""
-        document = self._kit.document()
-        return model_name(document.model) if document and document.model else None
-
-    def model(self) -> bytes | None:
-        """What is drawn, as a GLB in the file's own units."""
-        document = self._kit.document()
-        return unpack(document.model) if document and document.model else None
 
 
 class LevelKit(Kit):
@@ -141,12 +96,6 @@ class _Piece(NamedTuple):
     yaw: float = 0.0
 
 
-def _placed(points: Any, scale: float, offset: Vec, yaw: float) -> Floats:
-    x, y, z = np.asarray(points, np.float64).T * scale
-    sin, cos = math.sin(yaw), math.cos(yaw)
-    return np.asarray(np.stack([x * cos + z * sin, y, z * cos - x * sin], axis=-1) + offset)
-
-
 @lru_cache(_LEVELS_KEPT)
 def _filed(*pieces: _Piece) -> tuple[Block[Facet], list[float]]:
     """Their triangles as one, and the height of each one's lowest point."""
@@ -171,8 +120,8 @@ def _unpacked(piece: _Piece) -> tuple[Floats, Ints]:
     try:
         points = np.frombuffer(unpack(piece.vertices), "<f4").reshape(-1, 3)
         rows = np.frombuffer(unpack(piece.triangles), "<u4").reshape(-1, 4).astype(np.int64)
-        placed = _placed(points, piece.scale, piece.offset, piece.yaw)
-        return placed[rows[:, :3]], np.arange(piece.finishes)[rows[:, 3]]
+        corners = placed(points, piece.scale, piece.offset, piece.yaw)
+        return corners[rows[:, :3]], np.arange(piece.finishes)[rows[:, 3]]
     except (ValueError, IndexError):
         raise CrumpleError(
             "world.level: the level's triangles do not fit its vertices or finishes."

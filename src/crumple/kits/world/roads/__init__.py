@@ -12,29 +12,23 @@ from crumple.kits.world.roads.contract import (
     RoadsSettings,
     StreetGrid,
 )
-from crumple.kits.world.roads.network import Network
 from crumple.kits.world.roads.paths import (
-    NO_BARRIER,
-    NO_PATH,
-    LaneGraph,
+    NO_BARRIER as NO_BARRIER,
+    NO_PATH as NO_PATH,
+    LaneGraph as LaneGraph,
     Path,
-    Segment,
-    offsets_from,
-    point_on,
-    segment_at,
+    offsets_from as offsets_from,
+    point_on as point_on,
+    segment_at as segment_at,
 )
-from crumple.kits.world.roads.routing import quickest
+from crumple.kits.world.roads.routing import quickest as quickest
 from crumple.kits.world.roads.service import Roads
 
 __all__ = [
-    "NO_BARRIER",
-    "NO_PATH",
     "Itinerary",
     "Junction",
     "JunctionDocument",
-    "LaneGraph",
     "LanePlace",
-    "Network",
     "Path",
     "Road",
     "RoadClosed",
@@ -42,10 +36,5 @@ __all__ = [
     "Roads",
     "RoadsChanged",
     "RoadsSettings",
-    "Segment",
     "StreetGrid",
-    "offsets_from",
-    "point_on",
-    "quickest",
-    "segment_at",
 ]

@@ -1,7 +1,7 @@
 """The kit `spawn.entities`: kinds, archetypes, components, and the scene."""
 
 from crumple.kits.world.spawn.contract import (
-    PEOPLE,
+    PEOPLE as PEOPLE,
     Archetype,
     Component,
     EntitySpawned,
@@ -11,13 +11,11 @@ from crumple.kits.world.spawn.contract import (
     SpawnKind,
     SpawnRefused,
     SpawnRequest,
-    Velocity,
+    Velocity as Velocity,
 )
-from crumple.kits.world.spawn.spawner import ORIGIN, Spawner
+from crumple.kits.world.spawn.spawner import ORIGIN as ORIGIN, Spawner
 
 __all__ = [
-    "ORIGIN",
-    "PEOPLE",
     "Archetype",
     "Component",
     "EntitySpawned",
@@ -28,5 +26,4 @@ __all__ = [
     "SpawnRefused",
     "SpawnRequest",
     "Spawner",
-    "Velocity",
 ]

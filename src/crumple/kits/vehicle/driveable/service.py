@@ -1,20 +1,16 @@
 """The service `vehicle.car`: each car's tuning, and its wheels."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from crumple.core.calls import command
 from crumple.core.kit import Service
-from crumple.core.record import Record
 from crumple.core.schema import merge, parse, respell
-from crumple.core.tables import Floats
 from crumple.core.vectors import UP, Vec, along, axes_of, cross, dot, facing, scale, sub, unit, vec, yaw_of
 from crumple.kits.vehicle.core import Fleet
+from crumple.kits.vehicle.driveable.contract import WheelState, WheelStates
 from crumple.kits.vehicle.driveable.fitting import WHEELBASE_SHARE, check_fit, fit_car, inertia, mass_centre
 from crumple.kits.vehicle.driveable.rows import WHEELS, Car
 from crumple.kits.vehicle.driveable.settings import Tuning
@@ -26,49 +22,6 @@ if TYPE_CHECKING:
 _SETTLE_WITHIN_M = 0.3
 """A car put down this close to the ground is tilted to stand on it."""
 _RETURN_GAP_M, _RETURN_BRAKING_MPS2 = 2.0, 4.0
-
-
-class WheelState(Record):
-    name: str
-    position: Vec
-    """Of its hub, in the car's own axes."""
-    radius: float
-    contact: bool
-    material: str | None
-    load: float
-    """N."""
-    compression: float
-    slip_angle: float
-    slip_ratio: float
-    skid: float
-    """0 while it grips, 1 in a full slide."""
-    steer: float
-    """Radians to the right."""
-    roll: float
-
-
-class WheelStates(Record):
-    """One row per car, and one column per wheel in the order of `WHEELS`."""
-
-    contact: NDArray[np.bool_]
-    load: Floats
-    compression: Floats
-    slip_angle: Floats
-    slip_ratio: Floats
-    skid: Floats
-    steer: Floats
-    roll: Floats
-
-
-@dataclass(frozen=True)
-class Reservation:
-    """An extension point: cars that another kit will spawn, which `maxVehicles` must leave room for."""
-
-    setting: str
-    """The setting to name in an error, such as "vehicle.rivals.cars"."""
-    count: Callable[[], int]
-    extras: bool = False
-    """They are not the game's own cars, so the default limit is still there for those."""
 
 
 @dataclass

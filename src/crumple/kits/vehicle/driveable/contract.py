@@ -1,0 +1,54 @@
+"""The records and the extension point of `vehicle.driveable`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crumple.core.record import Record
+from crumple.core.tables import Floats
+from crumple.core.vectors import Vec
+
+
+class WheelState(Record):
+    name: str
+    position: Vec
+    """Of its hub, in the car's own axes."""
+    radius: float
+    contact: bool
+    material: str | None
+    load: float
+    """N."""
+    compression: float
+    slip_angle: float
+    slip_ratio: float
+    skid: float
+    """0 while it grips, 1 in a full slide."""
+    steer: float
+    """Radians to the right."""
+    roll: float
+
+
+class WheelStates(Record):
+    """One row per car, and one column per wheel in the order of `WHEELS`."""
+
+    contact: NDArray[np.bool_]
+    load: Floats
+    compression: Floats
+    slip_angle: Floats
+    slip_ratio: Floats
+    skid: Floats
+    steer: Floats
+    roll: Floats
+
+
+@dataclass(frozen=True)
+class Reservation:
+    """An extension point: cars that another kit will spawn, which `maxVehicles` must leave room for."""
+
+    setting: str
+    """The setting to name in an error, such as "vehicle.rivals.cars"."""
+    count: Callable[[], int]
+    extras: bool = False
+    """They are not the game's own cars, so the default limit is still there for those."""

@@ -1,0 +1,69 @@
+"""The service `world.level`."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from crumple.core import checks
+from crumple.core.context import Context
+from crumple.core.kit import Service
+from crumple.core.tables import Floats
+from crumple.core.vectors import Vec, wrap_angle
+from crumple.kits.world.level.contract import (
+    Place,
+    model_name,
+    unpack,
+)
+
+if TYPE_CHECKING:
+    from crumple.kits.world.level.kit import LevelKit
+
+_START_WORDS = ("spawn", "start", "playerstart", "player_start")
+
+
+class Level(Service):
+    """The level's named places, and its model."""
+
+    name = "world.level"
+
+    def __init__(self, ctx: Context, kit: "LevelKit") -> None:
+        super().__init__(ctx)
+        self._kit = kit
+
+    def places(self) -> list[Place]:
+        """Its named empty nodes, in the file's order."""
+        document, now = self._kit.document(), self._kit.settings
+        return [
+            Place(
+                name=marker.name,
+                at=tuple(placed(marker.at, now.scale, now.offset, now.yaw).tolist()),
+                yaw=wrap_angle(marker.yaw + now.yaw),
+            )
+            for marker in (document.markers if document else ())
+        ]
+
+    def place(self, name: str) -> Place:
+        """The first place of that name."""
+        named = {place.name: place for place in reversed(self.places())}
+        return named[checks.choice(name, "place", named)]
+
+    def starts(self) -> list[Place]:
+        """The places whose names begin with "spawn", "start" or "player_start"."""
+        return [place for place in self.places() if place.name.lower().startswith(_START_WORDS)]
+
+    def model_name(self) -> str | None:
+        """A name that changes when the model does. None if there is nothing to draw."""
+        document = self._kit.document()
+        return model_name(document.model) if document and document.model else None
+
+    def model(self) -> bytes | None:
+        """What is drawn, as a GLB in the file's own units."""
+        document = self._kit.document()
+        return unpack(document.model) if document and document.model else None
+
+
+def placed(points: Any, scale: float, offset: Vec, yaw: float) -> Floats:
+    x, y, z = np.asarray(points, np.float64).T * scale
+    sin, cos = math.sin(yaw), math.cos(yaw)
+    return np.asarray(np.stack([x * cos + z * sin, y, z * cos - x * sin], axis=-1) + offset)

@@ -1,0 +1,113 @@
+"""Saves whose checksum matches but whose contents would mislead a kernel. Fuzzing found each kind."""
+
+import base64
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from crumple import CrumpleError, Kit, Row, World
+from crumple.core import saves
+from crumple.core.catalogue import Catalogue
+from crumple.frontends.replay import Recorder, Replay, verify
+from crumple.frontends.replay.file import packed
+from crumple.kits import BUILT_IN
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def contents_of(name):
+    return saves.unseal((SAMPLES / f"{name}-1.crumple").read_bytes(), saves.FAMILY, saves.VERSION, name)
+
+
+def put(contents, kit, table, column, value):
+    """Set a column in the first row."""
+    rows = view = saves.from_json(contents, Catalogue(BUILT_IN)).state[kit][table].rows().copy()
+    for name in column.split("."):
+        view = view[name]
+    view[0] = value
+    contents["state"][kit][table]["rows"] = base64.b64encode(rows.tobytes()).decode()
+
+
+def refusal(contents, folder):
+    (folder / "forged.crumple").write_bytes(saves.seal("crumple.save/1", contents))
+    with pytest.raises(CrumpleError, match=r"forged\.crumple") as error:
+        World.load(folder / "forged.crumple")
+    return str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("sample", "kit", "table", "column", "value", "words"),
+    [
+        ("yard", "vehicle.driveable", "car", "vehicle", 2**40, "the vehicle of a car is 1099511627776"),
+        ("yard", "vehicle.driveable", "car", "vehicle", 1, "a car has the vehicle of another entity"),
+        ("yard", "vehicle.driveable", "car", "id", 999, "a car is listed twice, or is no entity"),
+        ("yard", "vehicle.core", "vehicle", "control.source", -9, "the control.source of a vehicle is -9"),
+        ("yard", "vehicle.core", "vehicle", "vitals.health", math.nan, "vitals.health of a vehicle is not a"),
+        ("yard", "physics.rapier", "body", "material", 255, "the material of a body is 255"),
+        ("yard", "physics.rapier", "body", "velocity", math.inf, "the velocity of a body is too large"),
+        ("city", "physics.rapier", "body", "mass", 0, "the mass of a body is not above 0"),
+        ("city", "vehicle.traffic", "car in traffic", "turn", 10**6, "the turn path of a car in traffic"),
+        ("city", "vehicle.rail", "rail vehicle", "track", 7, "the track of a rail vehicle is 7"),
+        ("city", "vehicle.tasks", "vehicle with a task", "unit", 255, "with a task is 255"),
+        ("dogfight", "combat.projectiles", "shots", "target_row", 1000, "the target_row of a shots"),
+    ],
+)
+def test_a_row_that_points_nowhere_or_holds_no_number_is_refused(
+    tmp_path, sample, kit, table, column, value, words
+):
+    contents = contents_of(sample)
+    put(contents, kit, table, column, value)
+    assert words in refusal(contents, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"tick": 2**70}, "tick must be"),
+        ({"hz": 0}, "hz must be"),
+        ({"carry": math.inf}, "carry must be"),
+        ({"about": {"slots": None}}, "slots"),
+    ],
+)
+def test_a_clock_or_a_description_that_cannot_be_used_is_refused(tmp_path, change, words):
+    assert words in refusal(contents_of("yard") | change, tmp_path)
+
+
+def test_a_random_stream_that_overflows_is_refused(tmp_path):
+    contents = contents_of("dogfight")
+    contents["state"]["world.wrecks"]["random"]["fields"]["has_uint32"] = 2**70
+    assert "is damaged" in refusal(contents, tmp_path)
+
+
+def test_a_replay_that_begins_from_such_a_state_is_not_simulated(tmp_path):
+    world = World.load(SAMPLES / "yard-1.crumple")
+    with Recorder(world, tmp_path / "true.replay"):
+        world.step(2)
+    replay = Replay(tmp_path / "true.replay")
+    entries = list(replay.entries())
+    put(entries[0][2], "vehicle.driveable", "car", "vehicle", 2**40)
+    chunk = saves.deflate(entries)
+    index = replay.index.to_json() | {"journal": [0], "sizes": [len(chunk)]}
+    (tmp_path / "forged.replay").write_bytes(packed(index, [chunk]))
+    with pytest.raises(CrumpleError, match="the vehicle of a car is"):
+        verify(tmp_path / "forged.replay")
+
+
+def test_a_kit_of_your_own_may_keep_nan_in_a_save(tmp_path):
+    class Reading(Row):
+        last: float = math.nan
+
+    class Gauge(Kit):
+        id = "test.gauge"
+
+        def wire(self):
+            tables.append(self.ctx.table("reading", Reading))
+
+    tables = []
+    world = World(["vehicle.driveable", Gauge])
+    tables[0].add(world.spawn("car"))
+    world.save(tmp_path / "gauge.crumple")
+    World.load(tmp_path / "gauge.crumple", kits=[Gauge])
+    assert np.isnan(tables[1].column("last")).all()
