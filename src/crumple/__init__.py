@@ -12,7 +12,7 @@ from crumple.core.record import Record
 from crumple.core.schedule import Phase
 from crumple.core.schema import NotModdable, Settings
 from crumple.core.state import Snapshot
-from crumple.core.tables import Group, Row, Rows, Table, Vector
+from crumple.core.tables import Group, Indexes, Row, Rows, Table, Vector
 from crumple.core.verbs import verb
 from crumple.kits.vehicle.core import Drive, Health
 from crumple.physics import Bodies, Contacts, Motion, Motions, PhysicsProvider, RayHit
@@ -31,6 +31,7 @@ __all__ = [
     "Group",
     "Health",
     "Hook",
+    "Indexes",
     "Kit",
     "Motion",
     "Motions",

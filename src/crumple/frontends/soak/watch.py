@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from crumple.core.audit import leaves
+from crumple.core.events import Event
 from crumple.core.record import Record
 from crumple.core.tables import TableImage
 from crumple.kits.vehicle.core import Drive
@@ -20,7 +21,8 @@ _PATIENCE_S = 60.0
 _DRIVERLESS_S = 660.0
 """An airship may take ten minutes to come down by itself."""
 _NAN = re.compile(r"[\[:,] ?NaN\b")
-_FRESH_STARTS = ("vehicle.reaction.started", "recovery.requested")
+_REACTING, _REQUESTING = "has reacted with", "has had a recovery request"
+_FRESH_STARTS = {"vehicle.reaction.started": _REACTING, "recovery.requested": _REQUESTING}
 
 
 class Finding(Record):
@@ -39,7 +41,7 @@ class Watch:
         """By vehicle: how long each thing that has to end has gone on."""
         world.on("entity.despawned", lambda gone: self._vehicles.pop(gone.entity, None))
         for topic in _FRESH_STARTS:
-            world.on(topic, lambda event: self._lasted_s.pop(event.entity, None))
+            world.on(topic, self._on_fresh_start)
 
     def start_over(self) -> None:
         """After a reset or a rewind."""
@@ -61,6 +63,11 @@ class Watch:
         for place in not_numbers(self._world):
             yield "nan", place
 
+    def _on_fresh_start(self, event: Event) -> None:
+        lasted_s = self._lasted_s.get(event["entity"], {})
+        for what in [what for what in lasted_s if what.startswith(_FRESH_STARTS[event.topic])]:
+            del lasted_s[what]
+
     def _going_on(self, vehicle: str) -> Iterator[tuple[str, str, float]]:
         world, bodies = self._world, self._world.service(Bodies)
         body = bodies.table[vehicle]
@@ -77,11 +84,11 @@ class Watch:
             for name in recovery.reactions(vehicle):
                 yield (
                     "stuck",
-                    f"has reacted with {name}",
+                    f"{_REACTING} {name}",
                     _DRIVERLESS_S if name == "driver_failure" else _PATIENCE_S,
                 )
             if (request := recovery.status(vehicle)) and request.status == "active":
-                yield "stuck", "has had a recovery request", _PATIENCE_S
+                yield "stuck", _REQUESTING, _PATIENCE_S
         for passage in world.service(Enter).transitions() if world.has_service(Enter) else ():
             if passage.vehicle == vehicle:
                 yield "stuck", f"has had {passage.entity} on the way in or out", _PATIENCE_S
