@@ -10,6 +10,8 @@ from typing import Any, get_args
 
 from crumple import CrumpleError, Snapshot, World, checker
 from crumple.content.ships import read_layouts
+from crumple.content.project import as_project, locate
+from crumple.content.text import read_json
 from crumple.core import saves
 from crumple.frontends.replay import Replay, file as replays, verify
 from crumple.frontends.replay.show import ReplayShow
@@ -126,9 +128,20 @@ READERS: dict[str, Callable[[bytes, Path], None]] = {
 
 @cache
 def opened(template: str) -> tuple[World, Snapshot]:
-    world = World.from_project(template)
+    world = World.from_project(template, draft=as_project(document(template), locate(template)))
     world.step(TICKS)
     return world, world.snapshot()
+
+
+def document(template: str) -> dict[str, Any]:
+    """A template's project. The city's is cut down to what is quick to open, with every kind of vehicle."""
+    data = read_json(locate(template))
+    if template == "city":
+        walls = [archetype["id"] for archetype in data["archetypes"] if archetype["kind"] == "wall"]
+        data["scene"] = [one for one in data["scene"] if one.get("archetype") not in walls]
+        data["kits"]["vehicle.traffic"]["cars"] = 8
+        data["kits"]["world.ground"]["landform"]["cell"] = 20
+    return data
 
 
 def _play(world: World, folder: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from readers import TICKS, opened
+from readers import TICKS, document, opened
 
 import crumple
 from crumple import CrumpleError, Drive, World
@@ -29,9 +29,9 @@ _MESH = {"vertices": [0, 0, 0, 9, 0, 0, 0, 1, 9], "triangles": [0, 1, 2], "grip"
 
 
 def project(folder: Path) -> Iterator[Any]:
-    for file in (*TEMPLATES.glob("*/crumple.json"), *SAMPLES.glob("*/crumple.json")):
+    yield from map(document, templates())
+    for file in (TEMPLATES / "dogfight/crumple.json", *SAMPLES.glob("*/crumple.json")):
         yield file.read_bytes()
-        yield parse_json(file.read_text(), file)
     for kit, settings, kinds in _kits():
         scene = [{"kind": kind, "at": [12 * n, 1, 0], "yaw": 0.5} for n, kind in enumerate(kinds)]
         yield {
@@ -113,7 +113,7 @@ def _spawns(world: World, kind: str) -> bool:
 
 def _worlds() -> Iterator[World]:
     for template in templates():
-        world = World.from_project(template)
+        world = opened(template)[0].clone()
         for vehicle in world.service(Drive).vehicles()[:4]:
             world.emit("combat.hit", target=vehicle, damage=45)
         world.step(5 * world.hz)

@@ -134,8 +134,8 @@ class Reader:
                     shutil.copy(source, target)
                 case ["cat", file]:
                     Path(file).read_bytes()
-                case [".venv/bin/python", script, *_] if script.startswith("benchmarks/"):
-                    # A benchmark takes minutes, and means nothing on a busy machine.
+                case [".venv/bin/python", script, *_] if script.startswith(("benchmarks/", "fuzz/")):
+                    # These take minutes, and a benchmark means nothing on a busy machine.
                     assert (ROOT / script).is_file()
                 case _:
                     raise AssertionError(f"Cannot run {line!r}. Mark its block <!-- skip: REASON -->.")
