@@ -13,37 +13,43 @@ HERE = Path(__file__).parent
 READERS = ("project", "mod", "save", "replay", "wire", "ship")
 MOST_SECONDS_AN_INPUT, MOST_MB, MOST_BYTES_AN_INPUT = 60, 2048, 4 * 2**20
 """The time allows for a kernel that has yet to be compiled."""
+_WORKERS_LIFE_S = 200
+"""Under atheris a process gains a few MB a second, though the same inputs without it gain nothing."""
 _INPUTS = re.compile(r"stat::number_of_executed_units: (\d+)")
 
 
 def fuzz(reader: str, folder: Path, seconds: float) -> int:
     """Returns how many inputs were tried. A crash or a broken cap ends a worker, so another is started."""
     (folder / "findings").mkdir(parents=True, exist_ok=True)
-    # A kernel that reads past an array then raises an IndexError, where it might have gone unnoticed.
-    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(folder.parent / "kernels")}
+    # The first only makes the seeds and compiles the kernels, which would count against the caps.
+    _work(reader, folder, runs=0)
     inputs, end = 0, time.monotonic() + seconds
     while (left := round(end - time.monotonic())) > 0:
-        options = {
-            "max_total_time": left,
-            "timeout": MOST_SECONDS_AN_INPUT,
-            "rss_limit_mb": MOST_MB,
-            "max_len": MOST_BYTES_AN_INPUT,
-            "len_control": 0,
-            "reduce_inputs": 0,
-            "entropic_scale_per_exec_time": 1,
-            "report_slow_units": MOST_SECONDS_AN_INPUT,
-            "print_final_stats": 1,
-            "artifact_prefix": f"{folder / 'findings'}/",
-        }
-        flags = [f"-{name}={value}" for name, value in options.items()]
-        command = [sys.executable, HERE / "worker.py", reader, folder, *flags]
-        log = subprocess.run(command, capture_output=True, env=environment).stderr.decode(errors="replace")
-        if not (counted := _INPUTS.search(log)):
-            sys.exit(f"The worker for {reader} failed:\n{log[-3000:]}")
-        inputs += int(counted[1])
+        caps = {"timeout": MOST_SECONDS_AN_INPUT, "rss_limit_mb": MOST_MB}
+        inputs += _work(reader, folder, max_total_time=min(left, _WORKERS_LIFE_S), **caps)
     for scratch in folder.glob("scratch*"):
         shutil.rmtree(scratch)
     return inputs
+
+
+def _work(reader: str, folder: Path, **own: int) -> int:
+    options = {
+        "max_len": MOST_BYTES_AN_INPUT,
+        "rss_limit_mb": 0,
+        "reduce_inputs": 0,
+        "entropic_scale_per_exec_time": 1,
+        "report_slow_units": MOST_SECONDS_AN_INPUT,
+        "print_final_stats": 1,
+        "artifact_prefix": f"{folder / 'findings'}/",
+    }
+    flags = [f"-{name}={value}" for name, value in (options | own).items()]
+    # A kernel that reads past an array then raises an IndexError, where it might have gone unnoticed.
+    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(folder.parent / "kernels")}
+    command = [sys.executable, HERE / "worker.py", reader, folder, *flags]
+    log = subprocess.run(command, capture_output=True, env=environment).stderr.decode(errors="replace")
+    if not (counted := _INPUTS.search(log)):
+        sys.exit(f"The worker for {reader} failed:\n{log[-3000:]}")
+    return int(counted[1])
 
 
 def main() -> int:
