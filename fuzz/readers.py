@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from crumple import CrumpleError, Snapshot, World, checker
-from crumple.content.ships import read_layouts
 from crumple.content.project import as_project, locate
+from crumple.content.ships import read_layouts
 from crumple.content.text import read_json
 from crumple.core import saves
 from crumple.frontends.replay import Replay, file as replays, verify
