@@ -75,6 +75,25 @@ def test_a_clock_or_a_description_that_cannot_be_used_is_refused(tmp_path, chang
     assert words in refusal(contents_of("yard") | change, tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("kit", "table", "column", "value"),
+    [("vehicle.driveable", "car", "setup.wheel_radius", 1e6), ("physics.rapier", "body", "velocity", 1e9)],
+)
+def test_something_that_reaches_across_the_whole_map_does_not_hang_a_tick(
+    tmp_path, kit, table, column, value
+):
+    world = World(["vehicle.driveable"])
+    world.spawn("car")
+    crate = world.spawn("prop", at=(-500, 0, 0))
+    world.save(tmp_path / "far.crumple")
+    contents = saves.unseal((tmp_path / "far.crumple").read_bytes(), saves.FAMILY, saves.VERSION, "far")
+    put(contents, kit, table, column, value)
+    (tmp_path / "far.crumple").write_bytes(saves.seal("crumple.save/1", contents))
+    world = World.load(tmp_path / "far.crumple")
+    world.step(3)
+    assert world.motion(crate).position[0] == pytest.approx(-500)
+
+
 def test_a_random_stream_that_overflows_is_refused(tmp_path):
     contents = contents_of("dogfight")
     contents["state"]["world.wrecks"]["random"]["fields"]["has_uint32"] = 2**70

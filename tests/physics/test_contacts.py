@@ -142,3 +142,12 @@ def test_the_slow_way_of_reading_bodies_gives_the_same_crash(monkeypatch):
     fast = crash()
     monkeypatch.setattr(readout, "_layout", lambda: None)
     assert crash() == pytest.approx(fast, abs=1e-4)
+
+
+def test_a_slab_wider_than_a_town_rests_on_its_pillars():
+    world = crumple.World(["vehicle.driveable"])
+    for x, z in ((-250, -250), (-250, 250), (250, -250), (250, 250)):
+        world.spawn("wall", at=(x, 0, z), size=(10, 5, 10))
+    slab = world.spawn("prop", at=(0, 5.2, 0), size=(600, 2, 600), mass=1e5)
+    world.step(120)
+    assert world.motion(slab).position[1] == pytest.approx(5, abs=0.1)

@@ -10,6 +10,8 @@ from crumple.core.tables import Block, Group, Ints, Rows
 
 CELL_M = 8.0
 _END = -1
+_MOST_CELLS_WALKED = 4096
+"""Over this, and over the count of buckets, it is quicker to look in every bucket than in every cell."""
 
 Area = tuple[float, float, float, float]
 """Lowest x, lowest z, highest x, highest z."""
@@ -88,6 +90,25 @@ def insert(grid: Grid, used: int, item: int, area: Area, most: int) -> int:
 
 
 @helper
+def _is_first_shared_cell(link: Link, low_x: int, low_z: int) -> bool:
+    return link.x == max(link.first_x, low_x) and link.z == max(link.first_z, low_z)
+
+
+@helper
+def _gather_widely(grid: Grid, area: Area, count: int) -> int:
+    low_x, low_z, high_x, high_z = cells_of(area)
+    for bucket in range(len(grid.heads) - 1):
+        at = grid.heads[bucket]
+        while at != _END:
+            link = grid.links[at]
+            if link.x <= high_x and link.z <= high_z and _is_first_shared_cell(link, low_x, low_z):
+                grid.found[count] = link.item
+                count += 1
+            at = link.following
+    return count
+
+
+@helper
 def gather(grid: Grid, area: Area) -> int:
     """List in `grid.found` each item that may touch an area, once. Returns how many."""
     low_x, low_z, high_x, high_z = cells_of(area)
@@ -97,13 +118,14 @@ def gather(grid: Grid, area: Area) -> int:
         grid.found[count] = grid.links[at].item
         count += 1
         at = grid.links[at].following
+    if links_needed(area, max(_MOST_CELLS_WALKED, len(grid.heads))) == 0:
+        return _gather_widely(grid, area, count)
     for x in range(low_x, high_x + 1):
         for z in range(low_z, high_z + 1):
             at = grid.heads[_bucket(grid, x, z)]
             while at != _END:
                 link = grid.links[at]
-                is_first_shared_cell = x == max(link.first_x, low_x) and z == max(link.first_z, low_z)
-                if link.x == x and link.z == z and is_first_shared_cell:
+                if link.x == x and link.z == z and _is_first_shared_cell(link, low_x, low_z):
                     grid.found[count] = link.item
                     count += 1
                 at = link.following
