@@ -21,13 +21,13 @@ def contents_of(name):
     return saves.unseal((SAMPLES / f"{name}-1.crumple").read_bytes(), saves.FAMILY, saves.VERSION, name)
 
 
-def put(contents, kit, table, column, value):
-    """Set a column in the first row."""
-    rows = view = saves.from_json(contents, Catalogue(BUILT_IN)).state[kit][table].rows().copy()
+def put(contents, kit, table, column, value, rows=0):
+    """Set a column in some rows."""
+    array = view = saves.from_json(contents, Catalogue(BUILT_IN)).state[kit][table].rows().copy()
     for name in column.split("."):
         view = view[name]
-    view[0] = value
-    contents["state"][kit][table]["rows"] = base64.b64encode(rows.tobytes()).decode()
+    view[rows] = value
+    contents["state"][kit][table]["rows"] = base64.b64encode(array.tobytes()).decode()
 
 
 def refusal(contents, folder):
@@ -77,21 +77,19 @@ def test_a_clock_or_a_description_that_cannot_be_used_is_refused(tmp_path, chang
 
 @pytest.mark.parametrize(
     ("kit", "table", "column", "value"),
-    [("vehicle.driveable", "car", "setup.wheel_radius", 1e6), ("physics.rapier", "body", "velocity", 1e9)],
+    [
+        ("physics.rapier", "body", "velocity", 1e9),
+        ("vehicle.driveable", "car", "setup.wheel_radius", 1e12),
+        ("vehicle.rail", "rail vehicle", "ahead_m", 1e12),
+    ],
 )
-def test_something_that_reaches_across_the_whole_map_does_not_hang_a_tick(
-    tmp_path, kit, table, column, value
-):
-    world = World(["vehicle.driveable"])
-    world.spawn("car")
-    crate = world.spawn("prop", at=(-500, 0, 0))
-    world.save(tmp_path / "far.crumple")
-    contents = saves.unseal((tmp_path / "far.crumple").read_bytes(), saves.FAMILY, saves.VERSION, "far")
-    put(contents, kit, table, column, value)
-    (tmp_path / "far.crumple").write_bytes(saves.seal("crumple.save/1", contents))
-    world = World.load(tmp_path / "far.crumple")
-    world.step(3)
-    assert world.motion(crate).position[0] == pytest.approx(-500)
+def test_a_vast_size_or_speed_does_not_hang_a_tick(tmp_path, kit, table, column, value):
+    contents = contents_of("city")
+    put(contents, kit, table, column, value, rows=slice(None))
+    (tmp_path / "vast.crumple").write_bytes(saves.seal("crumple.save/1", contents))
+    world = World.load(tmp_path / "vast.crumple")
+    world.step()
+    assert world.tick == contents["tick"] + 1
 
 
 def test_a_random_stream_that_overflows_is_refused(tmp_path):

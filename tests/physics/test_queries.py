@@ -50,6 +50,13 @@ def test_rays_land_on_a_heightmap_and_miss_past_its_edge():
     assert world.raycast((41, 9, 0), (0, -1, 0), 50) is None
 
 
+def test_a_ray_from_far_outside_a_heightmap_lands_on_it_or_passes_over():
+    world = crumple.World({"world.ground": {"heightmap": {"heights": [[0, 0, 0], [0, 0, 0]], "cell": 10}}})
+    hit = world.raycast((-5000, 50, 0), (5007, -50, 0), 10_000)
+    assert hit.point == pytest.approx((7, 0, 0), abs=1e-3)
+    assert world.raycast((-5000, 50, 0), (5011, -50, 0), 10_000) is None
+
+
 def test_the_solver_and_the_wheels_see_the_same_heightmap():
     heights = [[0, 0, 0], [0, 0.8, 0], [0, 0, 0]]
     world = crumple.World({"world.ground": {"heightmap": {"heights": heights, "cell": 10, "center": [5, 0]}}})

@@ -85,6 +85,12 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 @helper
+def index_at(place: float, last: int) -> int:
+    """A place rounded down to an index from 0 to `last`. Unlike `clamp`, it holds for NaN too."""
+    return int(min(place, last)) if place > 0.0 else 0
+
+
+@helper
 def wrap_angle(angle: float) -> float:
     """The same direction, from -pi to pi."""
     return angle if -math.pi <= angle < math.pi else (angle + math.pi) % (2.0 * math.pi) - math.pi

@@ -4,7 +4,7 @@ import math
 
 from crumple.core.jit import helper, inlined, kernel
 from crumple.core.tables import Ints, Rows
-from crumple.core.vectors import UP, Vec, along, dot, length, scale, sub, to_local, to_world, unit, vec
+from crumple.core.vectors import UP, Vec, along, clamp, dot, length, scale, sub, to_local, to_world, unit, vec
 from crumple.physics.body import GROUND, Body, Shape, axes, nearest_point
 from crumple.physics.grid import gather
 from crumple.physics.mesh import NO_FACET, nearest_facet, ray_mesh
@@ -79,9 +79,13 @@ def _ray_terrain(scenery: Scenery, origin: Vec, direction: Vec, reach: float) ->
             return MISS, UP
         x, _, z = along(origin, direction, above / closing)
         return (MISS, UP) if beyond_edge(terrain, x, z, 0.0) else (above / closing, normal)
-    stride = 0.25 * terrain.cell_m / max(math.sqrt(1.0 - min(1.0, direction[1] * direction[1])), 1e-6)
-    near, near_above, far, halvings = 0.0, -1.0, 0.0, 0
-    while True:
+    level = max(math.sqrt(1.0 - min(1.0, direction[1] * direction[1])), 1e-6)
+    stride, cells = 0.25 * terrain.cell_m / level, scenery.heights.shape[0] + scenery.heights.shape[1]
+    # However long the ray is, only the part that may be over the map is walked.
+    to_centre = direction[0] * (terrain.centre_x - origin[0]) + direction[2] * (terrain.centre_z - origin[2])
+    far = clamp((to_centre / level - 0.5 * cells * terrain.cell_m) / level, 0.0, reach)
+    near, near_above, halvings = far, -1.0, 0
+    for _ in range(4 * cells + 32):
         x, y, z = along(origin, direction, far)
         height, normal = ground_at(scenery, x, z)
         above = y - height
@@ -94,6 +98,7 @@ def _ray_terrain(scenery: Scenery, origin: Vec, direction: Vec, reach: float) ->
         else:
             near, near_above = far, above
         far = min(near + stride, reach)
+    return MISS, UP
 
 
 @inlined

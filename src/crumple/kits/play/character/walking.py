@@ -12,6 +12,7 @@ from crumple.core.vectors import (
     along,
     clamp,
     dot,
+    index_at,
     length,
     put,
     put_quat,
@@ -53,6 +54,12 @@ _RECOIL = 0.3
 _LYING_M = 0.36
 _SWIM_DEPTH_M, _BOB_PER_S, _WATER_DRAG_PER_S = 1.3, 3.0, 8.0
 _ARRIVED_M, _PROGRESS_M, _PATIENCE_S = 0.05, 0.05, 1.5
+_MOST_STRIDES = 1000
+
+
+@helper
+def _strides(velocity: Vec, dt: float) -> int:
+    return 1 + index_at(length(velocity) * dt / STRIDE_M, _MOST_STRIDES)
 
 
 @helper
@@ -123,7 +130,7 @@ def _take_strikes(
         if other.shape == FIGURE or length(coming) < _KNOCK_MPS:
             continue
         drift = sub(coming, vec(body.velocity))
-        samples = 1 + int(length(drift) * dt / STRIDE_M)
+        samples = _strides(drift, dt)
         for sample in range(samples + 1):
             depth, out = sink(other, along(along(feet, coming, dt), drift, -dt * sample / samples))
             if depth > 0.0:
@@ -167,7 +174,7 @@ def _accelerate(person: Person, body: Body, carried: Vec, depth_m: float, gait: 
 @helper
 def _travel(person: Person, body: Body, around: Surroundings, near: Near, velocity: Vec, dt: float) -> Vec:
     """Move in short strides, sliding along walls and keeping to the floor. Returns the new velocity."""
-    feet, strides = vec(body.position), 1 + int(length(velocity) * dt / STRIDE_M)
+    feet, strides = vec(body.position), _strides(velocity, dt)
     for _ in range(strides):
         before = feet
         if velocity[1] > 0.0:

@@ -8,7 +8,7 @@ import numpy as np
 from crumple.core.errors import CrumpleError
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Block, Group, Rows
-from crumple.core.vectors import Vec, clamp
+from crumple.core.vectors import Vec, index_at
 from crumple.kits.vehicle.rail.layout import TrackDocument, nearest, spell
 from crumple.physics import Scenery, ground_at
 
@@ -51,7 +51,7 @@ def between(line: Line, from_m: float, to_m: float) -> float:
 @helper
 def _leg(line: Line, mark_m: float) -> tuple[int, float]:
     place = wrapped(line, mark_m) / line.step_m
-    leg = int(clamp(place, 0.0, line.legs - 1.0))
+    leg = index_at(place, line.legs - 1)
     return line.first + leg, place - leg
 
 

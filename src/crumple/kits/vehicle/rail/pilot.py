@@ -19,6 +19,8 @@ _BEND_SHARE = 0.45
 """Of the sideways acceleration that would derail it."""
 _GAIN_PER_S = 0.8
 _SIGHT_STEP_M, _MOST_SIGHT_M = 5.0, 10_000.0
+_MOST_LOOKS = 10_000
+"""Far more steps than the longest train takes."""
 _TRAIN_GAP_M = 15.0
 _FOULING_M = 9.0
 """A derailed vehicle whose middle is this near to the centre line may lie across it."""
@@ -106,7 +108,9 @@ def pilot_trains(
         clear = _approach(_clear_m(cars, car, line, way, nose_m), 0.0, braking, lag_s)
         allowed = min(errand.speed, line.speed_limit, goal, route, clear)
         ahead_m = -tail_m
-        while ahead_m < nose_m + min(_MOST_SIGHT_M, allowed * (lag_s + 0.5 * allowed / braking)):
+        for _ in range(_MOST_LOOKS):
+            if ahead_m >= nose_m + min(_MOST_SIGHT_M, allowed * (lag_s + 0.5 * allowed / braking)):
+                break
             bend = abs(curvature_at(network.samples, line, car.mark_m + way * ahead_m))
             bend_mps = math.sqrt(_BEND_SHARE * rules.bend_mps2 / max(bend, 1e-9))
             allowed = min(allowed, _approach(ahead_m - nose_m, bend_mps, braking, lag_s))

@@ -4,7 +4,7 @@ import math
 
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Ints, Rows
-from crumple.core.vectors import clamp, dot, vec, wrap_angle, yaw_of
+from crumple.core.vectors import clamp, dot, index_at, vec, wrap_angle, yaw_of
 from crumple.kits.vehicle.core import USABLE, GoalStatus, Source, Vehicle
 from crumple.kits.vehicle.driveable import Car, limits_of, lock_rad, pedals, steer_back_for
 from crumple.kits.vehicle.tasks import Errand
@@ -129,7 +129,8 @@ def _bearing_to_aim(street: Street, driver: Driver, count: int) -> tuple[float, 
     """The angle off its nose to a point a little way along the samples, and how far off that is."""
     body, step_m = street.bodies[driver.body], street.samples[1].ahead_m
     steps = min((_AIM_M + _AIM_S * abs(driver.speed)) / step_m, count - 1.001)
-    one, other, share = street.samples[int(steps)], street.samples[int(steps) + 1], steps % 1.0
+    step = index_at(steps, len(street.samples) - 2)
+    one, other, share = street.samples[step], street.samples[step + 1], steps % 1.0
     across = one.x + share * (other.x - one.x) - body.position[0]
     along = one.z + share * (other.z - one.z) - body.position[2]
     return wrap_angle(math.atan2(across, along) - yaw_of(body.rotation)), math.hypot(across, along)
