@@ -30,6 +30,8 @@ class MatchResult(Record):
     digest: str
     standings: list[Standing]
     """Best first."""
+    reason: str | None = None
+    """Why the match ended: last_standing, player_out, time or called."""
 
 
 def run_match(
@@ -65,6 +67,7 @@ def run_match(
         winner=contest.winner(),
         digest=world.digest(),
         standings=contest.standings(),
+        reason=contest.reason(),
     )
 
 
@@ -117,6 +120,9 @@ class _Knockout:
     def winner(self) -> str | None:
         return self._match.winner()
 
+    def reason(self) -> str | None:
+        return self._match.reason()
+
     def progress(self) -> float:
         return 1.0 - self._lives() / self._lives_at_start if self._lives_at_start else 0.0
 
@@ -148,6 +154,9 @@ class _FreeRun:
         return False
 
     def winner(self) -> str | None:
+        return None
+
+    def reason(self) -> str | None:
         return None
 
     def progress(self) -> float:

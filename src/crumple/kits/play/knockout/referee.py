@@ -320,7 +320,7 @@ class Referee:
         answer = ctx.ask(EndHook(winner=best, reason=reason))
         if answer.cancelled:
             return False
-        match.finished = True
+        match.finished, match.reason = True, reason
         match.winner = answer.winner if answer.winner is None or answer.winner in match.contestants else best
         self._release_field()
         ctx.emit(Finished(winner=match.winner, reason=reason))

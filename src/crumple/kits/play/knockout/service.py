@@ -51,6 +51,15 @@ class Knockout(Service):
         """None until the match is over, and after it if a lone contestant went out."""
         return self._match.winner
 
+    def reason(self) -> str | None:
+        """Why the match ended: last_standing, player_out, time or called. None until it has."""
+        return self._match.reason
+
+    def withdraw(self, entity: str) -> None:
+        """For kits: take a vehicle out of the match and its standings, as if it had never entered."""
+        self._ctx.entities.set_tag(entity, self._kit.settings.tag, False)
+        self._kit.referee.enrol()
+
     def countdown(self) -> float:
         """Seconds until the start."""
         if self._match.started or self._match.finished:

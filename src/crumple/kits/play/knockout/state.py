@@ -34,6 +34,8 @@ class Match:
     started: bool = False
     finished: bool = False
     winner: str | None = None
+    reason: str | None = None
+    """Why it finished."""
     round: int = 0
     judge_tick: int = 0
     """When to ask again whether it is over, or 0."""

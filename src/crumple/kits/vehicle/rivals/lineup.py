@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from crumple.core.errors import Refused
 from crumple.core.tables import Block
+from crumple.kits.play.knockout import Knockout
 from crumple.kits.vehicle.core import Destroyed, Drive, Fleet, Repaired
 from crumple.kits.vehicle.driveable import Cars
 from crumple.kits.vehicle.rivals.contract import COMPONENT, RivalsSettings
@@ -52,8 +53,11 @@ class Lineup:
                 self._enrol(self._adopt(own) if own and seat == 0 else self._spawn(seat, in_play), seat)
 
     def trim(self) -> None:
+        knockout = self._ctx.find(Knockout)
         for car in self._table:
             if self._table[car].seat >= self._kit.settings.cars:
+                if knockout is not None:
+                    knockout.withdraw(car)
                 self._ctx.despawn(car)
 
     def to_marks(self) -> None:
