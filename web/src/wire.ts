@@ -2,6 +2,8 @@
 
 export const PROTOCOL = "crumple.wire/1";
 
+export const MILD_STATES = ["loose", "cracked", "punctured", "bent", "damaged", "worn", "strained", "weak"];
+
 export type ClientMessage = Hello | Input | Rename | Switch | Recover | PanelCommand | Pause | Restart | Configure | Inspect | Tamper | Seek | Pace | Call | Subscribe | Geometry | Step;
 
 export type ServerMessage = Welcome | Status | SceneUpdate | FrameUpdate | SettingsUpdate | Inspection | PanelUpdate | Problem | Result | Stepped | EventsUpdate;

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from crumple.frontends.parts import part_words
+from crumple.kits.vehicle.components import fault_label, part_label
 
 Lane = Literal["physics", "damage", "control", "task"]
 Tone = Literal["plain", "good", "bad"]
@@ -94,10 +94,10 @@ def _damage(event: Any) -> Mark | None:
         case "vehicle.damage.refused":
             return Mark("damage", f"hit refused: {words(event.reason)}")
         case "vehicle.fault" if event.lifecycle in ("established", "escalated"):
-            part = part_words(event.part)
-            return Mark("damage", f"{part} {words(event.state)}", tone="bad", opens=True, part=part)
+            part = part_label(event.part)
+            return Mark("damage", fault_label(event.part, event.state), tone="bad", opens=True, part=part)
         case "vehicle.fault" if event.lifecycle == "repaired":
-            return Mark("damage", f"{part_words(event.part)} repaired", tone="good")
+            return Mark("damage", f"{part_label(event.part)} repaired", tone="good")
         case "vehicle.stage" if event.stage == "burning":
             return Mark("damage", "burning", tone="bad", ending="burning")
         case "vehicle.stage" if event.stage not in ("intact", "wrecked"):

@@ -4,6 +4,7 @@ import json
 
 from crumple.frontends.wire import shapes
 from crumple.frontends.wire.messages import PROTOCOL
+from crumple.kits.vehicle.components import MILD_STATES
 
 _SCALARS = {"string": "string", "float": "number", "int": "number", "bool": "boolean", "any": "unknown"}
 
@@ -19,7 +20,11 @@ def typescript() -> str:
         ]
         blocks.append("\n".join([f"export interface {record.name} {{", *lines, "}"]))
     header = "// Generated from the Python declarations by crumple.frontends.wire.typescript. Do not edit."
-    return "\n\n".join([header, f"export const PROTOCOL = {json.dumps(PROTOCOL)};", *blocks]) + "\n"
+    constants = [
+        f"export const PROTOCOL = {json.dumps(PROTOCOL)};",
+        f"export const MILD_STATES = {json.dumps(MILD_STATES)};",
+    ]
+    return "\n\n".join([header, *constants, *blocks]) + "\n"
 
 
 def _spell(shape: shapes.Shape) -> str:

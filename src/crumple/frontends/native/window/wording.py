@@ -3,10 +3,7 @@
 import math
 import re
 
-from crumple.frontends.parts import part_words
-
-_NOUNS = {"wheel": "tyre", "front glass": "windscreen", "glass": "window", "body": "chassis", "panel": "wing"}
-_STATES = {"detached": "gone", "rim": "on the rim"}
+from crumple.kits.vehicle.components import fault_label, part_label
 
 
 def words(name: str) -> str:
@@ -15,12 +12,11 @@ def words(name: str) -> str:
 
 
 def part_name(node: str) -> str:
-    """From a model's `Wheel_FL`, or the simulation's `wheel_fl`."""
-    return words(re.sub("|".join(_NOUNS), lambda noun: _NOUNS[noun[0]], part_words(node.lower())))
+    return part_label(node).capitalize()
 
 
 def breakage(node: str, state: str) -> str:
-    return f"{part_name(node)} {_STATES.get(state, state)}"
+    return fault_label(node, state).capitalize()
 
 
 def ordinal(place: int) -> str:

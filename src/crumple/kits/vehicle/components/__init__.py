@@ -11,6 +11,11 @@ from crumple.kits.vehicle.components.contract import (
     PartRepairHook,
     PartReport,
 )
+from crumple.kits.vehicle.components.labels import (
+    MILD_STATES as MILD_STATES,
+    fault_label as fault_label,
+    part_label as part_label,
+)
 from crumple.kits.vehicle.components.owners import PartOwner
 from crumple.kits.vehicle.components.service import Parts
 from crumple.kits.vehicle.components.settings import ComponentsSettings, Fragility, Guard, Ladder, Share

@@ -18,6 +18,7 @@ from crumple.frontends.native.window.canvas import (
 )
 from crumple.frontends.native.window.hud.standings import EDGE, draw_hearts
 from crumple.frontends.native.window.session import Session
+from crumple.kits.vehicle.components import MILD_STATES
 from crumple.present import Condition
 from crumple.present.actors import Actor
 from crumple.present.frame import BOOSTING
@@ -28,7 +29,6 @@ _USUAL_TOP_SPEED_MPS = 45
 _DIAL_RADIUS, _DIAL_RAD = 82, 0.75 * math.pi
 VITALS_HEIGHT = 128
 _STAGES = {"smoking": "Smoking", "burning": "On fire", "wrecked": "Wrecked"}
-_MILD = ("loose", "cracked", "punctured", "bent", "damaged", "worn")
 _SOUND = ink("#707a8c")
 _CAR = {
     "Bumper_F": (-18, -52, 36, 5), "Bonnet": (-13, -45, 26, 24), "Engine": (-6, -39, 12, 12),
@@ -43,7 +43,7 @@ _CAR = {
 
 
 def part_ink(state: str | None) -> Colour:
-    return _SOUND if state is None else FAIR if state in _MILD else BAD
+    return _SOUND if state is None else FAIR if state in MILD_STATES else BAD
 
 
 def draw_speedometer(canvas: Canvas, session: Session, subject: str) -> None:

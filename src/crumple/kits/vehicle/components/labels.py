@@ -1,0 +1,50 @@
+"""What people call a vehicle's parts and their faults, and which faults are mild."""
+
+MILD_STATES = ("loose", "cracked", "punctured", "bent", "damaged", "worn", "strained", "weak")
+"""Shown as a warning. Any other fault is shown as serious."""
+
+_POSITIONS = {
+    "f": "front",
+    "l": "left",
+    "r": "right",
+    "fl": "front left",
+    "fr": "front right",
+    "rl": "rear left",
+    "rr": "rear right",
+    "main": "main",
+    "tail": "tail",
+}
+_FRONT_OR_REAR = ("axle", "bogie", "bumper", "coupler", "glass")
+"""Parts whose `r` is the rear. For the others it is the right."""
+_NOUNS = {
+    "body": "chassis",
+    "fuel": "fuel tank",
+    "gear": "landing gear",
+    "glass": "window",
+    "glass_door": "window",
+    "panel": "wing",
+    "wheel": "tyre",
+}
+_LABELS = {"glass_f": "windscreen", "hull_bow": "bow", "hull_stern": "stern"}
+_STATES = {"detached": "gone", "rim": "on the rim"}
+
+
+def part_label(name: str) -> str:
+    """From a part's name or its node's: `bumper_f` and `Bumper_F` are the "front bumper"."""
+    name = name.lower()
+    if name in _LABELS:
+        return _LABELS[name]
+    stem, _, suffix = name.rpartition("_")
+    if not stem or suffix not in _POSITIONS:
+        return _noun(name)
+    position = "rear" if suffix == "r" and stem in _FRONT_OR_REAR else _POSITIONS[suffix]
+    return f"{position} {_noun(stem)}"
+
+
+def fault_label(name: str, state: str) -> str:
+    """`wheel_fl` and `rim` give "front left tyre on the rim"."""
+    return f"{part_label(name)} {_STATES.get(state, state).replace('_', ' ')}"
+
+
+def _noun(stem: str) -> str:
+    return _NOUNS.get(stem, stem.replace("_", " "))
