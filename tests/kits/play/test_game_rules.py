@@ -244,3 +244,22 @@ def test_every_collection_works_from_a_project_file_alone(game):
     assert [pad.id for pad in world.service("vehicle.boostpads").pads()] == ["corner"]
     assert world.service(Health).max_health(world.entities(kind="spaceship")[0]) == 33
     assert world.service("zone.storm").radius() == 25
+
+
+@pytest.mark.parametrize(
+    ("reference", "text"),
+    [("$source", "nobody"), ("$point", "none"), ("$vehicle.speed", "none"), ("$vehicle.hazards", "none")],
+)
+def test_only_a_missing_entity_reads_as_nobody(game, reference, text):
+    world = game({"on": "vehicle.damaged", "do": do("show_message", text=f"It is {{{reference}}}")})
+    world.service(Health).damage(world.entities("contestant")[0], 1)
+    assert world.service("game.rules").message() == f"It is {text}"
+
+
+def test_a_variable_whose_kit_was_removed_fails_its_rule(game):
+    rule = {"id": "fuel", "every": 1, "do": do("show_message", text="Fuel {$vehicle.fuel}")}
+    world = game(rule, kits={"vehicle.components": {}})
+    world.remove("vehicle.components")
+    world.step(60)
+    assert world.service("game.rules").message() is None
+    assert "vehicle.fuel was removed" in world.service("game.rules").failures()["fuel"]

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from crumple.core.context import Context
 from crumple.core.errors import CrumpleError
+from crumple.core.events import ROLES
 from crumple.core.record import camel, plain
 from crumple.kits.play.knockout import Knockout
 from crumple.kits.vehicle.core import Fleet
@@ -15,10 +17,23 @@ from crumple.physics import Bodies
 PLAYER = "$player"
 PLACES = ("at", "point", "origin")
 """The arguments for which an entity stands for its position."""
+_NO_VALUE = "none"
+_ENTITY_NAMES = (
+    *ROLES["source"],
+    *ROLES["target"],
+    "instigator",
+    "by",
+    "driver",
+    "passenger",
+    "pilot",
+    "player",
+    "winner",
+)
+"""Fields and variables that say who. When one has no value, it reads as "nobody"."""
 _IN_TEXT = re.compile(r"\{([$@][^{}]+)\}")
 
 
-def substitute(value: Any, look_up: Callable[[str], Any], as_text: Callable[[Any], str] = str) -> Any:
+def substitute(value: Any, look_up: Callable[[str], Any], as_text: Callable[[str], str] | None = None) -> Any:
     """`value` with each reference replaced, however deep. A leading `$$` or `@@` is a plain sign."""
     if isinstance(value, dict):
         return {key: substitute(item, look_up, as_text) for key, item in value.items()}
@@ -30,7 +45,7 @@ def substitute(value: Any, look_up: Callable[[str], Any], as_text: Callable[[Any
         value = value[1:]
     elif value.startswith(("$", "@")):
         return look_up(value)
-    return _IN_TEXT.sub(lambda found: as_text(look_up(found[1])), value)
+    return _IN_TEXT.sub(lambda found: (as_text or look_up)(found[1]) or "", value)
 
 
 def references_in(value: Any) -> list[str]:
@@ -49,7 +64,7 @@ class Resolver:
         self._ctx, self._spawner, self._bodies = ctx, ctx.service(Spawner), ctx.service(Bodies)
 
     def values(self, data: Any, fields: Mapping[str, Any]) -> Any:
-        return substitute(data, lambda reference: self._look_up(reference, fields), self._as_text)
+        return substitute(data, partial(self._look_up, fields=fields), partial(self._in_text, fields=fields))
 
     def arguments(self, given: dict[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
         arguments: dict[str, Any] = self.values(given, fields)
@@ -66,7 +81,11 @@ class Resolver:
                 raise CrumpleError(f"{reference} is no longer in the world.") from None
         if key in fields:
             return plain(fields[key])
-        return self._player() if reference == PLAYER else plain(self._ctx.facts.variable(reference[1:]))
+        if reference == PLAYER:
+            return self._player()
+        if reference[1:] not in self._ctx.variables():
+            raise CrumpleError(f"The kit that had the variable {reference[1:]} was removed.")
+        return plain(self._ctx.facts.variable(reference[1:]))
 
     def _player(self) -> str:
         """The first player's vehicle, or on foot, the player."""
@@ -75,11 +94,22 @@ class Resolver:
             raise CrumpleError(f"There is no player for {PLAYER} to name.")
         return (fleet.subject(players[0]) if fleet else None) or players[0]
 
+    def _in_text(self, reference: str, fields: Mapping[str, Any]) -> str:
+        value = self._look_up(reference, fields)
+        names_entity = reference[1:].rpartition(".")[2] in _ENTITY_NAMES
+        return "nobody" if value is None and names_entity else self._as_text(value)
+
     def _as_text(self, value: Any) -> str:
+        if isinstance(value, dict):
+            value = [f"{key} {self._as_text(item)}" for key, item in value.items()]
+        if isinstance(value, list):
+            return ", ".join(map(self._as_text, value)) or _NO_VALUE
+        if isinstance(value, bool):
+            return "yes" if value else "no"
         if value in self._ctx.entities:
             if match := self._ctx.find(Knockout):
                 return match.name_of(value)
             return self._spawner.instance_of(value) or self._spawner.origin(value)[0]
         if isinstance(value, float):
             return f"{value:.1f}".removesuffix(".0")
-        return "nobody" if value is None else str(value)
+        return _NO_VALUE if value is None else str(value)
