@@ -244,10 +244,10 @@ class World:
     @overload
     def service(self, service: str) -> Any: ...
     def service(self, service: str | type[S]) -> Any:
-        return self._engine.kits.service(_name(service, "name", "service"))
+        return self._engine.kits.service(checks.named(service, "name", "service"))
 
     def has_service(self, service: str | type[Service]) -> bool:
-        return _name(service, "name", "service") in self._engine.kits.services
+        return checks.named(service, "name", "service") in self._engine.kits.services
 
     def do(self, verb: str, /, **arguments: Any) -> Any:
         """Run a verb: a command by the name that data knows it by."""
@@ -287,7 +287,7 @@ class World:
 
         `source` and `target` narrow it to one entity's. Returns a function that stops listening.
         """
-        topic = topic_of(_name(event, "topic", "event"))
+        topic = topic_of(checks.named(event, "topic", "event"))
         kind = None if topic == EVERYTHING else self._engine.kits.event_type(topic)
         for role, entity in (("source", source), ("target", target)):
             if entity is not None:
@@ -299,7 +299,7 @@ class World:
     def emit(self, event: str | type[Event] | Event, /, **fields: Any) -> None:
         """Report an event. Kits act on it as on their own, so a `combat.hit` does damage."""
         given = {**event, **fields} if isinstance(event, Event) else fields
-        self._engine.calls.run(self._engine.emit, topic_of(_name(event, "topic", "event")), given)
+        self._engine.calls.run(self._engine.emit, topic_of(checks.named(event, "topic", "event")), given)
 
     @overload
     def hook(self, hook: type[H], callback: Callable[[H], object], *, priority: int = 0) -> Remover: ...
@@ -307,7 +307,7 @@ class World:
     def hook(self, hook: str, callback: Callable[[Any], object], *, priority: int = 0) -> Remover: ...
     def hook(self, hook: str | type[H], callback: Callable[[Any], object], *, priority: int = 0) -> Remover:
         """Answer a hook in Python, by changing its payload or calling its `cancel`."""
-        topic = self._engine.kits.hook_type(_name(hook, "topic", "hook")).topic
+        topic = self._engine.kits.hook_type(checks.named(hook, "topic", "hook")).topic
         rank = checks.whole(priority, "priority", -1000, 1000)
         return self._engine.hooks.add_callback(topic, _callable(callback), rank)
 
@@ -438,13 +438,6 @@ def engine_of(world: World) -> Engine:
 def _new_engine(catalogue: Catalogue, hz: int, seed: int, authority: bool) -> Engine:
     clock = Clock(checks.whole(hz, "hz", LOWEST_HZ, HIGHEST_HZ), checks.whole(seed, "seed", 0, MOST_SEED))
     return Engine(catalogue, clock, checks.flag(authority, "authority"))
-
-
-def _name(named: object, attribute: str, what: str) -> str:
-    name = named if isinstance(named, str) else getattr(named, attribute, None)
-    if not isinstance(name, str):
-        raise CrumpleError(f"Name the {what} by a string or by its class (got {quote(named)}).")
-    return name
 
 
 def _callable(callback: Callable[[Any], object]) -> Callable[[Any], object]:

@@ -89,3 +89,11 @@ def _span(low: float, high: float) -> str:
     if math.isinf(high):
         return f"at least {least}"
     return f"at most {most}" if math.isinf(low) else f"from {least} to {most}"
+
+
+def named(value: object, attribute: str, what: str) -> str:
+    """The name of a service, event or hook that was given by name or by class."""
+    name = value if isinstance(value, str) else getattr(value, attribute, None)
+    if not isinstance(name, str):
+        raise CrumpleError(f"Name the {what} by a string or by its class (got {quote(value)}).")
+    return name

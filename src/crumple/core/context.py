@@ -1,15 +1,16 @@
 """A kit's view of the world."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 import numpy as np
 
+from crumple.core import checks
 from crumple.core.calls import Calls
-from crumple.core.errors import CrumpleError
-from crumple.core.events import Event, Listener
+from crumple.core.errors import CrumpleError, quote
+from crumple.core.events import EVERYTHING, Event, Listener
 from crumple.core.hooks import Answerer, H, Hook, name_of
 from crumple.core.kit import Service
 from crumple.core.pool import Pool
@@ -80,18 +81,21 @@ class Context:
         """A seeded stream that is saved with the world."""
         return self._declare(name, Stream(self._clock, f"{self.kit_id}/{name}")).generator
 
-    def each_tick(self, phase: Phase, run: Callable[[], object]) -> None:
+    def each_tick(self, phase: Phase | str, run: Callable[[], object]) -> None:
+        if not isinstance(phase, Phase):
+            phase = Phase[checks.choice(phase, "phase", [one.name.lower() for one in Phase]).upper()]
         self._open().systems.append(System(phase, self.kit_id, run))
 
-    def on(self, event: type[E], listener: Callable[[E], object]) -> None:
-        self._open().listeners.append(Listener(event.topic, listener, of_kit=True))
+    def on(self, event: type[E] | str, listener: Callable[[E], object]) -> None:
+        self._open().listeners.append(Listener(self._event_topic(event), listener, of_kit=True))
 
     def on_behalf(self, topic: str, listener: Callable[[Any], object]) -> None:
         """Listen for a user's data. Its chains of events are stopped as early as a user's own."""
         self._open().listeners.append(Listener(topic, listener, of_kit=True, on_behalf=True))
 
-    def hook(self, hook: type[H], callback: Callable[[H], object], priority: int = 0) -> None:
-        self._open().answerers.append(Answerer(hook.topic, name_of(callback), callback, priority, "kit"))
+    def hook(self, hook: type[H] | str, callback: Callable[[H], object], priority: int = 0) -> None:
+        topic = self._hook_topic(hook)
+        self._open().answerers.append(Answerer(topic, name_of(callback), callback, priority, "kit"))
 
     def provide(self, service: S) -> S:
         self._open().services[service.name] = service
@@ -157,16 +161,24 @@ class Context:
         """A duration in whole ticks."""
         return round(seconds * self.hz)
 
-    def service(self, kind: type[S]) -> S:
-        """The service of a kit that this one requires."""
-        service = cast(S, self._engine.kits.service(kind.name))
+    @overload
+    def service(self, kind: type[S]) -> S: ...
+    @overload
+    def service(self, kind: str) -> Any: ...
+    def service(self, kind: type[S] | str) -> Any:
+        """The service of a kit that this one requires, by class or by name."""
+        service = self._engine.kits.service(checks.named(kind, "name", "service"))
         if not self.wired:
             self.wiring.used.append(service)
         return service
 
-    def find(self, kind: type[S]) -> S | None:
+    @overload
+    def find(self, kind: type[S]) -> S | None: ...
+    @overload
+    def find(self, kind: str) -> Any: ...
+    def find(self, kind: type[S] | str) -> Any:
         """The service of an optional kit. Look it up each time: kits come and go."""
-        return cast(S | None, self._engine.kits.services.get(kind.name))
+        return self._engine.kits.services.get(checks.named(kind, "name", "service"))
 
     def contributions(self, point: Callable[..., T]) -> list[T]:
         """What installed kits plugged into an extension point, in kit order. The list stays up to date."""
@@ -185,8 +197,14 @@ class Context:
         """The project's documents in a collection that this kit declares."""
         return cast(list[T], self._engine.documents(collection, kind))
 
-    def emit(self, event: Event) -> None:
-        self._engine.events.emit(event)
+    def emit(self, event: Event | type[Event] | str, /, **fields: Any) -> None:
+        """Queue an event: an instance, or a topic with fields, which are checked."""
+        if isinstance(event, (str, type)):
+            self._engine.emit(checks.named(event, "topic", "event"), fields)
+        elif fields:
+            self._engine.emit(event.topic, {**event, **fields})
+        else:
+            self._engine.events.emit(event)
 
     def emit_data(
         self, topic: str, fields: Mapping[str, Any], refused: Callable[[CrumpleError], object]
@@ -204,26 +222,42 @@ class Context:
     def variables(self) -> list[str]:
         return list(self._engine.kits.variables)
 
-    def heard(self, event: type[Event], *, by_name: bool = False) -> bool:
+    def heard(self, event: type[Event] | str, *, by_name: bool = False) -> bool:
         """Whether anyone listens, so that a frequent event need not be built. `by_name` leaves out "*"."""
-        return self._engine.events.heard(event.topic, by_name=by_name)
+        return self._engine.events.heard(self._event_topic(event), by_name=by_name)
 
     def ask(self, hook: H) -> H:
         """Ask a hook. Read the answer from the payload and from `cancelled`."""
+        if isinstance(hook, (str, type)):
+            raise CrumpleError(f"{self.kit_id}: ask() takes an instance of a hook (got {quote(hook)}).")
         return self._engine.hooks.ask(hook)
 
-    def tapped(self, hook: type[Hook]) -> bool:
+    def tapped(self, hook: type[Hook] | str) -> bool:
         """Whether anything would answer a hook."""
-        return self._engine.hooks.chain(hook.topic) is not None
+        return self._engine.hooks.chain(self._hook_topic(hook)) is not None
 
     def despawn(self, entity: str) -> None:
         """Remove an entity once listeners have heard the events that are waiting."""
         self._engine.despawn(entity)
 
+    def defer(self, key: Hashable, call: Callable[[], object]) -> None:
+        """Make a call once listeners have heard the events that are waiting. A key keeps only its last."""
+        self._engine.defer((self.kit_id, key), call)
+
     def calls(self) -> Calls:
         if not self.installed:
             raise CrumpleError(f"This service belongs to {self.kit_id}, which was removed. Install it again.")
         return self._engine.calls
+
+    def _event_topic(self, event: type[Event] | str) -> str:
+        if isinstance(event, str):
+            return event if event == EVERYTHING else self.event_type(event).topic
+        return checks.named(event, "topic", "event")
+
+    def _hook_topic(self, hook: type[Hook] | str) -> str:
+        if isinstance(hook, str):
+            return self._engine.kits.hook_type(hook).topic
+        return checks.named(hook, "topic", "hook")
 
     def _open(self) -> Wiring:
         if self.wired:

@@ -1,6 +1,6 @@
 """One world's machinery: its tick, its kits' lifecycles, and its state as a whole."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -40,6 +40,8 @@ class Engine:
         self._register, self._taps = Fields(Register), Fields(TapStore)
         self._doomed: list[tuple[str, int]] = []
         """Entities to remove, each with the depth of the chain of events that asked for it."""
+        self._deferred: dict[Hashable, tuple[Callable[[], object], int]] = {}
+        """Calls to make once the waiting events are delivered, with their depths too."""
         self.entities = Entities(self._register.value)
         self.calls = Calls(self._publish)
         self.events = Events(self.calls)
@@ -92,14 +94,27 @@ class Engine:
         self.schedule.run()
 
     def _publish(self) -> None:
-        while self.events.queue or self._doomed:
+        while self.events.queue or self._deferred or self._doomed:
             self.events.deliver()
+            if self._deferred:
+                self._run_deferred()
+                continue
             doomed, self._doomed = self._doomed, []
             for entity, depth in doomed:
                 if entity in self.entities:
                     self.events.depth = depth
                     self._remove_entity(entity)
             self.events.depth = 0
+
+    def defer(self, key: Hashable, call: Callable[[], object]) -> None:
+        self._deferred[key] = call, self.events.depth
+
+    def _run_deferred(self) -> None:
+        deferred, self._deferred = self._deferred, {}
+        for call, depth in deferred.values():
+            self.events.depth = depth
+            call()
+        self.events.depth = 0
 
     def emit(self, topic: str, fields: Mapping[str, Any]) -> None:
         """Queue an event from outside, once it is checked."""
@@ -200,12 +215,14 @@ class Engine:
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
         before, waiting, doomed = self.snapshot(), list(self.events.queue), list(self._doomed)
+        deferred = dict(self._deferred)
         try:
             yield
         except BaseException:
             self.restore(before)
             self.events.queue.extend(waiting)
             self._doomed.extend(doomed)
+            self._deferred = deferred
             raise
 
     # Documents, variables and taps.
@@ -306,6 +323,7 @@ class Engine:
             self._collections, self._documents = snapshot.collections, {}
         self.events.queue.clear()
         self._doomed.clear()
+        self._deferred.clear()
         for kind in snapshot.kits:
             self.kits.catalogue.get(kind)
         self._arrange(snapshot.kits)
