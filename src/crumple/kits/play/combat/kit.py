@@ -10,6 +10,7 @@ from crumple.kits.play.actions import Actions
 from crumple.kits.play.combat import contract
 from crumple.kits.play.combat.contract import COMPONENT, CombatantComponent, CombatSettings
 from crumple.kits.play.combat.occupants import Occupants
+from crumple.kits.play.combat.replication import CombatReplicator
 from crumple.kits.play.combat.service import Combat
 from crumple.kits.vehicle.core import (
     CombatHit,
@@ -17,7 +18,10 @@ from crumple.kits.vehicle.core import (
     Damaged,
     Destroyed,
     DriverChanged,
+    Fleet,
+    Health,
     PassengerChanged,
+    Replicator,
 )
 from crumple.kits.world.spawn import PEOPLE, Component, EntitySpawned
 
@@ -41,13 +45,20 @@ class CombatKit(Kit):
     def wire(self) -> None:
         ctx = self.ctx
         self._actions = ctx.service(Actions)
+        self._vehicles, self._health = ctx.service(Fleet).table, ctx.service(Health)
         combat = self._combat = ctx.provide(Combat(ctx, lambda: self.settings))
         occupants = self._occupants = Occupants(ctx, combat, lambda: self.settings)
         ctx.contribute(Component, Component(COMPONENT, CombatantComponent, lambda one, _: combat.enlist(one)))
+        ctx.contribute(Replicator, CombatReplicator(ctx, combat))
         ctx.each_tick(Phase.RULES, combat.recover)
         ctx.on(EntitySpawned, self._on_spawned)
         ctx.on(CombatHit, self._on_hit)
         ctx.on(CombatKilled, combat.on_killed)
+        # A combatant's health that is not a vehicle's hull changes without a record of its own.
+        ctx.on(contract.CombatDamaged, lambda hit: self._mark_changed(hit.target, hit.kind))
+        ctx.on(contract.Healed, lambda healed: self._mark_changed(healed.target, "repair"))
+        ctx.on(contract.Revived, lambda revived: self._mark_changed(revived.target, "respawn"))
+        ctx.on(CombatKilled, lambda killed: self._mark_changed(killed.target, "killed"))
         ctx.on(Damaged, occupants.on_damaged)
         ctx.on(DriverChanged, occupants.on_seat_changed)
         ctx.on(PassengerChanged, occupants.on_seat_changed)
@@ -97,6 +108,10 @@ class CombatKit(Kit):
     def _on_spawned(self, spawned: EntitySpawned) -> None:
         if spawned.kind in PEOPLE and spawned.entity in self.ctx.entities:
             self._combat.enlist(spawned.entity)
+
+    def _mark_changed(self, entity: str, cause: str) -> None:
+        if entity in self._vehicles and not self._health.has_hull(entity):
+            self._health.mark_changed(entity, cause)
 
     def _on_hit(self, hit: CombatHit) -> None:
         if self._combat.takes_hits(hit.target):

@@ -31,7 +31,7 @@ from crumple.kits.vehicle.core import CombatKilled, Destroyed, Fleet, Health, Hi
 from crumple.physics import Bodies
 
 _SPARED_HEALTH = 1.0
-_MOST_FACTOR = 100.0
+MAX_SHIELD_FACTOR = 100.0
 _NOTHING = 1e-9
 """Less health than this is rounding error."""
 
@@ -165,7 +165,10 @@ class Combat(Service):
     def recharge(self, entity: str, amount: float | None = None) -> float:
         """Add to each shield of the living, by default until it is full. Returns what was added."""
         one, wanted = self.table[entity], math.inf if amount is None else checks.number(amount, "amount", 0)
-        return shields.fill(one, wanted) if self._ctx.authority and self.alive(entity) else 0.0
+        added = shields.fill(one, wanted) if self._ctx.authority and self.alive(entity) else 0.0
+        if added > 0.0:
+            self._vehicles.mark_changed(entity, "shield")
+        return added
 
     @verb("set_shield_factors")
     def set_shield_factors(
@@ -179,8 +182,9 @@ class Combat(Service):
     ) -> None:
         """Scale what each shield holds and how fast it comes back. What is left out keeps its value."""
         one = self.table[entity]
+        before = shields.factors(one)
         one.fore.strength, one.aft.strength, one.fore.regen, one.aft.regen = (
-            kept if given is None else checks.number(given, name, 0, _MOST_FACTOR)
+            kept if given is None else checks.number(given, name, 0, MAX_SHIELD_FACTOR)
             for name, given, kept in (
                 ("fore", fore, one.fore.strength),
                 ("aft", aft, one.aft.strength),
@@ -190,6 +194,8 @@ class Combat(Service):
         )
         shields.apply_factors(one)
         self._roll.recharging = True
+        if shields.factors(one) != before:
+            self._vehicles.mark_changed(entity, "shield")
 
     @verb("set_team")
     def set_team(self, entity: str, team: str | None) -> None:
@@ -282,6 +288,7 @@ class Combat(Service):
         shield.hit_tick, absorbed = ctx.tick, min(shield.charge, answer.amount)
         if absorbed > 0.0:
             shield.charge -= absorbed
+            self._vehicles.mark_changed(target, "shield")
             self._roll.recharging = True
             ctx.emit(
                 ShieldAbsorbed(

@@ -34,6 +34,10 @@ def resize(one: Combatant, fore: float, aft: float) -> None:
     apply_factors(one)
 
 
+def factors(one: Combatant) -> tuple[float, ...]:
+    return one.fore.strength, one.aft.strength, one.fore.regen, one.aft.regen
+
+
 def apply_factors(one: Combatant) -> None:
     """A weakened shield loses at once what it cannot hold. A strengthened one has to fill."""
     for shield in (one.fore, one.aft):

@@ -70,6 +70,7 @@ class Heat:
             if self._interiors[ship].lost:
                 plant.heat[index] = plant.heat_per_tick[index] = 0.0
         self._interiors.state.heating = True
+        self._interiors.mark_changed(ship)
 
     def _coolant_in_use(self, ship: str) -> float:
         return sum(self._table[ship].coolant[index] for index in range(len(SYSTEMS)))

@@ -17,7 +17,7 @@ from crumple.kits.ship.internals.contract import (
 from crumple.kits.ship.internals.deck import COEFFICIENTS, SYSTEM_OF, SYSTEMS, Deck
 from crumple.kits.ship.internals.layout import BUILT_IN_LAYOUTS, Cell, ShipLayout
 from crumple.kits.ship.internals.state import Aboard, Crew, Interior, Plant
-from crumple.kits.vehicle.core import Ability, Assessment, Capabilities, Fleet
+from crumple.kits.vehicle.core import Ability, Assessment, Capabilities, Fleet, Health
 from crumple.kits.vehicle.spaceship import Spaceships
 
 COLLECTION = "ship_layouts"
@@ -40,6 +40,7 @@ class Interiors:
         self.state = ctx.state(Aboard)
         self.foremen = ctx.contributions(Foreman)
         self._fleet, self._capabilities = ctx.service(Fleet), ctx.service(Capabilities)
+        self._health = ctx.service(Health)
         self._decks: dict[str, Deck] = {}
 
     # Layouts.
@@ -120,6 +121,7 @@ class Interiors:
         inside = Interior(layout, [Crew(post, post, post, teams.hp, teams.hp) for post in posts])
         if old is not None:
             inside.coefficients, inside.revision = old.coefficients, old.revision + 1
+            self.mark_changed(ship)
         self.state.ships[ship] = inside
         self.state.burning.pop(ship, None)
         self.table.discard(ship)
@@ -129,6 +131,9 @@ class Interiors:
         for foreman in self.foremen:
             foreman.renewed(ship)
         self.reweigh(ship)
+
+    def mark_changed(self, ship: str) -> None:
+        self._health.mark_changed(ship, "internal")
 
     def forget(self, ship: str) -> None:
         self.state.ships.pop(ship, None)

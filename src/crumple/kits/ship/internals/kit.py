@@ -23,10 +23,21 @@ from crumple.kits.ship.internals.hits import Hits
 from crumple.kits.ship.internals.interiors import COLLECTION, Interiors
 from crumple.kits.ship.internals.layout import ShipLayout
 from crumple.kits.ship.internals.nodes import Blame, Nodes
+from crumple.kits.ship.internals.replication import InteriorReplicator
 from crumple.kits.ship.internals.service import Internals
-from crumple.kits.vehicle.core import Damaged, Destroyed, Fleet, PartKeeper, Repaired, Spawned
+from crumple.kits.vehicle.core import Damaged, Destroyed, Fleet, PartKeeper, Repaired, Replicator, Spawned
 from crumple.kits.vehicle.spaceship import Spaceships
 from crumple.kits.world.spawn import Component, Placement
+
+_REPLICATED = (
+    contract.NodeDamaged,
+    contract.NodeRepaired,
+    contract.FireStarted,
+    contract.FireOut,
+    contract.TeamHurt,
+    contract.TeamHealed,
+    contract.Exploded,
+)
 
 
 class _Respawns(PartKeeper):
@@ -87,6 +98,9 @@ class InternalsKit(Kit):
         )
         ctx.contribute(Component, Component(DOCKYARD, DockyardComponent, lambda one, _: docks.open(one)))
         ctx.contribute(PartKeeper, _Respawns(interiors))
+        ctx.contribute(Replicator, InteriorReplicator(ctx, interiors, nodes, heat))
+        for event in _REPLICATED:
+            ctx.on(event, lambda changed: interiors.mark_changed(changed["entity"]))
         ctx.each_tick(Phase.RULES, self._each_tick)
         ctx.on(Spawned, lambda spawned: self._enrol(spawned.entity))
         ctx.on(CombatDamaged, self._on_combat_damaged)
@@ -178,6 +192,7 @@ class InternalsKit(Kit):
     def _end_life(self, ship: str) -> None:
         if ship in self._service and self._is_dead(ship):
             self._interiors[ship].lost = True
+            self._interiors.mark_changed(ship)
             self._docks.undock(ship)
             self._heat.rebalance(ship)
             self._nodes.fires_changed(ship)

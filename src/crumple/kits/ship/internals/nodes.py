@@ -52,14 +52,17 @@ class Nodes:
         facts = {**self._facts(ship, cell), "cause": blame.cause, "source": blame.source}
         if self._ctx.ask(BreakHook(**facts)).cancelled:
             return False
-        inside.broken.append(cell)
-        self._ctx.emit(NodeDamaged(**facts))
-        for foreman in self._interiors.foremen:
-            foreman.broken(facts["node"])
-        self._interiors.reweigh(ship, cell)
+        self.set_broken(ship, cell, blame)
         if facts["system"]:
             self._check_explosion(ship, blame)
         return True
+
+    def set_broken(self, ship: str, cell: Cell, blame: Blame) -> None:
+        self._interiors[ship].broken.append(cell)
+        self._ctx.emit(NodeDamaged(**self._facts(ship, cell), cause=blame.cause, source=blame.source))
+        for foreman in self._interiors.foremen:
+            foreman.broken(node_id(ship, cell))
+        self._interiors.reweigh(ship, cell)
 
     def repair(self, ship: str, cell: Cell, by: Mender, team: str | None = None) -> bool:
         inside, facts = self._interiors[ship], self._facts(ship, cell)
@@ -67,12 +70,15 @@ class Nodes:
             return False
         if self._ctx.ask(RepairHook(**facts, by=by)).cancelled:
             return False
-        inside.broken.remove(cell)
-        self._ctx.emit(NodeRepaired(**facts, by=by, team=team))
-        for foreman in self._interiors.foremen:
-            foreman.repaired(facts["node"], by)
-        self._interiors.reweigh(ship, cell)
+        self.set_repaired(ship, cell, by, team)
         return True
+
+    def set_repaired(self, ship: str, cell: Cell, by: Mender, team: str | None = None) -> None:
+        self._interiors[ship].broken.remove(cell)
+        self._ctx.emit(NodeRepaired(**self._facts(ship, cell), by=by, team=team))
+        for foreman in self._interiors.foremen:
+            foreman.repaired(node_id(ship, cell), by)
+        self._interiors.reweigh(ship, cell)
 
     def overhaul(self, ship: str, cell: Cell) -> None:
         for foreman in self._interiors.foremen:
@@ -96,10 +102,13 @@ class Nodes:
         fire = next((fire for fire in fires if fire.cell == cell), None)
         if fire is None or not self.can_change(ship):
             return False
-        fires.remove(fire)
-        self._ctx.emit(FireOut(entity=ship, cell=cell, team=team))
-        self.fires_changed(ship)
+        self.remove_fire(ship, fire, team)
         return True
+
+    def remove_fire(self, ship: str, fire: Fire, team: str | None = None) -> None:
+        self._interiors[ship].fires.remove(fire)
+        self._ctx.emit(FireOut(entity=ship, cell=fire.cell, team=team))
+        self.fires_changed(ship)
 
     def next_spread_tick(self) -> int:
         """Fires that do not spread are still looked at, in case the setting changes."""

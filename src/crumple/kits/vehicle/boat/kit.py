@@ -15,11 +15,12 @@ from crumple.kits.vehicle.boat.executor import execute
 from crumple.kits.vehicle.boat.law import BoatLaw
 from crumple.kits.vehicle.boat.parts import HULL, PROPELLER, RUDDER, BoatParts, Plating
 from crumple.kits.vehicle.boat.pilot import Waters, pilot_boats
+from crumple.kits.vehicle.boat.replication import FloodReplicator
 from crumple.kits.vehicle.boat.service import Boats
 from crumple.kits.vehicle.boat.settings import BoatSettings, BoatTuning
 from crumple.kits.vehicle.boat.tidings import Tidings
 from crumple.kits.vehicle.components import Anatomy, PartOwner
-from crumple.kits.vehicle.core import Cabin, Fleet, Health, Repaired, VehicleType, seat_row
+from crumple.kits.vehicle.core import Cabin, Fleet, Health, Repaired, Replicator, VehicleType, seat_row
 from crumple.kits.vehicle.recovery import RecoveryLaw
 from crumple.kits.vehicle.tasks import Errand, Pilot
 from crumple.kits.world.spawn import Placement, Spawner, SpawnKind, Velocity
@@ -71,8 +72,10 @@ class BoatKit(Kit):
             Pilot, Pilot("boat", boats.table.index, self._pilot, boats.can_float, units=boats.table)
         )
         ctx.contribute(RecoveryLaw, BoatLaw(ctx, boats.table))
+        ctx.contribute(Replicator, FloodReplicator(ctx, boats.table))
         ctx.each_tick(Phase.EXECUTE, self.execute)
         ctx.on(Repaired, self._on_repaired)
+        ctx.on(FloodChanged, lambda flood: self._health.mark_changed(flood.entity, "flooding"))
         self._variable("flooding", "From 0 when dry to 1 when it can no longer float")
         self._variable("depth", "Of the water under a boat, m")
 

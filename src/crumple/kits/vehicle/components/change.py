@@ -1,7 +1,7 @@
 """One change to one vehicle: a snapshot before, any number of edits, and one comparison after."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from crumple.kits.vehicle.components.anatomy import PartSpec
 from crumple.kits.vehicle.components.contract import (
@@ -36,6 +36,10 @@ class Change:
         self._health_before = keeper.health.health(vehicle) if health_before is None else health_before
         self.revision = self.workings.revision + keeper.ctx.authority
         """That of its record. Only a world with authority counts them."""
+        self.relayed: dict[str, dict[str, Any]] | None = None
+        """The `state` of the record that is being replicated, which this world's record passes on."""
+        self.forced = False
+        """It is recorded even if neither health nor a part changed."""
         self.fatal = False
         """An owner asks for a wreck. Only the lifecycle's owner, `vehicle.core`, makes one."""
         self.burns: list[tuple[float, Blame]] = []
@@ -130,7 +134,7 @@ class Change:
             if (part.health, part.state) == _UNTOUCHED:
                 del self.workings.parts[name]
         health_now = self._keeper.health.health(self.vehicle)
-        if not routine and (changes or health_now != self._health_before):
+        if self.forced or (not routine and (changes or health_now != self._health_before)):
             self._record(changes, health_now)
         if reassess:
             self._keeper.assess(self.vehicle)
@@ -186,5 +190,12 @@ class Change:
                     for name, part in self.workings.parts.items()
                     if name not in changed
                 ],
+                max_health=self._keeper.health.max_health(self.vehicle),
+                state=self._captured() if self.relayed is None else self.relayed,
             )
         )
+
+    def _captured(self) -> dict[str, dict[str, Any]]:
+        return {
+            one.name: one.capture(self.vehicle).to_json() for one in self._keeper.replicators(self.vehicle)
+        }

@@ -1,6 +1,7 @@
 """Events, hooks and answers of `vehicle.components`."""
 
-from typing import Annotated, Literal
+from dataclasses import field
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -57,6 +58,9 @@ class Changed(Event):
     parts: list[PartChange]
     unchanged: list[PartChange]
     """Its other damaged parts, so that the newest record is enough by itself."""
+    max_health: Annotated[float, Field(gt=0)] | None = None
+    state: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """What other kits keep of its damage, such as dents, shields, wear and rooms, by kit."""
 
 
 class Fault(Event):

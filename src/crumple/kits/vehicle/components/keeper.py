@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from crumple.core.errors import CrumpleError
@@ -12,7 +13,7 @@ from crumple.kits.vehicle.components.contract import Fault
 from crumple.kits.vehicle.components.owners import PartOwner
 from crumple.kits.vehicle.components.state import SOUND, Blame, ComponentsState, Part
 from crumple.kits.vehicle.components.watcher import PartWatcher
-from crumple.kits.vehicle.core import SIDES, Capabilities, Fleet, Health, Hit, PartKeeper, side_at
+from crumple.kits.vehicle.core import SIDES, Capabilities, Fleet, Health, Hit, PartKeeper, Replicator, side_at
 from crumple.physics import Bodies, axes
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Keeper(PartKeeper):
         self._anatomies = ctx.contributions(Anatomy)
         self._owners = ctx.contributions(PartOwner)
         self.watchers = ctx.contributions(PartWatcher)
+        self._replicators: list[Replicator[Any]] = ctx.contributions(Replicator)
         self._beat = max(1, ctx.ticks(_BEAT_S))
 
     def layout(self, vehicle: str) -> Layout:
@@ -59,6 +61,10 @@ class Keeper(PartKeeper):
         return (
             {name: part for name, part in workings.parts.items() if part.state != SOUND} if workings else {}
         )
+
+    def replicators(self, vehicle: str) -> list[Replicator[Any]]:
+        """In the order in which they are applied."""
+        return sorted((one for one in self._replicators if one.covers(vehicle)), key=lambda one: one.order)
 
     @contextmanager
     def changing(
@@ -110,6 +116,19 @@ class Keeper(PartKeeper):
             for name, part in list(change.workings.parts.items()):
                 change.mend(change.layout[name], share * (1.0 - part.health), ask=not new_life)
         self.resume(vehicle)
+
+    def marked(self, vehicle: str, cause: str) -> None:
+        self.ctx.defer(vehicle, partial(self._record_marked, vehicle, cause, self._revision(vehicle)))
+
+    def _record_marked(self, vehicle: str, cause: str, marked_at: int) -> None:
+        """A record that was made since the mark already has the change."""
+        if self.ctx.installed and vehicle in self.fleet.table and self._revision(vehicle) == marked_at:
+            with self.changing(vehicle, Blame(cause)) as change:
+                change.forced = True
+
+    def _revision(self, vehicle: str) -> int:
+        workings = self.state.vehicles.get(vehicle)
+        return workings.revision if workings else 0
 
     def resume(self, vehicle: str) -> None:
         """If a wreck lives again, so do the faults that it still has."""

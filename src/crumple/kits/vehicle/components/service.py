@@ -138,6 +138,13 @@ class Parts(Service):
             checks.choice(
                 one.state, f"state of {spec.name}", (SOUND, *self._keeper.owner(spec).ladder().states)
             )
+        states = [
+            (one, parse(one.record, changed.state[one.name], f"record.state[{one.name!r}]", "key"))
+            for one in self._keeper.replicators(vehicle)
+            if one.name in changed.state
+        ]
+        for replicator, state in states:
+            replicator.check(vehicle, state)
         if changed.revision <= self.revision(vehicle):
             return False
         source, instigator = (
@@ -145,16 +152,18 @@ class Parts(Service):
         )
         with self._keeper.changing(vehicle, Blame(changed.cause, source, instigator)) as change:
             change.revision = change.workings.revision = changed.revision
-            change.workings.fuel = changed.fuel
+            change.workings.fuel, change.relayed, change.forced = changed.fuel, changed.state, True
             for part in change.workings.parts.values():
                 part.health, part.state = 1.0, SOUND
             for spec, one in told.items():
                 change.part(spec).health, change.part(spec).state = one.health, one.state
             dies = changed.health <= 0.0 and not self._health.destroyed(vehicle)
-            self._health.start_with(vehicle, changed.health)
+            self._health.start_with(vehicle, changed.health, changed.max_health)
         if dies:
             self._health.end_life(Hit(vehicle, 0.0, changed.cause, source=source, instigator=instigator))
         self._keeper.resume(vehicle)
+        for replicator, state in states:
+            replicator.apply(vehicle, state)
         return True
 
     def _workings(self, entity: str) -> Workings:

@@ -13,11 +13,12 @@ from crumple.kits.vehicle.condition.contract import OrderAdded, OrderChanged, Or
 from crumple.kits.vehicle.condition.ledger import Ledger
 from crumple.kits.vehicle.condition.orders import WorkOrders
 from crumple.kits.vehicle.condition.parts import VehicleParts
+from crumple.kits.vehicle.condition.replication import WearReplicator
 from crumple.kits.vehicle.condition.service import Condition
 from crumple.kits.vehicle.condition.settings import ConditionSettings
 from crumple.kits.vehicle.condition.ships import ShipNodes
 from crumple.kits.vehicle.condition.sources import Sources
-from crumple.kits.vehicle.core import Damaged, Fleet
+from crumple.kits.vehicle.core import Damaged, Fleet, Replicator
 from crumple.kits.vehicle.spaceship import Fired
 
 
@@ -43,6 +44,7 @@ class ConditionKit(Kit):
         self._orders = ctx.provide(WorkOrders(ctx, ledger, book))
         ctx.contribute(PartWatcher, parts)
         ctx.contribute(Foreman, ships)
+        ctx.contribute(Replicator, WearReplicator(ctx, ledger))
         # Through events, since an order can change while the teams are in the middle of choosing.
         ctx.on(OrderAdded, lambda news: ships.alert(news.entity))
         ctx.on(OrderChanged, lambda news: ships.alert(news.entity))

@@ -10,6 +10,7 @@ from crumple.core.schema import revise
 from crumple.kits.vehicle.condition.contract import Tier, TierChanged, split
 from crumple.kits.vehicle.condition.machinery import Machinery
 from crumple.kits.vehicle.condition.settings import ConditionSettings, Tuning
+from crumple.kits.vehicle.core import Health
 
 NEW, PATCHED, MAINTAINED = 0.25, 0.75, 0.0
 """Wear when new or from a dockyard, after a repair in the field, and after maintenance."""
@@ -41,7 +42,7 @@ class Ledger:
     def __init__(self, ctx: Context, settings: Callable[[], ConditionSettings]) -> None:
         self._ctx, self.settings = ctx, settings
         self.state = ctx.state(Sheets, "wear")
-        self._random = ctx.random()
+        self._random, self._health = ctx.random(), ctx.service(Health)
         self.tuning = settings().tuning
         self.machinery: list[Machinery] = []
         self.when_changed: list[Callable[[str, Tier, Tier], None]] = []
@@ -124,6 +125,7 @@ class Ledger:
             moving = self.nodes(entity)
         before = self._tiers(moving)
         sheet.rest, sheet.own = rest, own
+        self._health.mark_changed(entity, "wear")
         self._compare(entity, before)
 
     def use(self, entity: str, source: str, times: float) -> str | None:
@@ -164,8 +166,17 @@ class Ledger:
 
     def renew(self, entity: str) -> None:
         """Make all of it untouched."""
-        before = self._tiers(self.nodes(entity) if entity in self.state.by_entity else ())
-        self.state.by_entity.pop(entity, None)
+        self.replace(entity, Sheet())
+
+    def replace(self, entity: str, sheet: Sheet) -> None:
+        if sheet == self.state.by_entity.get(entity, Sheet()):
+            return
+        before = self._tiers(self.nodes(entity))
+        if sheet == Sheet():
+            del self.state.by_entity[entity]
+        else:
+            self.state.by_entity[entity] = sheet
+        self._health.mark_changed(entity, "wear")
         self._compare(entity, before)
 
     # Tuning.
@@ -189,6 +200,7 @@ class Ledger:
 
     def _store(self, node: str, wear: float) -> None:
         self.state.by_entity.setdefault(split(node)[0], Sheet()).own[node] = _settled(wear)
+        self._health.mark_changed(split(node)[0], "wear")
 
     def _tier_at(self, wear: float | None) -> Tier:
         if wear is None or self.tuning.tuned_max < wear < self.tuning.worn_min:

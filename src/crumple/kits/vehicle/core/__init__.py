@@ -65,6 +65,7 @@ from crumple.kits.vehicle.core.hits import (
     Points,
     side_at as side_at,
 )
+from crumple.kits.vehicle.core.replication import Replicator
 from crumple.kits.vehicle.core.rows import (
     GoalStatus,
     Limit,
@@ -123,6 +124,7 @@ __all__ = [
     "Posture",
     "RepairHook",
     "Repaired",
+    "Replicator",
     "SeatPlace",
     "Seats",
     "Source",

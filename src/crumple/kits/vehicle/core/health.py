@@ -221,6 +221,12 @@ class Health(Service):
                 self._become_wreck(hit)
         return hit.amount
 
+    def mark_changed(self, entity: str, cause: str) -> None:
+        """Say that state which a `Replicator` copies has changed. Anything but a vehicle is ignored."""
+        if self._ctx.authority and entity in self._table:
+            for keeper in self._keepers:
+                keeper.marked(entity, cause)
+
     def place(self, hit: Hit) -> None:
         """Find the side that a hit lands on, from its point or else from its source."""
         body, source = self._bodies.table[hit.vehicle], hit.source
@@ -272,11 +278,11 @@ class Health(Service):
         vitals.vulnerable = of_type is not None
         (rules or self.rules).rescaled(entity)
 
-    def start_with(self, entity: str, health: float) -> None:
-        """Set a new vehicle's health. More than the maximum raises its own, and 0 makes a cold wreck."""
+    def start_with(self, entity: str, health: float, max_health: float | None = None) -> None:
+        """Set a vehicle's health outright. More than the maximum raises its own, and 0 makes a cold wreck."""
         points = self._fleet.points(entity)
-        if health > points.max_health:
-            self._table[entity].vitals.own_max_health = points.max_health = health
+        if (maximum := max(health, max_health or points.max_health)) != points.max_health:
+            self._table[entity].vitals.own_max_health = points.max_health = maximum
         points.health = health
         self._set_wrecked(entity, health <= 0.0)
         self.rules.rescaled(entity)

@@ -98,6 +98,9 @@ class PartKeeper:
     def healed(self, vehicle: str, share: float, health_before: float, *, new_life: bool) -> None:
         """The whole vehicle was repaired by this share."""
 
+    def marked(self, vehicle: str, cause: str) -> None:
+        """State that a `Replicator` copies has changed."""
+
 
 class Points(Protocol):
     """The live row that holds a vehicle's health."""

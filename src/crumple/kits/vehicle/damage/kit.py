@@ -2,7 +2,7 @@
 
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
-from crumple.kits.vehicle.core import Capabilities, DamageRules, Fleet, Health
+from crumple.kits.vehicle.core import Capabilities, DamageRules, Fleet, Health, Replicator
 from crumple.kits.vehicle.damage.contract import (
     DamageComponent,
     DamageSettings,
@@ -10,7 +10,8 @@ from crumple.kits.vehicle.damage.contract import (
     ExplodeHook,
     StageChanged,
 )
-from crumple.kits.vehicle.damage.rules import COMPONENT, ZonedDamage
+from crumple.kits.vehicle.damage.replication import DamageReplicator
+from crumple.kits.vehicle.damage.rules import COMPONENT, DamageState, ZonedDamage
 from crumple.kits.world.spawn import Component
 
 
@@ -27,7 +28,9 @@ class DamageKit(Kit):
         ctx = self.ctx
         self._vehicles = ctx.service(Fleet).table
         self._health = ctx.service(Health)
-        self._rules = ZonedDamage(self)
+        state = ctx.state(DamageState)
+        self._rules = ZonedDamage(self, state)
+        ctx.contribute(Replicator, DamageReplicator(ctx, state))
         ctx.contribute(DamageRules, self._rules)
         ctx.contribute(Component, Component(COMPONENT, DamageComponent, self._apply, only_for="vehicle"))
         ctx.each_tick(Phase.DAMAGE, self._rules.burn)

@@ -40,9 +40,9 @@ class DamageState:
 
 
 class ZonedDamage(DamageRules):
-    def __init__(self, kit: "DamageKit") -> None:
+    def __init__(self, kit: "DamageKit", state: DamageState) -> None:
         self._kit, self._ctx = kit, kit.ctx
-        self._state = kit.ctx.state(DamageState)
+        self._state = state
         self._health = kit.ctx.service(Health)
         self._bodies = kit.ctx.service(Bodies).table
         self._capabilities = kit.ctx.service(Capabilities)
