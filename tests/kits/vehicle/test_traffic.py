@@ -240,7 +240,7 @@ def test_a_damaged_car_limps_then_pulls_over_and_goes_on_once_repaired():
 @pytest.mark.parametrize(
     ("rule", "x", "hurt", "taken"),
     [
-        ("auto", LANE_X, 0, True),
+        ("auto", LANE_X, 0, False),
         ("auto", -8, 0, False),
         ("always", -8, 0, True),
         ("never", LANE_X, 0, False),

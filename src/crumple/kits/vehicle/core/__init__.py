@@ -26,6 +26,7 @@ from crumple.kits.vehicle.core.contract import (
     DestroyHook,
     DriverChanged,
     HazardRaised,
+    Kept,
     MutableAmount as MutableAmount,
     PassengerChanged,
     PassengerHazard,
@@ -65,6 +66,7 @@ from crumple.kits.vehicle.core.hits import (
     Points,
     side_at as side_at,
 )
+from crumple.kits.vehicle.core.ownership import Ownership, OwnershipRule
 from crumple.kits.vehicle.core.replication import Replicator
 from crumple.kits.vehicle.core.rows import (
     GoalStatus,
@@ -114,9 +116,12 @@ __all__ = [
     "Health",
     "Hit",
     "Hull",
+    "Kept",
     "Limit",
     "Outcome",
     "OwnVehicle",
+    "Ownership",
+    "OwnershipRule",
     "PartKeeper",
     "PassengerChanged",
     "PassengerHazard",

@@ -41,6 +41,13 @@ class DriverChanged(Event):
     previous: str | None
 
 
+class Kept(Event):
+    """A player left a vehicle that is theirs or is damaged, so it stays where it is."""
+
+    topic = "vehicle.kept"
+    entity: Entity
+
+
 class PassengerChanged(Event):
     """Someone took or left a passenger seat."""
 

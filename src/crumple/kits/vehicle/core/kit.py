@@ -21,6 +21,7 @@ from crumple.kits.vehicle.core.drive import Drive
 from crumple.kits.vehicle.core.explain import explain_vehicle
 from crumple.kits.vehicle.core.fleet import Fleet
 from crumple.kits.vehicle.core.health import Health
+from crumple.kits.vehicle.core.ownership import Ownership
 from crumple.kits.vehicle.core.rows import Source, label
 from crumple.kits.vehicle.core.seats import Seats
 from crumple.kits.world.spawn import Component
@@ -53,6 +54,7 @@ class VehicleCoreKit(Kit):
         contract.Spawned,
         contract.SpeedReport,
         contract.DriverChanged,
+        contract.Kept,
         contract.PassengerChanged,
         contract.ControlChanged,
         contract.CommandRefused,
@@ -85,6 +87,7 @@ class VehicleCoreKit(Kit):
         drive = self._drive = ctx.provide(Drive(ctx, fleet, claims, seats))
         capabilities = self._capabilities = ctx.provide(Capabilities(ctx, fleet, seats))
         health = self._health = ctx.provide(Health(ctx, fleet, seats, capabilities))
+        self._ownership = ctx.provide(Ownership(ctx, fleet, seats))
         crashes = self._crashes = Crashes(ctx, fleet, health)
         self._report_every = max(1, ctx.ticks(_REPORT_S))
 
@@ -141,6 +144,7 @@ class VehicleCoreKit(Kit):
     def forget(self, entity: str) -> None:
         for owner in (self._seats, self._drive, self._capabilities, self._health.admission, self._crashes):
             owner.forget(entity)
+        self._ownership.forget(entity)
 
     def explain(self, entity: str) -> Mapping[str, Any]:
         if entity not in self._fleet.table:

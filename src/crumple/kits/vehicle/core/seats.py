@@ -39,6 +39,8 @@ class Seats(Service):
         self._fitted: dict[str, tuple[EntityInfo, Cabin]] = {}
         self.when_seated: list[Callable[[str, str], None]] = []
         """Each is called with a vehicle and whoever has just got into it."""
+        self.when_player_leaves: list[Callable[[str], None]] = []
+        """Each is called with a vehicle whose driver's seat a player has just left empty."""
 
     def seats(self, entity: str) -> list[str]:
         """The names of a vehicle's passenger seats."""
@@ -117,10 +119,12 @@ class Seats(Service):
             self._check_person(entity, driver)
         if driver == previous:
             return False
-        if driver is None:
-            if previous is not None and self._ctx.entities[previous].kind == "player":
-                self._claims.revoke(entity, "player")
-        else:
+        player_left = (
+            driver is None and previous is not None and self._ctx.entities[previous].kind == "player"
+        )
+        if player_left:
+            self._claims.revoke(entity, "player")
+        if driver is not None:
             self.leave(driver)
             if wreck := self._fleet.driven_by(driver, or_ejected=True):
                 self._table[wreck].ejected = 0
@@ -130,6 +134,8 @@ class Seats(Service):
         self._ctx.emit(DriverChanged(entity=entity, driver=driver, previous=previous))
         if driver is not None:
             self._welcome(entity, driver)
+        for listener in self.when_player_leaves if player_left else ():
+            listener(entity)
         return True
 
     def eject_all(self, entity: str) -> None:

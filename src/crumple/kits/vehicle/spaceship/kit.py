@@ -24,6 +24,7 @@ from crumple.kits.vehicle.core import (
     DriverChanged,
     Fleet,
     Hull,
+    Ownership,
     SeatPlace,
     Source,
     VehicleType,
@@ -329,7 +330,7 @@ class SpaceshipKit(Kit):
     def _on_destroyed(self, wreck: Destroyed) -> None:
         if wreck.entity not in self._table:
             return
-        if wreck.driver not in self._actions.players():
+        if not self.ctx.service(Ownership).is_kept(wreck.entity):
             self._hangar.register.hulks[wreck.entity] = self.ctx.tick
         self.ctx.emit(
             contract.ShipDestroyed(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from crumple.core.audit import in_use, require_within
 from crumple.core.errors import Refused
 from crumple.core.vectors import wrap_angle
-from crumple.kits.vehicle.core import USABLE, Capabilities, Claims, Fleet, GoalStatus
+from crumple.kits.vehicle.core import USABLE, Capabilities, Claims, Drive, Fleet, GoalStatus
 from crumple.kits.vehicle.tasks.contract import (
     Completed,
     Decided,
@@ -31,6 +31,8 @@ _SOURCE = "ai"
 class Agenda:
     goals: dict[str, Goal] = field(default_factory=dict)
     """Each vehicle's latest."""
+    after_player: list[str] = field(default_factory=list)
+    """The vehicles whose goal was given with a player at the wheel, and so is meant for when they leave."""
 
 
 class Goals:
@@ -41,7 +43,7 @@ class Goals:
         self.errands = ctx.table("vehicle with a task", Errand)
         self.pilots = ctx.contributions(Pilot)
         self._fleet, self._claims, self._bodies = ctx.service(Fleet), ctx.service(Claims), ctx.service(Bodies)
-        self._capabilities = ctx.service(Capabilities)
+        self._capabilities, self._drive = ctx.service(Capabilities), ctx.service(Drive)
         self._targets: set[str] = set()
         """Whatever a goal may name, so that other despawns need not read every goal."""
 
@@ -56,6 +58,9 @@ class Goals:
         if self._fleet.table[entity].vitals.wrecked:
             raise Refused(f"{entity!r} is a wreck, so it cannot be given a task. Repair it first.", "wrecked")
         self.agenda.goals[entity] = goal
+        self.unmark(entity)
+        if self._drive.has_player(entity):
+            self.agenda.after_player.append(entity)
         if goal.target:
             self._targets.add(goal.target)
         mark = self._fleet.table[entity].goal
@@ -106,7 +111,8 @@ class Goals:
         self._set_speed(goal)
         if decision == "terminate":
             self.end(entity, "failed", reason or "terminated")
-            if reason == "fire" and goal.kind != "park" and self._kit.settings.park_on_fire:
+            parks = reason == "fire" and goal.kind != "park" and self._kit.settings.park_on_fire
+            if parks and not self._drive.has_player(entity):
                 self.begin(self._kit.tasks.parking(entity, None), take_over=False)
 
     def end(self, entity: str, status: Literal["done", "failed", "cancelled"], reason: str = "") -> None:
@@ -114,6 +120,7 @@ class Goals:
             return
         goal.status, goal.reason = status, reason
         self.errands.discard(entity)
+        self.unmark(entity)
         ending = GoalStatus.UNREACHABLE if reason == "unreachable" else GoalStatus.ABANDONED
         self._fleet.table[entity].goal.status = GoalStatus.DONE if status == "done" else ending
         self._claims.release(entity, _SOURCE)
@@ -127,6 +134,17 @@ class Goals:
             )
         if goal.stop or status != "done":
             self._claims.leave_parked(entity)
+
+    def stay(self, entity: str) -> None:
+        """It stays where a player has left it, so the goal that they interrupted is not taken up again."""
+        interrupted = entity in self.errands and entity not in self.agenda.after_player
+        # A wreck's goal is about to fail, with its reason.
+        if interrupted and not self._fleet.table[entity].vitals.wrecked:
+            self.end(entity, "cancelled")
+
+    def unmark(self, entity: str) -> None:
+        if entity in self.agenda.after_player:
+            self.agenda.after_player.remove(entity)
 
     def forget(self, entity: str) -> None:
         self.end(entity, "failed", "entity_left")

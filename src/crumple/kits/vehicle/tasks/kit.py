@@ -8,7 +8,16 @@ import numpy as np
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.core.tables import Block
-from crumple.kits.vehicle.core import CHANNELS, CapabilityChanged, Drive, Fleet, Posture, Source
+from crumple.kits.vehicle.core import (
+    CHANNELS,
+    CapabilityChanged,
+    Drive,
+    DriverChanged,
+    Fleet,
+    Kept,
+    Posture,
+    Source,
+)
 from crumple.kits.vehicle.recovery import RecoveryFailed
 from crumple.kits.vehicle.tasks import contract
 from crumple.kits.vehicle.tasks.contract import Route, TasksSettings
@@ -46,6 +55,8 @@ class TasksKit(Kit):
         ctx.contribute(Component, Component("route", Route, self._set_off, only_for="vehicle"))
         ctx.each_tick(Phase.INTEND, self.pursue_goals)
         ctx.on(CapabilityChanged, self._on_capability)
+        ctx.on(DriverChanged, self._on_driver)
+        ctx.on(Kept, lambda kept: self._goals.stay(kept.entity))
         ctx.on(RecoveryFailed, self._on_recovery_failed)
 
     def pursue_goals(self) -> None:
@@ -99,6 +110,10 @@ class TasksKit(Kit):
 
     def _set_off(self, entity: str, route: Route) -> None:
         self.tasks.follow(entity, route.points, speed=route.speed, loop=route.loop)
+
+    def _on_driver(self, change: DriverChanged) -> None:
+        if change.driver is not None:
+            self._goals.unmark(change.entity)
 
     def _on_capability(self, change: CapabilityChanged) -> None:
         if change.entity in self._vehicles and self._vehicles[change.entity].vitals.wrecked:

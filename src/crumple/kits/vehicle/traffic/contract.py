@@ -26,7 +26,7 @@ class TrafficSettings(Settings):
     limp_speed: float = Field(0.6, gt=0, le=1, description="Share of its speed that a damaged car keeps")
     pull_over_below: float = Field(0.35, ge=0, le=1, description="Share of health under which it pulls over")
     take_over: Literal["auto", "always", "never"] = Field(
-        "auto", description="When a player leaves a car. `auto`: if it was traffic, or is left in a lane"
+        "auto", description="When a player leaves a car. `auto`: only its own cars, if undamaged"
     )
     take_over_after: float = Field(3.0, ge=0, le=3600, description="Seconds from the player's leaving")
     patience: float = Field(

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import (
     CapabilityChanged,
     Claims,
@@ -11,6 +12,7 @@ from crumple.kits.vehicle.core import (
     DriverChanged,
     Fleet,
     GoalStatus,
+    Ownership,
     Repaired,
     Source,
 )
@@ -25,6 +27,8 @@ from crumple.physics import Bodies
 if TYPE_CHECKING:
     from crumple.kits.vehicle.traffic.kit import TrafficKit
 
+_BROKE_DOWN = ("damaged", "wrecked")
+
 
 class Handover:
     def __init__(self, kit: "TrafficKit", drivers: Drivers) -> None:
@@ -33,6 +37,7 @@ class Handover:
         self._tasks, self._drive, self._claims = ctx.service(Tasks), ctx.service(Drive), ctx.service(Claims)
         self._vehicles, self._cars = ctx.service(Fleet).table, ctx.service(Cars).table
         self._roads, self._bodies = ctx.service(Roads), ctx.service(Bodies).table
+        self._ownership = ctx.service(Ownership)
         ctx.on(DriverChanged, self._on_driver)
         ctx.on(Started, self._on_goal)
         ctx.on(Completed, self._on_goal_ended)
@@ -60,10 +65,14 @@ class Handover:
         rule, network = self._kit.settings.take_over, self._roads.network
         if rule == "never" or not network.ways:
             return False
-        body = self._bodies[entity]
-        _, _, apart = self._roads.locate((body.position[0], body.position[2]), None, turns=True)
-        in_lane = apart < 0.5 * network.graph.lane_width
-        return rule == "always" or in_lane or entity in self._drivers.roster.members
+        if rule == "always":
+            return True
+        was_traffic = entity in self._drivers.roster.members
+        return was_traffic and not self._ownership.is_kept(entity) and self._is_undamaged(entity)
+
+    def _is_undamaged(self, entity: str) -> bool:
+        vitals, parts = self._vehicles[entity].vitals, self._ctx.find(Parts)
+        return vitals.health >= vitals.max_health and not (parts and parts.faults(entity))
 
     def _on_driver(self, change: DriverChanged) -> None:
         entity, drivers = change.entity, self._drivers
@@ -77,6 +86,10 @@ class Handover:
                 self._tasks.cancel(entity)
             elif entity in drivers.table and drivers.table[entity].leg == CRUISING:
                 drivers.leave(entity, "driver")
+            elif drivers.roster.members.get(entity) in _BROKE_DOWN:
+                drivers.roster.members[entity] = "driver"
+                if (goal := self._tasks.goal(entity)) and goal.kind == "park":
+                    self._tasks.cancel(entity)
         elif change.driver is None and self._vehicles[entity].requests[Source.PLAYER].revoked:
             drivers.roster.due_tick[entity] = self._ctx.tick + self._ctx.ticks(
                 self._kit.settings.take_over_after
@@ -109,8 +122,10 @@ class Handover:
 
     def _on_repaired(self, repair: Repaired) -> None:
         entity, drivers = repair.entity, self._drivers
-        broke_down = drivers.roster.members.get(entity) in ("damaged", "wrecked")
-        if broke_down and drivers.is_fit(entity) and not self._drive.has_player(entity):
+        broke_down = drivers.roster.members.get(entity) in _BROKE_DOWN
+        if not broke_down or self._ownership.is_kept(entity):
+            return
+        if drivers.is_fit(entity) and not self._drive.has_player(entity):
             goal = self._tasks.goal(entity)
             if goal is None or goal.kind == "park" or goal.status != "active":
                 self._tasks.cancel(entity)

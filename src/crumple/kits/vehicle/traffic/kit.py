@@ -10,7 +10,7 @@ from crumple.core.errors import CrumpleError, Refused
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.core.tables import Block, Rows
-from crumple.kits.vehicle.core import CHANNELS, Drive, Fleet, Source
+from crumple.kits.vehicle.core import CHANNELS, Drive, Fleet, Ownership, Source
 from crumple.kits.vehicle.driveable import Cars, Reservation
 from crumple.kits.vehicle.tasks import Errand, Pilot, Tasks
 from crumple.kits.vehicle.traffic.contract import TAG, Joined, Left, TrafficSettings
@@ -158,8 +158,9 @@ class TrafficKit(Kit):
         run_errands(errands, number, self._drivers.table.rows)
 
     def _own_cars(self) -> list[str]:
-        """Those that it spawned and still drives."""
-        return [entity for entity in self._traffic.cars() if TAG in self.ctx.entities[entity].tags]
+        """Those that it spawned and still drives, and that no player has a claim to."""
+        entities, is_kept = self.ctx.entities, self.ctx.service(Ownership).is_kept
+        return [one for one in self._traffic.cars() if TAG in entities[one].tags and not is_kept(one)]
 
     def _add_cars(self, count: int) -> None:
         network, archetypes, random = self._roads.network, self.settings.archetypes, self._random

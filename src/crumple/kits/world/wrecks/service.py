@@ -10,7 +10,7 @@ from crumple.core.vectors import length, put, quat, scale, unit, vec
 from crumple.core.verbs import verb
 from crumple.kits.play.combat import Combat, CombatantComponent
 from crumple.kits.play.routes import DamageDestroy
-from crumple.kits.vehicle.core import Fleet
+from crumple.kits.vehicle.core import Fleet, Ownership
 from crumple.kits.world.spawn import Spawner
 from crumple.kits.world.wrecks.contract import (
     BEHAVIOUR,
@@ -136,6 +136,8 @@ class Wrecks(Service):
         """A player, or a player's vehicle, has to stay for a respawn."""
         entities, people = self._ctx.entities, [entity]
         if entity in self._vehicles:
+            if self._ctx.service(Ownership).is_kept(entity):
+                return True
             people += [f"e{self._vehicles[entity].driver}", f"e{self._vehicles[entity].ejected}"]
         return any(one in entities and entities[one].kind == "player" for one in people)
 
