@@ -203,6 +203,54 @@ def test_repairs_are_paid_for_by_the_part_or_as_a_whole():
     assert (health.health(shop.car), shop.bags.count("scrap")) == (100, 99 - price)
 
 
+def test_a_part_costs_the_share_of_it_that_is_lost():
+    shop = Shop("vehicle.components", partCost=scrap(20))
+    parts = shop.world.service("vehicle.components")
+    parts.damage_part(shop.car, "engine", 0.25)
+    parts.damage_part(shop.car, "bonnet", 0.05)
+    prices = [shop.garage.repair_cost(shop.car, part) for part in ("engine", "bonnet", None)]
+    assert prices == [{"scrap": 5}, {"scrap": 1}, {"scrap": 6}]
+
+
+@pytest.mark.parametrize(
+    ("lost", "held", "paid", "health_after", "bill"),
+    [
+        (0, 10, 0, 100, None),
+        (40, 10, 8, 100, "Repaired for 8 scrap"),
+        (40, 4, 4, 80, "Patched up for 4 scrap. The rest needs 4 scrap"),
+        (40, 0, 0, 60, "Not repaired: it needs 8 scrap"),
+        (100, 0, 0, 40, "Patched up. The rest needs 12 scrap"),
+    ],
+)
+def test_a_rescue_repairs_what_the_bag_pays_for_at_the_garages_price(lost, held, paid, health_after, bill):
+    shop = Shop("vehicle.damage", repairCost=scrap(20))
+    health = shop.world.service("vehicle.damage")
+    shop.drive.teleport(shop.car, (300, 0, 0), 0)
+    shop.bags.take("scrap", 10 - held)
+    health.damage(shop.car, lost)
+    assert shop.garage.rescue(shop.car, shop.player).get("scrap", 0) == paid
+    assert shop.bags.count("scrap") == held - paid
+    assert (health.health(shop.car), shop.world.var("garage.bill")) == (pytest.approx(health_after), bill)
+    run(shop.world, 7)
+    assert shop.world.var("garage.bill") is None
+
+
+@pytest.mark.parametrize("vetoed", [False, True])
+@pytest.mark.parametrize(("part", "state"), [("engine", "dead"), ("fuel", "empty"), ("fuel", "burning")])
+def test_a_rescue_gets_a_penniless_player_moving(part, state, vetoed):
+    shop = Shop("vehicle.damage", "vehicle.components", repairCost=scrap(4), partCost=scrap(5))
+    shop.bags.take("scrap", 10)
+    shop.world.service("vehicle.components").inject(shop.car, part, state)
+    if vetoed:
+        shop.world.tap({"id": "no", "hook": "vehicle.part.repair", "cancel": True})
+    shop.garage.rescue(shop.car)
+    shop.drive.drive(shop.car, throttle=1, source="player")
+    run(shop.world, 3)
+    assert shop.drive.speed(shop.car) > 8
+    assert shop.world.var("vehicle.hazards") == []
+    assert vetoed or shop.garage.repair_cost(shop.car) == {"scrap": 2}
+
+
 TRACK = {"id": "line", "points": [[0, -100], [0, 9000]], "buffers": True}
 TYPES = {
     "car": ({"vehicle.driveable": {}}, {}),

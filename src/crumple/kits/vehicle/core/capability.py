@@ -130,6 +130,10 @@ class Capabilities(Service):
             with self.batch():
                 self._pending[entity] = None
 
+    def reported(self, entity: str, kit: str) -> Assessment:
+        """What a kit last said of a vehicle."""
+        return self._state.by_kit.get(entity, {}).get(kit) or Assessment()
+
     @contextmanager
     def batch(self) -> Iterator[None]:
         """Hold reports back, so that one hit has one consequence however many kits it concerns."""

@@ -19,13 +19,18 @@ class UpgradesSettings(Settings):
     stations: list[Name] = Field(
         ["workbench", "garage"], description="Kinds of station where the work is done. Empty for anywhere"
     )
+    walk_up: list[Name] = Field(
+        [], description="Kinds of station whose prompt, in a seat, yields to getting out"
+    )
     reach: float = Field(8.0, gt=0, le=1e4, description="From a station to the vehicle's hull, m")
     cargo_label: Name = Field("Cargo", description="What players see a vehicle's storage called")
     cost_scale: float = Field(1.0, ge=0, le=1000, description="Multiplies every cost, which is rounded up")
     repair_cost: list[ItemCount] = Field(
         [], description="For all of a vehicle's health. Less costs its share"
     )
-    part_cost: list[ItemCount] = Field([], description="For each damaged or worn part")
+    part_cost: list[ItemCount] = Field(
+        [], description="For all of one part. Less damage or wear costs its share"
+    )
     tune_cost: list[ItemCount] = Field([], description="For tuning one part, with `vehicle.condition`")
 
 

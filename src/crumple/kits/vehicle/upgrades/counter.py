@@ -19,6 +19,8 @@ class Visits:
     by_player: dict[str, Visit] = field(default_factory=dict)
     finished: dict[str, str] = field(default_factory=dict)
     """The seat in which each player closed the screen, until they leave it or drive off."""
+    bills: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """The tick of each player's last rescue, and what they are told of it."""
 
 
 def scaled(cost: Mapping[str, float], scale: float) -> dict[str, int]:
@@ -63,6 +65,9 @@ class Counter:
             f"{count} more {self.inventory.label(item, count)}" for item, count in short.items()
         )
         return refusal("cost", f"Needs {listed}.")
+
+    def listed(self, items: Mapping[str, int]) -> str:
+        return " and ".join(f"{count} {self.inventory.label(item, count)}" for item, count in items.items())
 
     def charge(self, payer: str | None, items: Mapping[str, int]) -> None:
         if items:

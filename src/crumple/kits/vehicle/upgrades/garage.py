@@ -1,6 +1,7 @@
 """The service `vehicle.garage`: a player's visit, repairs and tuning."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 from crumple.core.calls import command
@@ -13,7 +14,7 @@ from crumple.kits.play.interaction import Offer
 from crumple.kits.play.inventory import totals
 from crumple.kits.vehicle.components import SOUND, Parts
 from crumple.kits.vehicle.condition import Condition, WorkOrders, in_workshop, node_of, split
-from crumple.kits.vehicle.core import Drive, Fleet, Health
+from crumple.kits.vehicle.core import Drive, Fleet, Health, Ownership
 from crumple.kits.vehicle.upgrades.contract import (
     GarageClosed,
     GarageOpened,
@@ -24,9 +25,11 @@ from crumple.kits.vehicle.upgrades.contract import (
     refusal,
 )
 from crumple.kits.vehicle.upgrades.counter import Counter, scaled
+from crumple.kits.vehicle.upgrades.roadside import patch_up, repair_fully
 
 _STANDING_MPS = 2.0
 _SEATED_PRIORITY = 10
+_BILL_SHOWN_S = 6.0
 
 
 class Garage(Service):
@@ -78,15 +81,7 @@ class Garage(Service):
 
     def damaged_parts(self, vehicle: str) -> list[str]:
         """Those that a repair is for: broken, scratched or worn."""
-        if (parts := self._ctx.find(Parts)) is None:
-            return []
-        condition = self._ctx.find(Condition)
-        worn = [split(node)[1] for node in condition.worn(vehicle)] if condition else []
-        return [
-            one.name
-            for one in parts.parts(vehicle)
-            if one.state != SOUND or one.health < 1 or one.name in worn
-        ]
+        return list(self._part_damage(vehicle))
 
     def repair_cost(self, vehicle: str, part: str | None = None, by: str | None = None) -> dict[str, int]:
         """Of one part, or of its health and every part."""
@@ -123,8 +118,35 @@ class Garage(Service):
         still_lost, parts_left = self._damage(vehicle, part)
         if (still_lost, parts_left) == (lost, parts):
             return refusal("cancelled", "The repair was refused.")
-        self._counter.charge(payer, self._price(lost - still_lost, parts - parts_left, payer))
+        self._charge(vehicle, payer, self._price(lost - still_lost, parts - parts_left, payer))
         return verdict
+
+    @command
+    def rescue(self, vehicle: str, by: str | None = None) -> dict[str, int]:
+        """Repair a vehicle wherever it is, at the garage's price. Returns what was paid.
+
+        It is never refused. A bag that is short pays for its share, and the vehicle is at least fit to drive.
+        """
+        counter, payer = self._counter, self._counter.payer(vehicle, by)
+        price, before = self.repair_cost(vehicle, None, payer), self._damage(vehicle, None)
+        held = {item: counter.inventory.count(item, payer) if payer else 0 for item in price}
+        share = min([1.0, *(held[item] / count for item, count in price.items())])
+        if share == 1.0:
+            repair_fully(self._ctx, vehicle)
+        else:
+            patch_up(self._ctx, vehicle, share)
+        mended = self._damage(vehicle, None) != before
+        paid = scaled(price, share) if mended else {}
+        self._charge(vehicle, payer, paid)
+        if payer and price:
+            due = counter.listed(self.repair_cost(vehicle, None, payer))
+            self._visits.bills[payer] = self._ctx.tick, _word_bill(counter.listed(paid), due, mended=mended)
+        return paid
+
+    def bill(self, player: str | None = None) -> str | None:
+        """What a player is told for a few seconds after a rescue."""
+        tick, text = self._visits.bills.get(player or self._actions.player() or "", (0, None))
+        return text if self._ctx.tick - tick < self._ctx.ticks(_BILL_SHOWN_S) else None
 
     # Tuning.
 
@@ -155,7 +177,7 @@ class Garage(Service):
     def tune(self, vehicle: str, part: str, by: str | None = None) -> Verdict:
         """Order maintenance for a part that is worn or nominal, and have it done at once."""
         if verdict := self.check_tune(vehicle, part, by):
-            self._counter.charge(self._counter.payer(vehicle, by), self.tune_cost(vehicle, by))
+            self._charge(vehicle, self._counter.payer(vehicle, by), self.tune_cost(vehicle, by))
             self._ctx.service(Condition).maintain(self._node(vehicle, part))
         return verdict
 
@@ -169,11 +191,10 @@ class Garage(Service):
         offer = Offer(id="garage", label=f"Use the {stations.kind_of(station)}", target=station)
         if self._drive.vehicle_of(player) is None:
             return [replace(offer, at=stations.position(station), reach=math.inf)]
-        return [
-            replace(
-                offer, priority=-_SEATED_PRIORITY if player in self._visits.finished else _SEATED_PRIORITY
-            )
-        ]
+        yields = (
+            player in self._visits.finished or stations.kind_of(station) in self._counter.settings().walk_up
+        )
+        return [replace(offer, priority=-_SEATED_PRIORITY if yields else _SEATED_PRIORITY)]
 
     def end_stale_visits(self) -> None:
         counter, finished = self._counter, self._visits.finished
@@ -189,6 +210,7 @@ class Garage(Service):
     def forget(self, entity: str) -> None:
         self._visits.by_player.pop(entity, None)
         self._visits.finished.pop(entity, None)
+        self._visits.bills.pop(entity, None)
         for player, visit in list(self._visits.by_player.items()):
             if entity in (visit.station, visit.vehicle):
                 self.close(player)
@@ -212,15 +234,40 @@ class Garage(Service):
     def _node(self, vehicle: str, part: str) -> str:
         return node_of(vehicle, self._ctx.service(Parts).part(vehicle, part).name)
 
-    def _damage(self, vehicle: str, part: str | None) -> tuple[float, int]:
-        """The share of health, and the number of parts, that a repair is about."""
-        damaged = self.damaged_parts(vehicle)
-        if part is not None:
-            return 0.0, int(self._ctx.service(Parts).part(vehicle, part).name in damaged)
-        return 1.0 - self._health.health(vehicle) / self._health.max_health(vehicle), len(damaged)
+    def _charge(self, vehicle: str, payer: str | None, cost: Mapping[str, int]) -> None:
+        self._counter.charge(payer, cost)
+        if cost:
+            self._ctx.service(Ownership).keep(vehicle)
 
-    def _price(self, health_share: float, parts: int, payer: str | None) -> dict[str, int]:
+    def _part_damage(self, vehicle: str) -> dict[str, float]:
+        """The share of each part that is lost or worn away. Sound parts are left out."""
+        if (parts := self._ctx.find(Parts)) is None:
+            return {}
+        condition = self._ctx.find(Condition)
+        wear = {split(node)[1]: condition.wear(node) for node in condition.worn(vehicle)} if condition else {}
+        return {
+            one.name: max(1.0 - one.health, wear.get(one.name, 0.0))
+            for one in parts.parts(vehicle)
+            if one.state != SOUND or one.health < 1 or one.name in wear
+        }
+
+    def _damage(self, vehicle: str, part: str | None) -> tuple[float, float]:
+        """The share of health, and the sum of the shares of parts, that a repair is about."""
+        damaged = self._part_damage(vehicle)
+        if part is not None:
+            return 0.0, damaged.get(self._ctx.service(Parts).part(vehicle, part).name, 0.0)
+        return 1.0 - self._health.health(vehicle) / self._health.max_health(vehicle), sum(damaged.values())
+
+    def _price(self, health_share: float, parts: float, payer: str | None) -> dict[str, int]:
         settings = self._counter.settings()
         whole, each = totals(settings.repair_cost), totals(settings.part_cost)
         cost = {item: whole.get(item, 0) * health_share + each.get(item, 0) * parts for item in whole | each}
         return scaled(cost, self._counter.scale(payer))
+
+
+def _word_bill(paid: str, due: str, *, mended: bool) -> str:
+    if not due:
+        return f"Repaired for {paid}"
+    if not mended:
+        return f"Not repaired: it needs {due}"
+    return f"Patched up{paid and f' for {paid}'}. The rest needs {due}"

@@ -7,6 +7,7 @@ from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.kits.play.interaction import Offerer
 from crumple.kits.play.inventory import ItemAdded
+from crumple.kits.vehicle.core import OwnershipRule
 from crumple.kits.vehicle.upgrades.contract import (
     FitHook,
     GarageClosed,
@@ -43,6 +44,10 @@ class UpgradesKit(Kit):
         self._garage = ctx.provide(Garage(ctx, self._counter))
         ctx.contribute(
             Offerer, Offerer(self.id, self._garage.offers, lambda player, _: self._garage.open(player))
+        )
+        ctx.contribute(OwnershipRule, OwnershipRule(self._upgrades.is_customised))
+        ctx.variable(
+            "garage.bill", self._garage.bill, "What a rescue has just cost, in words", per_entity=True
         )
         ctx.on(ItemAdded, self._learn)
         ctx.each_tick(Phase.RULES, self._garage.end_stale_visits)

@@ -136,6 +136,10 @@ class Upgrades(Service):
     def forget(self, entity: str) -> None:
         self._state.fitted.pop(entity, None)
 
+    def is_customised(self, vehicle: str) -> bool:
+        """It has a module or cargo, which its player would lose with it."""
+        return bool(self._state.fitted.get(vehicle) or self._counter.inventory.stacks(vehicle))
+
     # The rules.
 
     def _module(self, module: str) -> Module:

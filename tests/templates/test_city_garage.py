@@ -1,0 +1,40 @@
+"""What the city's garage charges, and where its prompt shows."""
+
+import pytest
+from scenes import run
+
+import crumple
+
+
+@pytest.fixture(scope="module")
+def loaded():
+    world = crumple.World.from_project("city", config={"vehicle.traffic": {"cars": 0}})
+    return world, world.snapshot()
+
+
+@pytest.fixture
+def city(loaded):
+    world, start = loaded
+    world.restore(start)
+    return world
+
+
+def named(world, *names):
+    return [world.service("spawn.entities").named(name) for name in names]
+
+
+@pytest.mark.parametrize(("kmh", "scrap"), [(10, 1), (25, 2), (60, 4), (115, 8)])
+def test_a_repair_costs_in_proportion_to_the_crash(city, kmh, scrap):
+    (car,) = named(city, "car")
+    city.service("vehicle.drive").teleport(car, (-135, 0, 381), 0, (0, 0, kmh / 3.6))
+    run(city, 1.5)
+    assert city.service("vehicle.garage").repair_cost(car) == {"scrap": scrap}
+
+
+@pytest.mark.parametrize("name", ["moored_boat", "parked_plane", "helicopter", "moored_airship"])
+def test_in_a_craft_parked_by_a_workbench_the_use_key_gets_out(city, name):
+    craft, player = named(city, name, "player")
+    city.service("vehicle.drive").set_driver(craft, player)
+    run(city, 1)
+    assert city.service("vehicle.garage").check_open(player)
+    assert city.service("interaction.use").prompt(player).id == "vehicle.exit"
