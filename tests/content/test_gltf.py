@@ -1,6 +1,5 @@
 """Reading glTF files as exporters write them, and as they get broken."""
 
-import base64
 import codecs
 import io
 import json
@@ -9,48 +8,12 @@ import DracoPy
 import numpy as np
 import pytest
 import trimesh
+from gltf_documents import FACES, SQUARE, buffer_at, first, positions, square, textured, unindexed
 from levels import crossing
 from PIL import Image
 
 from crumple import CrumpleError
 from crumple.content.gltf import read_gltf, write_glb
-
-SQUARE = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]], "<f4")
-FACES = np.array([[0, 1, 2], [2, 1, 3]], "<u2")
-
-
-def square(data=None, **changes):
-    data = data or SQUARE.tobytes() + FACES.tobytes()
-    return {
-        "asset": {"version": "2.0"},
-        "nodes": [{"mesh": 0}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
-        "accessors": [
-            positions(),
-            {"bufferView": 0, "byteOffset": 48, "componentType": 5123, "count": 6, "type": "SCALAR"},
-        ],
-        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
-        "buffers": [{"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}],
-    } | changes
-
-
-def positions(**changes):
-    return {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"} | changes
-
-
-def unindexed(mode=5, **attributes):
-    return [{"primitives": [{"attributes": {"POSITION": 0, **attributes}, "mode": mode}]}]
-
-
-def buffer_at(uri):
-    return square(buffers=[{"byteLength": 60, "uri": uri}])
-
-
-def textured(uri):
-    material = {"name": "Paint", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}
-    document = square(materials=[material], textures=[{"source": 0}], images=[{"uri": uri}])
-    document["meshes"][0]["primitives"][0]["material"] = 0
-    return document
 
 
 @pytest.fixture
@@ -61,10 +24,6 @@ def read(tmp_path):
         return read_gltf(path)
 
     return read
-
-
-def first(model):
-    return model.nodes[0].primitives[0]
 
 
 def test_names_extras_and_nesting_are_kept_as_they_are(read):
@@ -156,7 +115,7 @@ BROKEN = {
     "JSON is truncated": json.dumps(square()).encode()[:90],
     "Git LFS": b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n",
     "glTF 1": square(asset={"version": "1.0"}),
-    "EXT_meshopt_compression": square(extensionsRequired=["EXT_meshopt_compression"]),
+    "requires the extension EXT_unheard_of": square(extensionsRequired=["EXT_unheard_of"]),
     "buffer 'gone.bin' is missing": buffer_at("gone.bin"),
     "texture 'gone.png' is missing": textured("gone.png"),
     "not a whole PNG": textured("model.gltf"),

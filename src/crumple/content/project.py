@@ -10,6 +10,7 @@ from pydantic import Field, field_validator
 from crumple.content.blame import blaming
 from crumple.content.models.dressing import Wardrobe
 from crumple.content.models.overrides import Overrides, VehicleKind
+from crumple.content.paths import FILE_NAME as FILE_NAME
 from crumple.content.ships import LayoutSource
 from crumple.content.slots import Slots, check_model, model_files
 from crumple.content.text import Source, read_text
@@ -24,7 +25,6 @@ from crumple.kits import BUILT_IN
 
 FAMILY, VERSION = "crumple.project", 1
 MOST_DOCUMENTS = 50_000
-FILE_NAME = "crumple.json"
 TEMPLATES = Path(__file__).parent.parent / "templates"
 _IN_KITS = 'under "kits", as in {"kits": {"vehicle.damage": {"health": 150}}}'
 _IN_THE_CALL = "in the call or the command that opens the project"
@@ -66,7 +66,7 @@ class Project(Settings):
 
     def wardrobe(self, folder: Path) -> Wardrobe:
         """Import the files under `models`, and any other that a vehicle names."""
-        wardrobe, wearers = Wardrobe(), self._wearers()
+        wardrobe, wearers = Wardrobe(folder), self._wearers()
         unlisted = {name: Overrides() for name, _ in wearers if name.lower().endswith((".glb", ".gltf"))}
         for name, overrides in (unlisted | self.models).items():
             check_model(folder, name)

@@ -5,25 +5,33 @@ import binascii
 import json
 import re
 import struct
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
+from crumple.content.paths import enclosing_project
 from crumple.content.text import decode
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.files import read_whole
+from crumple.core.files import on_disk, read_whole
 
 MOST_FILE_BYTES = 128 * 2**20
 """For a model and the files that it names, together."""
 MOST_DECODED_BYTES = 256 * 2**20
 
-_READABLE = (
+MESHOPT_EXTENSIONS = ("EXT_meshopt_compression", "KHR_meshopt_compression")
+IMAGE_EXTENSIONS = ("EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu")
+COMPRESSION_EXTENSIONS = (
     "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
+    *MESHOPT_EXTENSIONS,
+    *IMAGE_EXTENSIONS,
+)
+_READABLE = (
+    *COMPRESSION_EXTENSIONS,
     "KHR_texture_transform",
     "KHR_lights_punctual",
     "KHR_materials_",
-    "EXT_texture_webp",
     "EXT_mesh_gpu_instancing",
 )
 _GLTF_1 = "it is glTF 1, and only glTF 2 is read. Export it again as glTF 2.0."
@@ -31,14 +39,25 @@ _LFS_POINTER = b"version https://git-lfs"
 _JSON_CHUNK, _BINARY_CHUNK = b"JSON", b"BIN\0"
 
 
+def extension_of(entry: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    """The first of these extensions that an entry has, or else nothing."""
+    extensions = entry.get("extensions", {})
+    return next((extensions[name] for name in names if name in extensions), {})
+
+
 class Container:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, project: Path | None = None) -> None:
+        """`project` is the folder of the project that asks for the model, if one does."""
         self.path = path
+        self._folder = path.parent.resolve()
+        inside = project and self._folder.is_relative_to(project.resolve())
+        self._project = project.resolve() if project and inside else enclosing_project(path)
         self._file_bytes = self._decoded_bytes = 0
         self._files: dict[Path, bytes] = {}
         self._buffers: dict[int, memoryview] = {}
+        self._decoded_views: dict[object, memoryview] = {}
         self._chunk: memoryview | None = None
-        data = self._read(path, "it")
+        self.data = data = self._read(path, "it")
         self.document = self._parse(self._unpack(data) if data.startswith(b"glTF") else data)
 
     def error(self, problem: str) -> CrumpleError:
@@ -66,7 +85,29 @@ class Container:
             )
 
     def view(self, index: object) -> memoryview:
+        """The bytes of a buffer view, decompressed."""
         view = self.entry("bufferViews", index)
+        if not (compressed := extension_of(view, MESHOPT_EXTENSIONS)):
+            return self._slice(view, index)
+        if index not in self._decoded_views:
+            self._decoded_views[index] = self._decode_meshopt(compressed, index)
+        return self._decoded_views[index]
+
+    def _decode_meshopt(self, view: dict[str, Any], index: object) -> memoryview:
+        import meshopt
+
+        count, stride = self.whole(view, "count"), self.whole(view, "byteStride")
+        self.reserve(count * stride)
+        data = bytes(self._slice(view, index))
+        try:
+            rows = meshopt.decode_gltf_buffer(data, count, stride, view["mode"], view.get("filter"))
+        except (ValueError, RuntimeError):
+            raise self.error(
+                f"the meshopt data of bufferViews[{index}] is damaged. Export it again."
+            ) from None
+        return memoryview(rows.tobytes())
+
+    def _slice(self, view: dict[str, Any], index: object) -> memoryview:
         start, size = self.whole(view, "byteOffset", 0), self.whole(view, "byteLength")
         data = self._buffer(view["buffer"])
         if start + size > len(data):
@@ -74,7 +115,7 @@ class Container:
         return data[start : start + size]
 
     def named(self, uri: str, what: str) -> bytes:
-        """What a URI holds. Only data URIs and files in the model's own folder are read."""
+        """What a URI holds. A file must be in the model's project or, if it has none, in its own folder."""
         if uri[:5].lower() == "data:":
             header, _, body = uri.partition(",")
             try:
@@ -82,25 +123,34 @@ class Container:
                 return base64.b64decode(data + b"==") if header.endswith(";base64") else data
             except binascii.Error:
                 raise self.error(f"an embedded {what} is not valid base64. The file is damaged.") from None
-        path = self._beside(uri, what)
+        path = self.locate(uri, what)
+        if not path.is_file():
+            raise self.error(f"its {what} {quote(uri)} is missing. Put it at {path}.")
         if path not in self._files:
             self._files[path] = self._read(path, f"its {what} {quote(uri)}")
         return self._files[path]
 
-    def _beside(self, uri: str, what: str) -> Path:
-        fix = "Put the file in the model's folder and refer to it by a relative name, or export one GLB."
+    @cached_property
+    def external_uris(self) -> list[str]:
+        entries = [*self.document.get("buffers", ()), *self.document.get("images", ())]
+        return [uri for entry in entries if (uri := entry.get("uri")) and uri[:5].lower() != "data:"]
+
+    def locate(self, uri: str, what: str = "file") -> Path:
+        """The file that a URI names, which may be missing."""
+        folder, root = self._folder, self._project or self._folder
+        place = "the project" if self._project else "the model's folder"
+        fix = f"Put the file in {place} and refer to it by a relative name, or export one GLB."
         if re.match(r"\s*([a-z][a-z0-9+.-]+:|//)", uri, re.IGNORECASE):
             raise self.error(f"its {what} {quote(uri)} is a URL, and nothing is ever fetched. {fix}")
-        folder = self.path.parent.resolve()
         # Some exporters do not escape names, so one with a percent sign may be meant as it stands.
         for spelling in (unquote(uri), uri):
             name = spelling.replace("\\", "/")
             absolute = re.match(r"/|[a-z]:", name, re.IGNORECASE)
-            if absolute or not (path := (folder / name).resolve()).is_relative_to(folder):
-                raise self.error(f"its {what} {quote(uri)} is outside the model's folder. {fix}")
+            if absolute or not (path := on_disk(folder, name).resolve()).is_relative_to(root):
+                raise self.error(f"its {what} {quote(uri)} is outside {place}. {fix}")
             if path.is_file():
                 return path
-        raise self.error(f"its {what} {quote(uri)} is missing. Put it at {folder / unquote(uri)}.")
+        return (folder / unquote(uri)).resolve()
 
     def _read(self, path: Path, what: str) -> bytes:
         self._file_bytes += path.stat().st_size if path.is_file() else 0
@@ -165,6 +215,6 @@ class Container:
             if not name.startswith(_READABLE):
                 raise self.error(
                     f"it requires the extension {name}, which is not supported. Export it without: "
-                    "meshes plain or with Draco, and textures as PNG, JPEG or WebP."
+                    "meshes plain or with Draco or meshopt, and textures as PNG, JPEG, WebP, AVIF or KTX2."
                 )
         return document

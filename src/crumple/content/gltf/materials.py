@@ -3,9 +3,10 @@
 from functools import cache
 from typing import Any
 
-from crumple.content.gltf.container import Container
-from crumple.content.gltf.tree import Material, Texture
-from crumple.core.errors import quote
+from crumple.content.gltf.container import IMAGE_EXTENSIONS, Container, extension_of
+from crumple.content.gltf.images import Images
+from crumple.content.gltf.tree import Array, Material, Texture
+from crumple.content.gltf.uvs import extract_uv_transforms
 
 
 def extras_of(entry: dict[str, Any]) -> dict[str, Any]:
@@ -16,10 +17,12 @@ def extras_of(entry: dict[str, Any]) -> dict[str, Any]:
 class Materials:
     def __init__(self, file: Container) -> None:
         self._file = file
+        self._images = Images(file)
         self.get = cache(self._read)
         self._texture = cache(self._read_texture)
 
-    def _read(self, index: int) -> Material:
+    def _read(self, index: int) -> tuple[Material, dict[str, Array]]:
+        """The material, and the transforms that were taken out of it, as `extract_uv_transforms` gives."""
         entry = self._file.entry("materials", index)
         document = self._with_textures({key: value for key, value in entry.items() if key != "extras"})
         # Today's viewers no longer draw the specular and glossiness model, so its colours are carried over.
@@ -28,13 +31,15 @@ class Materials:
             carried = {new: old[name] for name, new in renamed.items() if name in old}
             document.setdefault("pbrMetallicRoughness", carried | {"metallicFactor": 0.0})
         surface = document.get("pbrMetallicRoughness", {})
-        return Material(
+        transforms = extract_uv_transforms(document)
+        material = Material(
             str(entry.get("name") or ""),
             tuple(float(part) for part in surface.get("baseColorFactor", (1, 1, 1, 1))),
             surface.get("baseColorTexture", {}).get("index"),
             extras_of(entry),
             document,
         )
+        return material, transforms
 
     def _with_textures(self, value: Any) -> Any:
         if not isinstance(value, dict):
@@ -47,20 +52,7 @@ class Materials:
     def _read_texture(self, index: int) -> Texture:
         file = self._file
         texture = file.entry("textures", index)
-        webp = texture.get("extensions", {}).get("EXT_texture_webp", {})
-        source = texture.get("source", webp.get("source"))
-        image = file.entry("images", source)
-        data = (
-            file.named(image["uri"], "texture") if "uri" in image else bytes(file.view(image["bufferView"]))
-        )
-        if data.startswith(b"\x89PNG"):
-            kind, whole = "png", b"IEND" in data
-        elif data.startswith(b"\xff\xd8"):
-            kind, whole = "jpeg", b"\xff\xd9" in data
-        else:
-            kind, whole = "webp", data[8:12] == b"WEBP"
-        if not whole:
-            name = quote(image.get("uri") or image.get("name") or source)
-            raise file.error(f"its texture {name} is not a whole PNG, JPEG or WebP image. Save it as one.")
+        # A texture's own source is a fallback in a core format, which needs no conversion.
+        source = texture.get("source", extension_of(texture, IMAGE_EXTENSIONS).get("source"))
         sampler = file.entry("samplers", texture["sampler"]) if "sampler" in texture else {}
-        return Texture(data, f"image/{kind}", sampler)
+        return Texture(*self._images.get(source), sampler)

@@ -36,8 +36,10 @@ def read_accessor(file: Container, index: object) -> Array:
     return _normalised(values, accessor)
 
 
-def read_geometry(file: Container, primitive: dict[str, Any], label: str) -> tuple[dict[str, Array], Array]:
-    """A primitive's attributes by their glTF names, and its triangles."""
+def read_geometry(
+    file: Container, primitive: dict[str, Any], morph_weights: tuple[float, ...], label: str
+) -> tuple[dict[str, Array], Array]:
+    """A primitive's attributes by their glTF names, with its morph targets applied, and its triangles."""
     wanted = {name: index for name, index in primitive["attributes"].items() if name in _ATTRIBUTES}
     attributes: dict[str, Array] = {}
     if draco := primitive.get("extensions", {}).get("KHR_draco_mesh_compression"):
@@ -54,6 +56,13 @@ def read_geometry(file: Container, primitive: dict[str, Any], label: str) -> tup
     for name, values in attributes.items():
         if len(values) != count or values.shape[1] not in _ATTRIBUTES[name]:
             raise file.error(f"the {name} of {label} does not fit its {count:,} vertices. Export it again.")
+    for weight, target in zip(morph_weights, primitive.get("targets", ()), strict=False):
+        for name in [name for name in target if weight and name in attributes]:
+            offsets, morphed = read_accessor(file, target[name]), attributes[name].astype(np.float32)
+            if len(offsets) != count:
+                raise file.error(f"a morph target of {label} does not fit its {count:,} vertices.")
+            morphed[:, : offsets.shape[1]] += weight * offsets
+            attributes[name] = morphed
     if not np.isfinite(attributes["POSITION"]).all():
         raise file.error(f"{label} has a vertex that is NaN or infinite. Remove it, and export again.")
     # Exporters do write NaN for the normals and UVs of triangles without area, where it harms nothing.

@@ -4,16 +4,21 @@ trimesh's own loader is not used for this: the guesses made from a model need it
 were named and nested, and every reference must be checked before it is followed.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from crumple.content.gltf.container import Container
+from crumple.content.gltf.container import COMPRESSION_EXTENSIONS, Container
 from crumple.content.gltf.materials import Materials, extras_of
 from crumple.content.gltf.meshes import FAN, STRIP, TRIANGLES, read_accessor, read_geometry
 from crumple.content.gltf.tree import Array, Model, Node, Primitive
+from crumple.content.gltf.uvs import transform_uvs
+from crumple.content.gltf.writer import write_glb
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.files import PathLike, as_path
 
@@ -25,12 +30,36 @@ MOST_TRIANGLES = 4_000_000
 _Part = tuple[Primitive, dict[str, Array]]
 
 
-def read_gltf(path: PathLike) -> Model:
-    """The default scene of a glTF or GLB file. Points, lines, cameras and animations are left out."""
-    path = as_path(path)
+def read_gltf(path: PathLike, project: Path | None = None) -> Model:
+    """The default scene of a glTF or GLB file. Points, lines, cameras and animations are left out.
+
+    Its buffers and textures may be anywhere in its project: the folder `project`, if the file lies in that,
+    or else the nearest folder above it that has a project file.
+    """
+    with _reporting_errors(path := as_path(path)):
+        return _Reader(Container(path, project)).model()
+
+
+def portable_glb(path: Path, project: Path) -> bytes:
+    """A GLB file as it is, or rewritten if players would need a decoder or another file to draw it."""
+    with _reporting_errors(path):
+        file = Container(path, project)
+        compressed = any(name in COMPRESSION_EXTENSIONS for name in file.document.get("extensionsUsed", ()))
+        return write_glb(_Reader(file).model().roots) if compressed or file.external_uris else file.data
+
+
+def external_files(path: Path, project: Path) -> list[Path]:
+    """The buffers and textures that a model names, whether or not they exist."""
+    with _reporting_errors(path):
+        file = Container(path, project)
+        return [file.locate(uri) for uri in file.external_uris]
+
+
+@contextmanager
+def _reporting_errors(path: Path) -> Iterator[None]:
     try:
         with np.errstate(all="ignore"):
-            return _Reader(Container(path)).model()
+            yield
     except OSError as error:
         raise CrumpleError(f"Cannot read the model {path}: {error.strerror}.") from None
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RuntimeError) as error:
@@ -101,7 +130,8 @@ class _Reader:
     def _dress(self, node: Node, entry: dict[str, Any]) -> None:
         if "mesh" not in entry:
             return
-        mesh, parts = self.file.entry("meshes", entry["mesh"]), self.mesh(entry["mesh"])
+        mesh = self.file.entry("meshes", entry["mesh"])
+        parts = self.mesh(entry["mesh"], tuple(map(float, entry.get("weights", mesh.get("weights", ())))))
         node.mesh_name, node.extras = str(mesh.get("name") or ""), extras_of(mesh) | node.extras
         node.skinned = "skin" in entry
         triangles = sum(len(primitive.triangles) for primitive, _ in parts)
@@ -119,21 +149,26 @@ class _Reader:
             self._place(copy, node, {key: column[row] for key, column in columns.items()})
             node.children.append(copy)
 
-    def _read_mesh(self, index: int) -> list[_Part]:
+    def _read_mesh(self, index: int, morph_weights: tuple[float, ...]) -> list[_Part]:
         mesh = self.file.entry("meshes", index)
         parts = []
         for entry in mesh.get("primitives", []):
             if entry.get("mode", TRIANGLES) in (TRIANGLES, STRIP, FAN) and "POSITION" in entry["attributes"]:
-                found, triangles = read_geometry(
-                    self.file, entry, f"the mesh {quote(mesh.get('name') or index)}"
+                label = f"the mesh {quote(mesh.get('name') or index)}"
+                found, triangles = read_geometry(self.file, entry, morph_weights, label)
+                material, transforms = (
+                    self.materials.get(entry["material"]) if "material" in entry else (None, {})
                 )
+                found |= {
+                    name: transform_uvs(found[name], by) for name, by in transforms.items() if name in found
+                }
                 primitive = Primitive(
                     found["POSITION"],
                     triangles,
                     normals=found.get("NORMAL"),
                     uvs=found.get("TEXCOORD_0"),
                     colours=found.get("COLOR_0"),
-                    material=self.materials.get(entry["material"]) if "material" in entry else None,
+                    material=material,
                     second_uvs=found.get("TEXCOORD_1"),
                 )
                 parts += [(primitive, found)] if len(triangles) else []

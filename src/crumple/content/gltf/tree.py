@@ -13,7 +13,7 @@ Array = NDArray[Any]
 @dataclass(frozen=True, eq=False)
 class Texture:
     data: bytes = field(repr=False)
-    """The image file, not decoded."""
+    """A PNG or JPEG file, not decoded."""
     mime_type: str
     sampler: dict[str, Any] = field(default_factory=dict)
 

@@ -4,6 +4,7 @@ import json
 import struct
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -14,6 +15,8 @@ from crumple.content.gltf.tree import Array, Material, Node, Primitive, Texture
 
 _COMPONENT_TYPES = {np.dtype(kind): number for number, kind in COMPONENTS.items()}
 _TYPES = {width: name for name, width in WIDTHS.items()}
+_TOLERANCE = 1e-4
+"""For the length of a normal, and the cosine between two axes of a node."""
 
 
 def write_glb(roots: Iterable[Node]) -> bytes:
@@ -38,6 +41,26 @@ def _finite(document: dict[str, Any]) -> Any:
     return json.loads(json.dumps(document), parse_constant=lambda _: 0)
 
 
+def _unit(normals: Array) -> Array:
+    """glTF requires unit normals, which quantised and morphed ones are not."""
+    lengths = np.linalg.norm(normals, axis=1, keepdims=True)
+    scaled = np.where(lengths > 0.0, normals / lengths.clip(1e-30), (0.0, 1.0, 0.0))
+    return np.where(abs(lengths - 1.0) <= _TOLERANCE, normals, scaled)
+
+
+def _without_shear(node: Node) -> Node:
+    """glTF forbids shear in a node, and players drop it. Any matrix is the product of two that have none."""
+    linear = node.matrix[:3, :3]
+    lengths = np.linalg.norm(linear, axis=0)
+    if (abs(np.triu(linear.T @ linear, 1)) <= _TOLERANCE * np.outer(lengths, lengths)).all():
+        return node
+    outer, inner = node.matrix.copy(), np.eye(4)
+    rotation, scale, inner[:3, :3] = np.linalg.svd(linear)
+    outer[:3, :3] = rotation * scale
+    child = Node(matrix=inner, primitives=node.primitives, children=node.children)
+    return replace(node, matrix=outer, primitives=[], children=[child])
+
+
 class _Writer:
     def __init__(self) -> None:
         self.lists: defaultdict[str, list[Any]] = defaultdict(list)
@@ -46,6 +69,7 @@ class _Writer:
         self.texture, self.view = cache(self._texture), cache(self._view)
 
     def node(self, node: Node) -> int:
+        node = _without_shear(node)
         entry: dict[str, Any] = {"name": node.name, "extras": node.extras}
         entry["children"] = [self.node(child) for child in node.children]
         entry = {key: value for key, value in entry.items() if value}
@@ -85,10 +109,10 @@ class _Writer:
     def _primitive(self, primitive: Primitive) -> dict[str, Any]:
         arrays = {
             "POSITION": primitive.positions,
-            "NORMAL": primitive.normals,
+            "NORMAL": None if primitive.normals is None else _unit(primitive.normals),
             "TEXCOORD_0": primitive.uvs,
             "TEXCOORD_1": primitive.second_uvs,
-            "COLOR_0": primitive.colours,
+            "COLOR_0": None if primitive.colours is None else primitive.colours.clip(0.0, 1.0),
         }
         attributes = {
             name: self._accessor(values, "<f4", bounded=name == "POSITION")
@@ -119,8 +143,4 @@ class _Writer:
 
     def _texture(self, texture: Texture) -> int:
         image = self._add("images", {"bufferView": self.view(texture.data), "mimeType": texture.mime_type})
-        entry: dict[str, Any] = {"source": image}
-        if texture.mime_type == "image/webp":
-            self._use("EXT_texture_webp")
-            entry = {"extensions": {"EXT_texture_webp": entry}}
-        return self._add("textures", entry | {"sampler": self._add("samplers", texture.sampler)})
+        return self._add("textures", {"source": image, "sampler": self._add("samplers", texture.sampler)})

@@ -13,6 +13,8 @@ PLAYERS_TAG = "player_car"
 
 @dataclass
 class Wardrobe:
+    folder: Path
+    """The project's."""
     fits: list[dict[str, Any]] = field(default_factory=list)
     """The collection `model_fits`."""
     notes: list[str] = field(default_factory=list)
@@ -23,7 +25,7 @@ class Wardrobe:
         """`worn_by` has the types of vehicle that are to use it."""
         if given.type is None and worn_by and "car" not in worn_by:
             given = Overrides.model_validate(given.given() | {"type": worn_by[0]})
-        vehicle = import_vehicle(path, given)
+        vehicle = import_vehicle(path, given, self.folder)
         kind = vehicle.findings.type
         if other := next((one for one in worn_by if one != kind.value), None):
             problem = f"{name} is taken for a {kind.value} ({kind.ground}), but a {other} is to use it."

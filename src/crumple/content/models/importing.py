@@ -1,6 +1,7 @@
 """The steps from a user's file to a vehicle, in order."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from crumple.content.models.seating import find_seats
 from crumple.content.models.soup import NO_FACES, Points, Soup
 from crumple.content.models.wheels import AXES, Stance, Wheel, axle_of, find_wheels
 from crumple.core.errors import CrumpleError
-from crumple.core.files import PathLike, as_path
+from crumple.core.files import PathLike
 
 _ADDED_RADIUS_SHARE, _ADDED_WHEELBASE_SHARE, _ADDED_TRACK_SHARE = 0.19, 0.62, 0.9
 """Of the width, the length and the width."""
@@ -45,18 +46,25 @@ class Vehicle:
         return {"seats": seats, "driver": found.seats[0].name, "doors": spare} | measured
 
 
-def import_vehicle(path: PathLike, overrides: Overrides | None = None) -> Vehicle:
+def import_vehicle(
+    path: PathLike, overrides: Overrides | None = None, project: Path | None = None
+) -> Vehicle:
     """Read a .glb or .gltf file, guess whatever `overrides` leaves out, and rewrite it."""
-    model = gltf.read_gltf(as_path(path))
+    model = gltf.read_gltf(path, project)
     try:
         soup, materials = soup_of(model)
-        return _vehicle(soup, materials, overrides or Overrides())
+        return _vehicle(soup, materials, overrides or Overrides(), _export_notes(model))
     except CrumpleError as error:
         raise CrumpleError(f"{path}: {error}") from None
 
 
-def _vehicle(soup: Soup, materials: list[gltf.Material], given: Overrides) -> Vehicle:
-    notes: list[str] = []
+def _export_notes(model: gltf.Model) -> list[str]:
+    if model.generator.startswith("gltfpack") and not any(node.name for node in model.nodes):
+        return ["gltfpack removed the names that mark doors and colliders. Pack it with -kn -km -ke."]
+    return []
+
+
+def _vehicle(soup: Soup, materials: list[gltf.Material], given: Overrides, notes: list[str]) -> Vehicle:
     if given.forward and given.up and given.forward[1] == given.up[1]:
         raise CrumpleError(f"forward and up are both along {given.up[1]}. They must be different axes.")
     node, hidden = choose(soup, given)

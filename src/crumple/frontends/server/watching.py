@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from crumple.content.gltf import external_files
 from crumple.content.text import read_json
 from crumple.core.errors import CrumpleError
 
@@ -16,7 +17,6 @@ Stamp = tuple[int, int, int] | None
 _FOLDERS = ("mods", "models", "layouts")
 _MOST_FILES = 2000
 _LONGEST_NAME = 300
-_BESIDE_A_GLTF = (".bin", ".png", ".jpg", ".jpeg", ".webp")
 
 
 class Watcher:
@@ -24,6 +24,7 @@ class Watcher:
         self._file, self._others = project_file, list(others)
         self._named: list[Path] = []
         self._named_for: Stamp = None
+        self._model_files: dict[Path, tuple[Stamp, list[Path]]] = {}
 
     def look(self) -> dict[Path, Stamp]:
         """Equal to the last answer unless a file was written, added or removed."""
@@ -37,14 +38,25 @@ class Watcher:
         return {self._file: own} | {path: stamp for path, stamp in stamps.items() if stamp}
 
     def _paths(self) -> Iterator[Path]:
-        for path in (*self._others, *self._named):
+        for path in chain(self._others, self._named, self._in_folders()):
             yield path
             if path.suffix.lower() == ".gltf":
-                with suppress(OSError, ValueError):
-                    yield from (one for one in path.parent.iterdir() if one.suffix.lower() in _BESIDE_A_GLTF)
+                yield from self._named_by(path)
+
+    def _in_folders(self) -> Iterator[Path]:
         for name in _FOLDERS:
             for folder, _, files in os.walk(self._file.parent / name):
                 yield from (Path(folder, file) for file in files if not file.startswith("."))
+
+    def _named_by(self, model: Path) -> list[Path]:
+        """Its buffers and textures. It is read again only when it has changed."""
+        stamp = _stamp(model)
+        read_at, files = self._model_files.get(model, (None, []))
+        if stamp != read_at:
+            with suppress(CrumpleError):
+                files = external_files(model, self._file.parent)
+            self._model_files[model] = stamp, files
+        return files
 
 
 def _stamp(path: Path) -> Stamp:

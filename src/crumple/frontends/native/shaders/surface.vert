@@ -1,6 +1,6 @@
 #version 120
 // Everything solid. Lighting is worked out in the stage's axes, whatever the game's own are.
-uniform mat4 p3d_ModelViewProjectionMatrix, p3d_ModelViewMatrix, trans_model_to_stage;
+uniform mat4 p3d_ModelViewProjectionMatrix, p3d_ModelViewMatrix, trans_model_to_stage, p3d_TextureMatrix[1];
 uniform struct { sampler2DShadow shadowMap; mat4 shadowViewMatrix; } p3d_LightSource[1];
 attribute vec4 p3d_Vertex, p3d_Color;
 attribute vec3 p3d_Normal;
@@ -45,5 +45,5 @@ void main() {
     normal = mat3(trans_model_to_stage) * p3d_Normal;
     in_sunlight = p3d_LightSource[0].shadowViewMatrix * p3d_ModelViewMatrix * vertex;
     tint = p3d_Color;
-    uv = p3d_MultiTexCoord0;
+    uv = (p3d_TextureMatrix[0] * vec4(p3d_MultiTexCoord0, 0.0, 1.0)).xy;
 }

@@ -1,0 +1,11 @@
+"""Which project a file lies in."""
+
+from pathlib import Path
+
+FILE_NAME = "crumple.json"
+
+
+def enclosing_project(path: Path) -> Path | None:
+    """The nearest folder above a file that holds a project file."""
+    folder = path.parent.resolve()
+    return next((one for one in (folder, *folder.parents) if (one / FILE_NAME).is_file()), None)
