@@ -117,7 +117,6 @@ export class Shell {
   }
 
   poll(): void {
-    this.devices.poll();
     this.drive();
   }
 

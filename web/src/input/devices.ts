@@ -8,6 +8,8 @@ import { TouchControls } from "./touch";
 
 /** An analogue input counts as a press past this. */
 export const PRESSED = 0.5;
+/** Gamepads send no events, and a press may be shorter than a slow frame. */
+const POLL_MS = 8;
 
 export interface DeviceListener {
   /** A key or a gamepad input went down. Returns whether it was used up, and so must not drive. */
@@ -39,6 +41,7 @@ export class Devices {
     addEventListener("blur", () => this.release());
     addEventListener("focusin", (event) => takesKeys(event.target) && this.release());
     document.addEventListener("visibilitychange", () => this.release());
+    setInterval(() => this.poll(), POLL_MS);
   }
 
   /** From 0 to 1. */
@@ -51,8 +54,7 @@ export class Devices {
     return Math.max(pad, this.touch.amount(control), this.mouse.amount(control));
   }
 
-  /** Gamepads send no events, so call this every frame. */
-  poll(): void {
+  private poll(): void {
     const before = this.pad;
     this.pad = document.hasFocus() ? readGamepads() : new Map();
     for (const input of this.spent) if (!this.pad.has(input)) this.spent.delete(input);
@@ -60,6 +62,7 @@ export class Devices {
       const fresh = amount > PRESSED && (before.get(input) ?? 0) <= PRESSED;
       if (fresh && this.listener.pressed(input, true)) this.spent.add(input);
     }
+    if (before.size + this.pad.size > 0) this.listener.changed();
   }
 
   private keyDown(event: KeyboardEvent): void {

@@ -4,7 +4,7 @@ import type { Send } from "../net/connection";
 import type { ActionInfo } from "../wire";
 import { PRESSED } from "./devices";
 
-/** The least time between messages for a stick or a trigger on the move. Keys never wait. */
+/** The least time between messages for a stick or a trigger on the move. A press or a release never waits. */
 const ANALOGUE_GAP_MS = 33;
 
 export class ActionSender {
@@ -24,12 +24,16 @@ export class ActionSender {
     const changed = actions
       .map((action) => [action.name, valueFor(action, amount)] as const)
       .filter(([name, value]) => value !== this.sent.get(name));
-    const urgent = changed.some(([, value]) => Number.isInteger(value));
+    const urgent = changed.some(([name, value]) => isEdge(name, this.sent.get(name) ?? 0, value));
     if (changed.length === 0 || (!urgent && nowMs - this.sentAt < ANALOGUE_GAP_MS)) return;
     for (const [name, value] of changed) this.sent.set(name, value);
     this.sentAt = nowMs;
     this.send({ type: "input", actions: Object.fromEntries(changed), sequence: ++this.sequence });
   }
+}
+
+function isEdge(name: string, before: number, value: number): boolean {
+  return name !== "character.heading" && (Number.isInteger(value) || before * value <= 0);
 }
 
 function valueFor({ name, kind }: ActionInfo, amount: (control: string) => number): number {

@@ -12,6 +12,7 @@ from crumple.core.calls import command
 from crumple.core.context import Context
 from crumple.core.errors import CrumpleError, unknown
 from crumple.core.kit import Kit, Service
+from crumple.core.schedule import Phase
 from crumple.core.schema import Settings
 
 __all__ = ["Action", "Actions", "ActionsKit", "ActionsSettings"]
@@ -43,6 +44,8 @@ class Action:
 class Held:
     values: dict[str, dict[str, float]] = field(default_factory=dict)
     """By player, then by action."""
+    pressed: dict[str, dict[str, float]] = field(default_factory=dict)
+    """Presses that no tick has seen yet, each with its last value other than 0."""
 
 
 class Actions(Service):
@@ -56,6 +59,8 @@ class Actions(Service):
         self._held = ctx.state(Held)
         self._actions = ctx.contributions(Action)
         self._players: tuple[int, list[str]] = (-1, [])
+        self._releasing: list[tuple[str, str]] = []
+        """The players and actions that are held for this tick only. Empty between ticks."""
 
     def actions(self) -> list[Action]:
         return list(self._actions)
@@ -75,12 +80,20 @@ class Actions(Service):
 
     @command
     def set(self, action: str, value: float | bool, player: str | None = None) -> None:
-        """Hold an action at a value until it is set again."""
+        """Hold an action at a value until it is set again. A press lasts for at least one tick."""
         known, who = self._action(action), self.who(player)
-        amount = known.check(value)
-        self._held.values.setdefault(who, {})[action] = amount
-        if known.changed:
-            known.changed(who, amount)
+        amount, values = known.check(value), self._held.values.setdefault(who, {})
+        before, values[action] = values.get(action, 0.0), amount
+        unseen = action in self._held.pressed.get(who, ())
+        if unseen and not amount:
+            return  # `end_tick` passes on the release
+        if (who, action) in self._releasing:
+            self._releasing.remove((who, action))
+        if unseen and not before:
+            self._notify(who, action, 0.0)  # a second press needs the release of the first
+        if amount and (unseen or amount * before <= 0):
+            self._held.pressed.setdefault(who, {})[action] = amount
+        self._notify(who, action, amount)
 
     @command
     def set_stick(self, action: str, raw: float, player: str | None = None) -> None:
@@ -88,8 +101,32 @@ class Actions(Service):
         tilt, dead = checks.number(raw, action, -1, 1), self._kit.settings.dead_zone
         self.set(action, math.copysign(max(0.0, abs(tilt) - dead) / (1.0 - dead), tilt) + 0.0, player)
 
+    def begin_tick(self) -> None:
+        """Hold, for this tick, what was pressed and released since the last."""
+        held = self._held
+        if held.pressed:
+            for who, pressed in held.pressed.items():
+                values = held.values.setdefault(who, {})
+                self._releasing += [(who, action) for action in pressed if not values.get(action)]
+                values.update(pressed)
+            held.pressed = {}
+
+    def end_tick(self) -> None:
+        while self._releasing:
+            who, action = self._releasing.pop(0)
+            if who in self._held.values:
+                self._held.values[who][action] = 0.0
+                self._notify(who, action, 0.0)
+
     def forget(self, entity: str) -> None:
         self._held.values.pop(entity, None)
+        self._held.pressed.pop(entity, None)
+
+    def _notify(self, who: str, name: str, amount: float) -> None:
+        """The action's kit may have been removed since it was pressed."""
+        for action in self._actions:
+            if action.name == name and action.changed:
+                action.changed(who, amount)
 
     def _action(self, name: str) -> Action:
         for action in self._actions:
@@ -116,6 +153,8 @@ class ActionsKit(Kit):
 
     def wire(self) -> None:
         self._actions = self.ctx.provide(Actions(self.ctx, self))
+        self.ctx.each_tick(Phase.INTEND, self._actions.begin_tick)
+        self.ctx.each_tick(Phase.PUBLISH, self._actions.end_tick)
 
     def forget(self, entity: str) -> None:
         self._actions.forget(entity)
