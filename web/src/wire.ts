@@ -14,6 +14,7 @@ export interface Hello {
   token: string;
   name?: string;
   seat?: boolean;
+  session?: string | null;
 }
 
 export interface Input {
@@ -138,6 +139,7 @@ export interface Status {
   types?: string[];
   preparing?: string | null;
   problem?: string | null;
+  ownVehicle?: Sighting | null;
 }
 
 export interface SceneUpdate {
@@ -259,6 +261,12 @@ export interface ActionInfo {
   description: string;
 }
 
+export interface Sighting {
+  id: string;
+  type: string;
+  at: [number, number, number];
+}
+
 export interface Scene {
   name: string;
   description: string;
@@ -316,6 +324,7 @@ export interface PartInfo {
   health: number;
   state: string;
   states: string[];
+  label?: string;
 }
 
 export interface GarageView {
@@ -500,12 +509,6 @@ export interface Shot {
   by: string | null;
   at: [number, number, number];
   vel: [number, number, number];
-}
-
-export interface Sighting {
-  id: string;
-  type: string;
-  at: [number, number, number];
 }
 
 export interface RingState {

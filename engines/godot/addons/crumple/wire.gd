@@ -18,6 +18,7 @@ class HelloMessage:
 	var token: String
 	var name: String
 	var seat: bool = true
+	var session: String
 
 	static func from_json(json: Dictionary) -> HelloMessage:
 		var made := HelloMessage.new()
@@ -31,6 +32,8 @@ class HelloMessage:
 			made.name = json["name"]
 		if json.get("seat") != null:
 			made.seat = json["seat"]
+		if json.get("session") != null:
+			made.session = json["session"]
 		return made
 
 	func to_json() -> Dictionary:
@@ -40,6 +43,7 @@ class HelloMessage:
 			"token": token,
 			"name": name,
 			"seat": seat,
+			"session": CrumpleJson.text_or_null(session),
 		}
 
 
@@ -496,6 +500,7 @@ class StatusMessage:
 	var types: Array[String]
 	var preparing: String
 	var problem: String
+	var own_vehicle: Sighting
 
 	static func from_json(json: Dictionary) -> StatusMessage:
 		var made := StatusMessage.new()
@@ -526,6 +531,8 @@ class StatusMessage:
 			made.preparing = json["preparing"]
 		if json.get("problem") != null:
 			made.problem = json["problem"]
+		if json.get("ownVehicle") != null:
+			made.own_vehicle = Sighting.from_json(json["ownVehicle"])
 		return made
 
 	func to_json() -> Dictionary:
@@ -543,6 +550,7 @@ class StatusMessage:
 			"types": types,
 			"preparing": CrumpleJson.text_or_null(preparing),
 			"problem": CrumpleJson.text_or_null(problem),
+			"ownVehicle": own_vehicle,
 		}
 
 
@@ -1020,6 +1028,30 @@ class ActionInfo:
 		}
 
 
+## A distant vehicle that is worth a mark on a map: any but a car.
+class Sighting:
+	var id: String
+	var type: String
+	var at: Vector3
+
+	static func from_json(json: Dictionary) -> Sighting:
+		var made := Sighting.new()
+		if json.get("id") != null:
+			made.id = json["id"]
+		if json.get("type") != null:
+			made.type = json["type"]
+		if json.get("at") != null:
+			made.at = CrumpleJson.vector3(json["at"])
+		return made
+
+	func to_json() -> Dictionary:
+		return {
+			"id": id,
+			"type": type,
+			"at": at,
+		}
+
+
 class Scene:
 	var name: String
 	var description: String
@@ -1239,6 +1271,7 @@ class PartInfo:
 	var health: float
 	var state: String
 	var states: Array[String]
+	var label: String
 
 	static func from_json(json: Dictionary) -> PartInfo:
 		var made := PartInfo.new()
@@ -1252,6 +1285,8 @@ class PartInfo:
 			made.state = json["state"]
 		if json.get("states") != null:
 			made.states.assign(json["states"])
+		if json.get("label") != null:
+			made.label = json["label"]
 		return made
 
 	func to_json() -> Dictionary:
@@ -1261,6 +1296,7 @@ class PartInfo:
 			"health": health,
 			"state": state,
 			"states": states,
+			"label": label,
 		}
 
 
@@ -2010,30 +2046,6 @@ class Shot:
 			"by": CrumpleJson.text_or_null(by),
 			"at": at,
 			"vel": vel,
-		}
-
-
-## A distant vehicle that is worth a mark on a map: any but a car.
-class Sighting:
-	var id: String
-	var type: String
-	var at: Vector3
-
-	static func from_json(json: Dictionary) -> Sighting:
-		var made := Sighting.new()
-		if json.get("id") != null:
-			made.id = json["id"]
-		if json.get("type") != null:
-			made.type = json["type"]
-		if json.get("at") != null:
-			made.at = CrumpleJson.vector3(json["at"])
-		return made
-
-	func to_json() -> Dictionary:
-		return {
-			"id": id,
-			"type": type,
-			"at": at,
 		}
 
 

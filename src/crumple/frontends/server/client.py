@@ -1,7 +1,6 @@
 """One connection, on any transport: what is read from it, and what waits to be sent."""
 
 import asyncio
-import time
 from collections import deque
 from contextlib import suppress
 from typing import Protocol
@@ -33,7 +32,7 @@ class Link(Protocol):
 class Client:
     def __init__(self, link: Link, limits: Limits) -> None:
         self._link, self._limits = link, limits
-        self._allowance = Allowance(limits.messages_per_s)
+        self._allowance = Allowance(limits.messages_per_s, limits.downtime)
         self._outbox: deque[str] = deque()
         self._filled, self._emptied = asyncio.Event(), asyncio.Event()
         self._behind_since: float | None = None
@@ -52,7 +51,7 @@ class Client:
         """It has made a request in lockstep, so its frames come only in `stepped`."""
 
     def widen(self, limits: Limits) -> None:
-        self._limits, self._allowance = limits, Allowance(limits.messages_per_s)
+        self._limits, self._allowance = limits, Allowance(limits.messages_per_s, limits.downtime)
         self._link.widen(limits)
 
     async def receive(self) -> ClientMessage:
@@ -92,10 +91,10 @@ class Client:
         if not self._outbox:
             self._behind_since = None
         elif self._behind_since is None and len(self._outbox) >= self._limits.waiting_messages:
-            self._behind_since = time.monotonic()
+            self._behind_since = self._limits.downtime.uptime()
         if self._behind_since is None:
             return True
-        if time.monotonic() - self._behind_since > self._limits.stall_s:
+        if self._limits.downtime.uptime() - self._behind_since > self._limits.stall_s:
             self.dismiss(self._stalled())
         return False
 

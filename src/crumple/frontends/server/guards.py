@@ -74,7 +74,7 @@ def guarded_websockets(limits: Limits) -> type[asyncio.Protocol]:
     class Guarded(WebSocketsSansIOProtocol):
         def __init__(self, *args: Any, **kwargs: Any) -> None:
             super().__init__(*args, **kwargs)
-            self._allowance = Allowance(limits.bytes_per_s)
+            self._allowance = Allowance(limits.bytes_per_s, limits.downtime)
             self._cut_off: asyncio.TimerHandle | None = None
 
         def handle_connect(self, event: Any) -> None:
@@ -83,7 +83,7 @@ def guarded_websockets(limits: Limits) -> type[asyncio.Protocol]:
                 cast(Scope, self.scope)[WIDEN] = self._widen
 
         def _widen(self, wider: Limits) -> None:
-            self._allowance = Allowance(wider.bytes_per_s)
+            self._allowance = Allowance(wider.bytes_per_s, wider.downtime)
 
         def data_received(self, data: bytes) -> None:
             if self._allowance.spend(len(data)):

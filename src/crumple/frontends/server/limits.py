@@ -1,7 +1,35 @@
 """What one client may cost the server."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+
+
+class Downtime:
+    """Measures the time in which the server read nothing, as when it was suspended. No client is to blame
+    for what piles up meanwhile."""
+
+    _MAX_GAP_S = 0.25
+
+    def __init__(self) -> None:
+        self._total_s = 0.0
+        self._beat_at: float | None = None
+
+    def beat(self) -> None:
+        """Call it on every tick of the clock."""
+        self._total_s, self._beat_at = self.seconds(), time.monotonic()
+
+    def stop(self) -> None:
+        """No beat is due until the next one."""
+        self._total_s, self._beat_at = self.seconds(), None
+
+    def seconds(self) -> float:
+        """Including a gap that no beat has ended yet, since sockets are read before the clock wakes."""
+        gap_s = 0.0 if self._beat_at is None else time.monotonic() - self._beat_at
+        return self._total_s + max(0.0, gap_s - self._MAX_GAP_S)
+
+    def uptime(self) -> float:
+        """A monotonic clock, in seconds, that leaves the downtime out."""
+        return time.monotonic() - self.seconds()
 
 
 @dataclass(frozen=True)
@@ -23,6 +51,8 @@ class Limits:
     """Room for a million triangles, with their numbers written in full."""
     engine_messages_per_s: float = 100_000.0
     engine_bytes_per_s: float = 2.0**30
+    downtime: Downtime = field(default_factory=Downtime, compare=False)
+    """Of the server that applies these limits. Their seconds leave it out."""
 
     def for_engines(self) -> "Limits":
         """For a client of `crumple serve` that has shown the host's token."""
@@ -35,17 +65,21 @@ class Limits:
 
 
 class Allowance:
-    """A steady rate, of which a little can be saved up."""
+    """A token bucket. Downtime enlarges it for as long again, so that the backlog fits."""
 
     _SAVED_S = 2.0
 
-    def __init__(self, per_s: float) -> None:
-        self._per_s = per_s
+    def __init__(self, per_s: float, downtime: Downtime) -> None:
+        self._per_s, self._downtime = per_s, downtime
+        self._down_s, self._extra_s = downtime.seconds(), 0.0
         self._left, self._at = per_s * self._SAVED_S, time.monotonic()
 
     def spend(self, amount: float = 1.0) -> bool:
         """Whether there was enough."""
-        now = time.monotonic()
-        self._left = min(self._per_s * self._SAVED_S, self._left + (now - self._at) * self._per_s) - amount
-        self._at = now
+        now, down_s = time.monotonic(), self._downtime.seconds()
+        passed_s, missed_s = now - self._at, down_s - self._down_s
+        self._at, self._down_s = now, down_s
+        self._extra_s = max(0.0, self._extra_s - (passed_s - missed_s)) + missed_s
+        capacity = self._per_s * (self._SAVED_S + self._extra_s)
+        self._left = min(capacity, self._left + passed_s * self._per_s) - amount
         return self._left >= 0

@@ -60,12 +60,14 @@ class LiveGame:
         reloader: Reloader | None = None,
         say: Callable[[str], object] = lambda text: None,
         before_tick: Callable[[World], object] = lambda world: None,
+        note_names: Callable[[Mapping[str, str]], object] | None = None,
     ) -> None:
         """`folder` holds the project's models and images. `follow` is given the world that a restart is
         about to begin, and may refuse it. `prepare` rehearses a template, off the game's thread, before
-        it is first played. `say` gets lines for the terminal."""
+        it is first played. `say` gets lines for the terminal. `note_names` is given the players' names, by
+        entity, before each tick."""
         self._follow, self._prepare, self._reloader, self._say = follow, prepare, reloader, say
-        self._before_tick = before_tick
+        self._before_tick, self._note_names = before_tick, note_names
         self._loading: dict[str, Future[World]] = {}
         self._awaited: str | None = None
         """The template that the host asked for, until it is loaded."""
@@ -156,6 +158,8 @@ class LiveGame:
 
     def step(self) -> None:
         self._seats.before_tick()
+        if self._note_names:
+            self._note_names(self._seats.names(Viewer()))
         self._before_tick(self.world)
         self.world.step()
 

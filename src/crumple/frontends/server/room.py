@@ -4,6 +4,7 @@ import asyncio
 import logging
 import secrets
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -39,6 +40,7 @@ _TURNS_TO_READ = 3
 """Turns of the event loop that a message takes from its socket to the show. A late tick waits for them."""
 _LONGEST_NAME = 24
 _TOKEN_BYTES = 16
+_MAX_SECOND_TABS = 64
 
 _log = logging.getLogger("crumple.server")
 
@@ -53,6 +55,11 @@ class Room:
         self._strangers: list[Client] = []
         self._occupied = asyncio.Event()
         self._host_left_at: float | None = None
+        self._host_session: str | None = None
+        """Of the client that joined as the host. Another only stands in until it returns."""
+        self._stand_in: str | None = None
+        self._second_tabs: deque[str] = deque(maxlen=_MAX_SECOND_TABS)
+        """Sessions that showed the host's token while there was a host."""
         self._changed = False
         """Something happened that a paused show must still tell of."""
         self._frames_due = 0.0
@@ -109,6 +116,8 @@ class Room:
             except BadRequest as error:
                 client.refuse("refused", str(error), error.request)
             else:
+                if client.dismissed.done():
+                    return
                 if not isinstance(message, Request):
                     self._handle(client, message)
                     continue
@@ -123,11 +132,15 @@ class Room:
                 "token", "This link or token is not for this game. Use the one that the server printed."
             )
         client.may_host = _same(hello.token, self.host_token)
-        client.viewer.host = client.may_host and not any(other.viewer.host for other in self._clients)
+        client.viewer.session = hello.session
+        # A link that dropped may still look open from this end.
+        if old := next((one for one in self._clients if _is_session(one, hello.session)), None):
+            old.dismiss(Violation("replaced", "Your seat was taken over by another tab or connection."))
+            self._leave(old)
+        if client.may_host:
+            self._claim_host(client.viewer)
         if len(self._clients) >= self.limits.clients and not client.viewer.host:
             raise Violation("full", f"The game is full: it takes {self.limits.clients} clients.")
-        if client.viewer.host:
-            self._host_left_at = None
         if self._desk and client.may_host:
             client.widen(self.limits.for_engines())
         client.viewer.name, client.viewer.seated = _tidy(hello.name), hello.seat
@@ -149,15 +162,32 @@ class Room:
             self._publish()
         self._occupied.set()
 
+    def _claim_host(self, viewer: Viewer) -> None:
+        """For one who has shown the host's token."""
+        session, host = viewer.session, next((one.viewer for one in self._clients if one.viewer.host), None)
+        if session in self._second_tabs:
+            # Reloading does not jump the queue.
+            viewer.host = host is None and (self._host_left_at is None or session == self._stand_in)
+            if viewer.host:
+                self._stand_in, self._host_left_at = session, None
+        elif host is None or (session is not None and session == self._host_session):
+            if host:
+                host.host = False
+            viewer.host, self._host_session, self._host_left_at = True, session, None
+            self._stand_in = None
+        elif session:
+            self._second_tabs.append(session)
+
     def _leave(self, client: Client) -> None:
         if client in self._strangers:
             self._strangers.remove(client)
+        if client not in self._clients:
             return
         self._clients.remove(client)
         if not self._clients:
             self._occupied.clear()
         if client.viewer.host:
-            self._host_left_at = time.monotonic()
+            self._host_left_at = self.limits.downtime.uptime()
         self._changed = True
         if self._desk:
             self._desk.leave(client.viewer)
@@ -204,11 +234,12 @@ class Room:
         client.send(answer)
 
     def _replace_host(self) -> None:
-        if self._host_left_at is None or time.monotonic() - self._host_left_at < self.limits.host_grace_s:
+        left_at = self._host_left_at
+        if left_at is None or self.limits.downtime.uptime() - left_at < self.limits.host_grace_s:
             return
         self._host_left_at = None
         if heir := next((client for client in self._clients if client.may_host), None):
-            heir.viewer.host = True
+            heir.viewer.host, self._stand_in = True, heir.viewer.session
         elif self.show.paused:
             # Guests cannot resume it themselves.
             self.show.handle(Viewer(host=True), Pause(type="pause", paused=False))
@@ -229,8 +260,10 @@ class Room:
                 await asyncio.sleep(due - now)
                 for _ in range(_TURNS_TO_READ):
                     await asyncio.sleep(0)
+            self.limits.downtime.stop()
 
     def _beat(self, tick_s: float) -> None:
+        self.limits.downtime.beat()
         self._replace_host()
         self._changed |= self.show.keep_up()
         if not self.show.paused and not self._lockstep:
@@ -318,5 +351,9 @@ def _tidy(name: str) -> str:
     return "".join(filter(str.isprintable, name)).strip()[:_LONGEST_NAME]
 
 
+def _is_session(client: Client, session: str | None) -> bool:
+    return session is not None and _same(session, client.viewer.session or "")
+
+
 def _same(given: str, token: str) -> bool:
-    return secrets.compare_digest(given.encode(errors="replace"), token.encode())
+    return secrets.compare_digest(given.encode(errors="replace"), token.encode(errors="replace"))

@@ -17,6 +17,8 @@ class Viewer:
     """A guest may be made the host later."""
     seated: bool = True
     """Whether it wants a vehicle or a person of its own."""
+    session: str | None = None
+    """A secret of the client's choosing. Whoever joins with it again is the same player."""
 
 
 class Show(Protocol):

@@ -50,7 +50,7 @@ class _TcpLink:
         self.widen(limits)
 
     def widen(self, limits: Limits) -> None:
-        self._limits, self._allowance = limits, Allowance(limits.bytes_per_s)
+        self._limits, self._allowance = limits, Allowance(limits.bytes_per_s, limits.downtime)
 
     async def receive(self) -> bytes:
         while not (line := await self._line()) or line.isspace():

@@ -15,6 +15,7 @@ from crumple.frontends.wire.engineering import EngineeringView
 from crumple.frontends.wire.garage import GarageView
 from crumple.kits.vehicle.recovery.contract import DriverMode
 from crumple.present import Frame, Scene
+from crumple.present.frame import Sighting
 
 PROTOCOL = "crumple.wire/1"
 
@@ -34,6 +35,8 @@ class Hello(Record):
     """The driver's name, to show to the others."""
     seat: bool = True
     """False joins without taking a vehicle or changing the world."""
+    session: Annotated[str, Field(min_length=16, max_length=200)] | None = None
+    """A random secret that the client makes up. Joining with it again gives the same seat back."""
 
 
 class Input(Record):
@@ -198,6 +201,8 @@ class Status(Record):
     """The name of a game that is being loaded. The present one goes on until it is ready."""
     problem: str | None = None
     """For the host: why the project's last save was not loaded."""
+    own_vehicle: Sighting | None = None
+    """Outside a match, this client's own vehicle while it is not in it. `at` is true to within 10 m."""
 
 
 class SceneUpdate(Record):
@@ -241,6 +246,8 @@ class PartInfo(Record):
     state: str
     states: list[str]
     """The faults that it can have, from mild to worst."""
+    label: str = ""
+    """What people call it, such as "Front bumper"."""
 
 
 class Inspection(Record):

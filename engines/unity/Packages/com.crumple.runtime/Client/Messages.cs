@@ -21,6 +21,7 @@ namespace Crumple.Wire
         public string Token;
         public string Name = "";
         public bool Seat = true;
+        public string Session;
         public Json ToJson() => Codec.Write(this);
     }
 
@@ -180,6 +181,7 @@ namespace Crumple.Wire
         public List<string> Types = new();
         public string Preparing;
         public string Problem;
+        public Sighting OwnVehicle;
     }
 
     /// <summary>Replaces the scene. A key frame follows.</summary>
@@ -318,6 +320,14 @@ namespace Crumple.Wire
         public string Description;
     }
 
+    /// <summary>A distant vehicle that is worth a mark on a map: any but a car.</summary>
+    public sealed class Sighting
+    {
+        public string Id;
+        public string Type;
+        public Vec3 At;
+    }
+
     public sealed class Scene
     {
         public string Name;
@@ -380,6 +390,7 @@ namespace Crumple.Wire
         public double Health;
         public string State;
         public List<string> States = new();
+        public string Label = "";
     }
 
     public sealed class GarageView
@@ -594,14 +605,6 @@ namespace Crumple.Wire
         public string By;
         public Vec3 At;
         public Vec3 Vel;
-    }
-
-    /// <summary>A distant vehicle that is worth a mark on a map: any but a car.</summary>
-    public sealed class Sighting
-    {
-        public string Id;
-        public string Type;
-        public Vec3 At;
     }
 
     public sealed class RingState
@@ -947,6 +950,7 @@ namespace Crumple.Wire
             json["token"] = record.Token;
             json["name"] = record.Name;
             json["seat"] = record.Seat;
+            if (record.Session != null) json["session"] = record.Session == null ? Json.Null : (Json)record.Session;
             return json;
         }
 
@@ -1123,6 +1127,7 @@ namespace Crumple.Wire
             if (json.Has("types")) record.Types = json["types"].AsList(item0 => item0.AsString());
             if (json.Has("preparing")) record.Preparing = json["preparing"].IsNull ? null : json["preparing"].AsString();
             if (json.Has("problem")) record.Problem = json["problem"].IsNull ? null : json["problem"].AsString();
+            if (json.Has("ownVehicle")) record.OwnVehicle = json["ownVehicle"].IsNull ? null : ReadSighting(json["ownVehicle"]);
             return record;
         }
 
@@ -1284,6 +1289,15 @@ namespace Crumple.Wire
             return record;
         }
 
+        public static Sighting ReadSighting(Json json)
+        {
+            var record = new Sighting();
+            record.Id = json.Need("id").AsString();
+            record.Type = json.Need("type").AsString();
+            record.At = json.Need("at").AsVec3();
+            return record;
+        }
+
         public static Scene ReadScene(Json json)
         {
             var record = new Scene();
@@ -1355,6 +1369,7 @@ namespace Crumple.Wire
             record.Health = json.Need("health").AsDouble();
             record.State = json.Need("state").AsString();
             record.States = json.Need("states").AsList(item0 => item0.AsString());
+            if (json.Has("label")) record.Label = json["label"].AsString();
             return record;
         }
 
@@ -1591,15 +1606,6 @@ namespace Crumple.Wire
             record.By = json.Need("by").IsNull ? null : json.Need("by").AsString();
             record.At = json.Need("at").AsVec3();
             record.Vel = json.Need("vel").AsVec3();
-            return record;
-        }
-
-        public static Sighting ReadSighting(Json json)
-        {
-            var record = new Sighting();
-            record.Id = json.Need("id").AsString();
-            record.Type = json.Need("type").AsString();
-            record.At = json.Need("at").AsVec3();
             return record;
         }
 

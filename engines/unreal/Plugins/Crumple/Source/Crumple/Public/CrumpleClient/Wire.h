@@ -15,6 +15,7 @@ struct FHello
 	std::string Token{};
 	std::string Name{};
 	bool bSeat = true;
+	std::optional<std::string> Session{};
 };
 
 inline FJson Write(const FHello& In)
@@ -25,6 +26,7 @@ inline FJson Write(const FHello& In)
 	Json.Set("token", Write(In.Token));
 	Json.Set("name", Write(In.Name));
 	Json.Set("seat", Write(In.bSeat));
+	if (In.Session) Json.Set("session", Write(In.Session));
 	return Json;
 }
 
@@ -469,6 +471,22 @@ inline bool Read(const FJson& Json, FActionInfo& Out)
 		&& ReadField(Json, "description", Out.Description, true);
 }
 
+/** A distant vehicle that is worth a mark on a map: any but a car. */
+struct FSighting
+{
+	std::string Id{};
+	std::string Type{};
+	std::array<double, 3> At{};
+};
+
+inline bool Read(const FJson& Json, FSighting& Out)
+{
+	return Json.Is(FJson::EKind::Object)
+		&& ReadField(Json, "id", Out.Id, true)
+		&& ReadField(Json, "type", Out.Type, true)
+		&& ReadField(Json, "at", Out.At, true);
+}
+
 /** This client's place in the game. Sent again whenever any of it changes. */
 struct FStatus
 {
@@ -485,6 +503,7 @@ struct FStatus
 	std::vector<std::string> Types{};
 	std::optional<std::string> Preparing{};
 	std::optional<std::string> Problem{};
+	std::optional<FSighting> OwnVehicle{};
 };
 
 inline bool Read(const FJson& Json, FStatus& Out)
@@ -502,7 +521,8 @@ inline bool Read(const FJson& Json, FStatus& Out)
 		&& ReadField(Json, "invite", Out.Invite, true)
 		&& ReadField(Json, "types", Out.Types, false)
 		&& ReadField(Json, "preparing", Out.Preparing, false)
-		&& ReadField(Json, "problem", Out.Problem, false);
+		&& ReadField(Json, "problem", Out.Problem, false)
+		&& ReadField(Json, "ownVehicle", Out.OwnVehicle, false);
 }
 
 struct FSurface
@@ -1212,22 +1232,6 @@ inline bool Read(const FJson& Json, FShot& Out)
 		&& ReadField(Json, "vel", Out.Vel, true);
 }
 
-/** A distant vehicle that is worth a mark on a map: any but a car. */
-struct FSighting
-{
-	std::string Id{};
-	std::string Type{};
-	std::array<double, 3> At{};
-};
-
-inline bool Read(const FJson& Json, FSighting& Out)
-{
-	return Json.Is(FJson::EKind::Object)
-		&& ReadField(Json, "id", Out.Id, true)
-		&& ReadField(Json, "type", Out.Type, true)
-		&& ReadField(Json, "at", Out.At, true);
-}
-
 struct FRingState
 {
 	std::array<double, 2> Center{};
@@ -1405,6 +1409,7 @@ struct FPartInfo
 	double Health{};
 	std::string State{};
 	std::vector<std::string> States{};
+	std::string Label{};
 };
 
 inline bool Read(const FJson& Json, FPartInfo& Out)
@@ -1414,7 +1419,8 @@ inline bool Read(const FJson& Json, FPartInfo& Out)
 		&& ReadField(Json, "owner", Out.Owner, true)
 		&& ReadField(Json, "health", Out.Health, true)
 		&& ReadField(Json, "state", Out.State, true)
-		&& ReadField(Json, "states", Out.States, true);
+		&& ReadField(Json, "states", Out.States, true)
+		&& ReadField(Json, "label", Out.Label, false);
 }
 
 /** A few times a second, while asked for. */
