@@ -52,7 +52,7 @@ class Flight(Record):
     airspeed: float
     """m/s."""
     altitude: float
-    """Above the ground or the fixed thing under it, m."""
+    """Above the ground, water or fixed thing under it, or with none, above the ground's `height`, m."""
     climb: float
     """m/s."""
     stall_warning: bool

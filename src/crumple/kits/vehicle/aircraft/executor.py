@@ -20,10 +20,11 @@ from crumple.kits.vehicle.core import (
     is_out_of_play,
     note_posture,
 )
+from crumple.kits.world.water import Sea, surface_at
 from crumple.physics import Body, Scenery, gather_fixed, ray_scenery
 
 HIGHEST_M = 10_000.0
-"""The altitude that is reported when there is nothing below."""
+"""How far down it looks, and the altitude that it flies by when there is nothing there."""
 LEAST_GRAVITY = 0.1
 _STICK_PER_S = 4.0
 _GEAR_REACH_M, _GEAR_MATTERS_M = 4.0, 3.0
@@ -95,7 +96,13 @@ def _doze(craft: Craft, body: Body, attended: bool, dt: float) -> None:
 
 @kernel
 def execute(
-    crafts: Rows[Craft], vehicles: Rows[Vehicle], bodies: Rows[Body], scenery: Scenery, wind: Vec, dt: float
+    crafts: Rows[Craft],
+    vehicles: Rows[Vehicle],
+    bodies: Rows[Body],
+    scenery: Scenery,
+    sea: Sea,
+    wind: Vec,
+    dt: float,
 ) -> None:
     gravity = max(scenery.terrain[0].gravity, LEAST_GRAVITY)
     for row in range(len(crafts)):
@@ -113,14 +120,15 @@ def execute(
         centre = vec(body.mass_centre)
         nearby = gather_fixed(scenery, centre, _GEAR_REACH_M)
         drop, _, _ = ray_scenery(scenery, bodies, nearby, centre, (0.0, -1.0, 0.0), HIGHEST_M)
-        craft.altitude = min(drop - body.mass_offset[1], HIGHEST_M)
+        solid_m = min(drop - body.mass_offset[1], HIGHEST_M)
+        craft.altitude = min(solid_m, centre[1] - body.mass_offset[1] - surface_at(sea, centre[0], centre[2]))
         _move_sticks(craft, vehicle, dt)
-        craft.on_ground = craft.altitude < _GEAR_MATTERS_M and stand_on_gear(
+        craft.on_ground = solid_m < _GEAR_MATTERS_M and stand_on_gear(
             craft, body, scenery, bodies, nearby, _wheel_brakes(craft, body, attended), dt
         )
         # With no gear, or on its back, it rests on its hull.
-        resting = body.solver_s > 0.0 and craft.altitude < _GEAR_MATTERS_M and abs(body.velocity[1]) < 0.1
-        craft.on_ground |= craft.altitude < -0.1 or (resting and body.up[1] < _UPRIGHT)
+        resting = body.solver_s > 0.0 and solid_m < _GEAR_MATTERS_M and abs(body.velocity[1]) < 0.1
+        craft.on_ground |= solid_m < -0.1 or (resting and body.up[1] < _UPRIGHT)
         air = sub(vec(body.velocity), wind)
         craft.airspeed = length(air)
         # The assist stands for a pilot's reflexes: Crumple's own pilots have them, and a failed one has not.

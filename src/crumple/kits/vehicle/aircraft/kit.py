@@ -23,6 +23,7 @@ from crumple.kits.vehicle.core import Assessment, CrashHook, Fleet, Health, Vehi
 from crumple.kits.vehicle.recovery import RecoveryLaw
 from crumple.kits.vehicle.tasks import Errand, Pilot
 from crumple.kits.world.spawn import Placement, Spawner, SpawnKind, Velocity
+from crumple.kits.world.water import sea_of
 from crumple.physics import Bodies
 
 _KMH_PER_MPS = 3.6
@@ -65,8 +66,10 @@ class AircraftKit(Kit):
     def execute(self) -> None:
         crafts, bodies = self._aircraft.table, self._bodies
         if crafts:
-            vehicles = self._fleet.table.rows
-            execute(crafts.rows, vehicles, bodies.table.rows, bodies.scenery, self.settings.wind, self.ctx.dt)
+            vehicles, sea = self._fleet.table.rows, sea_of(self.ctx)
+            execute(
+                crafts.rows, vehicles, bodies.table.rows, bodies.scenery, sea, self.settings.wind, self.ctx.dt
+            )
 
     def configured(self, before: AircraftSettings) -> None:
         for entity in self._aircraft.table:
@@ -133,6 +136,7 @@ class AircraftKit(Kit):
                 self._fleet.table.rows,
                 bodies.table.rows,
                 bodies.scenery,
+                sea_of(self.ctx),
                 settings.wind,
                 settings.cruise_height,
                 self.ctx.dt,

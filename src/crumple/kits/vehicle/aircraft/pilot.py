@@ -11,6 +11,7 @@ from crumple.kits.vehicle.aircraft.executor import HIGHEST_M, LEAST_GRAVITY
 from crumple.kits.vehicle.aircraft.rows import Craft, Kind
 from crumple.kits.vehicle.core import USABLE, Source, Vehicle
 from crumple.kits.vehicle.tasks import Errand
+from crumple.kits.world.water import Sea, surface_at
 from crumple.physics import Body, Presence, Scenery, gather_fixed, glide, ground_at, nearest_point
 
 _LOOK_EVERY_S, _LOOK_STEP_M, _LOOK_STEPS, _LOOK_WIDTH_M = 0.25, 25.0, 20, 20.0
@@ -33,10 +34,10 @@ _OVERHEAD_M, _BREEZE_MPS, _CORNER_SHARE = 2.0, 2.0, 0.15
 
 
 @helper
-def top_at(scenery: Scenery, bodies: Rows[Body], spot: Vec, width_m: float) -> float:
-    """The height of the ground at a spot, or of the tallest fixed thing within a distance of it."""
+def top_at(scenery: Scenery, sea: Sea, bodies: Rows[Body], spot: Vec, width_m: float) -> float:
+    """The height of the ground or water at a spot, or of the tallest fixed thing within a distance of it."""
     x, _, z = spot
-    top = max(ground_at(scenery, x, z)[0], -HIGHEST_M)
+    top = max(ground_at(scenery, x, z)[0], surface_at(sea, x, z), -HIGHEST_M)
     for index in range(gather_fixed(scenery, spot, width_m)):
         body = bodies[scenery.fixed.found[index]]
         near = nearest_point(body, (x, HIGHEST_M, z))
@@ -48,7 +49,14 @@ def top_at(scenery: Scenery, bodies: Rows[Body], spot: Vec, width_m: float) -> f
 
 @helper
 def _look_ahead(
-    craft: Craft, body: Body, scenery: Scenery, bodies: Rows[Body], way: Vec, to_go_m: float, gradient: float
+    craft: Craft,
+    body: Body,
+    scenery: Scenery,
+    sea: Sea,
+    bodies: Rows[Body],
+    way: Vec,
+    to_go_m: float,
+    gradient: float,
 ) -> float:
     """The least height from which it can climb over everything in one direction, for as far as it goes."""
     floor = -HIGHEST_M
@@ -57,7 +65,7 @@ def _look_ahead(
         if far >= to_go_m:
             break
         width = min(_LOOK_WIDTH_M, max(body.half[0], to_go_m - far))
-        top = top_at(scenery, bodies, along(vec(body.position), way, far), width)
+        top = top_at(scenery, sea, bodies, along(vec(body.position), way, far), width)
         climb = _CLIMB_GRADIENT if craft.kind == Kind.PLANE else 2.0 * _CLIMB_GRADIENT
         floor = max(
             floor, top + min(_MARGIN_M, gradient * (to_go_m - far)) - climb * max(0.0, far - _LEVEL_WITHIN_M)
@@ -66,11 +74,11 @@ def _look_ahead(
 
 
 @helper
-def _is_runway_blocked(body: Body, scenery: Scenery, bodies: Rows[Body]) -> bool:
+def _is_runway_blocked(body: Body, scenery: Scenery, sea: Sea, bodies: Rows[Body]) -> bool:
     ahead, _ = level_axes(body)
     for step in range(1, 2 * _RUNWAY_STEPS):
         far = 0.5 * step * _LOOK_STEP_M
-        rise = top_at(scenery, bodies, along(vec(body.position), ahead, far), 1.5 * body.half[0])
+        rise = top_at(scenery, sea, bodies, along(vec(body.position), ahead, far), 1.5 * body.half[0])
         if abs(rise - body.position[1]) > _RUNWAY_RISE_M + _RUNWAY_GRADIENT * far:
             return True
     return False
@@ -201,6 +209,7 @@ def pilot_aircraft(
     vehicles: Rows[Vehicle],
     bodies: Rows[Body],
     scenery: Scenery,
+    sea: Sea,
     wind: Vec,
     cruise_m: float,
     dt: float,
@@ -222,20 +231,20 @@ def pilot_aircraft(
             plan.look_in_s, plan.going_round = 0.0, False
         if plan.look_in_s <= 0.0:
             plan.look_in_s = _LOOK_EVERY_S
-            craft.plan.landing_y = top_at(scenery, bodies, (errand.x, 0.0, errand.z), 0.0)
+            craft.plan.landing_y = top_at(scenery, sea, bodies, (errand.x, 0.0, errand.z), 0.0)
             if distant:
-                craft.altitude = body.position[1] - top_at(scenery, bodies, vec(body.position), 0.0)
+                craft.altitude = body.position[1] - top_at(scenery, sea, bodies, vec(body.position), 0.0)
             elif is_plane:
                 landing = errand.stop and not plan.going_round
                 to_go_m = distance - _AIM_SHORT_M if landing else math.inf
                 track = unit((body.velocity[0], 0.0, body.velocity[2]))
                 gradient = 0.5 * _APPROACH_GRADIENT
-                plan.floor_y = _look_ahead(craft, body, scenery, bodies, track, to_go_m, gradient)
-                plan.runway_blocked = craft.on_ground and _is_runway_blocked(body, scenery, bodies)
+                plan.floor_y = _look_ahead(craft, body, scenery, sea, bodies, track, to_go_m, gradient)
+                plan.runway_blocked = craft.on_ground and _is_runway_blocked(body, scenery, sea, bodies)
             else:
                 to_go_m = distance - _OVERHEAD_M if errand.stop else math.inf
                 gradient = 0.5 * _HOVER_GRADIENT
-                plan.floor_y = _look_ahead(craft, body, scenery, bodies, unit(way), to_go_m, gradient)
+                plan.floor_y = _look_ahead(craft, body, scenery, sea, bodies, unit(way), to_go_m, gradient)
         height = errand.y if errand.has_height else craft.plan.landing_y + cruise_m
         errand.detour_s, powered = _DETOUR_S, vehicle.capability.propel >= USABLE
         if distant:

@@ -83,7 +83,7 @@ class Craft(Row):
     gas: float = 1.0
     airspeed: float
     altitude: float
-    """Above the ground, or the fixed thing under it."""
+    """Above the ground, the water or the fixed thing under it."""
     on_ground: bool
     stall_warning: bool
     stalled: bool

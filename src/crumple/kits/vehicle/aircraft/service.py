@@ -14,6 +14,7 @@ from crumple.kits.vehicle.aircraft.executor import HIGHEST_M, LEAST_GRAVITY
 from crumple.kits.vehicle.aircraft.plane import CRUISE, stall_speed
 from crumple.kits.vehicle.aircraft.rows import Craft, Kind
 from crumple.kits.vehicle.core import Fleet
+from crumple.kits.world.water import Water
 from crumple.physics import Bodies
 
 if TYPE_CHECKING:
@@ -41,10 +42,12 @@ class Aircraft(Service):
 
     def flight(self, entity: str) -> Flight:
         """What its instruments show."""
-        craft = self.table[entity]
+        craft, altitude = self.table[entity], self.table[entity].altitude
+        if altitude >= HIGHEST_M:
+            altitude = self._bodies.table[entity].position[1] - self._bodies.ground.height
         return Flight(
             airspeed=craft.airspeed,
-            altitude=0.0 if craft.on_ground else max(0.0, craft.altitude),
+            altitude=0.0 if craft.on_ground else max(0.0, altitude),
             climb=self._bodies.table[entity].velocity[1],
             stall_warning=craft.stall_warning,
             stalled=craft.stalled,
@@ -102,6 +105,7 @@ class Aircraft(Service):
         below = self._bodies.raycast(start, (0, -1, 0), HIGHEST_M, fixed_only=True)
         craft.altitude = below.distance - 1.0 if below else HIGHEST_M
         craft.on_ground = craft.altitude <= _SETTLE_WITHIN_M
+        craft.altitude = min(craft.altitude, start[1] - 1.0 - self._water_level(start[0], start[2]))
         craft.airspeed = length(sub(vec(body.velocity), self._kit.settings.wind))
         craft.plan.look_in_s, craft.stalled, craft.stall_warning = 0.0, False, False
         if not craft.on_ground and craft.condition.rotor > 0.0:
@@ -115,11 +119,15 @@ class Aircraft(Service):
         (x, y, z), yaw = vec(body.position), yaw_of(body.rotation)
         speed, support = math.hypot(body.velocity[0], body.velocity[2]), self._bodies.support_at(x, z)
         up = UP
-        if support and craft.on_ground:
+        if support and craft.on_ground and support.point[1] >= self._water_level(x, z):
             y, up = support.point[1], support.normal if dot(support.normal, UP) > 0.5 else UP
             speed = min(speed, _RESUME_ROLLING_MPS) if craft.kind == Kind.PLANE else 0.0
+        elif y < self._water_level(x, z) + _SETTLE_WITHIN_M:  # it came down in the water
+            speed = 0.0
         else:
-            y = max(y, support.point[1] + _RESUME_ABOVE_M) if support else y
+            y = max(
+                y, max(support.point[1] if support else -math.inf, self._water_level(x, z)) + _RESUME_ABOVE_M
+            )
             if craft.kind == Kind.PLANE:
                 gravity = max(self._bodies.ground.gravity, LEAST_GRAVITY)
                 speed = max(speed, CRUISE * stall_speed(craft, body, gravity))
@@ -129,3 +137,7 @@ class Aircraft(Service):
 
     def forget(self, entity: str) -> None:
         self._own.given.pop(entity, None)
+
+    def _water_level(self, x: float, z: float) -> float:
+        water = self._ctx.find(Water)
+        return water.level() if water is not None and water.depth(x, z) else -math.inf

@@ -14,7 +14,7 @@ from crumple.core.errors import CrumpleError, quote
 from crumple.core.kit import Service
 from crumple.core.schema import parse
 from crumple.core.tables import number_of
-from crumple.core.vectors import along, length, put, sub, vec
+from crumple.core.vectors import UP, along, length, put, sub, vec
 from crumple.core.verbs import verb
 from crumple.kits.play.combat import Combat
 from crumple.kits.vehicle.core import Drive, Fleet, Source
@@ -33,7 +33,8 @@ from crumple.kits.vehicle.spaceship.hangar import Hangar
 from crumple.kits.vehicle.spaceship.rows import NOBODY, TUBE
 from crumple.kits.vehicle.spaceship.sensors import sight
 from crumple.kits.world.spawn import Spawner
-from crumple.physics import Bodies
+from crumple.kits.world.water import Water
+from crumple.physics import Bodies, extent
 
 
 @dataclass
@@ -119,7 +120,7 @@ class Spaceships(Service):
             boosting=self._fleet.table[entity].execution.boosting,
             warp=ship.warp,
             torpedoes=ship.torpedoes,
-            altitude=ship.altitude if math.isfinite(ship.altitude) else None,
+            altitude=self._altitude(entity),
             sensor_range=sight(ship),
             target=self.target(entity),
             lead=lead,
@@ -272,3 +273,10 @@ class Spaceships(Service):
             return False
         one.wait_s = one.period_s
         return self.armoury.shoot(entity, self.document(entity), mount)
+
+    def _altitude(self, entity: str) -> float | None:
+        altitude, body = self.table[entity].altitude, self._bodies[entity]
+        water, (x, y, z) = self._ctx.find(Water), vec(body.box_centre)
+        if water is not None and water.depth(x, z):
+            altitude = min(altitude, max(0.0, y - extent(body, UP) - water.level()))
+        return altitude if math.isfinite(altitude) else None

@@ -8,8 +8,9 @@ from crumple.kits.world.water.sea import (
     area_at as area_at,
     current_in as current_in,
     depth_at as depth_at,
+    surface_at as surface_at,
 )
-from crumple.kits.world.water.service import Water
+from crumple.kits.world.water.service import Water, sea_of as sea_of
 
 __all__ = [
     "Area",

@@ -39,6 +39,15 @@ class WaterSettings(Settings):
     drown_seconds: float = Field(
         3.0, gt=0, le=1e6, description="With its middle under, until a vehicle's engine drowns"
     )
+    impact_scale: float = Field(
+        1.0, ge=0, le=10, description="Multiplies the speed of the crash that hitting the water counts as"
+    )
+    lost_depth: float = Field(
+        15.0,
+        ge=1,
+        le=1e6,
+        description="Where there is no ground, bodies stop and vehicles are wrecked here, m",
+    )
 
 
 class Drowned(Event):

@@ -1,13 +1,15 @@
 """What water does to whatever is in it."""
 
+import math
 from enum import IntEnum
+from typing import NamedTuple
 
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Group, Ints, Row, Rows
 from crumple.core.vectors import ZERO, add, along, length, put, sub, to_local, to_world, vec
 from crumple.kits.world.water.buoyancy import Float, buoy
 from crumple.kits.world.water.sea import DRY, Sea, area_at, current_in
-from crumple.physics import Body, OwnBody, axes, doze
+from crumple.physics import Body, OwnBody, Scenery, axes, doze, gather_fixed, ray_scenery
 
 _CLEAR_M = 0.3
 """A body has left the water once it is this far above it, so that bobbing makes one splash."""
@@ -17,6 +19,17 @@ _FRESH_KG_M3 = 1000.0
 _FILLS_FROM = 0.15
 """The share of a vehicle that is under water when it starts to fill."""
 _DRAG_COEFFICIENT, _DRAG_PER_S, _SPIN_DRAG_PER_S = 0.5, 1.0, 2.0
+_BED_RAD_S = 5.0
+"""The critically damped spring that stands in for a bed where there is no ground."""
+_MAX_SOUNDING_M = 1e5
+
+
+class Limits(NamedTuple):
+    """The settings, as the kernel takes them."""
+
+    swamp_s: float
+    drown_s: float
+    lost_depth_m: float
 
 
 class Immersion(Row):
@@ -30,6 +43,8 @@ class Immersion(Row):
     self_floating: bool
     """Its own kit applies the forces. It keeps its row while it is dry."""
     drowned: bool
+    lost: bool
+    """It has sunk to `lostDepth` with nothing under it."""
 
 
 class News(IntEnum):
@@ -37,6 +52,7 @@ class News(IntEnum):
     LEFT = 1
     DROWNED = 2
     """Or its middle has come up again."""
+    LOST = 3
 
 
 class Report(Group):
@@ -76,18 +92,32 @@ def _carry(one: Immersion, body: Body, sea: Sea, area: int, swamp_s: float, dt: 
     put(body.torque, add(vec(body.torque), to_world(axes(body), torque)))
 
 
+@helper
+def _is_bottomless(body: Body, bodies: Rows[Body], scenery: Scenery) -> bool:
+    centre = vec(body.box_centre)
+    nearby = gather_fixed(scenery, centre, 0.0)
+    return ray_scenery(scenery, bodies, nearby, centre, (0.0, -1.0, 0.0), _MAX_SOUNDING_M)[0] == math.inf
+
+
+@helper
+def _rest_on_bed(body: Body, sunk_m: float, dt: float) -> None:
+    rate = min(_BED_RAD_S, 0.5 / dt)
+    force = along(vec(body.force), vec(body.velocity), -2.0 * rate * body.mass)
+    put(body.force, add(force, (0.0, rate * rate * min(sunk_m, 1.0) * body.mass, 0.0)))
+
+
 @kernel
 def soak(
     immersed: Rows[Immersion],
     bodies: Rows[Body],
+    scenery: Scenery,
     sea: Sea,
-    swamp_s: float,
-    drown_s: float,
+    limits: Limits,
     dt: float,
     known: Ints,
     reports: Rows[Report],
 ) -> int:
-    """Apply the water's forces, and report who entered, left or drowned. Returns how many."""
+    """Apply the water's forces, and report who entered, left, drowned or was lost. Returns how many."""
     count = 0
     for row in range(len(bodies)):
         known[row] = 0
@@ -101,8 +131,16 @@ def soak(
         area = _area_within(body, sea, _CLEAR_M)
         one.under_s = one.under_s + dt if area != DRY and body.box_centre[1] < sea.level else 0.0
         if area != DRY and not one.self_floating:
-            _carry(one, body, sea, area, swamp_s, dt)
-        if area == DRY or (one.hollow and one.drowned != (one.under_s >= drown_s)):
+            _carry(one, body, sea, area, limits.swamp_s, dt)
+        sunk_m = sea.level - limits.lost_depth_m - body.box_centre[1]
+        lost = area != DRY and sunk_m > 0.0 and _is_bottomless(body, bodies, scenery)
+        if lost:
+            _rest_on_bed(body, sunk_m, dt)
+        newly_lost, one.lost = lost and not one.lost, lost
+        if one.hollow and newly_lost:
+            reports[count].body, reports[count].news = one.body, News.LOST.value
+            count += 1
+        elif area == DRY or (one.hollow and one.drowned != (one.under_s >= limits.drown_s)):
             reports[count].body = one.body
             reports[count].news = News.LEFT.value if area == DRY else News.DROWNED.value
             count += 1

@@ -1,5 +1,6 @@
 """Registration of `world.water`."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,15 +8,20 @@ import numpy as np
 
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
-from crumple.core.vectors import length, vec
+from crumple.core.vectors import UP, length, scale, sub, unit, vec
 from crumple.kits.vehicle.components import Parts
-from crumple.kits.vehicle.core import Assessment, Capabilities, Fleet
+from crumple.kits.vehicle.core import Assessment, Capabilities, Collided, Fleet, Health
 from crumple.kits.world.water.contract import Drowned, Splashed, WaterSettings
-from crumple.kits.world.water.immersion import News, Report, soak
+from crumple.kits.world.water.immersion import Limits, News, Report, soak
 from crumple.kits.world.water.service import Water
-from crumple.physics import Bodies
+from crumple.physics import Bodies, extent
 
 _SPLASH_MPS = 1.0
+_HARMLESS_MPS = 6.0
+"""Water gives way, so this much of an impact's speed is free."""
+_SKIM_SHARE = 0.7
+"""Of the speed along the surface, that counts toward the impact of anything but an upright boat."""
+_UPRIGHT = 0.5
 
 
 class WaterKit(Kit):
@@ -37,8 +43,11 @@ class WaterKit(Kit):
         bodies, settings = self._bodies.table, self.settings
         if len(self._known) < len(bodies.array):
             self._make_room(2 * len(bodies.array))
-        limits = float(settings.swamp_seconds), float(settings.drown_seconds), self.ctx.dt
-        count = soak(self._table.rows, bodies.rows, self._water.sea, *limits, self._known, self._reports)
+        limits = Limits(
+            float(settings.swamp_seconds), float(settings.drown_seconds), float(settings.lost_depth)
+        )
+        scenery, sea, dt = self._bodies.scenery, self._water.sea, self.ctx.dt
+        count = soak(self._table.rows, bodies.rows, scenery, sea, limits, dt, self._known, self._reports)
         for index in range(count):
             report = self._reports[index]
             entity = bodies.entity_at(int(report["body"]))
@@ -46,6 +55,8 @@ class WaterKit(Kit):
                 self._enter(entity)
             elif report["news"] == News.LEFT:
                 self._leave(entity)
+            elif report["news"] == News.LOST:
+                self.ctx.service(Health).wreck(entity, "sank")
             else:
                 self._set_drowned(entity, not self._table[entity].drowned)
 
@@ -77,6 +88,27 @@ class WaterKit(Kit):
         if (speed := length(vec(body.velocity))) >= _SPLASH_MPS:
             x, _, z = vec(body.box_centre)
             self.ctx.emit(Splashed(entity=entity, point=(x, self.settings.level, z), speed=speed))
+            if one.hollow:
+                self._strike(entity)
+
+    def _strike(self, entity: str) -> None:
+        """Report a crash for a vehicle that has come through the surface fast."""
+        body, level = self._bodies.table[entity], self.settings.level
+        x, y, z = vec(body.box_centre)
+        east, north = self._water.current(x, z)
+        through = sub(vec(body.velocity), (east, 0.0, north))
+        under_m = level - y + extent(body, UP)
+        swept_m = (length(through) + length(vec(body.spin)) * max(vec(body.half))) * self.ctx.dt
+        if under_m > 2.0 * swept_m:  # it was put there, or the water rose over it
+            return
+        planes = self._table[entity].self_floating and body.up[1] > _UPRIGHT
+        skim = 0.0 if planes else _SKIM_SHARE * math.hypot(through[0], through[2])
+        # A ford is no wall, and a fall into shallows is a crash with the ground.
+        deep = min(1.0, self._water.depth(x, z) / (2.0 * body.half[1]))
+        speed = self.settings.impact_scale * (deep * math.hypot(min(through[1], 0.0), skim) - _HARMLESS_MPS)
+        if speed > 0.0:
+            normal = unit(scale(through, -1.0)) if skim else UP
+            self.ctx.emit(Collided(entity=entity, speed=speed, normal=normal, material="water"))
 
     def _leave(self, entity: str) -> None:
         self._set_drowned(entity, False)

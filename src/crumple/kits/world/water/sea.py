@@ -23,6 +23,9 @@ class Sea(NamedTuple):
     """One line for each. Water that has no limit is one endless area."""
 
 
+NO_SEA = Sea(0.0, 0.0, 0.0, np.zeros((0, 0)))
+
+
 def chart(settings: WaterSettings, gravity: float) -> Sea:
     lines = [
         (
@@ -54,6 +57,12 @@ def area_at(sea: Sea, x: float, z: float) -> int:
         ):
             return index
     return DRY
+
+
+@helper
+def surface_at(sea: Sea, x: float, z: float) -> float:
+    """The water's level, or minus infinity outside its areas. The ground may be higher."""
+    return -math.inf if area_at(sea, x, z) == DRY else sea.level
 
 
 @helper

@@ -7,7 +7,7 @@ from crumple.core.context import Context
 from crumple.core.kit import Service
 from crumple.kits.world.water.contract import Area, WaterSettings
 from crumple.kits.world.water.immersion import Immersion
-from crumple.kits.world.water.sea import DRY, Sea, area_at, chart, current_in
+from crumple.kits.world.water.sea import DRY, NO_SEA, Sea, area_at, chart, current_in
 from crumple.physics import Bodies
 
 
@@ -56,3 +56,9 @@ class Water(Service):
             self._sea: Sea = chart(settings, gravity)
             self._charted = settings
         return self._sea
+
+
+def sea_of(ctx: Context) -> Sea:
+    """For the kernels of a kit that works with or without `world.water`."""
+    water = ctx.find(Water)
+    return NO_SEA if water is None else water.sea
