@@ -20,6 +20,7 @@ _CLIPS: dict[str, ClipName] = {
     "running": "run",
     "airborne": "jump",
     "swimming": "swim",
+    "climbing": "jump",
     "down": "down",
     "dead": "down",
 }

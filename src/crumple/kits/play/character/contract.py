@@ -18,6 +18,9 @@ class CharacterSettings(Settings):
     run_speed: float = Field(6.5, ge=0.1, le=FASTEST_MPS, description="With `character.sprint` held, m/s")
     swim_speed: float = Field(1.6, ge=0.1, le=FASTEST_MPS, description="m/s")
     jump_height: float = Field(0.9, ge=0, le=20, description="m")
+    climb_height: float = Field(
+        2.5, ge=0, le=20, description="The highest ledge above the water that a swimmer climbs on to, m"
+    )
     max_slope: float = Field(0.87, ge=0.1, le=1.2, description="The steepest ground to walk on, rad")
     safe_fall_speed: float = Field(8.0, ge=0, le=400, description="Slower landings are free, m/s")
     fall_damage: float = Field(7.0, ge=0, le=1e6, description="For each m/s of a landing above that")
@@ -31,7 +34,7 @@ class CharacterSettings(Settings):
 
 class CharacterState(Record):
     stance: str
-    """standing, walking, running, airborne, swimming, down, dead, seated or suspended."""
+    """standing, walking, running, airborne, swimming, climbing, down, dead, seated or suspended."""
     speed: float
     """Over whatever they stand on, m/s."""
     vehicle: str | None

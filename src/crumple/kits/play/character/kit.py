@@ -9,6 +9,7 @@ import numpy as np
 
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
+from crumple.core.vectors import vec, yaw_of
 from crumple.kits.play.actions import Action, Actions
 from crumple.kits.play.character import contract
 from crumple.kits.play.character.contract import CharacterSettings
@@ -19,8 +20,8 @@ from crumple.kits.play.character.service import Characters
 from crumple.kits.play.character.walking import carry, step_people
 from crumple.kits.play.combat import Combat, CombatKilled, Revived
 from crumple.kits.vehicle.core import DriverChanged, Fleet, PassengerChanged
-from crumple.kits.world.spawn import PEOPLE, Placement, SpawnKind
-from crumple.kits.world.water import Sea, Water
+from crumple.kits.world.spawn import PEOPLE, Placement, Spawner, SpawnKind
+from crumple.kits.world.water import sea_of
 from crumple.physics import Bodies
 
 _ACTIONS: dict[str, tuple[str, Literal["axis", "button"], str]] = {
@@ -31,7 +32,6 @@ _ACTIONS: dict[str, tuple[str, Literal["axis", "button"], str]] = {
     "jump": ("jump", "button", "On foot: jump"),
 }
 """Each with its column of the stick."""
-_NO_SEA = Sea(0.0, 0.0, 0.0, np.zeros((0, 0)))
 
 
 class CharacterKit(Kit):
@@ -48,6 +48,7 @@ class CharacterKit(Kit):
         ctx = self.ctx
         self._bodies, self._actions = ctx.service(Bodies), ctx.service(Actions)
         self._vehicles = ctx.service(Fleet).table
+        self._spawner = ctx.service(Spawner)
         self._places = Places(ctx, lambda: self.settings)
         self._characters = ctx.provide(Characters(ctx, lambda: self.settings, self._places))
         self._mishaps = Mishaps(ctx, self._characters, lambda: self.settings)
@@ -71,7 +72,7 @@ class CharacterKit(Kit):
         characters, combat = self._characters, self.ctx.find(Combat)
         for entity in self.ctx.entities.matching():
             if self.ctx.entities[entity].kind in PEOPLE and entity not in characters.table:
-                characters.embody(entity, (0.0, 0.0), 0.0)
+                characters.embody(entity, *self._spawner.take_place(entity))
                 characters.match_seat(entity)
                 characters.table[entity].dead = (
                     combat is not None and entity in combat and not combat.alive(entity)
@@ -79,6 +80,8 @@ class CharacterKit(Kit):
 
     def stop(self) -> None:
         for entity in self._characters.table:
+            body = self._bodies.table[entity]
+            self._spawner.keep_place(entity, vec(body.position), yaw_of(body.rotation))
             self._bodies.forget(entity)
             self._bodies.table.discard(entity)
 
@@ -105,16 +108,17 @@ class CharacterKit(Kit):
             return
         if len(self._told) < len(table):
             self._told = np.zeros(2 * len(table), np.int64)
-        water, leap = self.ctx.find(Water), math.sqrt(2.0 * bodies.ground.gravity * settings.jump_height)
+        leap = math.sqrt(2.0 * bodies.ground.gravity * settings.jump_height)
         gait = Gait(
             settings.walk_speed,
             settings.run_speed,
             settings.swim_speed,
             leap,
+            float(settings.climb_height),
             settings.down_seconds,
             settings.lost_below,
         )
-        sea = _NO_SEA if water is None else water.sea
+        sea = sea_of(self.ctx)
         count = step_people(table.rows, self._places.surroundings(), sea, gait, self.ctx.dt, self._told)
         for row in self._told[:count].tolist():
             self._mishaps.attend(table.entity_at(row))

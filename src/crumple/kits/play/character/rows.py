@@ -58,6 +58,8 @@ class Person(Row):
     """Velocity over what they stand on."""
     left_at: Vector
     """The body's velocity as the last tick left it. Any change since is a push from outside."""
+    ledge: Vector
+    """Where a climb ends."""
     jump_s: float
     """A press of jump is remembered for this much longer."""
     air_s: float
@@ -70,6 +72,7 @@ class Person(Row):
     landing_mps: float
     grounded: bool
     swimming: bool
+    climbing: bool
     locked: bool
     suspended: bool
     dead: bool
@@ -80,6 +83,7 @@ class Gait(NamedTuple):
     run_mps: float
     swim_mps: float
     jump_mps: float
+    climb_m: float
     down_s: float
     lost_below_m: float
 

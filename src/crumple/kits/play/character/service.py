@@ -67,7 +67,7 @@ class Characters(Service):
         return list(self.table)
 
     def stance(self, entity: str) -> str:
-        """standing, walking, running, airborne, swimming, down, dead, seated or suspended."""
+        """standing, walking, running, airborne, swimming, climbing, down, dead, seated or suspended."""
         person = self.table[entity]
         speed = length(vec(person.stride))
         stances = {
@@ -75,6 +75,7 @@ class Characters(Service):
             "suspended": person.suspended,
             "dead": person.dead,
             "down": person.down_s > 0.0,
+            "climbing": person.climbing,
             "swimming": person.swimming,
             "airborne": not person.grounded and person.air_s > 0.0,
             "running": speed > _RUNNING * self._settings().walk_speed,
@@ -114,6 +115,10 @@ class Characters(Service):
     def spot_beside(self, entity: str) -> Vec | None:
         """A place to stand next to a vehicle or any other body, on its left if there is room."""
         return self._places.beside(entity)
+
+    def climb_height(self) -> float:
+        """How far above the water a ledge can be climbed on to, m."""
+        return self._settings().climb_height
 
     # Commands.
 
@@ -287,7 +292,8 @@ class Characters(Service):
         self.stop(entity)
         put(person.left_at, velocity)
         put(person.stride, ZERO)
-        person.grounded, person.swimming, person.air_s = velocity[1] == 0.0, False, 0.0
+        person.grounded, person.air_s = velocity[1] == 0.0, 0.0
+        person.swimming = person.climbing = False
 
     def _position(self, at: Any, name: str) -> Vec:
         return self._spawner.position(checks.place(at, name))

@@ -135,8 +135,8 @@ def floor_under(around: Surroundings, near: Near, feet: Vec, below_m: float) -> 
     return feet[1] + above_m - far, normal, row
 
 
-@kernel
-def find_footing(around: Surroundings, at: Vec, start: Vec, ignore: int) -> float:
+@helper
+def footing_height(around: Surroundings, at: Vec, start: Vec, ignore: int) -> float:
     """The height to stand at, if a place is free and in a clear line from `start`. Else -inf."""
     near = look_around(around, at, length(sub(at, start)), NOTHING)
     fixed, loose, _ = near
@@ -159,3 +159,8 @@ def find_footing(around: Surroundings, at: Vec, start: Vec, ignore: int) -> floa
             if probe(around, past, along(start, UP, lift), unit(way), length(way))[0] < math.inf:
                 return -math.inf
     return height
+
+
+@kernel
+def find_footing(around: Surroundings, at: Vec, start: Vec, ignore: int) -> float:
+    return footing_height(around, at, start, ignore)

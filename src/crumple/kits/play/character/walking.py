@@ -25,6 +25,7 @@ from crumple.core.vectors import (
     wrap_angle,
     yaw_of,
 )
+from crumple.kits.play.character.climbing import climb, grab_ledge
 from crumple.kits.play.character.rows import (
     HEIGHT_M,
     MASS_KG,
@@ -155,9 +156,10 @@ def _take_strikes(
 
 
 @helper
-def _accelerate(person: Person, body: Body, carried: Vec, depth_m: float, gait: Gait, dt: float) -> Vec:
+def _accelerate(
+    person: Person, body: Body, wish: Vec, carried: Vec, depth_m: float, gait: Gait, dt: float
+) -> Vec:
     """The level velocity after this tick's effort. `carried` is that of the floor or the water."""
-    wish = _wish(person, vec(body.position), gait, dt)
     _face(body, wish, dt)
     if depth_m > STEP_M:
         wet = min(1.0, (depth_m - STEP_M) / (_SWIM_DEPTH_M - STEP_M))
@@ -227,7 +229,8 @@ def _walk(person: Person, body: Body, around: Surroundings, sea: Sea, gait: Gait
         if floor != NOTHING:
             carried = _level(velocity_at(around.bodies[floor], feet))
     person.air_s = 0.0 if person.grounded or (person.swimming and abs(rise) < 0.5) else person.air_s + dt
-    level = _accelerate(person, body, carried, depth_m, gait, dt)
+    wish = _wish(person, feet, gait, dt)
+    level = _accelerate(person, body, wish, carried, depth_m, gait, dt)
     gravity = around.scenery.terrain[0].gravity
     if person.jump_s > 0.0 and person.air_s < _LATE_JUMP_S and gait.jump_mps > 0.0 and not _is_limp(person):
         rise, person.grounded = gait.jump_mps - 0.5 * gravity * dt, False
@@ -245,6 +248,8 @@ def _walk(person: Person, body: Body, around: Surroundings, sea: Sea, gait: Gait
         person.down_s = max(0.0, person.down_s - dt)
     if body.position[1] < gait.lost_below_m and not person.dead:
         person.news |= News.LOST.value
+    if STEP_M < depth_m < _SWIM_DEPTH_M + STEP_M and length(wish) > 0.0 and gait.climb_m > 0.0:
+        grab_ledge(person, vec(body.position), unit(wish), around, sea.level, gait.climb_m)
 
 
 @kernel
@@ -261,8 +266,12 @@ def step_people(
         put(body.previous_position, vec(body.position))
         put_quat(body.previous_rotation, quat(body.rotation))
         person.news = 0
-        if person.script.active and not person.script.solid:
+        gliding = person.script.active and not person.script.solid
+        person.climbing = person.climbing and not gliding and not _is_limp(person)
+        if gliding:
             _glide(person, body, dt)
+        elif person.climbing:
+            climb(person, body, dt)
         elif person.dead and body.position[1] < gait.lost_below_m:
             put(body.velocity, ZERO)
         else:

@@ -62,6 +62,14 @@ class InventoryKit(Kit):
         self._pickups.lay_out()
         for player in self._actions.players():
             self._give(player, self.settings.start)
+        for entity in self.ctx.entities.matching():
+            if self.ctx.entities[entity].kind == "station":
+                self._stations.resume(entity)
+            if (given := self.ctx.entities[entity].components.get("craft_station")) is not None:
+                self._stations.mark(entity, StationComponent.model_validate(given))
+
+    def stop(self) -> None:
+        self._stations.suspend()
 
     def restored(self, cache: bytes | None) -> None:
         self._pickups.lay_out()

@@ -64,6 +64,15 @@ class Stations(Service):
         self._places.points[entity] = self._spawner.position(options.at)
         self.mark(entity, StationComponent())
 
+    def suspend(self) -> None:
+        """The kit is being removed, and stations that have no body must outlast its state."""
+        for entity, point in self._places.points.items():
+            self._spawner.keep_place(entity, point, 0.0)
+
+    def resume(self, entity: str) -> None:
+        self._places.points[entity] = self._spawner.position(self._spawner.take_place(entity)[0])
+        self.mark(entity, StationComponent())
+
     def mark(self, entity: str, component: StationComponent) -> None:
         self._places.kinds[entity] = component.station
 

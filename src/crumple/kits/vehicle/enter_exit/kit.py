@@ -9,7 +9,7 @@ from crumple.core.vectors import UP, Vec, along
 from crumple.kits.play.actions import Actions
 from crumple.kits.play.character import Characters
 from crumple.kits.play.interaction import Offer, Offerer
-from crumple.kits.vehicle.core import DriverChanged, Fleet, PassengerChanged, Seats
+from crumple.kits.vehicle.core import DriverChanged, Fleet, OwnershipRule, PassengerChanged, Seats
 from crumple.kits.vehicle.enter_exit import contract
 from crumple.kits.vehicle.enter_exit.contract import EnterExitSettings
 from crumple.kits.vehicle.enter_exit.service import Enter, Exit
@@ -49,6 +49,7 @@ class EnterExitKit(Kit):
         self._enter = ctx.provide(Enter(ctx, self._settings, ways, usher))
         ctx.provide(Exit(ctx, self._settings, ways, usher))
         ctx.contribute(Offerer, Offerer(self.id, self._offers, self._use))
+        ctx.contribute(OwnershipRule, OwnershipRule(self._has_owned_tag))
         ctx.each_tick(Phase.RULES, usher.advance)
         ctx.on(DriverChanged, lambda change: self._on_seat(change.entity, change.previous, change.driver))
         ctx.on(
@@ -81,6 +82,9 @@ class EnterExitKit(Kit):
 
     def _settings(self) -> EnterExitSettings:
         return self.settings
+
+    def _has_owned_tag(self, vehicle: str) -> bool:
+        return self.ctx.entities.has_tag(vehicle, self.settings.owned_tag)
 
     def _variable(self, name: str, read: Callable[[str], Any], description: str) -> None:
         def read_person(entity: str | None) -> Any:

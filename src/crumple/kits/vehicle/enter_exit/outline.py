@@ -72,8 +72,8 @@ class Outline:
             return self._at(math.copysign(self._wide, x), z, point[1])
         return self._at(x, math.copysign(self._long, z), point[1])
 
-    def perimeter(self, height: float) -> Iterator[Vec]:
-        corners = self._corners(height)
+    def perimeter(self, height: float, margin_m: float = 0.0) -> Iterator[Vec]:
+        corners = self._corners(height, margin_m)
         for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
             yield from between(start, end, _PERIMETER_STEP_M)
 
@@ -96,10 +96,9 @@ class Outline:
             enters, leaves = max(enters, near), min(leaves, far)
         return enters < leaves
 
-    def _corners(self, height: float) -> list[Vec]:
-        return [
-            self._at(x * self._wide, z * self._long, height) for x, z in ((1, 1), (-1, 1), (-1, -1), (1, -1))
-        ]
+    def _corners(self, height: float, margin_m: float = 0.0) -> list[Vec]:
+        wide, long = self._wide + margin_m, self._long + margin_m
+        return [self._at(x * wide, z * long, height) for x, z in ((1, 1), (-1, 1), (-1, -1), (1, -1))]
 
     def _flat(self, point: Vec) -> tuple[float, float]:
         offset = sub(point, self._middle)

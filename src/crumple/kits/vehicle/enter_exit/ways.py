@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from crumple.core.context import Context
-from crumple.core.vectors import UP, ZERO, Vec, along, length, sub, unit
+from crumple.core.vectors import UP, ZERO, Vec, along, length, sub, unit, vec
 from crumple.kits.play.character import RADIUS_M, Characters
 from crumple.kits.vehicle.core import SeatPlace, Seats
 from crumple.kits.vehicle.doors import Doors
@@ -60,8 +60,15 @@ class Ways:
     def in_sight(self, vehicle: str, person: str) -> bool:
         """Whether nothing fixed stands between someone and the hull."""
         chest = along(self._bodies.position(person), UP, CHEST_M)
-        reach = self._reach(vehicle, chest)
-        return length(reach) < 1e-6 or not self._bodies.raycast(chest, reach, length(reach), fixed_only=True)
+        body = self._bodies.table[vehicle]
+        hull = nearest_point(body, chest)
+        if self._is_clear(chest, hull):
+            return True
+        # An open vehicle below a quay is hidden by the edge, and is boarded from above.
+        deck = along(hull, unit(sub(vec(body.box_centre), hull)), RADIUS_M)
+        above = deck[0], chest[1], deck[2]
+        is_open = all(seat.door is None for seat in self._seats.cabin(vehicle).seats)
+        return is_open and self._is_clear(chest, above) and self._is_clear(above, deck)
 
     def way_in(self, vehicle: str, seat: str, person: str) -> Way | str:
         """A way for someone to reach a seat, or the reason why there is none."""
@@ -96,7 +103,26 @@ class Ways:
                 if not self._is_wet(spot):
                     return way
                 wet = wet or way
+        if openings and openings[0].door is None and (spot := self._ledge(vehicle, outline, openings[0])):
+            return Way(None, local_point(self._bodies.table[vehicle], spot), spot)
         return wet or ("blocked" if openings else "jammed")
+
+    def _ledge(self, vehicle: str, outline: Outline, opening: Opening) -> Vec | None:
+        """The nearest dry place to step or climb to from a vehicle in the water, as on a quay."""
+        body, water = self._bodies.table[vehicle], self._ctx.find(Water)
+        if water is None or outline.floor > water.level():
+            return None
+        top, entry = water.level() + self._characters.climb_height(), world_point(body, opening.entry)
+        for stride in range(1, math.floor(self._settings().enter_radius / _STRIDE_M) + 1):
+            for at in sorted(outline.perimeter(top, stride * _STRIDE_M), key=lambda one: apart(one, entry)):
+                floor = self._bodies.raycast(at, (0, -1, 0), top - water.level() + _WADING_M, fixed_only=True)
+                if floor is None:
+                    continue
+                start = outline.nearest(floor.point)
+                spot = self._characters.standing_spot(floor.point, reachable_from=start, ignore=vehicle)
+                if spot is not None and not self._is_wet(spot):
+                    return spot
+        return None
 
     def _free_spot(self, vehicle: str, seat: str, wanted: Vec) -> Vec | None:
         """Where someone could stand or swim there, if they could get there from a seat."""
@@ -194,6 +220,10 @@ class Ways:
                     return []
                 steps.append(last := spot)
         return steps
+
+    def _is_clear(self, start: Vec, end: Vec) -> bool:
+        way = sub(end, start)
+        return length(way) < 1e-6 or not self._bodies.raycast(start, way, length(way), fixed_only=True)
 
     def _reach(self, vehicle: str, point: Vec) -> Vec:
         return sub(nearest_point(self._bodies.table[vehicle], point), point)

@@ -61,7 +61,7 @@ class SpawnKit(Kit):
         ctx.contribute(SpawnKind, SpawnKind("ramp", RampOptions, partial(self._build_fixed, Shape.RAMP)))
         ctx.contribute(SpawnKind, SpawnKind("prop", PropOptions, self._build_prop))
         for bodiless in PEOPLE:
-            ctx.contribute(SpawnKind, SpawnKind(bodiless, Placement, lambda entity, options: None))
+            ctx.contribute(SpawnKind, SpawnKind(bodiless, Placement, self._build_bodiless))
         ctx.on(SpawnRequest, self._answer)
 
     def check(self) -> None:
@@ -88,6 +88,9 @@ class SpawnKit(Kit):
     def _answer(self, request: SpawnRequest) -> None:
         instance = parse(Instance, request, request.topic, "field")
         self._spawner.place(instance, adopted=False)
+
+    def _build_bodiless(self, entity: str, options: Placement) -> None:
+        self._spawner.keep_place(entity, options.at, options.yaw)
 
     def _build_fixed(self, shape: Shape, entity: str, options: WallOptions) -> None:
         at, grip = self._spawner.position(options.at), options.tyre_grip()

@@ -33,6 +33,13 @@ class Names:
     entities: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass
+class Placements:
+    """Of entities that have no body, until a kit gives them one."""
+
+    by_entity: dict[str, tuple[list[float], float]] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class _Plan:
     kind: SpawnKind
@@ -47,6 +54,7 @@ class Spawner(Service):
         super().__init__(ctx)
         self._bodies = ctx.service(Bodies)
         self._names = ctx.state(Names)
+        self._placements = ctx.state(Placements, "placements")
         self._kinds = ctx.contributions(SpawnKind)
         self._components = ctx.contributions(Component)
         self._listed: list[Archetype] = []
@@ -123,7 +131,17 @@ class Spawner(Service):
                 holder["components"] = components(holder["components"])
         return values
 
+    def keep_place(self, entity: str, at: tuple[float, ...], yaw: float) -> None:
+        """Remember where an entity with no body is."""
+        self._placements.by_entity[entity] = [float(one) for one in at], float(yaw)
+
+    def take_place(self, entity: str) -> tuple[tuple[float, ...], float]:
+        """The place and yaw that were kept for an entity that is getting a body, or else the origin."""
+        at, yaw = self._placements.by_entity.pop(entity, ([0.0, 0.0], 0.0))
+        return tuple(at), yaw
+
     def forget(self, entity: str) -> None:
+        self._placements.by_entity.pop(entity, None)
         names = self._names.entities
         for name in [name for name, named in names.items() if named == entity]:
             del names[name]
