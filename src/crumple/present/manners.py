@@ -117,7 +117,11 @@ _BUILT_IN = {
         colour=_RAILWAY,
         voice=Voice(idle_hz=24, full_hz=58, geared=False, throb_hz=9),
         hints=[_both_ways("Power, reverse", "throttle"), _BRAKE],
-        instruments=[Instrument(variable="rail.brakes", label="Brakes", kind="share")],
+        instruments=[
+            Instrument(variable="rail.overspeed", label="Too fast: brake", kind="warning"),
+            Instrument(variable="rail.permittedSpeed", label="Limit", unit="km/h"),
+            Instrument(variable="rail.brakes", label="Brakes", kind="share"),
+        ],
     ),
     "wagon": Manner(chase=Chase(distance=24, height=8.5, aim=3, aside=0.33), colour=_RAILWAY),
 }
@@ -141,6 +145,7 @@ def _spaceship(world: World) -> dict[str, Manner]:
             _both_ways("Roll", "roll", "-+"),
         ],
         instruments=[
+            Instrument(variable="ship.systemsLeft", label="Systems", kind="share"),
             Instrument(variable="spaceship.torpedoes", label="Torpedoes"),
             Instrument(variable="vehicle.speed", label="Speed", unit="km/h"),
         ],

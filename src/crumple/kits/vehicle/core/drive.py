@@ -227,6 +227,15 @@ class Drive(Service):
         self._bodies.place(entity, position, facing(heading, up), velocity)
         kind.moved(entity)
 
+    @command
+    def recover(self, entity: str, at: Any, yaw: float | None = None, velocity: Any = ZERO) -> None:
+        """As `teleport`, but a train goes to the nearest free track, at rest, with all its wagons."""
+        if (recover := self._fleet.type_of(entity).recover) is None:
+            self.teleport(entity, at, yaw, velocity)
+            return
+        heading = yaw_of(self._bodies.table[entity].rotation) if yaw is None else checks.number(yaw, "yaw")
+        recover(entity, self._spawner.position(checks.place(at, "at")), heading)
+
     # Reading.
 
     def vehicles(self) -> list[str]:

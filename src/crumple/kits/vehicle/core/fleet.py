@@ -43,6 +43,8 @@ class VehicleType:
     """For those of its models that are laid out differently."""
     price: Callable[[float], float] | None = None
     """What an impact at a speed costs one, in place of the damage rules' price."""
+    recover: Callable[[str, Vec, float], None] | None = None
+    """Puts one back in service near a place and a yaw, if a teleport is not enough."""
 
 
 class Fleet(Service):

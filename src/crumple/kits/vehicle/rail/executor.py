@@ -45,7 +45,7 @@ def _adhesion_n(vehicle: Vehicle, body: Body, rules: Rules) -> float:
 
 
 @helper
-def _brake_n(car: Railcar, vehicle: Vehicle, body: Body, rules: Rules) -> float:
+def brake_force(car: Railcar, vehicle: Vehicle, body: Body, rules: Rules) -> float:
     # A wreck has no abilities, but nobody is needed to hold its brakes on.
     share = 1.0 if vehicle.vitals.wrecked else vehicle.capability.brake * vehicle.modifiers.brake
     return min(share * car.build.braking * car.build.inertial_kg, _adhesion_n(vehicle, body, rules))
@@ -72,7 +72,7 @@ def _gather(cars: Rows[Railcar], vehicles: Rows[Vehicle], bodies: Rows[Body], ru
         if _rank(car, vehicle) > _rank(lead, vehicles[lead.vehicle]):
             consist.lead = row
         consist.inertial_kg += car.build.inertial_kg
-        consist.brake_n += _brake_n(car, vehicle, body, rules)
+        consist.brake_n += brake_force(car, vehicle, body, rules)
         consist.held |= body.frozen and (car.derailed or body.presence != Presence.DISTANT)
         consist.fouled |= car.derailed
         car.coupling_n = 0.0
@@ -108,7 +108,7 @@ def _roll(car: Railcar, vehicle: Vehicle, body: Body, throttle: float, rules: Ru
     weight, per_newton = body.mass * rules.gravity, rules.dt / build.inertial_kg
     car.speed += (clamp(asked, -adhesion, adhesion) + car.coupling_n - weight * car.tangent[1]) * per_newton
     resistance = build.resistance[0] + (build.resistance[1] + build.resistance[2] * speed) * speed
-    friction = resistance + car.wear.drag * weight + car.cylinder * _brake_n(car, vehicle, body, rules)
+    friction = resistance + car.wear.drag * weight + car.cylinder * brake_force(car, vehicle, body, rules)
     car.speed -= clamp(car.speed, -friction * per_newton, friction * per_newton)
     if abs(asked) > adhesion:
         return Limit.GRIP

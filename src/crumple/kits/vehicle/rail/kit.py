@@ -16,8 +16,9 @@ from crumple.kits.vehicle.rail.executor import execute
 from crumple.kits.vehicle.rail.law import RailLaw
 from crumple.kits.vehicle.rail.layout import TrackDocument
 from crumple.kits.vehicle.rail.parts import RailParts
-from crumple.kits.vehicle.rail.pilot import pilot_trains
+from crumple.kits.vehicle.rail.pilot import permitted_speed, pilot_trains
 from crumple.kits.vehicle.rail.rails import Rails
+from crumple.kits.vehicle.rail.recovery import TrainRecovery
 from crumple.kits.vehicle.rail.rows import Rules
 from crumple.kits.vehicle.rail.settings import RailSettings, TrainOptions, WagonOptions
 from crumple.kits.vehicle.rail.timetable import Timetable
@@ -39,6 +40,9 @@ _CABINS = {
         size=(3.0, 3.6, 14.0),
     ),
 }
+_KMH_PER_MPS = 3.6
+_OVERSPEED_MPS = 0.15
+"""So that the warning waits until the speedometer reads more than the limit."""
 _LOOK_S = 0.25
 """How often crossings and the timetable are looked at."""
 
@@ -70,8 +74,11 @@ class RailKit(Kit):
         works, parts = Works(ctx, rails, yard, timetable), RailParts(yard.table, self._bodies.table)
         ctx.contribute(SpawnKind, works.kind("train", TrainOptions))
         ctx.contribute(SpawnKind, works.kind("wagon", WagonOptions))
+        recover = TrainRecovery(ctx, rails, yard).recover
         for name, cabin in _CABINS.items():
-            kind = VehicleType(name, lambda: self.settings.health, yard.stand, yard.moved, cabin=cabin)
+            kind = VehicleType(
+                name, lambda: self.settings.health, yard.stand, yard.moved, cabin=cabin, recover=recover
+            )
             ctx.contribute(VehicleType, kind)
             ctx.contribute(Anatomy, Anatomy(name, parts.layout, parts.interpret))
             ctx.contribute(RecoveryLaw, RailLaw(ctx, name))
@@ -88,6 +95,12 @@ class RailKit(Kit):
         ctx.hook(CrashHook, self._crush)
         self._variable("rail.brakes", lambda one: trains.state(one).brakes, "How far on they are, 0 to 1")
         self._variable("rail.speedLimit", self._speed_limit, "Of its track, m/s")
+        self._variable(
+            "rail.permittedSpeed",
+            lambda one: _KMH_PER_MPS * self._permitted_speed(one),
+            "The track's limit, or less for a bend, a buffer stop or a damaged bogie, km/h",
+        )
+        self._variable("rail.overspeed", self._is_speeding, "It is above its permitted speed")
         self._variable("rail.vehicles", lambda one: len(trains.consist(one)), "How many are in its train")
         self._variable("rail.derailed", lambda one: trains.state(one).derailed, "The cause, if it is")
         self._variable("rail.nextStation", trains.next_station, "Of a train in service")
@@ -172,6 +185,15 @@ class RailKit(Kit):
 
     def _speed_limit(self, entity: str) -> float:
         return self._rails.survey.lines.items[self._yard.table[entity].track].speed_limit
+
+    def _permitted_speed(self, entity: str) -> float:
+        cars, network = self._yard.table, self._rails.survey.network
+        vehicles, bodies = self._fleet.table.rows, self._bodies.table.rows
+        return permitted_speed(cars.rows, cars.index(entity), vehicles, bodies, network, self._rules())
+
+    def _is_speeding(self, entity: str) -> bool:
+        car = self._yard.table[entity]
+        return not car.derailed and abs(car.speed) > self._permitted_speed(entity) + _OVERSPEED_MPS
 
     def _variable(self, name: str, read: Callable[[str], Any], description: str) -> None:
         cars = self._yard.table

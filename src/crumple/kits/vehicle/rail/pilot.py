@@ -6,10 +6,11 @@ from crumple.core.jit import helper, kernel
 from crumple.core.tables import Rows
 from crumple.core.vectors import clamp
 from crumple.kits.vehicle.core import Vehicle
-from crumple.kits.vehicle.rail.executor import tractive_effort
+from crumple.kits.vehicle.rail.executor import CRAWL_MPS, brake_force, tractive_effort
 from crumple.kits.vehicle.rail.network import Line, Network, Sample, between, curvature_at
 from crumple.kits.vehicle.rail.rows import Railcar, Rules
 from crumple.kits.vehicle.tasks import Errand
+from crumple.physics import Body
 
 BUFFER_GAP_M = 2.0
 _BRAKE_SHARE = 0.55
@@ -17,6 +18,8 @@ _BRAKE_SHARE = 0.55
 _LEAST_BRAKING_MPS2 = 0.02
 _BEND_SHARE = 0.45
 """Of the sideways acceleration that would derail it."""
+_PERMITTED_SHARE = 0.92
+"""Of the speed that would derail it, that a driver is shown as the limit."""
 _GAIN_PER_S = 0.8
 _SIGHT_STEP_M, _MOST_SIGHT_M = 5.0, 10_000.0
 _MOST_LOOKS = 10_000
@@ -74,6 +77,64 @@ def _clear_m(cars: Rows[Railcar], car: Railcar, line: Line, way: float, nose_m: 
     return clear
 
 
+@helper
+def _bend_limit(
+    network: Network,
+    car: Railcar,
+    way: float,
+    allowed: float,
+    sideways_mps2: float,
+    braking: float,
+    lag_s: float,
+) -> float:
+    """Lower a speed to what the bends under its train and ahead of it allow."""
+    line = network.lines[car.track]
+    nose_m, tail_m = (car.ahead_m, car.behind_m) if way == car.facing else (car.behind_m, car.ahead_m)
+    ahead_m = -tail_m
+    for _ in range(_MOST_LOOKS):
+        if ahead_m >= nose_m + min(_MOST_SIGHT_M, allowed * (lag_s + 0.5 * allowed / braking)):
+            break
+        bend = abs(curvature_at(network.samples, line, car.mark_m + way * ahead_m))
+        bend_mps = math.sqrt(sideways_mps2 / max(bend, 1e-9))
+        allowed = min(allowed, _approach(ahead_m - nose_m, bend_mps, braking, lag_s))
+        ahead_m += _SIGHT_STEP_M
+    return allowed
+
+
+@helper
+def _braking(car: Railcar, full_mps2: float, way: float, rules: Rules) -> tuple[float, float]:
+    """The deceleration to plan with, and the delay before that takes hold."""
+    uphill = way * car.tangent[1] * rules.gravity
+    planned = max(_LEAST_BRAKING_MPS2, _BRAKE_SHARE * (full_mps2 + min(0.0, uphill)))
+    return planned, max(rules.brake_delay_s + rules.brake_s, 2.0 / _GAIN_PER_S)
+
+
+@kernel
+def permitted_speed(
+    cars: Rows[Railcar], row: int, vehicles: Rows[Vehicle], bodies: Rows[Body], network: Network, rules: Rules
+) -> float:
+    """The track's limit, or less for a damaged bogie, or to brake in time for a bend or a buffer stop."""
+    car = cars[row]
+    line = network.lines[car.track]
+    way = math.copysign(1.0, car.speed) if abs(car.speed) > _MOVING_MPS else car.facing
+    allowed, holds, brake_n, kg = line.speed_limit, 1.0, 0.0, 0.0
+    for index in range(len(cars)):
+        other = cars[index]
+        if other.id != 0 and other.first == car.first:
+            holds, kg = min(holds, other.wear.bend_share), kg + other.build.inertial_kg
+            brake_n += brake_force(other, vehicles[other.vehicle], bodies[other.body], rules)
+            if other.wear.broken_bogie:
+                allowed = min(allowed, _PERMITTED_SHARE * CRAWL_MPS)
+    braking, lag_s = _braking(car, brake_n / kg, way, rules)
+    if not line.loop:
+        to_end = line.length_m - car.mark_m if way > 0.0 else car.mark_m
+        nose_m = car.ahead_m if way == car.facing else car.behind_m
+        at_buffer = _PERMITTED_SHARE * rules.buffer_mps
+        allowed = min(allowed, _approach(to_end - nose_m, at_buffer, braking, lag_s))
+    sideways_mps2 = _PERMITTED_SHARE**2 * holds * rules.bend_mps2
+    return _bend_limit(network, car, way, allowed, sideways_mps2, braking, lag_s)
+
+
 @kernel
 def pilot_trains(
     errands: Rows[Errand],
@@ -95,26 +156,18 @@ def pilot_trains(
         to_go = way_to(line, car.mark_m, car.heading.mark_m, car.facing)
         way = math.copysign(1.0, to_go)
         speed, forward = way * car.speed, way == car.facing
-        nose_m, tail_m = (car.ahead_m, car.behind_m) if forward else (car.behind_m, car.ahead_m)
+        nose_m = car.ahead_m if forward else car.behind_m
         if speed > _MOVING_MPS:  # a track may lead away from a place for miles on the way to it
             errand.fruitless_s = 0.0
 
         kg, uphill = max(consist.inertial_kg, car.build.inertial_kg), way * car.tangent[1] * rules.gravity
         full = max(_LEAST_BRAKING_MPS2, consist.brake_n / kg)
-        braking = max(_LEAST_BRAKING_MPS2, _BRAKE_SHARE * (full + min(0.0, uphill)))
-        lag_s = max(rules.brake_delay_s + rules.brake_s, 2.0 / _GAIN_PER_S)
+        braking, lag_s = _braking(car, full, way, rules)
         goal = _approach(abs(to_go), errand.exit_speed, braking, lag_s)
         route = _approach(abs(to_go) + car.heading.run_on_m, 0.0, braking, lag_s)
         clear = _approach(_clear_m(cars, car, line, way, nose_m), 0.0, braking, lag_s)
         allowed = min(errand.speed, line.speed_limit, goal, route, clear)
-        ahead_m = -tail_m
-        for _ in range(_MOST_LOOKS):
-            if ahead_m >= nose_m + min(_MOST_SIGHT_M, allowed * (lag_s + 0.5 * allowed / braking)):
-                break
-            bend = abs(curvature_at(network.samples, line, car.mark_m + way * ahead_m))
-            bend_mps = math.sqrt(_BEND_SHARE * rules.bend_mps2 / max(bend, 1e-9))
-            allowed = min(allowed, _approach(ahead_m - nose_m, bend_mps, braking, lag_s))
-            ahead_m += _SIGHT_STEP_M
+        allowed = _bend_limit(network, car, way, allowed, _BEND_SHARE * rules.bend_mps2, braking, lag_s)
 
         wanted = _GAIN_PER_S * (allowed - speed) + uphill
         halt = errand.halting or errand.anywhere or allowed < _MOVING_MPS

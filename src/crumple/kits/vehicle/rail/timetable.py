@@ -7,7 +7,7 @@ from typing import NamedTuple
 from crumple.core.context import Context
 from crumple.core.errors import CrumpleError
 from crumple.core.vectors import clamp
-from crumple.kits.vehicle.core import Health
+from crumple.kits.vehicle.core import Health, Kept
 from crumple.kits.vehicle.rail.contract import StationReached
 from crumple.kits.vehicle.rail.layout import ON_TRACK_M
 from crumple.kits.vehicle.rail.pilot import BUFFER_GAP_M, way_to
@@ -54,6 +54,7 @@ class Timetable:
         ctx.on(WaypointReached, lambda event: self._look_ahead(event.entity))
         ctx.on(Completed, self._on_completed)
         ctx.on(Failed, self._on_failed)
+        ctx.on(Kept, self._on_kept)
 
     def require_tasks(self) -> None:
         if self._ctx.find(Tasks) is None:
@@ -129,6 +130,12 @@ class Timetable:
                 duty.due_tick = self._ctx.tick + self._ctx.ticks(_PAUSE_S)
             else:
                 self.end(failure.entity)
+
+    def _on_kept(self, kept: Kept) -> None:
+        """It stays where its player left it, so it leaves service."""
+        tasks = self._ctx.find(Tasks)
+        if self.duties.by_train.pop(kept.entity, None) and tasks and not self._health.destroyed(kept.entity):
+            tasks.cancel(kept.entity)
 
     def _look_ahead(self, entity: str) -> None:
         """A train must start braking for the end of a route many points before it."""

@@ -1,7 +1,7 @@
 """The rare changes to rail vehicles: fitting, putting on and taking off the rails, joining and parting."""
 
 import math
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -45,12 +45,21 @@ class Orders:
     """How each vehicle was asked to differ from the settings."""
 
 
+@dataclass
+class Breaks:
+    """Couplings that a crash parted, which recovery makes again."""
+
+    mates: dict[str, dict[int, tuple[str, int]]] = field(default_factory=dict)
+    """By vehicle and end: the vehicle that it held, and by which end."""
+
+
 class Yard:
     def __init__(self, kit: "RailKit", rails: Rails) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._rails = kit, rails
         self.table = ctx.table("rail vehicle", Railcar)
         self._orders = ctx.state(Orders, "orders")
+        self._breaks = ctx.state(Breaks, "breaks")
         self._bodies, self._fleet = ctx.service(Bodies), ctx.service(Fleet)
         self._capabilities = ctx.service(Capabilities)
 
@@ -94,9 +103,15 @@ class Yard:
     def free_near(
         self, berth: Berth, ahead_m: float, behind_m: float, ignore: Container[str]
     ) -> Berth | None:
+        return next(self.free_berths(berth, ahead_m, behind_m, ignore), None)
+
+    def free_berths(
+        self, berth: Berth, ahead_m: float, behind_m: float, ignore: Container[str]
+    ) -> Iterator[Berth]:
+        """The nearest first."""
         shifts = sorted(range(-CRANE_M, CRANE_M + 1), key=abs)
         berths = (berth._replace(mark_m=berth.mark_m + shift) for shift in shifts)
-        return next((one for one in berths if not self.obstacle(one, ahead_m, behind_m, ignore)), None)
+        return (one for one in berths if not self.obstacle(one, ahead_m, behind_m, ignore))
 
     # Building.
 
@@ -128,6 +143,8 @@ class Yard:
     def forget(self, entity: str) -> None:
         if entity in self.table:
             self.isolate(entity, "despawned")
+            for end in (FRONT, REAR):
+                self._forget_break(entity, end)
             del self._orders.given[entity]
 
     # On and off the rails.
@@ -186,9 +203,13 @@ class Yard:
         if berth is None:
             self.isolate(entity, "moved")
             self.derail(entity, Mishap.MOVED)
-            return
-        ahead_m = car.ahead_m
-        for one, alike in train.items():
+        else:
+            self.seat_train(entity, berth, speed)
+
+    def seat_train(self, entity: str, berth: Berth, speed: float) -> None:
+        """Put a vehicle on the rails, with all that is coupled to it in line."""
+        ahead_m = self.table[entity].ahead_m
+        for one, alike in self._walk(entity):
             member, turned = self.table[one], 1.0 if alike else -1.0
             mark_m = berth.mark_m + berth.facing * (ahead_m - member.build.half_m)
             self.seat(one, Berth(berth.track, mark_m, turned * berth.facing), turned * speed)
@@ -221,20 +242,39 @@ class Yard:
         """From the end that the vehicle faces to the other."""
         return [one for one, _ in self._walk(entity)]
 
+    def formation(self, entity: str) -> dict[str, bool]:
+        """Its train as it was before a crash parted it, and whether each vehicle faces the same way."""
+        return dict(self._walk(entity, across_breaks=True))
+
+    def recouple(self, entity: str) -> None:
+        """Make again whichever of its couplings a crash parted."""
+        for end, (other, other_end) in list(self._breaks.mates.get(entity, {}).items()):
+            self.join(entity, end, other, other_end, GAP_M)
+
     def join(self, entity: str, end: int, other: str, other_end: int, gap_m: float) -> None:
         for one, its_end, mate, mates_end in (
             (entity, end, other, other_end),
             (other, other_end, entity, end),
         ):
+            self._forget_break(one, its_end)
             coupler = self.table[one].couplers[its_end]
             coupler.other, coupler.other_end, coupler.gap_m = self.table.index(mate), mates_end, gap_m
         self._regroup(entity)
+        # Halves that were joined by their far ends no longer belong together where they broke.
+        train = self.train_of(entity) if self._breaks.mates else []
+        for one in train:
+            for its_end, (mate, _) in list(self._breaks.mates.get(one, {}).items()):
+                if mate in train:
+                    self._forget_break(one, its_end)
 
     def part(self, entity: str, end: int, reason: str) -> None:
         """A driven locomotive keeps its brakes only if the train was parted on purpose."""
         if (other := self.neighbour(entity, end)) is None:
             return
         coupler = self.table[entity].couplers[end]
+        if reason in ("broken", "moved"):
+            self._breaks.mates.setdefault(entity, {})[end] = other, coupler.other_end
+            self._breaks.mates.setdefault(other, {})[coupler.other_end] = entity, end
         for one in (self.table[other].couplers[coupler.other_end], coupler):
             one.other, one.tension_n, one.snapped = NOBODY, 0.0, False
         for half in (entity, other):
@@ -249,14 +289,30 @@ class Yard:
         for end in (FRONT, REAR):
             self.part(entity, end, reason)
 
-    def _walk(self, entity: str) -> list[tuple[str, bool]]:
+    def _forget_break(self, entity: str, end: int) -> None:
+        mates = self._breaks.mates
+        if mate := mates.get(entity, {}).get(end):
+            for one, its_end in ((entity, end), mate):
+                del mates[one][its_end]
+                if not mates[one]:
+                    del mates[one]
+
+    def _mate(self, entity: str, end: int, across_breaks: bool) -> tuple[str, int] | None:
+        coupler = self.table[entity].couplers[end]
+        if coupler.other != NOBODY:
+            return self.table.entity_at(coupler.other), coupler.other_end
+        return self._breaks.mates.get(entity, {}).get(end) if across_breaks else None
+
+    def _walk(self, entity: str, *, across_breaks: bool = False) -> list[tuple[str, bool]]:
         """Each vehicle of its train, and whether it faces the same way."""
-        sides = []
+        sides, seen = [], {entity}
         for way in (FRONT, REAR):
-            found, coupler = [], self.table[entity].couplers[way]
-            while coupler.other != NOBODY:
-                found.append((self.table.entity_at(coupler.other), coupler.other_end != way))
-                coupler = self.table.at(coupler.other).couplers[1 - coupler.other_end]
+            found, mate = [], self._mate(entity, way, across_breaks)
+            while mate is not None and mate[0] not in seen:
+                other, other_end = mate
+                seen.add(other)
+                found.append((other, other_end != way))
+                mate = self._mate(other, 1 - other_end, across_breaks)
             sides.append(found)
         return [*reversed(sides[FRONT]), (entity, True), *sides[REAR]]
 
