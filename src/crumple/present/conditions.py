@@ -1,6 +1,7 @@
 """Each vehicle's damage, read again only when something has happened to it."""
 
 from crumple.core.events import Remover
+from crumple.kits.ship.internals import Internals
 from crumple.kits.vehicle.components import Fault, Parts
 from crumple.kits.vehicle.core import Damaged, Dent, Drive, Fleet, Health, Repaired
 from crumple.present.frame import Condition
@@ -9,6 +10,22 @@ from crumple.world import World
 
 _BURNING_EVERY_S = 1.0
 """Fire nibbles several times a second, and each new condition repeats all the dents."""
+_CAUSES = {
+    "crash": "Destroyed in a crash",
+    "fire": "Burnt out",
+    "blast": "Caught in a blast",
+    "bullet": "Shot to pieces",
+    "ring": "Caught outside the ring",
+    "structure": "Its structure failed",
+    "sank": "Sank in deep water",
+    "internal": "Exploded when its last system broke",
+}
+"""By the reason of the wreck. A game's own reasons are left for it to tell."""
+_EXPLOSIONS = {
+    "hit": "Exploded when a hit broke its last system",
+    "fire": "Exploded when fire destroyed its last system",
+    "heat": "Exploded when its last system overheated",
+}
 
 
 class ConditionReader:
@@ -78,7 +95,14 @@ class ConditionReader:
                 for dent in health.dents(vehicle)
             ],
             parts=self._faults(vehicle),
+            cause=self._cause(vehicle),
         )
+
+    def _cause(self, vehicle: str) -> str | None:
+        world, reason = self._world, self._world.service(Health).wreck_reason(vehicle)
+        if reason == "internal" and world.has_service(Internals) and vehicle in world.service(Internals):
+            return _EXPLOSIONS.get(world.service(Internals).explosion_cause(vehicle) or "", _CAUSES[reason])
+        return _CAUSES.get(reason or "")
 
     def _faults(self, vehicle: str) -> dict[str, str]:
         if not self._world.has_service(Parts):

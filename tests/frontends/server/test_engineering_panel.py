@@ -52,6 +52,14 @@ def test_a_guest_runs_their_own_ship_and_no_other(tmp_path):
         assert server.call(lambda world: world.service("vehicle.orders").work_order_list()) == []
 
 
+def test_the_panel_shows_what_each_system_gives_at_its_power(tmp_path):
+    with serving(hangar(tmp_path)) as server:
+        host = server.join()
+        ask(host, "power", "engine", 0)
+        shown = view(host, lambda view: view["coefficients"]["impulse"] < 1)["coefficients"]
+        assert (shown["impulse"], shown["beam"]) == (0, 1)
+
+
 def test_a_car_has_no_engineering():
     with serving("sumo") as server:
         host = server.join()

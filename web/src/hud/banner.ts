@@ -9,6 +9,8 @@ import { livesText } from "./pieces";
 
 const GO_S = 0.9;
 const NEWS_S = 2;
+/** Long enough to read why one is out. */
+const CAUSE_S = 5;
 /** A warning comes this far inside the ring's edge. */
 const RING_MARGIN_M = 2.5;
 
@@ -19,6 +21,12 @@ type Message = [tone: Tone, title: string, detail?: string];
 export function countdownNumber(moment: Moment): number {
   if (moment.state.match?.phase !== "countdown") return 0;
   return Math.max(1, Math.ceil(numberVariable(moment, "knockout.countdown") ?? 0));
+}
+
+/** Why a vehicle is a wreck, as the start of a line. */
+function causeOf({ view }: Moment, vehicle: string | null): string {
+  const cause = view.conditions.get(vehicle ?? "")?.cause;
+  return cause ? `${cause} · ` : "";
 }
 
 export class Banner {
@@ -57,7 +65,9 @@ export class Banner {
       const fate = victim.out
         ? `Finished ${victim.place}${ordinalSuffix(victim.place)}`
         : `${livesText(victim.lives)} left · Respawning`;
-      announce(NEWS_S, "bad", victim.out ? "Knocked out" : wrecked ? "Wrecked" : "Ring out", culprit + fate);
+      const title = victim.out ? "Knocked out" : wrecked ? "Wrecked" : "Ring out";
+      const cause = causeOf(moment, subject);
+      announce(cause && victim.out ? CAUSE_S : NEWS_S, "bad", title, cause + culprit + fate);
     } else if (view.effects.some(({ kind, entity }) => kind === "respawn" && entity === subject)) {
       this.news = null;
     }
@@ -72,22 +82,22 @@ export class Banner {
         : null;
     }
     if (session.status.paused && !session.replaying) {
-      return [
-        "plain",
-        "Paused",
-        session.status.host ? `Press ${this.bindings.keyName("pause")} to go on` : "Waiting for the host",
-      ];
+      const resume = document.body.classList.contains("touching")
+        ? "Open the menu and choose Resume"
+        : `Press ${this.bindings.keyName("pause")} to go on`;
+      return ["plain", "Paused", session.status.host ? resume : "Waiting for the host"];
     }
     if (this.counting) return ["count", String(countdownNumber(moment)), session.scene.description];
     const told = variable(moment, "rules.ownMessage") ?? variable(moment, "rules.message");
     if (typeof told === "string" && told) return ["told", told];
     if (this.news) return this.news.message;
     if (standingOf(state, subject)?.lives && view.conditions.get(subject ?? "")?.stage === "wrecked") {
-      return ["bad", "Wrecked", "Respawning"];
+      return ["bad", "Wrecked", `${causeOf(moment, subject)}Respawning`];
     }
     if (session.roaming && view.conditions.get(session.status.vehicle ?? "")?.stage === "wrecked") {
       const [recover, change] = ["recover", "switch"].map((command) => this.bindings.keyName(command));
-      return ["bad", "Wrecked", `${recover} to repair it · ${change} for another vehicle`];
+      const cause = causeOf(moment, session.status.vehicle);
+      return ["bad", "Wrecked", `${cause}${recover} to repair it · ${change} for another vehicle`];
     }
     const at = view.vehicles.get(subject ?? "")?.at;
     if (!at || subject !== session.status.vehicle) return null;

@@ -2,7 +2,7 @@
 
 import { changes, el } from "../dom";
 import type { Bindings } from "../input/bindings";
-import { type Moment, ownPerson } from "../session";
+import { type Moment, ownPerson, variable } from "../session";
 import type { Hint } from "../wire";
 
 const LEARNT_AFTER_S = 5;
@@ -35,7 +35,8 @@ export class Hints {
 
   constructor(private readonly bindings: Bindings) {}
 
-  update({ session, view, subject }: Moment): void {
+  update(moment: Moment): void {
+    const { session, view, subject } = moment;
     const person = ownPerson({ session, view });
     const walking = subject === person?.id;
     const driving = subject !== null && subject === session.status.vehicle && !session.replaying;
@@ -43,7 +44,9 @@ export class Hints {
     const drivenS = this.drivenS.get(type) ?? 0;
     const going = walking ? person.clip !== "idle" : driving && view.vehicles.get(subject)?.gas;
     if (going) this.drivenS.set(type, drivenS + view.seconds);
-    const leaving = person ? [GET_OUT] : session.roaming ? [SWITCH] : [];
+    // A prompt has the same key, and says what it does now.
+    const gettingOut = variable(moment, "interaction.prompt") ? [] : [GET_OUT];
+    const leaving = person ? gettingOut : session.roaming ? [SWITCH] : [];
     const hints = [...(walking ? ON_FOOT : [...(manner?.hints ?? CAR), ...leaving]), MENU];
     // Anything but a car has more to learn, and a take-off alone outlasts a car's lesson.
     const learnt = drivenS > LEARNT_AFTER_S * (manner || walking ? 5 : 1);

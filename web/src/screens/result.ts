@@ -27,14 +27,14 @@ export class Result {
     return !this.element.hidden;
   }
 
-  update({ session, state: { match }, now }: Moment): void {
+  update({ session, view, state: { match }, now }: Moment): void {
     if (match?.phase !== "finished" || session.replaying) this.playingAt = now;
     setShown(this.element, now - this.playingAt > DELAY_S);
     if (this.changed(this.shown, session, this.bindings.revision) && this.shown && match)
-      this.fill(session, match);
+      this.fill(session, match, view.conditions.get(session.status.vehicle ?? "")?.cause);
   }
 
-  private fill(session: Session, match: MatchStatus): void {
+  private fill(session: Session, match: MatchStatus, cause?: string | null): void {
     const { winner, standings } = match;
     const own = standings.find((row) => row.entity === session.status.vehicle);
     const won = own !== undefined && hasWon(match, own.entity);
@@ -52,6 +52,7 @@ export class Result {
     this.element.replaceChildren(
       el("small", "eyebrow", won ? session.scene.name : `${session.scene.name} · ${verdict}`),
       el("h1", won ? "won" : "", title),
+      own?.out && cause ? el("p", "", cause) : "",
       el(
         "div",
         "result-table",

@@ -34,7 +34,7 @@ class EngineeringPanel:
                 SystemView(name=one, power=power[one], coolant=coolant[one], heat=round(heat[one], _DIGITS))
                 for one in SYSTEMS
             ],
-            coefficients={name: round(one, _DIGITS) for name, one in internals.coefficients(ship).items()},
+            coefficients={name: round(one, _DIGITS) for name, one in internals.effectiveness(ship).items()},
             most_power=MOST_POWER,
             coolant=internals.free_coolant(ship) + sum(coolant.values()),
             priorities=dict(PRIORITIES) if world.has_service(WorkOrders) else {},

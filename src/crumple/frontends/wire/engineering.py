@@ -50,6 +50,7 @@ class EngineeringView(Record):
     teams: list[TeamView]
     systems: list[SystemView]
     coefficients: dict[str, float]
+    """What each gives: the state of its nodes times the output of its system's power."""
     most_power: float
     coolant: float
     """What the ship has to share among its systems."""

@@ -130,6 +130,7 @@ class Nodes:
         source = blame.source if blame.source in self._ctx.entities else None
         if not self._ctx.ask(ExplodeHook(entity=ship, source=source)).cancelled and self._kill(ship, source):
             inside.exploded = inside.lost = True
+            inside.last_cause = blame.cause
             self._ctx.emit(Exploded(entity=ship, source=source))
 
     def _kill(self, ship: str, source: str | None) -> bool:

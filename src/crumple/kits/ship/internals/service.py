@@ -107,6 +107,15 @@ class Internals(Service):
     def fires(self, ship: str) -> list[Cell]:
         return [fire.cell for fire in self._interiors[ship].fires]
 
+    def systems_left(self, ship: str) -> float:
+        """The share of its system nodes that are intact. It explodes at 0, whatever its hull."""
+        cells = [cell for cells in self.deck(ship).systems.values() for cell in cells]
+        return len(self._interiors.intact(ship, cells)) / len(cells) if cells else 1.0
+
+    def explosion_cause(self, ship: str) -> str | None:
+        """What broke its last system node, if it has exploded: hit, fire, heat or script."""
+        return self._interiors[ship].last_cause
+
     def exploded(self, ship: str) -> bool:
         return self._interiors[ship].exploded
 

@@ -73,6 +73,8 @@ class Interior:
     lost: bool = False
     """The ship is destroyed, and nothing happens inside it."""
     exploded: bool = False
+    last_cause: str | None = None
+    """What broke the system node whose loss made it explode: hit, fire, heat or script."""
     revision: int = 0
 
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -47,6 +48,11 @@ _NOTHING = 1e-9
 """Less health than this is rounding error."""
 
 
+@dataclass
+class WreckReasons:
+    by_vehicle: dict[str, str] = field(default_factory=dict)
+
+
 class Health(Service):
     name = "vehicle.damage"
 
@@ -58,6 +64,7 @@ class Health(Service):
         self._keepers = ctx.contributions(PartKeeper)
         self.admission = Admission(ctx, fleet)
         self._aftermath: deque[Hit] = deque()
+        self._wreck_reasons = ctx.state(WreckReasons, "wreck_reasons")
 
     @property
     def rules(self) -> DamageRules:
@@ -88,6 +95,11 @@ class Health(Service):
 
     def destroyed(self, entity: str) -> bool:
         return self._table[entity].vitals.wrecked
+
+    def wreck_reason(self, entity: str) -> str | None:
+        """The `reason` of the `vehicle.destroyed` that made it the wreck that it is."""
+        self._table.index(entity)
+        return self._wreck_reasons.by_vehicle.get(entity)
 
     def model(self, entity: str) -> DamageModel:
         return self.rules.model(entity, self.destroyed(entity))
@@ -254,6 +266,7 @@ class Health(Service):
         entity, driver = hit.vehicle, self._seats.driver_of(hit.vehicle)
         self._seats.eject_all(entity)
         self._set_wrecked(entity, True)
+        self._wreck_reasons.by_vehicle[entity] = hit.kind
         self.rules.rescaled(entity)
         for keeper in self._keepers:
             keeper.wrecked(hit)
@@ -286,6 +299,10 @@ class Health(Service):
         points.health = health
         self._set_wrecked(entity, health <= 0.0)
         self.rules.rescaled(entity)
+
+    def forget(self, entity: str) -> None:
+        self._wreck_reasons.by_vehicle.pop(entity, None)
+        self.admission.forget(entity)
 
     def _blame(self, source: str | None, instigator: str | None) -> tuple[str | None, str | None]:
         for entity in (source, instigator):
@@ -344,5 +361,6 @@ class Health(Service):
 
     def _set_wrecked(self, entity: str, wrecked: bool) -> None:
         self._table[entity].vitals.wrecked = wrecked
+        self._wreck_reasons.by_vehicle.pop(entity, None)
         nothing = Assessment([(ability, 0.0, "wrecked") for ability in ABILITIES])
         self._capabilities.report(entity, self._ctx.kit_id, nothing if wrecked else None)

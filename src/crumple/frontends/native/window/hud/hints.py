@@ -31,8 +31,11 @@ def keys_for(session: Session, subject: str, role: Role) -> list[Keys]:
     keys = [(one.label, one.controls) for one in actor.manner.hints] if actor and actor.manner else [*_CAR]
     if "engineering" in session.panels:
         keys.append(("Engineering", ["engineering"]))
-    if session.person:
-        keys.append(("Get out", ["spaceship.board+" if role == "pilot" else "interaction.use+"]))
+    if session.person and role == "pilot":
+        keys.append(("Get out", ["spaceship.board+"]))
+    elif session.person:
+        # A prompt has the same key, and says what it does now.
+        keys += [] if session.variable("interaction.prompt") else [("Get out", ["interaction.use+"])]
     elif session.roaming:
         keys.append(("Change vehicle", ["switch"]))
     return keys

@@ -14,6 +14,7 @@ from crumple.frontends.native.window.canvas import (
     GOOD,
     SHEET,
     WHITE,
+    Canvas,
     fitted,
     health_ink,
     ink,
@@ -26,6 +27,7 @@ from crumple.frontends.wire.messages import PanelCommand
 
 WIDTH, _INNER = 400, 368
 _ROW = 29
+_OUTPUT_ROW, _OUTPUT_COLUMNS = 19, 3
 _POWER_STEP, _COOLANT_STEP = 0.25, 1.0
 _TIERS = {"damaged": BAD, "worn": FAIR, "tuned": BOOST}
 _SOUND = ink("#4d586c")
@@ -37,7 +39,8 @@ def _command(session: Session, command: str, target: str, value: float | None = 
 
 def draw_engineering(buttons: Buttons, session: Session, view: EngineeringView) -> None:
     canvas = buttons.canvas
-    x, top = canvas.width - WIDTH + 16, canvas.height - 16 - _ROW * len(view.systems)
+    x, outputs_top = canvas.width - WIDTH + 16, canvas.height - 6 - _OUTPUT_ROW * _output_rows(view)
+    top = outputs_top - 4 - _ROW * len(view.systems)
     canvas.box(x - 16, 0, WIDTH, canvas.height, SHEET)
     canvas.text(x, 30, "ENGINEERING", 26, ACCENT)
     canvas.text(x + _INNER, 32, "G closes", 14, DIM, "right")
@@ -60,6 +63,20 @@ def draw_engineering(buttons: Buttons, session: Session, view: EngineeringView) 
                 act = None if wanted == value else partial(_command, session, command, system.name, wanted)
                 buttons.button(f"{command}{sign} {system.name}", (x + left + offset, y, 24, 24), sign, act)
         canvas.bar(x + 308, y + 8, 60, 8, system.heat, health_ink(1 - system.heat))
+    _draw_outputs(canvas, view, x, outputs_top)
+
+
+def _output_rows(view: EngineeringView) -> int:
+    return math.ceil(len(view.coefficients) / _OUTPUT_COLUMNS)
+
+
+def _draw_outputs(canvas: Canvas, view: EngineeringView, left: float, top: float) -> None:
+    width = (_INNER + 10) / _OUTPUT_COLUMNS
+    for index, (name, share) in enumerate(view.coefficients.items()):
+        row, column = divmod(index, _OUTPUT_COLUMNS)
+        x, y = left + width * column, top + _OUTPUT_ROW * row + 8
+        canvas.text(x, y, fitted(words(name).replace("Forward", "Fwd"), 13, width - 44), 13, DIM)
+        canvas.text(x + width - 10, y, f"{share:.0%}", 13, BOOST if share > 1 else health_ink(share), "right")
 
 
 def _about(node: NodeView | None) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from crumple.frontends.native.window.canvas import ACCENT, DIM, FAINT, WHITE, fitted, ink
+from crumple.frontends.native.window.canvas import ACCENT, BAD, DIM, FAINT, WHITE, fitted, ink
 from crumple.frontends.native.window.screens.buttons import Buttons
 from crumple.frontends.native.window.session import Session
 from crumple.frontends.native.window.wording import ordinal
@@ -31,6 +31,8 @@ def draw_result(buttons: Buttons, session: Session, open_menu: Callable[[], obje
     verdict = f"{session.name_of(winner.entity)} wins" if winner else "Nobody wins"
     canvas.text(x + 32, y + 34, fitted(session.scene.name if won else verdict, 17, 590), 17, DIM)
     canvas.text(x + 32, y + 76, title.upper(), 56, ACCENT if won else WHITE)
+    if own and own.out and (condition := session.conditions.get(own.entity)) and condition.cause:
+        canvas.text(x + 32, y + 128, condition.cause, 15, BAD)
     again = Restart(type="restart")
     buttons.button(
         "again", (x + 32, y + height - 68, 200, 42), "Play again (R)", lambda: session.send(again), 19
