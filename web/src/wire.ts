@@ -488,6 +488,8 @@ export interface Condition {
   zones: Record<string, number>;
   dents: Dent[];
   parts: Record<string, string>;
+  cause?: string | null;
+  labels?: Record<string, string>;
 }
 
 export interface Effect {

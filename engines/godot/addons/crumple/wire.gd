@@ -1933,6 +1933,8 @@ class Condition:
 	var zones: Dictionary[String, float]
 	var dents: Array[Dent]
 	var parts: Dictionary[String, String]
+	var cause: String
+	var labels: Dictionary[String, String]
 
 	static func from_json(json: Dictionary) -> Condition:
 		var made := Condition.new()
@@ -1951,6 +1953,10 @@ class Condition:
 				made.dents.append(Dent.from_json(item))
 		if json.get("parts") != null:
 			made.parts.assign(json["parts"])
+		if json.get("cause") != null:
+			made.cause = json["cause"]
+		if json.get("labels") != null:
+			made.labels.assign(json["labels"])
 		return made
 
 	func to_json() -> Dictionary:
@@ -1962,6 +1968,8 @@ class Condition:
 			"zones": zones,
 			"dents": dents,
 			"parts": parts,
+			"cause": CrumpleJson.text_or_null(cause),
+			"labels": labels,
 		}
 
 

@@ -580,6 +580,8 @@ namespace Crumple.Wire
         public Dictionary<string, double> Zones = new();
         public List<Dent> Dents = new();
         public Dictionary<string, string> Parts = new();
+        public string Cause;
+        public Dictionary<string, string> Labels = new();
     }
 
     /// <summary>Something to show and sound once. One incident makes one.</summary>
@@ -1579,6 +1581,8 @@ namespace Crumple.Wire
             record.Zones = json.Need("zones").AsMap(item0 => item0.AsDouble());
             record.Dents = json.Need("dents").AsList(item0 => ReadDent(item0));
             record.Parts = json.Need("parts").AsMap(item0 => item0.AsString());
+            if (json.Has("cause")) record.Cause = json["cause"].IsNull ? null : json["cause"].AsString();
+            if (json.Has("labels")) record.Labels = json["labels"].AsMap(item0 => item0.AsString());
             return record;
         }
 

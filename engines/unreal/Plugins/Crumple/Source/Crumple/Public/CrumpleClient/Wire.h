@@ -1168,6 +1168,8 @@ struct FCondition
 	TByName<double> Zones{};
 	std::vector<FDent> Dents{};
 	TByName<std::string> Parts{};
+	std::optional<std::string> Cause{};
+	TByName<std::string> Labels{};
 };
 
 inline bool Read(const FJson& Json, FCondition& Out)
@@ -1179,7 +1181,9 @@ inline bool Read(const FJson& Json, FCondition& Out)
 		&& ReadField(Json, "stage", Out.Stage, true)
 		&& ReadField(Json, "zones", Out.Zones, true)
 		&& ReadField(Json, "dents", Out.Dents, true)
-		&& ReadField(Json, "parts", Out.Parts, true);
+		&& ReadField(Json, "parts", Out.Parts, true)
+		&& ReadField(Json, "cause", Out.Cause, false)
+		&& ReadField(Json, "labels", Out.Labels, false);
 }
 
 /** Something to show and sound once. One incident makes one. */
