@@ -1,12 +1,37 @@
-"""Finding the models and images that a scene names. None means that there is no such thing."""
+"""Finding the models and images that a scene names."""
 
 from pathlib import Path
 
+from crumple.content.gltf import portable_glb
 from crumple.content.models import import_vehicle, store
 from crumple.content.project import FILE_NAME, read_project
-from crumple.core.errors import CrumpleError
+from crumple.core.errors import CrumpleError, unknown
 from crumple.core.files import on_disk
 from crumple.frontends.server.show import Show
+from crumple.kits.world.level import Level
+from crumple.present.models import BUILT_IN_MODELS, PERSON, model_glb
+from crumple.world import World
+
+
+def model_names(world: World) -> list[str]:
+    """Every model that the world's scenes and frames can name."""
+    level = world.service(Level).model_name() if world.has_service(Level) else None
+    return [*BUILT_IN_MODELS, PERSON, *([level] if level else []), *world.about.get("models", ())]
+
+
+def engine_model(world: World, folder: Path | None, name: str) -> bytes:
+    """One of `model_names`, as a GLB that needs no other file and no decoder."""
+    if name not in (names := model_names(world)):
+        raise unknown("model", name, names)
+    if name in (*BUILT_IN_MODELS, PERSON):
+        return model_glb(name)
+    if name not in world.about.get("models", ()):
+        glb = world.service(Level).model()
+    else:
+        glb = imported(name, folder) if store.source_of(name) else model_file(name, folder)
+    if glb is None:
+        raise CrumpleError(f"The file of the model {name} is missing from the project's folder, or damaged.")
+    return glb
 
 
 def project_asset(show: Show, name: str) -> bytes | None:
@@ -16,8 +41,20 @@ def project_asset(show: Show, name: str) -> bytes | None:
         return show.level_model()
     if store.source_of(name):
         return imported(name, show.folder)
-    path = inside(show.folder, name) or inside(show.folder, f"{name}.glb")
-    return path.read_bytes() if path else None
+    if name.lower().endswith(".glb"):
+        return model_file(name, show.folder)
+    path = inside(show.folder, name)
+    return path.read_bytes() if path else model_file(f"{name}.glb", show.folder)
+
+
+def model_file(name: str, folder: Path | None) -> bytes | None:
+    """A project's .glb file that is drawn as it is, such as a spaceship. None if missing or damaged."""
+    if folder is None or (path := inside(folder, name)) is None:
+        return None
+    try:
+        return portable_glb(path, folder)
+    except CrumpleError:
+        return None
 
 
 def imported(name: str, folder: Path | None) -> bytes | None:

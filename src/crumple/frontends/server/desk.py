@@ -1,5 +1,6 @@
 """`Desk`: answers an engine's requests about a live game, and keeps the events that it asked for."""
 
+import base64
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,14 +11,27 @@ from pydantic_core import PydanticSerializationError, to_jsonable_python
 from crumple.core.errors import CrumpleError
 from crumple.core.events import EVERYTHING, Event, Remover
 from crumple.core.record import plain
+from crumple.frontends.server.assets import engine_model
 from crumple.frontends.server.calling import call
 from crumple.frontends.server.geometry import set_geometry
 from crumple.frontends.server.live import LiveGame
 from crumple.frontends.server.show import Viewer
 from crumple.frontends.server.stepping import step
-from crumple.frontends.wire.engine import Call, EventsUpdate, Geometry, Request, Result, Step, Stepped
+from crumple.frontends.wire.engine import (
+    Call,
+    EventsUpdate,
+    Geometry,
+    ModelRequest,
+    Request,
+    Result,
+    Step,
+    Stepped,
+)
 from crumple.kits.play.routes import topic_of
 from crumple.world import World, engine_of
+
+MAX_MODEL_BYTES = 95 << 20
+"""In base64, it fits the 128 MB message that the add-ons accept."""
 
 
 def event_data(event: Event, tick: int) -> dict[str, Any]:
@@ -54,6 +68,9 @@ class Desk:
         """A `CrumpleError` refuses."""
         self._follow()
         answer: Result | Stepped
+        if isinstance(request, ModelRequest):
+            # Without events, so that a client may read it ahead of the messages that came before.
+            return Result(type="result", id=request.id, value=self._model(request.name))
         if isinstance(request, Step):
             if request.ticks and not self.lockstep:
                 raise CrumpleError(
@@ -81,6 +98,15 @@ class Desk:
     def leave(self, viewer: Viewer) -> None:
         if subscription := self._subscriptions.pop(viewer, None):
             subscription.stop()
+
+    def _model(self, name: str) -> str:
+        glb = engine_model(self._world, self._game.folder, name)
+        if len(glb) > MAX_MODEL_BYTES:
+            raise CrumpleError(
+                f"The model {name} is over the {MAX_MODEL_BYTES >> 20} MB that can be sent. "
+                "`crumple deliver` writes it into the game."
+            )
+        return base64.b64encode(glb).decode()
 
     def _subscribe(self, viewer: Viewer, names: Sequence[str]) -> None:
         topics = list(dict.fromkeys(map(topic_of, names)))

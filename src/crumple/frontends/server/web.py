@@ -12,7 +12,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from crumple.content.models import store
-from crumple.frontends.server.assets import imported, inside
+from crumple.frontends.server.assets import imported, inside, model_file
 from crumple.frontends.server.guards import WIDEN
 from crumple.frontends.server.limits import Limits
 from crumple.frontends.server.room import Room
@@ -66,7 +66,7 @@ def web_app(room: Room) -> Starlette:
             return Response(
                 _found(await run_in_threadpool(imported, name, room.show.folder)), media_type=_GLB
             )
-        return FileResponse(_found(inside(room.show.folder, file)), media_type=_GLB)
+        return Response(_found(await run_in_threadpool(model_file, file, room.show.folder)), media_type=_GLB)
 
     async def asset(request: Request) -> Response:
         check_token(request)

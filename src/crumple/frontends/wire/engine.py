@@ -67,6 +67,14 @@ class Geometry(Record):
     meshes: list[StaticMesh] = field(default_factory=list)
 
 
+class ModelRequest(Record):
+    """Asks for a model by the name that a scene gives it. The result is a self-contained GLB, in base64."""
+
+    type: Literal["model"]
+    id: RequestId
+    name: Annotated[str, Field(min_length=1, max_length=4096)]
+
+
 class DriveCommand(Record):
     """As `vehicle.drive`'s `drive`: it holds until it is changed, and a channel left out keeps its value."""
 
@@ -93,11 +101,11 @@ class Step(Record):
     contacts: list[HostContact] = field(default_factory=list)
 
 
-Request = Call | Subscribe | Geometry | Step
+Request = Call | Subscribe | Geometry | ModelRequest | Step
 
 
 class Result(Record):
-    """The answer to `call`, `subscribe` and `geometry`."""
+    """The answer to `call`, `subscribe`, `geometry` and `model`."""
 
     type: Literal["result"]
     id: int
