@@ -8,11 +8,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from engines.clients import answering, ends
 
+from crumple.frontends.deliver import deliver
 from crumple.frontends.wire.gdscript import gdscript
-from engines import crash
+from engines import crash, town
 
 pytestmark = pytest.mark.xdist_group("godot")
 
@@ -127,6 +129,28 @@ def test_taps_calls_and_a_level_reach_the_world_and_mistakes_are_explained(game)
     assert report["hull"] == 12
     # Spawned at z = 80 with no rotation, it drove along Godot's -z as far as the box at 60.
     assert 62 < report["at"][2] < 68
+
+
+@pytest.mark.parametrize("source", ["imported by the editor", "delivered", "served"])
+def test_an_imported_vehicle_and_a_level_are_drawn(game, tmp_path, source):
+    project = town.project(tmp_path / "town")
+    if source == "served":
+        world = {"project": str(project)}
+    else:
+        game = shutil.copytree(game, tmp_path / "game")
+        deliver("godot", game, project)
+        world = {}
+    if source == "imported by the editor":
+        assert "ERROR" not in godot(game, "--import")
+    above = town.placed([[0, 20, 20]])[0]
+    report = play(game, "models", world=world, above=above.tolist())
+    name, triangles = town.vehicle(project)
+    assert report["vehicles"][name] == {"triangles": triangles, "wheels": 4}
+    town.assert_is_the_level(np.array(report["corners"]))
+    assert report["kept"]
+    assert report["hit"] == pytest.approx(town.placed([[0, 4, 20]])[0], abs=0.01)
+    assert report["sent_back"] == 0
+    assert report["troubles"] == []
 
 
 def test_a_crash_of_vehicle_bodies_is_charged_once_and_faults_change_the_drive(game):

@@ -67,6 +67,31 @@ func calls() -> Dictionary:
 	}
 
 
+func models() -> Dictionary:
+	var world := _world()
+	await world.connected
+	var level := world.stage.level.get_child(0)
+	await world.spawn("car")
+	await world.step(1)
+	await physics_frame
+	var vehicles := {}
+	for vehicle: CrumpleVehicle in world.stage.vehicles.values():
+		var triangles := 0.0
+		for mesh in CrumpleModels.meshes(vehicle):
+			triangles += mesh.mesh.get_faces().size() / 3.0
+		vehicles[vehicle.actor.model] = {"triangles": triangles, "wheels": vehicle.wheels.size()}
+	var corners := PackedVector3Array()
+	for mesh in CrumpleModels.meshes(world.stage.level):
+		corners.append_array(mesh.global_transform * mesh.mesh.get_faces())
+	var above := CrumpleJson.vector3(plan.above)
+	var ray := PhysicsRayQueryParameters3D.create(above, above + 100 * Vector3.DOWN, CrumpleLevel.COLLISION_LAYER)
+	return {
+		"vehicles": vehicles, "corners": Array(corners), "kept": world.stage.level.get_children() == [level],
+		"hit": world.get_world_3d().direct_space_state.intersect_ray(ray).get("position"),
+		"sent_back": CrumpleGeometry.gather(world).meshes.size(),
+	}
+
+
 func host_crash() -> Dictionary:
 	var sample := _sample("host")
 	var world: CrumpleWorld = sample.world

@@ -57,7 +57,7 @@ const STEP_PATIENCE_S := 10.0
 @export var topics := PackedStringArray()
 ## Static collision shapes at and below this node are sent to each fresh world.
 @export var level: Node
-## Draw the project's ground, walls and ramps.
+## Draw the project's level, ground, walls and ramps.
 @export var draws_level := true
 @export_group("Server")
 @export var autostart := true
@@ -137,7 +137,7 @@ func start() -> void:
 	if host_physics and clock == Clock.REAL_TIME:
 		clock = Clock.LOCKSTEP
 	var folder := CrumpleServer.on_disk(project if project else CrumpleServer.usual_project())
-	stage.models = CrumpleModels.new(folder)
+	stage.models = CrumpleModels.new(_fetch_model)
 	stage.draws_level = draws_level
 	stage.lag_ticks = 3 if clock == Clock.REAL_TIME else 1
 	session = CrumpleSession.new()
@@ -259,6 +259,16 @@ func _request(message: RefCounted) -> CrumpleReply:
 	return reply
 
 
+## Blocks, since the scene that names the model is being built.
+func _fetch_model(model: String) -> PackedByteArray:
+	if session == null or session.client == null:
+		return PackedByteArray()
+	var reply := session.client.request_now(CrumpleWire.ModelRequestMessage.from_json({"name": model}))
+	if reply.code == "refused":
+		_report(refused, reply.code, reply.error)
+	return Marshalls.base64_to_raw(reply.value) if reply.ok else PackedByteArray()
+
+
 func _step_message(ticks: int) -> CrumpleWire.StepMessage:
 	var message := CrumpleWire.StepMessage.new()
 	message.ticks = ticks
@@ -274,6 +284,7 @@ func _on_heard(message: Dictionary) -> void:
 	match message.type:
 		"welcome":
 			_greeted = false
+			stage.models.retry_missing()
 		"scene":
 			scene = CrumpleWire.Scene.from_json(message.scene)
 			stage.show_scene(scene)

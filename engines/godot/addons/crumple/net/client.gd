@@ -58,6 +58,24 @@ func request(message: RefCounted) -> CrumpleReply:
 	return reply
 
 
+## Blocks for the answer, which alone is read. The messages before it wait for the next `poll`.
+func request_now(message: RefCounted) -> CrumpleReply:
+	var reply := request(message)
+	var deadline_ms := Time.get_ticks_msec() + 1000 * patience_s
+	while not reply.done:
+		link.poll()
+		var answer := link.take_answer(_last_id)
+		if answer:
+			_quiet_since_ms = Time.get_ticks_msec()
+			_settle(answer)
+		elif link.fault or Time.get_ticks_msec() > deadline_ms:
+			# The next poll ends the session, once its last messages have been read.
+			reply.fail(link.fault_code if link.fault else "timeout", "The Crumple server did not answer.")
+		else:
+			OS.delay_usec(SPIN_USEC)
+	return reply
+
+
 ## Blocks until the reply is settled. After `most_s` of silence, the session ends instead.
 func wait(reply: CrumpleReply, most_s: float) -> void:
 	poll(most_s)
@@ -103,6 +121,10 @@ func _hear(message: Dictionary) -> void:
 		_end(message.code, message.message)
 		return
 	heard.emit(message)
+	_settle(message)
+
+
+func _settle(message: Dictionary) -> void:
 	var id := int(message.id) if message.get("id") != null else 0
 	var reply: CrumpleReply = _waiting.get(id)
 	if reply == null:

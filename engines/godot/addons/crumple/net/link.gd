@@ -60,6 +60,12 @@ func next_message() -> Dictionary:
 	return _received.pop_front()
 
 
+## Removes the answer to a request from the queue. Empty if it has not arrived.
+func take_answer(id: int) -> Dictionary:
+	var index := _received.find_custom(func(message: Dictionary) -> bool: return message.get("id") == id)
+	return _received.pop_at(index) if index >= 0 else {}
+
+
 func close() -> void:
 	_peer.disconnect_from_host()
 

@@ -139,6 +139,8 @@ func _paint(mesh: MeshInstance3D, livery: Color) -> void:
 		skin.set_meta("glow", source.emission if source.emission_enabled else Color.BLACK)
 		skin.set_shader_parameter("colour", livery if source.resource_name == "paint" else source.albedo_color)
 		skin.set_shader_parameter("picture", source.albedo_texture)
+		skin.set_shader_parameter("uv_scale", source.uv1_scale)
+		skin.set_shader_parameter("uv_offset", source.uv1_offset)
 		skin.set_shader_parameter("glow", skin.get_meta("glow"))
 		skin.set_shader_parameter("metallic", source.metallic)
 		skin.set_shader_parameter("roughness", source.roughness)

@@ -8,6 +8,8 @@ const float BUCKLE = 0.75;
 
 uniform vec3 colour : source_color = vec3(1.0);
 uniform sampler2D picture : source_color, hint_default_white;
+uniform vec3 uv_scale = vec3(1.0);
+uniform vec3 uv_offset = vec3(0.0);
 uniform vec3 glow : source_color = vec3(0.0);
 uniform float metallic = 0.0;
 uniform float roughness = 0.5;
@@ -48,7 +50,7 @@ void fragment() {
 		vec3 facet = normalize(cross(dFdx(VERTEX), dFdy(VERTEX)));
 		NORMAL = normalize(mix(NORMAL, facet * sign(dot(facet, VIEW)), min(1.0, 2.0 * battered)));
 	}
-	vec3 paint = colour * COLOR.rgb * texture(picture, UV).rgb;
+	vec3 paint = colour * COLOR.rgb * texture(picture, UV * uv_scale.xy + uv_offset.xy).rgb;
 	ALBEDO = mix(paint * (1.0 - 0.35 * battered), vec3(0.06), 0.88 * charred);
 	EMISSION = glow * (1.0 - charred);
 	METALLIC = metallic;

@@ -9,6 +9,8 @@ const SHAKE_M := 0.3
 const SHAKE_FADE_PER_S := 2.5
 const SHAKE_REACH_M := 9.0
 const WALL_MARGIN_M := 1.0
+const LEVEL_MARGIN_M := 0.5
+const AIM_HEIGHT_M := 1.3
 const ON_FOOT := Vector2(5.0, 2.6)
 
 @export var world: CrumpleWorld
@@ -57,7 +59,7 @@ func _process(delta: float) -> void:
 	var ahead := Vector3(sin(_yaw), 0, cos(_yaw))
 	var jolt := Vector3(randf() - 0.5, randf() - 0.5, randf() - 0.5) * SHAKE_M * _shake
 	var eye := _inside_walls(_focus - ahead * _offset.x) + Vector3.UP * _offset.y + jolt
-	look_at_from_position(eye, _focus + 2 * ahead + 1.3 * Vector3.UP)
+	look_at_from_position(_clear_of_level(eye), _focus + 2 * ahead + AIM_HEIGHT_M * Vector3.UP)
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -78,6 +80,13 @@ func _inside_walls(eye: Vector3) -> Vector3:
 	var flat := Vector2(eye.x, eye.z) - venue.center
 	flat = venue.center + (flat.limit_length(reach) if venue.shape == "circle" else flat.clampf(-reach, reach))
 	return Vector3(flat.x, eye.y, flat.y)
+
+
+func _clear_of_level(eye: Vector3) -> Vector3:
+	var from := _focus + AIM_HEIGHT_M * Vector3.UP
+	var query := PhysicsRayQueryParameters3D.create(from, eye, CrumpleLevel.COLLISION_LAYER)
+	var hit := get_world_3d().direct_space_state.intersect_ray(query)
+	return hit.position.move_toward(from, LEVEL_MARGIN_M) if hit else eye
 
 
 func _on_effect(effect: CrumpleWire.Effect) -> void:

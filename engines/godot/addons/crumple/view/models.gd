@@ -1,10 +1,10 @@
 class_name CrumpleModels
 extends RefCounted
-## Loads each model once, and hands out copies.
+## Loads each model once, from the delivered files or the server, and hands out copies.
 
 const FOLDER := "res://crumple/models"
 
-var _project := ""
+var _fetch: Callable
 var _scenes: Dictionary[String, PackedScene] = {}
 
 
@@ -33,26 +33,62 @@ static func bounds(root: Node3D) -> AABB:
 	return box
 
 
-func _init(project_folder: String) -> void:
-	_project = project_folder
+## `fetch` takes a model's name, and returns its GLB from the server, or no bytes.
+func _init(fetch := func(_model: String) -> PackedByteArray: return PackedByteArray()) -> void:
+	_fetch = fetch
 
 
-## A built-in model by its name, or a .glb file by its path in the Crumple project. Null if it is missing.
+## A model, by the name that a scene gives it. Null if it cannot be had.
 func copy(model: String) -> Node3D:
 	if not _scenes.has(model):
-		_scenes[model] = _load(_project.path_join(model) if model.get_extension() else FOLDER.path_join(model + ".glb"))
+		_scenes[model] = _load(model)
 	return _scenes[model].instantiate() if _scenes[model] else null
 
 
-func _load(path: String) -> PackedScene:
+## Tries again, when next asked, for the models that could not be had.
+func retry_missing() -> void:
+	for model: String in _scenes.keys():
+		if _scenes[model] == null:
+			_scenes.erase(model)
+
+
+func _load(model: String) -> PackedScene:
+	# Other names are built in or hold a hash, so their delivered files cannot be stale.
+	var is_file_name := model.to_lower().ends_with(".glb")
+	var path := FOLDER.path_join(model if is_file_name else model + ".glb")
+	var sources: Array[Callable] = [_delivered.bind(path), _served.bind(model)]
+	if is_file_name:
+		sources.reverse()
+	for source in sources:
+		var scene: PackedScene = source.call()
+		if scene:
+			return scene
+	push_warning("Crumple cannot read the model %s. `crumple deliver godot` writes it." % path)
+	return null
+
+
+func _delivered(path: String) -> PackedScene:
 	if FileAccess.file_exists(path + ".import") and ResourceLoader.exists(path):
 		return load(path)
+	var file := CrumpleServer.on_disk(path)
+	return _parse(FileAccess.get_file_as_bytes(file)) if FileAccess.file_exists(file) else null
+
+
+func _served(model: String) -> PackedScene:
+	return _parse(_fetch.call(model))
+
+
+func _parse(glb: PackedByteArray) -> PackedScene:
 	var document := GLTFDocument.new()
 	var state := GLTFState.new()
-	var file := CrumpleServer.on_disk(path)
-	if not FileAccess.file_exists(file) or document.append_from_file(file, state) != OK:
-		push_warning("Crumple cannot read the model %s. `crumple deliver godot` writes the built-in ones." % path)
+	if glb.is_empty() or document.append_from_buffer(glb, "", state) != OK:
 		return null
+	# The editor's importer makes mipmaps, but GLTFDocument does not.
+	for texture in state.get_images():
+		if texture is ImageTexture:
+			var image := texture.get_image()
+			image.generate_mipmaps()
+			texture.set_image(image)
 	# Tracks that do not move are kept, or one clip would leave its pose behind in the next.
 	var root := document.generate_scene(state, 30, false, false)
 	var scene := PackedScene.new()

@@ -17,9 +17,10 @@ var people: Dictionary[String, CrumplePerson] = {}
 ## By entity, the nodes of Godot's own that vehicles are drawn on. Each faces its +z.
 var anchors: Dictionary[String, Node3D] = {}
 var scenery: CrumpleScenery
+var level := CrumpleLevel.new()
 var draws_level := true
 var lag_ticks := 3.0
-var models := CrumpleModels.new("")
+var models := CrumpleModels.new()
 
 var _scene: CrumpleWire.Scene
 var _queue: Array[CrumpleWire.Frame] = []
@@ -35,6 +36,7 @@ func _init() -> void:
 	top_level = true
 	# Poses are blended here already.
 	physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
+	add_child(level)
 
 
 func show_scene(scene: CrumpleWire.Scene) -> void:
@@ -46,6 +48,7 @@ func show_scene(scene: CrumpleWire.Scene) -> void:
 		_discard(scenery)
 	scenery = CrumpleScenery.new(scene, draws_level, models)
 	add_child(scenery)
+	level.show_level(scene.landscape.level if draws_level else null, models)
 	for actor in scene.actors:
 		_cast(actor)
 	_to = null
