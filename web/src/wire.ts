@@ -4,7 +4,7 @@ export const PROTOCOL = "crumple.wire/1";
 
 export const MILD_STATES = ["loose", "cracked", "punctured", "bent", "damaged", "worn", "strained", "weak"];
 
-export type ClientMessage = Hello | Input | Rename | Switch | Recover | PanelCommand | Pause | Restart | Configure | Inspect | Tamper | Seek | Pace | Call | Subscribe | Geometry | Step;
+export type ClientMessage = Hello | Input | Rename | Switch | Recover | PanelCommand | Pause | Restart | Configure | Inspect | Tamper | Seek | Pace | Call | Subscribe | Geometry | ModelRequest | Step;
 
 export type ServerMessage = Welcome | Status | SceneUpdate | FrameUpdate | SettingsUpdate | Inspection | PanelUpdate | Problem | Result | Stepped | EventsUpdate;
 
@@ -105,6 +105,12 @@ export interface Geometry {
   id: number;
   boxes?: StaticBox[];
   meshes?: StaticMesh[];
+}
+
+export interface ModelRequest {
+  type: "model";
+  id: number;
+  name: string;
 }
 
 export interface Step {

@@ -409,6 +409,30 @@ class GeometryMessage:
 		}
 
 
+## Asks for a model by the name that a scene gives it. The result is a self-contained GLB, in base64.
+class ModelRequestMessage:
+	var type: String = "model"
+	var id: int
+	var name: String
+
+	static func from_json(json: Dictionary) -> ModelRequestMessage:
+		var made := ModelRequestMessage.new()
+		if json.get("type") != null:
+			made.type = json["type"]
+		if json.get("id") != null:
+			made.id = json["id"]
+		if json.get("name") != null:
+			made.name = json["name"]
+		return made
+
+	func to_json() -> Dictionary:
+		return {
+			"type": type,
+			"id": id,
+			"name": name,
+		}
+
+
 ## Gives the commands, and then runs the ticks. In real time `ticks` must be 0.
 class StepMessage:
 	var type: String = "step"
@@ -720,7 +744,7 @@ class ProblemMessage:
 		}
 
 
-## The answer to `call`, `subscribe` and `geometry`.
+## The answer to `call`, `subscribe`, `geometry` and `model`.
 class ResultMessage:
 	var type: String = "result"
 	var id: int

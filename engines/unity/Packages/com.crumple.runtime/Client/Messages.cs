@@ -145,6 +145,14 @@ namespace Crumple.Wire
         public Json ToJson() => Codec.Write(this);
     }
 
+    /// <summary>Asks for a model by the name that a scene gives it. The result is a self-contained GLB, in base64.</summary>
+    public sealed class ModelRequest : IClientMessage
+    {
+        public long Id;
+        public string Name;
+        public Json ToJson() => Codec.Write(this);
+    }
+
     /// <summary>Gives the commands, and then runs the ticks. In real time `ticks` must be 0.</summary>
     public sealed class Step : IClientMessage
     {
@@ -229,7 +237,7 @@ namespace Crumple.Wire
         public long? Id;
     }
 
-    /// <summary>The answer to `call`, `subscribe` and `geometry`.</summary>
+    /// <summary>The answer to `call`, `subscribe`, `geometry` and `model`.</summary>
     public sealed class Result
     {
         public long Id;
@@ -1088,6 +1096,15 @@ namespace Crumple.Wire
             json["id"] = record.Id;
             if (record.Boxes?.Count > 0) json["boxes"] = Json.From(record.Boxes, item0 => Write(item0));
             if (record.Meshes?.Count > 0) json["meshes"] = Json.From(record.Meshes, item0 => Write(item0));
+            return json;
+        }
+
+        public static Json Write(ModelRequest record)
+        {
+            var json = Json.Object();
+            json["type"] = "model";
+            json["id"] = record.Id;
+            json["name"] = record.Name;
             return json;
         }
 

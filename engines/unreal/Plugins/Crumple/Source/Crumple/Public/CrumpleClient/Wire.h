@@ -323,6 +323,23 @@ inline FJson Write(const FGeometry& In)
 	return Json;
 }
 
+/** Asks for a model by the name that a scene gives it. The result is a self-contained GLB, in base64. */
+struct FModelRequest
+{
+	std::string Type = "model";
+	std::int64_t Id{};
+	std::string Name{};
+};
+
+inline FJson Write(const FModelRequest& In)
+{
+	FJson Json = FJson::Object();
+	Json.Set("type", Write(In.Type));
+	Json.Set("id", Write(In.Id));
+	Json.Set("name", Write(In.Name));
+	return Json;
+}
+
 /** As `vehicle.drive`'s `drive`: it holds until it is changed, and a channel left out keeps its value. */
 struct FDriveCommand
 {
@@ -1750,7 +1767,7 @@ inline bool Read(const FJson& Json, FProblem& Out)
 		&& ReadField(Json, "id", Out.Id, false);
 }
 
-/** The answer to `call`, `subscribe` and `geometry`. */
+/** The answer to `call`, `subscribe`, `geometry` and `model`. */
 struct FResult
 {
 	std::string Type = "result";
