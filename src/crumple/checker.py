@@ -22,12 +22,13 @@ from crumple.core.errors import CrumpleError, quote, unknown
 from crumple.core.files import PathLike
 from crumple.core.hooks import mutable_fields
 from crumple.core.kit import settings_type
+from crumple.core.overridden import overridden_settings
 from crumple.core.record import camel
 from crumple.core.schema import Settings, parse
 from crumple.core.taps import Tap
 from crumple.kits import BUILT_IN
 from crumple.kits.world.spawn import Archetype, Instance, Spawner
-from crumple.world import World
+from crumple.world import World, engine_of
 
 T = TypeVar("T")
 
@@ -222,6 +223,11 @@ class _Checker:
             readers = [one for one in map(self._catalogue.get, installed) if name in one.collections]
             if value_at(draft.data, steps) and not readers:
                 self._note_unused(steps, f"no installed kit reads {name!r}.", f"Install {kit.id!r}.")
+        for kit_id, settings in overridden_settings(engine_of(world).kits).items():
+            for path, reason in settings.items():
+                steps = ("kits", kit_id, *path.split("."))
+                if value_at(draft.data, steps) is not None:
+                    self._note_unused(steps, f"{kit_id}.{path} has no effect. {reason}", "Take it out.")
         askers = {hook.topic: (kit, hook) for kit in self._catalogue for hook in kit.hooks}
         asked = {hook.topic for kit in map(self._catalogue.get, installed) for hook in kit.hooks}
         for steps in draft.each(("hooks",)):

@@ -79,7 +79,15 @@ class Kit:
         """The state came from a file: raise a CrumpleError if a kernel could not safely read it."""
 
     def explain(self, entity: str) -> Mapping[str, Any]:
-        """What the kit knows about an entity. Sentences under "notes" join the readable summary."""
+        """What the kit knows about an entity.
+
+        Lists of sentences join the readable summary: "notes" for how it is and why, "history" for what
+        happened to it, and "advice" for what would help. The kit that owns it opens with a "headline".
+        """
+        return {}
+
+    def overrides(self) -> Mapping[str, Mapping[str, str]]:
+        """The settings that have no effect because of this kit: `{kit id: {"damage.health": reason}}`."""
         return {}
 
 

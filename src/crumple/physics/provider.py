@@ -62,7 +62,8 @@ class PhysicsProvider(Kit):
         states = {"fixed": body.fixed, "frozen": body.frozen, "asleep": body.asleep, "simulated": True}
         state = next(name for name, holds in states.items() if holds)
         touching = [contact.other or "ground" for contact in self.contacts.of(entity)]
-        notes = [f"Its body is {state}."] if state != "simulated" else []
-        notes += [f"It presses against {', '.join(touching)}."] if touching else []
+        notes = [f"Its body is {state}."] if state in ("fixed", "frozen") else []
+        if others := [other for other in dict.fromkeys(touching) if other != "ground"]:
+            notes.append(f"It is touching {', '.join(others)}.")
         facts = {"owner": self.id, "state": state, "speed": length(vec(body.velocity)), "touching": touching}
         return {"physics": facts, "notes": notes}

@@ -334,3 +334,26 @@ def test_a_contestant_on_its_roof_is_counted_out_only_with_a_limit(limit, reason
     world.service(Bodies).place(car, (-20, 1.6, -20), (0, 0, 1, 0))
     run(world, 4)
     assert [one.reason for one in fell] == reasons
+
+
+def test_cars_removed_by_lowering_cars_leave_the_standings():
+    world = crumple.World.from_project("derby", config={"match.knockout": {"countdown": 0}})
+    knockout, eliminated = world.service(Knockout), heard(world, "knockout.eliminated")
+    world.step(30)
+    kept = knockout.contestants()[:3]
+    world.configure("vehicle.rivals", {"cars": 3})
+    world.step(30)
+    assert sorted(row.entity for row in knockout.standings()) == sorted(kept)
+    assert (eliminated, knockout.phase()) == ([], "playing")
+    world.configure("vehicle.rivals", {"cars": 5})
+    world.step()
+    assert [row.out for row in knockout.standings()] == [False] * 5
+
+
+def test_a_match_remembers_why_it_ended():
+    world, called, _ = match()
+    assert called.reason() is None
+    world.do("end_match")
+    world, timed, _ = match(timeLimit=0.1)
+    world.step(10)
+    assert (called.reason(), timed.reason()) == ("called", "time")

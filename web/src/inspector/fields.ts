@@ -135,7 +135,10 @@ export function objectField(
       commit({ ...current, [key]: value }, { [key]: value }),
     );
     const label = el("div", "setting-name", words(key), el("small", "", property.description ?? ""));
-    return { key, property, one, row: el("div", "setting", label, one.element) };
+    const row = el("fieldset", "setting", label, one.element);
+    row.disabled = property.readOnly === true;
+    if (property.unusedBecause) label.append(el("small", "unused", `No effect: ${property.unusedBecause}`));
+    return { key, property, one, row };
   });
   return {
     element: el("div", "group", ...fields.map(({ row }) => row)),

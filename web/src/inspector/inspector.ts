@@ -7,7 +7,7 @@ import { choice } from "../screens/options";
 import type { Moment } from "../session";
 import type { Inspection } from "../wire";
 import { PartsPage } from "./parts";
-import { explanation, log, timings } from "./readouts";
+import { ExplainPage, log, timings } from "./readouts";
 import { SettingsPage } from "./settings";
 
 const PAGES = ["Explain", "Parts", "Events", "Taps", "Timings", "Settings"] as const;
@@ -17,6 +17,7 @@ export class Inspector {
   readonly element: HTMLElement;
   readonly settings: SettingsPage;
   private readonly parts: PartsPage;
+  private readonly explain = new ExplainPage();
   private readonly vehicle = named(el("select"), "Vehicle to inspect");
   private readonly readout = el("div");
   private readonly sessionChanged = changes();
@@ -111,7 +112,9 @@ export class Inspector {
   private draw(): void {
     setShown(this.settings.element, this.page === "Settings");
     setShown(this.parts.element, this.page === "Parts" && this.latest !== null && !this.barred);
-    this.readout.replaceChildren(...this.lines());
+    const lines = this.lines();
+    // Taking an element out of the page would lose a click that has begun on it.
+    if (lines[0] !== this.readout.firstChild) this.readout.replaceChildren(...lines);
   }
 
   private lines(): HTMLElement[] {
@@ -120,7 +123,10 @@ export class Inspector {
     if (this.barred) return [el("p", "note", this.barred)];
     if (!latest) return [el("p", "note", "Nothing to show yet.")];
     if (page === "Parts") return [];
-    if (page === "Explain") return explanation(latest);
+    if (page === "Explain") {
+      this.explain.show(latest);
+      return [this.explain.element];
+    }
     if (page === "Events") return log(latest.events, "Nothing has happened to this vehicle lately.");
     if (page === "Taps") return log(latest.taps, "No tap has fired lately.");
     return timings(latest, this.hz);

@@ -4,9 +4,17 @@ import { el, setStyle } from "../dom";
 import { brief, isObject, words } from "../format";
 import type { Inspection, LoggedEvent } from "../wire";
 
-export function explanation({ explain }: Inspection): HTMLElement[] {
-  const { summary, ...facts } = explain;
-  return [el("p", "summary", brief(summary)), ...tree(facts)];
+/** Updated in place, so that its details stay open or shut. */
+export class ExplainPage {
+  private readonly summary = el("div", "summary");
+  private readonly facts = el("div");
+  readonly element = el("div", "", this.summary, el("details", "", el("summary", "", "Details"), this.facts));
+
+  show({ explain: { summary, ...facts } }: Inspection): void {
+    const paragraphs = brief(summary).split("\n");
+    this.summary.replaceChildren(...paragraphs.map((text) => el("p", "", text)));
+    this.facts.replaceChildren(...tree(facts));
+  }
 }
 
 function tree(facts: Record<string, unknown>): HTMLElement[] {

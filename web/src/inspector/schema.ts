@@ -3,6 +3,9 @@
 export interface Schema {
   type?: string;
   description?: string;
+  readOnly?: boolean;
+  /** Why the setting has no effect in this world. */
+  unusedBecause?: string;
   default?: unknown;
   enum?: unknown[];
   const?: unknown;

@@ -13,6 +13,7 @@ export class SettingsPage {
   private readonly changed = changes();
   private fields = new Map<string, Field>();
   private kits: KitSettings[] = [];
+  /** From an edit until the server answers it, with new settings or a refusal. */
   private editing = false;
 
   constructor(private readonly send: Send) {
@@ -30,14 +31,14 @@ export class SettingsPage {
 
   show(kits: KitSettings[]): void {
     this.kits = kits;
+    this.editing = false;
     if (this.changed(JSON.stringify(kits.map(({ kit, schema }) => [kit, schema])))) this.build();
     for (const { kit, current } of kits) this.fields.get(kit)?.show(current);
   }
 
-  /** Shows why the last edit was refused, and puts the real values back. False if there was no edit. */
+  /** Shows why an edit was refused, and puts the real values back. False if it cannot be shown here. */
   refuse(message: string): boolean {
-    if (!this.editing) return false;
-    this.editing = false;
+    if (!this.editing || this.element.closest("[hidden]")) return false;
     setText(this.problem, message);
     setShown(this.problem, true);
     this.show(this.kits);
@@ -45,6 +46,7 @@ export class SettingsPage {
   }
 
   private build(): void {
+    const open = [...this.forms.querySelectorAll("[open] > summary")].map((one) => one.textContent);
     this.fields = new Map();
     this.forms.replaceChildren(
       ...this.kits.map(({ kit, description, schema }) => {
@@ -54,7 +56,8 @@ export class SettingsPage {
           this.send({ type: "configure", kit, settings });
         });
         this.fields.set(kit, form);
-        return el("details", "", el("summary", "", kit), el("p", "note", description), form.element);
+        const details = el("details", "", el("summary", "", kit), el("p", "note", description), form.element);
+        return Object.assign(details, { open: open.includes(kit) });
       }),
     );
   }

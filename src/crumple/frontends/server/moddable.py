@@ -1,6 +1,7 @@
 """The settings that may be changed while a game runs: all but those marked `NotModdable`."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from inspect import cleandoc
 from typing import Any
 
@@ -11,20 +12,23 @@ from crumple.core.errors import CrumpleError, unknown
 from crumple.core.kit import settings_type
 from crumple.core.memo import memo
 from crumple.core.moddable import Path, fixed_among, fixed_paths
+from crumple.core.overridden import overridden_settings
 from crumple.core.schema import respell
 from crumple.frontends.wire.messages import KitSettings
 from crumple.kits import BUILT_IN
-from crumple.world import World
+from crumple.world import World, engine_of
 
 
 def describe_settings(world: World) -> list[KitSettings]:
-    catalogue, described = Catalogue(BUILT_IN), []
+    catalogue, described, overridden = Catalogue(BUILT_IN), [], overridden_settings(engine_of(world).kits)
     for kit in (catalogue.get(kit_id) for kit_id in world.kits() if kit_id in catalogue.ids()):
         kind = settings_type(kit)
         if (schema := _schema(kind)).get("properties"):
             current = world.settings(kit.id)
             for path in fixed_paths(kind):
                 _remove(current, path)
+            if kit.id in overridden:
+                schema = _marked_read_only(schema, overridden[kit.id])
             summary = cleandoc(kit.__doc__ or "").partition("\n\n")[0]
             described.append(KitSettings(kit=kit.id, description=summary, schema=schema, current=current))
     return described
@@ -38,6 +42,11 @@ def configure(world: World, kit: str, changes: Mapping[str, Any]) -> None:
     spelt = respell(kind, changes, kit)
     if fixed := fixed_among(kind, spelt):
         raise CrumpleError(f"{kit}: {fixed} is fixed during a game. Set it in the project, or with --set.")
+    for path, reason in overridden_settings(engine_of(world).kits).get(kit, {}).items():
+        steps = tuple(path.split("."))
+        # A form sends the whole of a group of settings, so only a new value counts as an edit.
+        if _at(spelt, steps) not in (None, _at(world.settings(kit), steps)):
+            raise CrumpleError(f"{kit}: changing {path} would have no effect. {reason}")
     world.configure(kit, spelt)
 
 
@@ -49,6 +58,15 @@ def fixed_differ(one: BaseModel, other: BaseModel) -> bool:
 
 def _at(values: Any, path: Path) -> Any:
     return _at(values.get(path[0]), path[1:]) if path and isinstance(values, dict) else values
+
+
+def _marked_read_only(schema: dict[str, Any], reasons: Mapping[str, str]) -> dict[str, Any]:
+    marked = deepcopy(schema)
+    for path, reason in reasons.items():
+        steps = tuple(step for key in path.split(".") for step in ("properties", key))
+        if setting := _at(marked, steps):
+            setting.update(readOnly=True, unusedBecause=reason)
+    return marked
 
 
 def _remove(values: Any, path: Path) -> None:

@@ -1,6 +1,7 @@
 """The kit `vehicle.boostpads`: pads on the ground that refill the boost of whoever drives over them."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -186,6 +187,12 @@ class BoostPadsKit(Kit):
 
     def configured(self, before: BoostPadsSettings) -> None:
         self.start()
+
+    def overrides(self) -> Mapping[str, Mapping[str, str]]:
+        if not self.ctx.documents("boost_pads", PadDocument):
+            return {}
+        reason = "The project's boost_pads override it."
+        return {self.id: dict.fromkeys(("count", "radius", "center", "big"), reason)}
 
     def restored(self, cache: bytes | None) -> None:
         self.start()

@@ -5,11 +5,13 @@ from functools import partial
 from typing import Any
 
 from crumple.core.errors import CrumpleError
+from crumple.core.explanation import listed
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.kits.vehicle.components import contract
 from crumple.kits.vehicle.components.gate import Guards
 from crumple.kits.vehicle.components.keeper import Keeper
+from crumple.kits.vehicle.components.labels import fault_label, part_label
 from crumple.kits.vehicle.components.owners import OWNERS, PartOwner
 from crumple.kits.vehicle.components.service import Parts
 from crumple.kits.vehicle.components.settings import ComponentsSettings, Guard
@@ -17,6 +19,9 @@ from crumple.kits.vehicle.core import Gate, PartKeeper
 from crumple.kits.world.spawn import Component
 
 _GUARD = "damage_guard"
+_TRIM = ("body", "glass", "light")
+"""The owners of parts that do not change how a vehicle drives."""
+_MAX_TRIM_NAMED = 3
 
 
 class ComponentsKit(Kit):
@@ -69,11 +74,21 @@ class ComponentsKit(Kit):
         if entity not in self._keeper.fleet.table:
             return {}
         faults = self._parts.faults(entity)
-        listed = ", ".join(f"{part} is {state}" for part, state in faults.items())
+        owners = self._parts.owners(entity) if faults else {}
+        trim = [part for part in faults if owners[part] in _TRIM]
+        working = [part for part in faults if part not in trim]
+        named = working if len(trim) > _MAX_TRIM_NAMED else working + trim
+        found = [fault_label(part, faults[part]) for part in named]
+        if len(named) < len(faults):
+            found.append(f"damage to {len(trim)} panels, windows and lights")
+        needs_repair = working and not self._keeper.fleet.table[entity].vitals.wrecked
         return {
             "damage": {"partsOwner": self.id, "faults": faults, "fuel": self._parts.fuel(entity)},
             "diagnosis": {"damageOwner": f"vehicle.core, with parts kept by {self.id}"},
-            "notes": [f"Of its parts, {listed}."] if faults else [],
+            "notes": [f"Faults: {listed(found)}."] if faults else [],
+            "advice": [f"Repair the {listed([part_label(part) for part in working])}."]
+            if needs_repair
+            else [],
         }
 
     def _ladder(self, owner: str) -> Any:

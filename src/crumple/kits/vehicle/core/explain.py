@@ -1,8 +1,10 @@
 """Why a vehicle is, or is not, moving: the part of the answer that `vehicle.core` owns."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from crumple.core.context import Context
+from crumple.core.explanation import listed, with_article
 from crumple.kits.vehicle.core.capability import Capabilities
 from crumple.kits.vehicle.core.claims import Claims
 from crumple.kits.vehicle.core.crashes import Crashes
@@ -59,6 +61,28 @@ _HOLDERS = {
     "post_failure": "its driver has failed",
     "reaction": "a reaction is holding it",
 }
+_DRIVERS = {
+    "player": "A player",
+    "ai": "A bot",
+    "script": "A script",
+    "match": "The match",
+    "reaction": "A reaction",
+    "post_failure": "The fallback for a failed driver",
+}
+_REMEDIES = {
+    "nobody commands it": "Give it a driver, a goal or a drive command.",
+    "its handbrake is on": "Release the handbrake.",
+    "its brake is on": "Release the brake.",
+    "its throttle is 0": "Give it some throttle.",
+    _HOLDERS["post_failure"]: "Seat another driver, or claim its controls.",
+    _BECAUSE["overturned"]: "Request recovery to put it back on its wheels.",
+    _BECAUSE["blocked"]: "Reverse, or steer round what blocks it.",
+    _BECAUSE["shallows"]: "Reverse into deeper water.",
+    _BECAUSE["derailed"]: "Put it back on the track.",
+    _BECAUSE["stall"]: "Lower the nose to gain speed.",
+    _BECAUSE["no_lift"]: "Gain speed or power.",
+}
+"""By the reason that is given."""
 
 
 def explain_vehicle(ctx: Context, entity: str, crashes: Crashes) -> dict[str, Any]:
@@ -73,21 +97,20 @@ def explain_vehicle(ctx: Context, entity: str, crashes: Crashes) -> dict[str, An
     able, ready = ctx.service(Capabilities).of(entity), not ctx.service(Bodies).table[entity].frozen
 
     reason = None if state.speed >= _MOVING_MPS else _why_still(state, claims)
-    notes = [f"It is not moving, because {reason}." if reason else f"It is moving at {state.speed:.1f} m/s."]
-    if not reason and state.limit in _BECAUSE:
-        notes.append(f"Its command is {state.outcome}, because {_BECAUSE[state.limit]}.")
-    if claims:
-        outranked = f", ahead of {' and '.join(claims[1:])}" if claims[1:] else ""
-        notes.append(f"The source {claims[0]} commands it{outranked}.")
-    notes.append(f"It has {state.health:.0f} of {most:.0f} health and is {health.stage(entity)}.")
-    if crash is not None:
-        other = crash["other"] or ("something that is gone" if crash["gone"] else "the ground")
-        notes.append(f"It last hit {other} at {crash['speed']:.0f} m/s, {crash['secondsAgo']:.1f} s ago.")
+    name = f"{ctx.entities[entity].kind.replace('_', ' ').capitalize()} {entity}"
+    headline = [f"{name} {_condition(state, health.stage(entity), most)}.", _motion(state, reason)]
+    notes, history = [], []
+    if claims and not state.destroyed:
+        outranked = f", ahead of {listed(claims[1:])}" if claims[1:] else ""
+        driver = _DRIVERS.get(claims[0], "A kit")
+        headline.append(f"{driver} has the controls (source {claims[0]}{outranked}).")
     if able.hazards:
-        notes.append(f"Hazards: {', '.join(able.hazards).replace('_', ' ')}.")
+        notes.append(f"Hazards: {listed(able.hazards).replace('_', ' ')}.")
+    if crash is not None:
+        history.append(_last_crash(ctx, crash))
     if refusal:
         because = f", because {_REFUSED_BECAUSE[refusal]}" if refusal in _REFUSED_BECAUSE else ""
-        notes.append(f"The last hit was refused: {refusal}{because}.")
+        history.append(f"The last hit was refused: {refusal}{because}.")
     return {
         "moving": reason is None,
         "whyNotMoving": reason,
@@ -125,8 +148,46 @@ def explain_vehicle(ctx: Context, entity: str, crashes: Crashes) -> dict[str, An
             "recoverySeconds": None,
             "nextCheck": {"by": "vehicle.capability", "seconds": able.recheck},
         },
+        "headline": headline,
         "notes": notes,
+        "history": history,
+        "advice": _advice(state, reason, able.hazards),
     }
+
+
+def _condition(state: VehicleState, stage: str, max_health: float) -> str:
+    if state.destroyed:
+        return "is wrecked"
+    if state.health >= max_health:
+        return f"has all of its {max_health:.0f} health"
+    health = f"{max(1, round(state.health))} of {max_health:.0f} health"
+    return f"has {health}" if stage == "intact" else f"is {stage}, with {health}"
+
+
+def _motion(state: VehicleState, why_still: str | None) -> str:
+    if why_still:
+        return f"It is not moving, because {why_still}."
+    limit = f", and {_BECAUSE[state.limit]}" if state.limit in _BECAUSE else ""
+    return f"It is moving at {state.speed:.1f} m/s{limit}."
+
+
+def _last_crash(ctx: Context, crash: Mapping[str, Any]) -> str:
+    other = "something that is gone" if crash["gone"] else "the ground"
+    if crash["other"]:
+        other = f"{crash['other']}, {with_article(ctx.entities[crash['other']].kind)},"
+    if crash["speed"] < 1.0:
+        return f"It last brushed {other} {crash['secondsAgo']:.1f} s ago."
+    return f"It last hit {other} at {crash['speed']:.0f} m/s, {crash['secondsAgo']:.1f} s ago."
+
+
+def _advice(state: VehicleState, why_still: str | None, hazards: Sequence[str]) -> list[str]:
+    if state.destroyed:
+        return ["A repair brings a wreck back."]
+    if "submerged" in hazards:
+        return ["Move it out of the water."]
+    urgent = ["A repair would put the fire out."] if "fire" in hazards else []
+    remedy = _REMEDIES.get(why_still or _BECAUSE.get(state.limit or "", ""))
+    return [*urgent, remedy] if remedy else urgent
 
 
 def _why_still(state: VehicleState, claims: list[str]) -> str:

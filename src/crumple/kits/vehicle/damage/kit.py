@@ -1,5 +1,8 @@
 """Registration of `vehicle.damage`."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.kits.vehicle.core import Capabilities, DamageRules, Fleet, Health, Replicator
@@ -12,7 +15,15 @@ from crumple.kits.vehicle.damage.contract import (
 )
 from crumple.kits.vehicle.damage.replication import DamageReplicator
 from crumple.kits.vehicle.damage.rules import COMPONENT, DamageState, ZonedDamage
+from crumple.kits.vehicle.damage.totals import HitTotals
 from crumple.kits.world.spawn import Component
+
+_HEALTH_SETTINGS = {
+    "vehicle.driveable": "damage.health",
+    "vehicle.boat": "health",
+    "vehicle.aircraft": "health",
+    "vehicle.rail": "health",
+}
 
 
 class DamageKit(Kit):
@@ -31,6 +42,7 @@ class DamageKit(Kit):
         state = ctx.state(DamageState)
         self._rules = ZonedDamage(self, state)
         ctx.contribute(Replicator, DamageReplicator(ctx, state))
+        self._totals = HitTotals(ctx)
         ctx.contribute(DamageRules, self._rules)
         ctx.contribute(Component, Component(COMPONENT, DamageComponent, self._apply, only_for="vehicle"))
         ctx.each_tick(Phase.DAMAGE, self._rules.burn)
@@ -48,6 +60,14 @@ class DamageKit(Kit):
 
     def forget(self, entity: str) -> None:
         self._rules.forget(entity)
+        self._totals.forget(entity)
+
+    def explain(self, entity: str) -> Mapping[str, Any]:
+        return self._totals.explain(entity)
+
+    def overrides(self) -> Mapping[str, Mapping[str, str]]:
+        reason = "vehicle.damage.health overrides it."
+        return {kit: {setting: reason} for kit, setting in _HEALTH_SETTINGS.items()}
 
     def _refit_all(self, rules: DamageRules) -> None:
         for vehicle in self._vehicles:

@@ -111,6 +111,11 @@ class RivalsKit(Kit):
         move = Move(table[entity].mind.move).name.lower()
         return {"bot": {"owner": self.id, "target": self._duelist.target(entity), "move": move}}
 
+    def overrides(self) -> Mapping[str, Mapping[str, str]]:
+        if self.ctx.find(Storm) is None:
+            return {}
+        return {self.id: {"ringRadius": "The ring of zone.shrink overrides it."}}
+
     def drive_bots(self) -> None:
         ctx, settings, duelist, roster = self.ctx, self.settings, self._duelist, self._duelist.roster
         if not roster.ready:

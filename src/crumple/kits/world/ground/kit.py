@@ -1,5 +1,7 @@
 """The registration of `world.ground`."""
 
+from collections.abc import Mapping
+
 from crumple.core.kit import Kit
 from crumple.core.vectors import Vec, dot, facing, vec, yaw_of
 from crumple.kits.world.ground.contract import GroundChanged, GroundSettings
@@ -26,6 +28,12 @@ class GroundKit(Kit):
 
     def start(self) -> None:
         self._bodies.set_ground(self._land.shape())
+
+    def overrides(self) -> Mapping[str, Mapping[str, str]]:
+        if not self.settings.space:
+            return {}
+        unused = ("material", "grip", "gravity", "height", "slope", "surfaces")
+        return {self.id: dict.fromkeys(unused, "world.ground.space overrides it.")}
 
     def configured(self, before: GroundSettings) -> None:
         now, table = self.settings, self._bodies.table
