@@ -2,7 +2,6 @@
 
 import json
 import multiprocessing
-import re
 import shutil
 import signal
 import subprocess
@@ -16,7 +15,6 @@ from engines.clients import missing
 
 import crumple
 from crumple.content.project import templates
-from crumple.frontends.native.window.bindings import BY_ROLE
 from crumple.frontends.replay import Replay
 
 PLAY = [sys.executable, "-m", "crumple", "play"]
@@ -184,16 +182,6 @@ def test_what_cannot_work_gets_a_plain_message(panda, monkeypatch, options, mess
     assert done.returncode != 0
     assert message in done.stderr
     assert "Traceback" not in done.stderr
-
-
-def test_the_keys_are_the_web_players():
-    source = (Path(__file__).parents[2] / "web/src/input/bindings.ts").read_text(encoding="utf-8")
-    rows = re.findall(r'^  "?([\w.:+-]+)"?: (\[".*"\]),$', source, re.MULTILINE)
-    web = {control: [one for one in json.loads(row)[1:] if one] for control, row in rows}
-    for role, bindings in BY_ROLE.items():
-        for control, sources in bindings.items():
-            wanted = web.get(f"ship:{control}", web.get(control)) if role == "pilot" else web[control]
-            assert [one for one in sources if not one.startswith("mouse")] == wanted, control
 
 
 def test_the_camera_stops_short_of_a_wall(panda):

@@ -22,3 +22,10 @@ export function keep(key: string, value: unknown, shelf: Shelf = "localStorage")
     // The choice then lasts only as long as the page.
   }
 }
+
+/** Calls back when another tab changes or clears the key. */
+export function watchStorage(key: string, changed: () => void): void {
+  addEventListener("storage", (event) => {
+    if (event.key === null || event.key === `crumple.${key}`) changed();
+  });
+}

@@ -1,8 +1,10 @@
 // Which keys and gamepad inputs work which controls.
 
+import DEFAULTS from "../../../src/crumple/frontends/bindings.json";
 import { isObject, words } from "../format";
-import { keep, recall } from "../storage";
+import { keep, recall, watchStorage } from "../storage";
 import type { ActionInfo } from "../wire";
+import { RAW } from "./gamepad";
 
 /** Two keys by `KeyboardEvent.code`, then a gamepad input such as "button7" or "axis0-". "" for none. */
 export type Binding = [string, string, string];
@@ -16,86 +18,44 @@ export interface Control {
 
 /** What the player is doing. One input may work a different control in each. */
 export type Role = "drive" | "pilot" | "walk" | "watch";
+export type Command = keyof typeof DEFAULTS.commands;
 
-const LOOKING = {
-  "look.left": ["On foot: look left", "Comma", "", "axis2-"],
-  "look.right": ["On foot: look right", "Period", "", "axis2+"],
-  "look.up": ["On foot: look up", "PageUp", "", "axis3-"],
-  "look.down": ["On foot: look down", "PageDown", "", "axis3+"],
-} as const;
-/** In a ship, these stand in for the controls that are named after the colon. */
-const PILOTING = {
-  "ship:vehicle.throttle+": ["Ship: thrust", "KeyW", "", "button6"],
-  "ship:vehicle.throttle-": ["Ship: reverse", "KeyS", "", "axis3+"],
-  "ship:vehicle.steer-": ["Ship: turn left", "ArrowLeft", "KeyA", "axis0-"],
-  "ship:vehicle.steer+": ["Ship: turn right", "ArrowRight", "KeyD", "axis0+"],
-  "ship:vehicle.pitch+": ["Ship: nose up", "ArrowUp", "", "axis1+"],
-  "ship:vehicle.pitch-": ["Ship: nose down", "ArrowDown", "", "axis1-"],
-  "ship:vehicle.roll-": ["Ship: roll left", "KeyQ", "Comma", "axis2-"],
-  "ship:vehicle.roll+": ["Ship: roll right", "KeyE", "Period", "axis2+"],
-  "ship:vehicle.boost+": ["Ship: boost", "ShiftLeft", "ShiftRight", "button0"],
-  "ship:vehicle.fire+": ["Ship: fire", "Space", "", "button7"],
-  "ship:vehicle.torpedo+": ["Ship: torpedo", "KeyT", "", "button5"],
-  "ship:vehicle.warp+": ["Ship: warp", "KeyV", "", "button2"],
-  "ship:vehicle.brake+": ["Ship: stop", "KeyZ", "", ""],
-} as const;
+interface Default {
+  label: string;
+  keys: string[];
+  pad?: string;
+  mouse?: string;
+  roles: string[];
+}
+
+/** In a ship, a control with this prefix stands in for the one that is named after it. */
+const SHIP = "ship:";
 const SHIPS_ONLY = ["vehicle.fire", "vehicle.torpedo", "vehicle.warp"];
 /** The camera works this action, and no key does. */
 const HEADING = "character.heading";
+const KNOWN: Record<string, Default | undefined> = { ...DEFAULTS.controls, ...DEFAULTS.commands };
+const KNOWN_IDS = Object.keys(KNOWN);
+export const COMMAND_IDS = Object.keys(DEFAULTS.commands) as Command[];
 
 function rolesOf(control: string): Role[] {
-  if (/^(character|look)\./.test(control)) return ["walk"];
-  if (control in PILOTING) return ["pilot"];
-  if (control === "lookBack") return ["drive", "pilot", "watch"];
-  if (control.startsWith("vehicle.")) return ["drive", "watch"];
-  if (control === "next" || control === "previous") return ["watch"];
-  return control === "interaction.use+" ? ["drive", "walk"] : ["drive", "pilot", "walk", "watch"];
+  const known = KNOWN[control];
+  if (known) return known.roles as Role[];
+  if (control.startsWith("character.")) return ["walk"];
+  return control.startsWith("vehicle.") ? ["drive", "watch"] : ["drive", "pilot", "walk", "watch"];
 }
 
-const COMMANDS = {
-  lookBack: ["Look back", "KeyB", "", "button4"],
-  camera: ["Camera", "KeyC", "", "button3"],
-  switch: ["Change vehicle", "KeyF", "", "button1"],
-  recover: ["Repair and return", "Backspace", "", "button12"],
-  previous: ["Watch previous car", "KeyQ", "", "button14"],
-  next: ["Watch next car", "KeyE", "", "button15"],
-  menu: ["Menu", "Escape", "", "button9"],
-  pause: ["Pause", "KeyP", "", "button8"],
-  restart: ["Play again", "KeyR", "", ""],
-  mute: ["Mute", "KeyM", "", ""],
-  inspector: ["Inspector", "KeyI", "", ""],
-  help: ["Controls", "KeyH", "", ""],
-  engineering: ["Engineering, in a ship", "KeyG", "", ""],
-} as const;
-export type Command = keyof typeof COMMANDS;
+export function labelOf(control: string): string | undefined {
+  return KNOWN[control]?.label;
+}
 
-const KNOWN: Record<string, readonly [string, ...Binding] | undefined> = {
-  "vehicle.throttle+": ["Accelerate", "ArrowUp", "KeyW", "button7"],
-  "vehicle.throttle-": ["Brake and reverse", "ArrowDown", "KeyS", "button6"],
-  "vehicle.steer-": ["Steer left", "ArrowLeft", "KeyA", "axis0-"],
-  "vehicle.steer+": ["Steer right", "ArrowRight", "KeyD", "axis0+"],
-  "vehicle.handbrake+": ["Handbrake", "Space", "", "button2"],
-  "vehicle.boost+": ["Boost", "ShiftLeft", "ShiftRight", "button0"],
-  "vehicle.pitch+": ["Climb", "KeyX", "PageUp", "axis1+"],
-  "vehicle.pitch-": ["Descend", "KeyZ", "PageDown", "axis1-"],
-  "vehicle.roll-": ["Bank left", "Comma", "", "axis2-"],
-  "vehicle.roll+": ["Bank right", "Period", "", "axis2+"],
-  "vehicle.brake+": ["Brake only", "", "", ""],
-  "interaction.use+": ["Use, get in and get out", "KeyE", "", "button5"],
-  "spaceship.board+": ["Board or leave a ship", "KeyJ", "", ""],
-  "weapon.fire+": ["Fire a weapon", "KeyK", "", ""],
-  "character.moveZ+": ["On foot: forward", "ArrowUp", "KeyW", "axis1-"],
-  "character.moveZ-": ["On foot: back", "ArrowDown", "KeyS", "axis1+"],
-  "character.moveX-": ["On foot: left", "ArrowLeft", "KeyA", "axis0-"],
-  "character.moveX+": ["On foot: right", "ArrowRight", "KeyD", "axis0+"],
-  "character.sprint+": ["On foot: run", "ShiftLeft", "ShiftRight", "button7"],
-  "character.jump+": ["On foot: jump", "Space", "", "button0"],
-  ...LOOKING,
-  ...PILOTING,
-  ...COMMANDS,
-};
+/** "left", "right" or none. */
+export function mouseButtonOf(control: string): string | undefined {
+  return KNOWN[control]?.mouse;
+}
 
-export const COMMAND_IDS = Object.keys(COMMANDS) as Command[];
+function knownControl(id: string): Control {
+  return { id, label: labelOf(id) ?? id };
+}
 
 /** The controls for a world's actions, the familiar ones first. */
 export function controlsOf(actions: readonly ActionInfo[]): Control[] {
@@ -105,24 +65,22 @@ export function controlsOf(actions: readonly ActionInfo[]): Control[] {
     .flatMap(({ name, kind, description }) =>
       (kind === "axis" ? ["+", "-"] : ["+"]).map((sign) => ({
         id: name + sign,
-        label:
-          KNOWN[name + sign]?.[0] ?? (kind === "axis" ? `${description} (${sign})` : description || name),
+        label: labelOf(name + sign) ?? (kind === "axis" ? `${description} (${sign})` : description || name),
       })),
     );
   if (keyed.length < actions.length)
-    controls.push(...Object.entries(LOOKING).map(([id, [label]]) => ({ id, label })));
+    controls.push(...KNOWN_IDS.filter((id) => id.startsWith("look.")).map(knownControl));
   const names = actions.map(({ name }) => name);
   if (names.some((name) => SHIPS_ONLY.includes(name))) {
-    for (const [id, [label]] of Object.entries(PILOTING))
-      if (names.includes(id.slice("ship:".length, -1))) controls.push({ id, label });
+    const offered = (id: string) => id.startsWith(SHIP) && names.includes(id.slice(SHIP.length, -1));
+    controls.push(...KNOWN_IDS.filter(offered).map(knownControl));
   }
-  const order = Object.keys(KNOWN);
-  const rank = ({ id }: Control) => (order.includes(id) ? order.indexOf(id) : order.length);
+  const rank = ({ id }: Control) => (id in KNOWN ? KNOWN_IDS.indexOf(id) : KNOWN_IDS.length);
   return controls.sort((a, b) => rank(a) - rank(b));
 }
 
 export function commandControls(): Control[] {
-  return COMMAND_IDS.map((id) => ({ id, label: COMMANDS[id][0] }));
+  return COMMAND_IDS.map(knownControl);
 }
 
 export class Bindings {
@@ -132,18 +90,28 @@ export class Bindings {
   inShip = false;
   private chosen = new Map<string, Binding>();
 
+  /** What storage held when it was last read or written, as JSON. */
+  private stored = "";
+  private beforeLastChange = new Map<string, Binding>();
+  private readonly listeners: (() => void)[] = [];
+
   constructor() {
-    const kept = recall("bindings");
-    for (const [id, binding] of Object.entries(isObject(kept) ? kept : {})) {
-      if (Array.isArray(binding) && binding.length === 3 && binding.every((one) => typeof one === "string")) {
-        this.chosen.set(id, binding as Binding);
-      }
-    }
+    this.load();
+    watchStorage("bindings", () => this.load());
+  }
+
+  /** For changes made by another tab. */
+  onReload(listener: () => void): void {
+    this.listeners.push(listener);
   }
 
   of(control: string): Binding {
-    const [, first, second, pad] = KNOWN[control] ?? ["", "", "", ""];
-    return this.chosen.get(control) ?? [first, second, pad];
+    const { keys = [], pad = "" } = KNOWN[control] ?? {};
+    return this.chosen.get(control) ?? [keys[0] ?? "", keys[1] ?? "", pad];
+  }
+
+  get hasRawInputs(): boolean {
+    return [...this.chosen.values()].some((binding) => binding[PAD_SLOT].startsWith(RAW));
   }
 
   get piloting(): boolean {
@@ -156,7 +124,7 @@ export class Bindings {
 
   /** The control that does this one's work just now. */
   standIn(control: string): string {
-    return this.piloting && `ship:${control}` in PILOTING ? `ship:${control}` : control;
+    return this.piloting && SHIP + control in KNOWN ? SHIP + control : control;
   }
 
   applies(control: string, role = this.present): boolean {
@@ -164,7 +132,7 @@ export class Bindings {
   }
 
   controlFor(input: string, role = this.present): string | undefined {
-    return [...this.chosen.keys(), ...Object.keys(KNOWN)].find(
+    return [...this.chosen.keys(), ...KNOWN_IDS].find(
       (id) => input && this.applies(id, role) && this.of(id).includes(input),
     );
   }
@@ -175,13 +143,22 @@ export class Bindings {
     return inputName(first || second);
   }
 
-  /** An input works one control at a time, so it is taken from whichever had it. */
-  bind(control: string, slot: number, input: string): void {
-    for (const role of rolesOf(control)) {
-      const owner = this.controlFor(input, role);
-      if (owner) this.chosen.set(owner, this.of(owner).map((one) => (one === input ? "" : one)) as Binding);
-    }
+  /** An input works one control at a time. Returns the other controls that it was taken from. */
+  bind(control: string, slot: number, input: string): string[] {
+    this.load();
+    const owners = new Set(rolesOf(control).flatMap((role) => this.controlFor(input, role) ?? []));
+    this.beforeLastChange = new Map([...owners, control].map((id) => [id, this.of(id)]));
+    for (const owner of owners)
+      this.chosen.set(owner, this.of(owner).map((one) => (one === input ? "" : one)) as Binding);
     this.chosen.set(control, this.of(control).map((one, index) => (index === slot ? input : one)) as Binding);
+    this.save();
+    return [...owners].filter((owner) => owner !== control);
+  }
+
+  /** Takes back the last `bind`. */
+  undo(): void {
+    this.load();
+    for (const [control, binding] of this.beforeLastChange) this.chosen.set(control, binding);
     this.save();
   }
 
@@ -190,10 +167,27 @@ export class Bindings {
     this.save();
   }
 
+  /** Every tab shares the bindings, so each change starts from what is stored. */
+  private load(): void {
+    const kept = recall("bindings");
+    if (JSON.stringify(kept) === this.stored) return;
+    this.stored = JSON.stringify(kept);
+    const entries = Object.entries(isObject(kept) ? kept : {});
+    this.chosen = new Map(entries.filter((entry): entry is [string, Binding] => isBinding(entry[1])));
+    this.beforeLastChange.clear();
+    this.revision++;
+    for (const listener of this.listeners) listener();
+  }
+
   private save(): void {
     this.revision++;
     keep("bindings", Object.fromEntries(this.chosen));
+    this.stored = JSON.stringify(recall("bindings"));
   }
+}
+
+function isBinding(value: unknown): value is Binding {
+  return Array.isArray(value) && value.length === 3 && value.every((one) => typeof one === "string");
 }
 
 const BUTTON_NAMES = "A,B,X,Y,LB,RB,LT,RT,Select,Start,L3,R3,Pad ↑,Pad ↓,Pad ←,Pad →".split(",");
@@ -220,5 +214,6 @@ const INPUT_NAMES: Record<string, string> = {
 };
 
 export function inputName(input: string): string {
+  if (input.startsWith(RAW)) return words(input.slice(RAW.length).replace(/\d+/, " $&"));
   return INPUT_NAMES[input] ?? words(input.replace(/^(Key|Digit)/, ""));
 }

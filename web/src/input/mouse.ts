@@ -1,10 +1,11 @@
 // Flying with a mouse. After a click on the picture, the ship turns toward the pointer until a key steers it.
 
 import { clamp } from "../maths";
+import { mouseButtonOf } from "./bindings";
 
 /** As shares of half the picture's shorter side. */
 const REACH = { dead: 0.03, full: 0.6 };
-const BUTTONS: Record<string, number | undefined> = { "ship:vehicle.fire+": 1, "ship:vehicle.torpedo+": 2 };
+const BUTTONS: Record<string, number | undefined> = { left: 1, right: 2 };
 
 export class MouseStick {
   private held: Record<string, number> = {};
@@ -27,7 +28,7 @@ export class MouseStick {
   }
 
   amount(control: string): number {
-    return this.buttons & (BUTTONS[control] ?? 0) ? 1 : (this.held[control] ?? 0);
+    return this.buttons & (BUTTONS[mouseButtonOf(control) ?? ""] ?? 0) ? 1 : (this.held[control] ?? 0);
   }
 
   release(): void {

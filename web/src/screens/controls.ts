@@ -7,28 +7,42 @@ import {
   commandControls,
   controlsOf,
   inputName,
+  labelOf,
   PAD_SLOT,
 } from "../input/bindings";
+import { hasUnmappedGamepad } from "../input/gamepad";
 import type { ActionInfo } from "../wire";
+import { toast } from "./notice";
 
 const SLOTS = ["key", "second key", "gamepad"];
-const CLEARING_KEYS = ["Backspace", "Delete"];
+const HELP = "Choose a box, then press its new key or button.";
+const UNMAPPED = "The browser does not know this gamepad's layout, so only its main stick is bound.";
+
+interface Box {
+  control: string;
+  slot: number;
+}
 
 export class ControlsPage {
   readonly element = el("div", "controls");
+  private readonly message = el("p");
+  private readonly buttons = el("div", "actions");
   private readonly changed = changes();
-  private readonly cells: { control: string; slot: number; cell: HTMLElement }[] = [];
-  private listening: { control: string; slot: number } | null = null;
+  private readonly cells: (Box & { cell: HTMLElement })[] = [];
+  private readonly labels = new Map<string, string>();
+  private listening: Box | null = null;
 
-  constructor(private readonly bindings: Bindings) {}
+  constructor(private readonly bindings: Bindings) {
+    this.message.role = "status";
+    bindings.onReload(() => this.listen(this.listening));
+    addEventListener("gamepadconnected", () => {
+      if (hasUnmappedGamepad() && !bindings.hasRawInputs) toast(`${UNMAPPED} Bind the rest under Controls.`);
+    });
+  }
 
   show(actions: readonly ActionInfo[]): void {
     if (!this.changed(JSON.stringify(actions))) return;
     this.cells.length = 0;
-    const reset = () => {
-      this.bindings.reset();
-      this.listen(null);
-    };
     this.element.replaceChildren(
       el(
         "div",
@@ -36,47 +50,102 @@ export class ControlsPage {
         this.table("Driving", controlsOf(actions)),
         this.table("Game", commandControls()),
       ),
-      el(
-        "div",
-        "actions",
-        el("p", "", "Choose a box, then press its new key or button. Backspace clears it."),
-        button("Reset", reset, "action"),
-      ),
+      el("div", "actions controls-bar", this.message, this.buttons),
     );
     this.listen(null);
   }
 
   /** Takes the input if a box is waiting for one. */
   capture(input: string, fromPad: boolean): boolean {
-    if (!this.listening) return false;
-    const { control, slot } = this.listening;
-    if (CLEARING_KEYS.includes(input)) this.bindings.bind(control, slot, "");
-    else if (input !== "Escape" && fromPad === (slot === PAD_SLOT)) this.bindings.bind(control, slot, input);
-    this.listen(null);
+    const box = this.listening;
+    if (!box) return false;
+    if (fromPad !== (box.slot === PAD_SLOT)) {
+      this.listen(null);
+    } else if (box.control !== "menu" && !fromPad && this.isOnlyMenuKey(input)) {
+      // It is how people back out of a box, and they would be left with no key for the menu.
+      this.listen(null);
+      this.say(
+        `Nothing changed: ${inputName(input)} is the menu's only key. Give the menu another to free it.`,
+      );
+    } else {
+      this.bind(box, input);
+    }
     return true;
   }
 
-  listen(box: { control: string; slot: number } | null): void {
+  listen(box: Box | null): void {
     this.listening = box;
     for (const { control, slot, cell } of this.cells) {
       const waiting = box?.control === control && box.slot === slot;
       cell.textContent = waiting ? "Press…" : inputName(this.bindings.of(control)[slot]);
       cell.classList.toggle("waiting", waiting);
     }
+    if (!box) {
+      this.say(hasUnmappedGamepad() ? `${UNMAPPED} ${HELP}` : HELP);
+      return;
+    }
+    this.say(`Press a ${box.slot === PAD_SLOT ? "gamepad button" : "key"} for “${this.label(box.control)}”.`);
+    this.buttons.replaceChildren(
+      button("Clear", () => this.bind(box, ""), "action"),
+      button("Cancel", () => this.listen(null), "action"),
+    );
+  }
+
+  private isOnlyMenuKey(input: string): boolean {
+    return this.bindings.of("menu").slice(0, PAD_SLOT).filter(Boolean).join() === input;
+  }
+
+  private bind({ control, slot }: Box, input: string): void {
+    const losers = this.bindings.bind(control, slot, input);
+    this.listen(null);
+    if (losers.length === 0) return;
+    const losses = losers.map((loser) => {
+      const binding = this.bindings.of(loser);
+      const left = slot === PAD_SLOT ? "" : binding[0] || binding[1];
+      const none = slot === PAD_SLOT ? "no button" : "no key";
+      return `“${this.label(loser)}”, which ${left ? `keeps ${inputName(left)}` : `now has ${none}`}`;
+    });
+    this.say(`${inputName(input)} was taken from ${losses.join(", and from ")}.`, "warning");
+    const undo = () => {
+      this.bindings.undo();
+      this.listen(null);
+    };
+    this.buttons.prepend(button("Undo", undo, "action"));
+  }
+
+  private say(text: string, tone = ""): void {
+    const reset = () => {
+      this.bindings.reset();
+      this.listen(null);
+    };
+    Object.assign(this.message, { textContent: text, className: tone });
+    if (this.buttons.textContent !== "Reset") this.buttons.replaceChildren(button("Reset", reset, "action"));
+  }
+
+  private label(control: string): string {
+    return this.labels.get(control) ?? labelOf(control) ?? control;
+  }
+
+  private cell(box: Box, name: string): HTMLElement {
+    const cell = named(
+      button("", () => this.listen(box), "binding"),
+      name,
+    );
+    cell.addEventListener("keydown", ({ code }) => {
+      if (code === "Delete" && !this.listening) this.bind(box, "");
+    });
+    this.cells.push({ ...box, cell });
+    return cell;
   }
 
   private table(title: string, controls: Control[]): HTMLElement | string {
     if (controls.length === 0) return "";
     const heads = [title, "Key", "Key", "Pad"].map((head) => el("th", "", head));
     const rows = controls.map(({ id: control, label }) => {
-      const boxes = SLOTS.map((name, slot) => {
-        const cell = named(
-          button("", () => this.listen({ control, slot }), "binding"),
-          `${label}: ${name}`,
-        );
-        this.cells.push({ control, slot, cell });
-        return el("td", "", cell);
-      });
+      this.labels.set(control, label);
+      const boxes = SLOTS.map((name, slot) =>
+        el("td", "", this.cell({ control, slot }, `${label}: ${name}`)),
+      );
       return el("tr", "", el("td", "", label), ...boxes);
     });
     return el("table", "", el("tr", "", ...heads), ...rows);
