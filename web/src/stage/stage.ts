@@ -126,13 +126,22 @@ export class Stage implements Picture {
     this.daylight.root.visible = this.place.root.visible = !shown;
     for (const layer of this.effects.root.children)
       layer.visible = !shown || layer === this.effects.pools.root;
+    this.showUnderwater(false);
     this.graph.fog = shown ? null : this.daylight.fog;
+  }
+
+  private showUnderwater(under: boolean): void {
+    this.daylight.setUnderwater(under);
+    this.place.sky.visible = !under;
+    this.graph.background = under ? this.daylight.fog.color : null;
   }
 
   private updateLand(view: View, framing: Framing, scene: Scene, land: Land): void {
     const { camera, subject } = this.director;
     this.effects.update(view, scene.look, land);
     this.place.update(view, camera.position, land);
+    const [water, eye] = [scene.landscape?.water, camera.position];
+    this.showUnderwater(Boolean(water && eye.y < water.level && land.isUnder(water, eye.x, eye.z)));
     const ground = land.height(subject.x, subject.z);
     const reach = isOpenCountry(scene) ? openReach(subject.y - ground) : this.director.reach;
     this.daylight.cover(

@@ -1,5 +1,7 @@
 """The sun with its shadows, and the sky."""
 
+from typing import Literal
+
 import numpy as np
 from panda3d.core import (
     BitMask32,
@@ -18,12 +20,17 @@ from panda3d.core import (
 from crumple.frontends.native.poses import UP
 from crumple.frontends.native.shading import SHADOW_PX, Node, mesh, shader
 
+Medium = Literal["AIR", "SPACE", "WATER"]
+"""What the camera is in."""
+
 SHADOWS = BitMask32.bit(7)
 """Hide a node from this, and it casts none."""
 _SUN = Vec3(-0.5, 0.72, -0.42).normalized()
 _SHADOWED_M, _SUN_HEIGHT_M = 130, 200
 _DAY = {"horizon": Vec3(0.76, 0.84, 0.91), "skylight": Vec3(0.36, 0.42, 0.52), "haze": 1 / 1500}
 _SPACE = {"horizon": Vec3(0.01, 0.012, 0.03), "skylight": Vec3(0.14, 0.16, 0.24), "haze": 0.0}
+_UNDERWATER = {"horizon": Vec3(0.06, 0.29, 0.38), "skylight": Vec3(0.2, 0.4, 0.52), "haze": 1 / 12}
+_LOOKS = {"AIR": _DAY, "SPACE": _SPACE, "WATER": _UNDERWATER}
 _NOISE_PX = 256
 
 
@@ -47,12 +54,16 @@ class Daylight:
             stage=root, eye=self._eye, sun=_SUN, noise=_noise(), charred=0.0, lamp=1.0, **_DAY
         )
         self._sky = _dome(root)
+        self._medium: Medium | None = None
         if not sky:
             self._sky.stash()
 
-    def show(self, space: bool) -> None:
-        self._root.set_shader_inputs(**_SPACE if space else _DAY)
-        self._sky.set_shader(shader("sky", "SPACE") if space else shader("sky"))
+    def show(self, medium: Medium) -> None:
+        """It costs nothing while the medium is the same."""
+        if medium != self._medium:
+            self._medium = medium
+            self._root.set_shader_inputs(**_LOOKS[medium])
+            self._sky.set_shader(shader("sky", medium))
 
     def follow_camera(self) -> None:
         eye = self._camera.get_pos(self._root)

@@ -56,7 +56,7 @@ class Stage:
                 self._models.forget_project()
             self._place = Place(self.root, scene, self._models, self._scenery)
             self._place.take(self._state, self._state)
-            self._daylight.show(scene.space)
+            self._follow_camera()
         self.effects.space = scene.space
 
     def apply(self, frame: Frame) -> None:
@@ -100,7 +100,7 @@ class Stage:
             self.effects.shot(shot, max(0.0, tick - shot.tick) / scene.hz)
         self._place.draw(share)
         self.effects.draw(seconds)
-        self._daylight.follow_camera()
+        self._follow_camera()
 
     def pose(self, entity: str) -> tuple[Vec, Quat] | None:
         """Where a vehicle or a person was last drawn, in Crumple's axes."""
@@ -120,11 +120,19 @@ class Stage:
         ours = self.root.get_mat(camera.get_parent())
         camera.set_pos(ours.xform_point(Point3(*eye)))
         camera.look_at(ours.xform_point(Point3(*target)), ours.xform_vec(Vec3(*up)))
-        self._daylight.follow_camera()
+        self._follow_camera()
 
     def close(self) -> None:
         self._daylight.close()
         self.root.remove_node()
+
+    def _follow_camera(self) -> None:
+        self._daylight.follow_camera()
+        if self._scene is None or self._place is None:
+            return
+        water, (x, y, z) = self._scene.landscape.water, self._camera.get_pos(self.root)
+        submerged = self._scenery and water and y < water.level and self._place.land.is_under(water, x, z)
+        self._daylight.show("SPACE" if self._scene.space else "WATER" if submerged else "AIR")
 
     def _cast(self, scene: Scene, actors: dict[str, Actor]) -> None:
         """A vehicle keeps its node, and whatever a game has hung on it, while its actor stays the same."""

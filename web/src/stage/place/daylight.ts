@@ -17,6 +17,8 @@ const AIR = {
     skylight: 2.3,
   },
 };
+const UNDERWATER = { haze: "#0f4a60", hazePerM: 0.06, sun: "#3a96c0", sky: "#4aa0dc", ground: "#1d5a78" };
+const DRY = { haze: HAZE, sun: "#ffd9a8", ground: "#c09a76" };
 const SHADOW_BIAS_M = 0.096;
 
 /** How far shadows reach in open country, from so high up. It grows in steps, so that their edges keep still. */
@@ -28,8 +30,8 @@ export class Daylight {
   readonly root = new Group();
   readonly fog = new FogExp2(HAZE);
   private air = AIR.arena;
-  private readonly sun = new DirectionalLight("#ffd9a8", 4);
-  private readonly sky = new HemisphereLight(AIR.arena.sky, "#c09a76");
+  private readonly sun = new DirectionalLight(DRY.sun, 4);
+  private readonly sky = new HemisphereLight(AIR.arena.sky, DRY.ground);
   private readonly fromSun = new Matrix4().lookAt(TO_SUN, new Vector3(), UP);
   private readonly toSun = this.fromSun.clone().invert();
 
@@ -42,12 +44,21 @@ export class Daylight {
   setAir(open: boolean): number {
     const { shadow } = this.sun;
     this.air = open ? AIR.open : AIR.arena;
-    this.sky.color.set(this.air.sky);
     this.sky.intensity = this.air.skylight;
-    this.fog.density = this.air.hazePerM;
+    this.setUnderwater(false);
     shadow.camera.far = 2 * this.air.sunDistanceM;
     shadow.bias = -SHADOW_BIAS_M / shadow.camera.far;
     return this.air.sightM;
+  }
+
+  /** Under water the light is blue, and fades within some tens of metres. */
+  setUnderwater(under: boolean): void {
+    const { haze, hazePerM, sun, sky, ground } = under ? UNDERWATER : { ...DRY, ...this.air };
+    this.fog.color.set(haze);
+    this.fog.density = hazePerM;
+    this.sun.color.set(sun);
+    this.sky.color.set(sky);
+    this.sky.groundColor.set(ground);
   }
 
   setShadowMap(texels: number): void {

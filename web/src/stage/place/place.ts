@@ -25,6 +25,7 @@ const NO_SHORE_M = -1e8;
 export class Place {
   readonly root = new Group();
   readonly level: Level;
+  readonly sky = buildSky();
   private readonly ground = new Layer();
   private readonly solids = new Layer();
   private readonly dressing = new Layer();
@@ -37,7 +38,7 @@ export class Place {
   constructor(url: (path: string) => string) {
     this.level = new Level(url);
     this.root.add(
-      buildSky(),
+      this.sky,
       this.ground.root,
       this.solids.root,
       this.props.root,

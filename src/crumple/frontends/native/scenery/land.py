@@ -7,7 +7,7 @@ import numpy as np
 from crumple.frontends.native.scenery.batch import Batch, finish
 from crumple.frontends.native.shading import Floats, Node
 from crumple.present import Scene
-from crumple.present.landscape import Railway, Street, Surface, Terrain
+from crumple.present.landscape import Railway, Street, Surface, Terrain, Waters
 from crumple.present.models.mesh import Finish
 
 _HORIZON_M, _STEP_M, _LAYER_M, _CLIFF_M, _BEACH_M = 5000.0, 3.0, 0.012, 40.0, 1.0
@@ -37,6 +37,10 @@ class Land:
             for line in (near, near + 1)
         )
         return np.asarray(first + (row - near) * (second - first))
+
+    def is_under(self, water: Waters, x: float, z: float) -> bool:
+        within = not water.areas or any(_covers(area, x, z) for area in water.areas)
+        return within and bool(self.height(x, z) < water.level)
 
     def build(self, parent: Node, scene: Scene) -> None:
         landscape, terrain = scene.landscape, self._terrain
@@ -110,6 +114,13 @@ class Land:
     def _raised(self, plan: Floats) -> Floats:
         x, z = plan[..., 0], plan[..., 1]
         return np.dstack([x, self.height(x, z), z])
+
+
+def _covers(surface: Surface, x: float, z: float) -> bool:
+    east, south = x - surface.center[0], z - surface.center[1]
+    sin, cos = math.sin(surface.yaw), math.cos(surface.yaw)
+    across, along = (east * cos - south * sin) / surface.size[0], (east * sin + south * cos) / surface.size[1]
+    return (math.hypot(across, along) if surface.round else max(abs(across), abs(along))) <= 0.5
 
 
 def _grid(surface: Surface, step_m: float) -> Floats:

@@ -6,7 +6,10 @@ varying vec3 way;
 void main() {
     vec3 look = normalize(way);
     float toward_sun = max(0.0, dot(look, sun));
-#ifdef SPACE
+#if defined(WATER)
+    vec3 colour = horizon;
+    toward_sun = 0.0;
+#elif defined(SPACE)
     vec3 cell = floor(look * 150.0);
     vec3 luck = fract(sin(vec3(dot(cell, vec3(12.9, 78.2, 37.7)), dot(cell, vec3(39.3, 11.1, 83.1)), dot(cell, vec3(73.1, 52.2, 9.1)))) * 4375.5);
     float star = step(0.975, luck.x) * luck.y * smoothstep(0.4, 0.1, length(fract(look * 150.0) - 0.5));

@@ -78,7 +78,9 @@ function waterMaterial(level: number, land: Land): MeshBasicMaterial {
         diffuseColor.rgb = mix(body * (1.0 + swell.y), vec3(0.3, 0.46, 0.6), 0.85 * glancing)
           + vec3(2.0, 1.4, 0.7) * pow(max(dot(mirrored, toSun), 0.0), 260.0);
         diffuseColor.rgb = mix(diffuseColor.rgb, vec3(0.9), 0.8 * surf);
-        diffuseColor.a = smoothstep(-0.1, 0.1, depth) * mix(0.55 + 0.3 * surf, 1.0, smoothstep(0.3, 4.5, depth));`,
+        diffuseColor.a = smoothstep(-0.1, 0.1, depth) * mix(0.55 + 0.3 * surf, 1.0, smoothstep(0.3, 4.5, depth));
+        // From below, the surface is the bright ceiling of the water.
+        if (cameraPosition.y < spot.y) diffuseColor = vec4(vec3(0.1, 0.42, 0.5) * (1.0 + 2.0 * swell.x), 1.0);`,
     },
   });
 }
