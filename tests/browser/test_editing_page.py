@@ -36,6 +36,12 @@ def test_messages_and_a_wrong_save_are_shown_as_text(visit, tmp_path):
         file.write_text(saying("Again", verb="<b>show_mesage"))
         expect(tab.find(".bulletin")).to_contain_text("'<b>show_mesage'. Did you mean 'show_message'?")
         assert not server.join(guest=True).status.get("problem")
+        notice = tab.find(".bulletin").bounding_box()
+        assert notice["y"] + notice["height"] < tab.page.viewport_size["height"] / 3
+        tab.click("Close this message")
+        expect(tab.find(".bulletin")).to_be_hidden()
+        file.write_text(saying("Again", verb="shout"))
+        expect(tab.find(".bulletin")).to_be_visible()
 
         file.write_text(saying("Again"))
         expect(tab.find(".banner")).to_have_text("Again")

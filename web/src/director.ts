@@ -28,6 +28,8 @@ export class Director {
   private subject: string | null = null;
   private candidates: string[] = [];
   private inPlayAt = 0;
+  /** In a replay: whom the viewer is watching, even at a time when they are not in the world. */
+  private watched: string | null = null;
 
   get cameraName(): string {
     return CAMERAS[this.camera].name;
@@ -40,12 +42,12 @@ export class Director {
 
   /** Has no effect on a driver, whose camera stays on their own car. */
   watch(vehicle: string): void {
-    if (this.candidates.includes(vehicle)) this.subject = vehicle;
+    if (this.candidates.includes(vehicle)) this.subject = this.watched = vehicle;
   }
 
   watchNext(step: 1 | -1): void {
     const index = this.candidates.indexOf(this.subject ?? "") + step;
-    this.subject = this.candidates.at(index % this.candidates.length) ?? this.subject;
+    this.watch(this.candidates.at(index % this.candidates.length) ?? "");
   }
 
   frame(situation: Situation, lookBack: boolean): Framing {
@@ -89,10 +91,12 @@ export class Director {
     if (self && !self.vehicle) return self.id;
     // Whoever watches a person follows them into each vehicle and out again.
     const people = state.match ? [] : view.people.keys();
-    const inPlay = [...people, ...view.vehicles.keys()].filter((one) => !standingOf(state, one)?.out);
+    const present = [...people, ...view.vehicles.keys()];
+    const inPlay = present.filter((one) => !standingOf(state, one)?.out);
+    if (session.replaying) return this.chooseInReplay(present, own && inPlay.includes(own) ? own : inPlay[0]);
     const winner = state.match?.phase === "finished" ? state.match.winner : null;
-    if (winner && !session.replaying) this.candidates = [winner];
-    else this.candidates = own && inPlay.includes(own) && !session.replaying ? [own] : inPlay;
+    if (winner) this.candidates = [winner];
+    else this.candidates = own && inPlay.includes(own) ? [own] : inPlay;
 
     if (this.subject && this.candidates.includes(this.subject)) {
       this.inPlayAt = now;
@@ -101,5 +105,13 @@ export class Director {
       if (!lingering) this.subject = this.candidates.find((one) => one === own) ?? this.candidates[0] ?? null;
     }
     return this.subject;
+  }
+
+  /** The viewer moves freely in time, so a knockout is no reason to leave a car. */
+  private chooseInReplay(present: string[], fallback: string | undefined): string | null {
+    this.candidates = present;
+    const subject = [this.watched, this.subject, fallback].find((one) => one && present.includes(one));
+    this.watched ??= subject ?? null;
+    return subject ?? present[0] ?? null;
   }
 }

@@ -12,7 +12,19 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 const SEEK_GAP_S = 0.08;
 /** After a seek the bar keeps its place this long, while the frames of the old place run out. */
 const SEEK_SETTLES_S = 0.4;
-const SKIP_S = 5;
+/** Seconds to skip, by key or by the gamepad's stick. */
+const SKIPS_S: Record<string, number | undefined> = {
+  ArrowLeft: -5,
+  ArrowRight: 5,
+  ArrowDown: -1,
+  ArrowUp: 1,
+  PageDown: -30,
+  PageUp: 30,
+  Home: -Infinity,
+  End: Infinity,
+  "axis0-": -5,
+  "axis0+": 5,
+};
 
 export class Transport {
   readonly element: HTMLElement;
@@ -37,6 +49,10 @@ export class Transport {
     this.bar.addEventListener("input", () => {
       this.wanted = this.bar.valueAsNumber;
     });
+    // A focused field keeps its keys from the page, and by itself would move by one tick.
+    this.bar.addEventListener("keydown", (event) => {
+      if (!(event.ctrlKey || event.altKey || event.metaKey) && this.press(event.code)) event.preventDefault();
+    });
     this.bar.addEventListener("pointerdown", () => {
       this.dragging = true;
     });
@@ -56,16 +72,19 @@ export class Transport {
     setShown(this.element, false);
   }
 
-  /** Space, and the left and right arrows. Returns whether the input was one of them. */
+  /** Space plays and pauses, and the rest skip. Returns whether the input was one of them. */
   press(input: string): boolean {
-    const direction = { ArrowLeft: -1, ArrowRight: 1 }[input];
     if (this.element.hidden || this.bar.disabled) return false;
-    if (input === "Space") this.play.click();
-    if (direction) {
-      const tick = this.bar.valueAsNumber + direction * SKIP_S * this.hz;
+    const skip = SKIPS_S[input];
+    if (skip !== undefined) {
+      const tick = (this.wanted ?? this.bar.valueAsNumber) + skip * this.hz;
       this.wanted = clamp(tick, Number(this.bar.min), Number(this.bar.max));
+      return true;
     }
-    return input === "Space" || direction !== undefined;
+    // Space belongs to a button that has the focus.
+    const playing = input === "Space" && !(document.activeElement instanceof HTMLButtonElement);
+    if (playing) this.play.click();
+    return playing;
   }
 
   update({ session, view, subject, now }: Moment): void {
@@ -94,5 +113,6 @@ export class Transport {
     if (document.activeElement !== this.car) this.car.value = subject ?? "";
     const [elapsed, length] = [view.tick, span[1]].map((tick) => Math.floor((tick - span[0]) / this.hz));
     setText(this.time, `${clockTime(elapsed)} / ${clockTime(length)}`);
+    this.bar.ariaValueText = this.time.textContent;
   }
 }
