@@ -92,3 +92,9 @@ def test_no_reload_leaves_the_game_alone_and_a_failed_rule_is_told_once(file):
         host.next("frame", lambda message: message["frame"]["tick"] > 90)
         said = interrupt(process)
     assert (said.count("The rule push failed at impulse"), "eloaded" in said) == (1, False)
+
+
+def test_an_edit_that_the_command_line_overrides_is_pointed_out(file):
+    with playing(file, "--set", "vehicle.damage.explosionDamage=5") as (process, _):
+        file.write_text(text({"explosionDamage": 12}))
+        assert any("That save changes nothing" in line for line in process.stderr)

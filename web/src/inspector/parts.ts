@@ -18,7 +18,7 @@ class PartRow {
   private readonly fault = el("select");
   private readonly repair: HTMLButtonElement;
 
-  constructor({ name, states }: PartInfo, order: (order: Order) => void) {
+  constructor({ name, label = name, states }: PartInfo, order: (order: Order) => void) {
     setOptions(named(this.fault, `Break ${name}`), [
       ["", "Break…"],
       ...states.map((state): [string, string] => [state, words(state)]),
@@ -32,7 +32,8 @@ class PartRow {
       button("Repair", () => order({ action: "repair", part: name }), "small"),
       `Repair ${name}`,
     );
-    const gauge = el("div", "fact part-gauge", el("span", "", name), this.state, this.health);
+    const title = Object.assign(el("span", "", label), { title: name });
+    const gauge = el("div", "fact part-gauge", title, this.state, this.health);
     this.element = el("div", "part-row", gauge, this.fault, this.repair);
   }
 

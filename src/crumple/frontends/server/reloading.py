@@ -99,6 +99,8 @@ class Reloader:
             self._edits.put(Edit(world, waiting.before if waiting else self._recipe, recipe))
         elif self.problem:
             self._say("The project is right again, and is what is being played.")
+        else:
+            self._say("That save changes nothing. If you edited a setting, --set or a mod overrides it.")
         self._recipe, self._rejected, self.problem = recipe, rejected, None
 
 

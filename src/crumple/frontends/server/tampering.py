@@ -4,7 +4,7 @@ from typing import get_args
 
 from crumple.core.errors import CrumpleError
 from crumple.frontends.wire.messages import PartInfo, Tamper
-from crumple.kits.vehicle.components import Parts
+from crumple.kits.vehicle.components import Parts, part_label
 from crumple.kits.vehicle.core import Claims, Drive, Fleet, Health
 from crumple.kits.vehicle.recovery import Recovery
 from crumple.kits.vehicle.recovery.contract import DriverMode
@@ -16,7 +16,12 @@ def describe_parts(world: World, entity: str) -> list[PartInfo]:
         return []
     return [
         PartInfo(
-            name=one.name, owner=one.owner, health=round(one.health, 2), state=one.state, states=one.states
+            name=one.name,
+            label=part_label(one.name).capitalize(),
+            owner=one.owner,
+            health=round(one.health, 2),
+            state=one.state,
+            states=one.states,
         )
         for one in world.service(Parts).parts(entity)
     ]
