@@ -1,7 +1,5 @@
 """A frame says why a vehicle is a wreck."""
 
-import pytest
-
 from crumple import World
 from crumple.present import Presenter
 
@@ -17,7 +15,7 @@ def test_a_ship_that_overheats_with_a_whole_hull_says_so_even_after_a_save(tmp_p
     *others, last = [node for node in map(internals.node, internals.nodes(ship)) if node.system]
     for node in others:
         internals.damage_node(node.id)
-    assert world.var("ship.systemsLeft", ship) == pytest.approx(1 / (len(others) + 1))
+    assert world.var("ship.systemsLeft", ship) == 1
     assert cause(world, ship) is None
     internals.set_heat(ship, last.system, 1)
     world.step(2)

@@ -145,7 +145,7 @@ def _spaceship(world: World) -> dict[str, Manner]:
             _both_ways("Roll", "roll", "-+"),
         ],
         instruments=[
-            Instrument(variable="ship.systemsLeft", label="Systems", kind="share"),
+            Instrument(variable="ship.systemsLeft", label="Systems left"),
             Instrument(variable="spaceship.torpedoes", label="Torpedoes"),
             Instrument(variable="vehicle.speed", label="Speed", unit="km/h"),
         ],

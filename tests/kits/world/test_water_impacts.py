@@ -69,6 +69,15 @@ def test_hitting_the_water_costs_by_speed(kind, velocity, least, most):
     assert least <= health(world, vehicle) <= most
 
 
+def test_a_plane_that_grazes_the_sea_at_speed_does_not_fly_on():
+    world = sea()
+    plane = world.spawn("plane", at=(0, -0.5, 0), velocity=(0, -3, 60))
+    world.step(6 * world.hz)
+    assert health(world, plane) == 0
+    assert world.motion(plane).position[1] < 0
+    assert world.motion(plane).position[2] < 100
+
+
 def test_a_spaceship_pays_for_a_dive_into_the_sea():
     world = sea(200, "vehicle.spaceship")
     ship, crashes = world.spawn("spaceship", at=(0, 3, 0), velocity=(0, -60, 0)), []

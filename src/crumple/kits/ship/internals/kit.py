@@ -111,7 +111,7 @@ class InternalsKit(Kit):
         ctx.on(Repaired, lambda repaired: self._begin_life(repaired.entity))
         for name, read, description in (
             ("ship.brokenNodes", lambda ship: len(interiors[ship].broken), "Broken nodes, in any room"),
-            ("ship.systemsLeft", service.systems_left, "The share of system nodes intact. At 0 it explodes"),
+            ("ship.systemsLeft", service.systems_left, "System nodes that are intact. At 0 it explodes"),
             ("ship.fires", lambda ship: len(service.fires(ship)), "Corridors that are on fire"),
             ("ship.heat", lambda ship: max(service.heat(ship).values()), "Of the hottest system, 0 to 1"),
             ("ship.docked", service.docked, "Whether it is in dock"),

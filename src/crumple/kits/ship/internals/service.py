@@ -107,10 +107,10 @@ class Internals(Service):
     def fires(self, ship: str) -> list[Cell]:
         return [fire.cell for fire in self._interiors[ship].fires]
 
-    def systems_left(self, ship: str) -> float:
-        """The share of its system nodes that are intact. It explodes at 0, whatever its hull."""
+    def systems_left(self, ship: str) -> int:
+        """How many of its system nodes are intact. It explodes at 0, whatever its hull."""
         cells = [cell for cells in self.deck(ship).systems.values() for cell in cells]
-        return len(self._interiors.intact(ship, cells)) / len(cells) if cells else 1.0
+        return len(self._interiors.intact(ship, cells))
 
     def explosion_cause(self, ship: str) -> str | None:
         """What broke its last system node, if it has exploded: hit, fire, heat or script."""
