@@ -73,7 +73,9 @@ class PeopleReader:
     def _person(self, person: str) -> PersonFrame:
         world, characters = self._world, self._world.service(Characters)
         state, motion = characters.state(person), world.motion(person)
-        clip = _CLIPS.get(state.stance, "idle")
+        # Lying down in the water would hide them under it.
+        afloat = state.stance == "down" and characters.table[person].swimming
+        clip = "swim" if afloat else _CLIPS.get(state.stance, "idle")
         frame = PersonFrame(
             id=person,
             at=short_vec(vec(motion.position), 2),

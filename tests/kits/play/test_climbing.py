@@ -5,6 +5,7 @@ import math
 import pytest
 
 import crumple
+from crumple.present import Presenter
 
 KITS = {
     "world.ground": {"height": -8},
@@ -75,3 +76,12 @@ def test_getting_out_of_a_boat_goes_to_a_quay_in_reach(x, yaw, dry):
     assert world.service("character.control").stance(player) == ("standing" if dry else "swimming")
     assert world.motion(player).position[1] == pytest.approx(1.8 if dry else -1.3, abs=0.05)
     assert not dry or world.service("vehicle.enter").enter(boat, player)
+
+
+def test_someone_thrown_into_the_water_is_drawn_at_its_surface():
+    world = harbour()
+    person = world.spawn("npc", at=(10, -1.3, 0))
+    world.service("character.control").knock_down(person)
+    world.step(5)
+    with Presenter(world) as presenter:
+        assert presenter.frame().people[0].clip == "swim"
