@@ -207,3 +207,43 @@ def plays_with_a_gamepad():
         held[GamepadButton.start()] = True
         seat.play(0.1)
         return readings, seat.player.words()
+
+
+def click_twice(seat, key):
+    """On the button with this key, wherever it is drawn now."""
+    buttons = seat.player._buttons
+    x, y = buttons._buttons[key].middle
+    at = (str(round(480 * x / buttons.canvas.width)), str(round(300 * y / buttons.canvas.height)))
+    seat.keys("mousemove", "--window", str(window().base.win.get_window_handle().get_int_handle()), *at)
+    for _ in range(2):
+        seat.keys("click", "1")
+        seat.play(0.4)
+
+
+def clicks_twice_in_the_garage():
+    with playing("city", {"vehicle.traffic": {"cars": 0}}) as seat:
+        world, drive = seat.world, seat.world.service("vehicle.drive")
+        player, car = map(world.service("spawn.entities").named, ("player", "car"))
+        drive.set_driver(car, player)
+        drive.teleport(car, (186, 0, 46), 0)
+        world.service("inventory.core").give("scrap", 10, player)
+        world.service("vehicle.damage").damage(car, 7, zone="front")
+        seat.until(seat.says("Use the garage"))
+        seat.keys("key", "e")
+        seat.until(seat.says("MODULES"))
+        seen = []
+        for key in ("REPAIRS AND TUNING 0", "MODULES 0", "MODULES 0 removal"):
+            click_twice(seat, key)
+            fitted = list(world.service("vehicle.upgrades").fitted(car).values())
+            seen.append((world.service("inventory.core").count("scrap", player), fitted))
+        return seen
+
+
+def loses_the_driver():
+    with playing("proving_ground") as seat:
+        seat.world.service("vehicle.recovery").fail_driver(seat.session.status.vehicle)
+        seat.play(2)
+        failed = seat.player.words()
+        seat.keys("key", "BackSpace")
+        seat.play(0.5)
+        return failed, seat.player.words()

@@ -17,6 +17,20 @@ def test_left_alone_the_car_bursts_its_tyres_and_limps_to_the_bay():
     assert [site.kind for site in Presenter(world).scene().sites] == ["spikes", "repair"]
 
 
+@pytest.mark.parametrize("mode", ["brake", "exit"])
+def test_a_failed_driver_is_on_the_hud_until_somebody_takes_over(mode):
+    world = crumple.World.from_project("proving_ground")
+    (car,), player = world.entities("player_car"), world.spawn("player", tags=["hidden"])
+    world.service(Drive).set_driver(car, player)
+    assert world.var("vehicle.driverFailed") is False
+    world.service("vehicle.recovery").fail_driver(car, mode)
+    run(world, 40)
+    assert world.var("vehicle.driverFailed") is True
+    world.service(Drive).set_driver(car, None)
+    world.service(Drive).set_driver(car, player)
+    assert world.var("vehicle.driverFailed") is False
+
+
 def test_flat_out_from_the_start_meets_the_wall_and_leaves_a_car_to_drive():
     world = crumple.World.from_project("proving_ground")
     (car,) = world.entities("player_car")

@@ -736,6 +736,7 @@ export interface RepairView {
   cost: Goods[];
   reason: string | null;
   message: string;
+  label: string;
 }
 
 export interface TuneView {
@@ -746,6 +747,7 @@ export interface TuneView {
   cost: Goods[];
   reason: string | null;
   message: string;
+  label: string;
 }
 
 export interface Goods {

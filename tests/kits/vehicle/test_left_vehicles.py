@@ -113,6 +113,18 @@ def test_a_fire_does_not_send_a_players_car_off_to_park():
     assert not moves(s.world, s.car, 3)
 
 
+@pytest.mark.parametrize("harm", [0, 5])
+def test_a_train_goes_back_into_service_unless_its_player_damaged_it(harm):
+    line = {"id": "line", "points": [[0, -100], [0, 2000]], "buffers": True}
+    world = crumple.World(["vehicle.rail", "vehicle.tasks", "vehicle.damage"], collections={"tracks": [line]})
+    train, drive = world.spawn("train", service=True), world.service("vehicle.drive")
+    drive.set_driver(train, world.spawn("player"))
+    run(world, 1)
+    world.service("vehicle.damage").damage(train, harm)
+    drive.set_driver(train, None)
+    assert moves(world, train) == (harm == 0)
+
+
 def test_a_players_parked_vehicle_is_not_cleared_away_when_it_is_destroyed():
     world = crumple.World({"vehicle.spaceship": {"hulkSeconds": 1}, "world.wrecks": {"lifetime": 1}})
     drive, health = world.service("vehicle.drive"), world.service("vehicle.damage")

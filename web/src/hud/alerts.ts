@@ -3,6 +3,7 @@
 import { type Breakage, BreakageWatch, describe, severity } from "../breakages";
 import { changes, el } from "../dom";
 import { words } from "../format";
+import type { Bindings } from "../input/bindings";
 import { type Moment, numberVariable, variable } from "../session";
 
 type Line = [tone: string, text: string];
@@ -15,7 +16,6 @@ const STALL_WARNING_S = 6;
 const VITAL = /^(Wheel|Engine|Fuel|Suspension|Wing|Rotor|Propeller|Hull|Bogie)/;
 const REACTIONS: Record<string, string> = {
   burst_tyre: "Blowout! Hold on",
-  driver_failure: "The driver has failed",
   overturned: "Overturned",
 };
 
@@ -25,8 +25,10 @@ export class Alerts {
   private readonly changed = changes();
   private recent: (Breakage & { tick: number })[] = [];
 
+  constructor(private readonly bindings: Bindings) {}
+
   update(moment: Moment): void {
-    const lines = [...this.breakages(moment), ...troubles(moment)];
+    const lines = [...this.breakages(moment), ...troubles(moment, this.bindings)];
     if (!this.changed(...lines.flat())) return;
     this.element.replaceChildren(...lines.map(([tone, text]) => el("li", `alert ${tone}`, text)));
   }
@@ -53,7 +55,7 @@ export class Alerts {
 }
 
 /** Variables are a player's own, so there are none to show of another's car. */
-function troubles(moment: Moment): Line[] {
+function troubles(moment: Moment, bindings: Bindings): Line[] {
   if (moment.subject !== moment.session.status.vehicle) return [];
   const names = (name: string) => {
     const value = variable(moment, name);
@@ -61,9 +63,21 @@ function troubles(moment: Moment): Line[] {
   };
   const [stall, tow] = [numberVariable(moment, "knockout.stallLeft"), numberVariable(moment, "sites.towIn")];
   const lines = names("vehicle.hazards").map((hazard): Line => ["hazard", words(hazard)]);
-  for (const name of names("vehicle.reactions")) lines.push(["reaction", REACTIONS[name] ?? words(name)]);
+  for (const name of names("vehicle.reactions")) {
+    if (name !== "driver_failure") lines.push(["reaction", REACTIONS[name] ?? words(name)]);
+  }
+  if (variable(moment, "vehicle.driverFailed") === true) {
+    lines.push(["hazard", "The driver has failed"]);
+    const how = document.body.classList.contains("touching")
+      ? "Menu, Repair and return,"
+      : bindings.keyName("recover");
+    if (moment.session.roaming && !moment.session.replaying)
+      lines.push(["reaction", `${how} to drive again`]);
+  }
   if (stall !== null && stall <= STALL_WARNING_S)
     lines.push(["hazard", `Counted out in ${Math.ceil(stall)}`]);
   if (tow !== null) lines.push(["reaction", `Tow to the repair bay in ${Math.ceil(tow)}`]);
+  const bill = variable(moment, "garage.bill");
+  if (typeof bill === "string") lines.push(["reaction", bill]);
   return lines;
 }

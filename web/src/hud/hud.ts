@@ -46,7 +46,7 @@ export class Hud {
       new Vitals(),
       new PersonVitals(),
       new Prompt(bindings),
-      new Alerts(),
+      new Alerts(bindings),
       new Speedometer(),
       new Instruments(),
       new Hints(bindings),

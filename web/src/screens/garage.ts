@@ -1,10 +1,15 @@
 // The garage screen. It only draws the server's view and sends commands: every rule is the server's.
 
-import { button, el, named, setShown, setStyle } from "../dom";
+import { button, el, setShown, setStyle } from "../dom";
 import { words } from "../format";
 import type { Send } from "../net/connection";
-import type { BagView, GarageView, Goods, ModuleView, RepairView, TuneView, VehicleView } from "../wire";
-import { chips, gem } from "./garage-goods";
+import type { GarageView, Goods, ModuleView, RepairView, TuneView, VehicleView } from "../wire";
+import { BagGrid } from "./garage-bag";
+import { chips } from "./garage-goods";
+import { JobRow, type JobState, setChildren } from "./garage-rows";
+import { ignoreRepeatedPresses } from "./repeats";
+
+type Command = (command: string, target: string | null) => void;
 
 const STAT_NAMES: Record<string, string | undefined> = { steer: "Steering", brake: "Brakes" };
 const statName = (stat: string) => STAT_NAMES[stat] ?? words(stat);
@@ -12,19 +17,19 @@ const change = (factor: number) => `${factor < 1 ? "−" : "+"}${Math.abs(Math.r
 const trend = (factor: number) => (factor > 1 ? "up" : factor < 1 ? "down" : "level");
 /** A standard vehicle fills half a bar. */
 const statShare = (factor: number) => Math.min(1, factor / 2);
-const MOST_EMPTY_SLOTS = 24;
+const priceOf = (cost: Goods[]) => (cost.length > 0 ? chips(cost) : ["Free"]);
 
 export class GarageScreen {
   readonly element = el("section", "workshop");
-  private readonly summary = el("div", "workshop-summary");
-  private readonly shelves = el("div", "workshop-shelves");
   private readonly title = el("h1");
   private readonly done = button("Done", () => this.close(), "action primary");
+  private readonly header = el("header", "", this.title, this.done);
+  private visit: Visit | null = null;
 
   constructor(private readonly send: Send) {
     this.element.role = "dialog";
     this.element.ariaLabel = "Garage";
-    this.element.append(el("header", "", this.title, this.done), this.shelves, this.summary);
+    ignoreRepeatedPresses(this.element);
     this.show(null, "");
   }
 
@@ -34,126 +39,150 @@ export class GarageScreen {
 
   /** `name` is what the game calls the vehicle, if it has more to say than the view. */
   show(view: GarageView | null, name: string): void {
-    const opening = !this.shown;
     setShown(this.element, view !== null);
-    if (!view) return;
-    const { vehicle, bag } = view;
-    const focused = (document.activeElement as HTMLElement | null)?.dataset.key;
+    if (!view) {
+      this.visit = null;
+      return;
+    }
     this.title.textContent = words(view.station);
-    this.summary.replaceChildren(
-      ...(vehicle ? this.vehicle(vehicle, name) : [el("p", "", "Park a vehicle here to work on it.")]),
-      ...this.bag(bag, vehicle?.cargo ? "stow" : null),
-      ...(vehicle?.cargo ? this.bag(vehicle.cargo, "fetch") : []),
-    );
-    const slots = [...new Set(view.modules.map(({ slot }) => slot))];
-    this.shelves.replaceChildren(
-      ...this.repairs(vehicle?.repairs ?? []),
-      ...slots.flatMap((slot) => [
-        el("h3", "eyebrow", words(slot)),
-        ...view.modules.filter((one) => one.slot === slot).map((one) => this.module(one)),
-      ]),
-    );
-    if (slots.length === 0) this.shelves.append(el("p", "", "There are no modules for this vehicle."));
-    this.shelves.append(...this.condition(vehicle?.parts ?? []));
-    if (!opening && focused === undefined) return;
-    const buttons = [...this.element.querySelectorAll<HTMLElement>("[data-key]")];
-    (buttons.find((one) => !opening && one.dataset.key === focused) ?? this.done).focus();
+    if (!this.visit) {
+      this.visit = new Visit(this.command);
+      this.element.replaceChildren(this.header, this.visit.shelves, this.visit.summary);
+      this.done.focus();
+    }
+    this.visit.show(view, name);
   }
 
   close(): void {
-    this.command("close");
+    this.command("close", null);
   }
 
-  private command(command: string, target: string | null = null): void {
+  private readonly command: Command = (command, target) =>
     this.send({ type: "panel", panel: "garage", command, target });
+}
+
+class Visit {
+  readonly summary = el("div", "workshop-summary");
+  readonly shelves = el("div", "workshop-shelves");
+  private readonly figures = el("div");
+  private readonly bag: BagGrid;
+  private readonly cargo: BagGrid;
+  private readonly headings = new Map<string, HTMLElement>();
+  private readonly rows = new Map<string, JobRow>();
+  /** The label of each part that has needed a repair during the visit. Its row stays once it is repaired. */
+  private readonly damaged = new Map<string, string>();
+  private readonly noModules = el("p", "", "There are no modules for this vehicle.");
+
+  constructor(private readonly command: Command) {
+    this.bag = new BagGrid(command);
+    this.cargo = new BagGrid(command);
   }
 
-  private vehicle(vehicle: VehicleView, name: string): HTMLElement[] {
-    const { type, health, stats } = vehicle;
-    const level = health > 0.5 ? "good" : health > 0.25 ? "fair" : "low";
-    return [
-      el("h2", "", el("bdi", "", name || vehicle.name || words(type))),
-      gauge("Health", health, health > 0 ? `${Math.round(100 * health)}%` : "Wreck", level),
-      ...Object.entries(stats).map(([stat, factor]) =>
-        gauge(statName(stat), statShare(factor), factor === 1 ? "Stock" : change(factor), trend(factor)),
-      ),
-    ];
-  }
-
-  private bag({ label, slots, stacks }: BagView, command: "stow" | "fetch" | null): HTMLElement[] {
-    const cell = (goods: Goods) => {
-      const content = [gem(goods.colour), el("b", "", String(goods.count)), el("bdi", "", goods.name)];
-      if (!command) return el("div", "slot", ...content);
-      const press = button("", () => this.command(command, goods.item), "slot");
-      press.append(...content);
-      press.dataset.key = `${command} ${goods.item}`;
-      return named(press, `${words(command)} ${goods.name}`);
-    };
-    const empty = Array.from({ length: Math.min(MOST_EMPTY_SLOTS, Math.max(0, slots - stacks.length)) }, () =>
-      el("div", "slot empty"),
+  show({ vehicle, bag, modules }: GarageView, name: string): void {
+    this.figures.replaceChildren(
+      ...(vehicle ? figures(vehicle, name) : [el("p", "", "Park a vehicle here to work on it.")]),
     );
-    return [
-      el("h3", "eyebrow", `${label} ${stacks.length}/${slots}`),
-      el("div", "slots", ...stacks.map(cell), ...empty),
-    ];
+    this.bag.show(bag, vehicle?.cargo ? "stow" : null);
+    if (vehicle?.cargo) this.cargo.show(vehicle.cargo, "fetch");
+    setChildren(this.summary, [
+      this.figures,
+      this.bag.element,
+      ...(vehicle?.cargo ? [this.cargo.element] : []),
+    ]);
+
+    const repairs = vehicle?.repairs ?? [];
+    for (const { part, label } of repairs) if (part !== null) this.damaged.set(part, label);
+    const slots = [...new Set(modules.map(({ slot }) => slot))];
+    // Single parts come last, as theirs is the one list that can grow.
+    setChildren(this.shelves, [
+      ...this.section("repairs", "Repairs", vehicle ? [this.repair(null, "Everything", repairs)] : []),
+      ...slots.flatMap((slot) =>
+        this.section(
+          `slot ${slot}`,
+          words(slot),
+          modules.filter((one) => one.slot === slot).map((one) => this.module(one)),
+        ),
+      ),
+      ...(slots.length === 0 ? [this.noModules] : []),
+      ...this.section("condition", "Condition", vehicle?.parts?.map((part) => this.tuning(part)) ?? []),
+      ...this.section(
+        "parts",
+        "Repair one part",
+        [...this.damaged].map(([part, label]) => this.repair(part, label, repairs)),
+      ),
+    ]);
   }
 
-  private repairs(repairs: RepairView[]): HTMLElement[] {
-    const rows = repairs.map(({ part, state, cost, reason, message }) => {
-      const name = part === null ? "Everything" : words(part);
-      const about = [el("b", "", name), el("span", "down", part === null ? "" : words(state))];
-      const row = this.row(about, cost.length > 0 ? chips(cost) : ["Free"], reason ? message : "");
-      row.append(this.action("Repair", name, `repair ${part}`, !reason, () => this.command("repair", part)));
-      return row;
-    });
-    return rows.length > 0 ? [el("h3", "eyebrow", "Repairs"), ...rows] : [];
+  private section(key: string, title: string, rows: HTMLElement[]): HTMLElement[] {
+    const heading = this.headings.get(key) ?? el("h3", "eyebrow", title);
+    this.headings.set(key, heading);
+    return rows.length > 0 ? [heading, ...rows] : [];
   }
 
-  private condition(parts: TuneView[]): HTMLElement[] {
-    const rows = parts.map(({ part, tier, wear, stats, cost, reason, message }) => {
-      const name = words(part);
-      const about = [
-        el("b", "", name),
-        el("span", `tier ${tier}`, words(tier)),
-        el("span", "level", `${Math.round(100 * wear)}% wear · ${stats.map(statName).join(", ")}`),
-      ];
-      const tuned = tier === "tuned";
-      const price = cost.length > 0 ? chips(cost) : ["Free"];
-      const row = this.row(about, tuned ? [] : price, tuned ? "" : message);
-      row.classList.toggle("fitted", tuned);
-      row.append(this.action("Tune", name, `tune ${part}`, !reason, () => this.command("tune", part)));
-      return row;
+  private row(kind: string, target: string | null, state: JobState): HTMLElement {
+    const key = JSON.stringify([kind, target]);
+    const row = this.rows.get(key) ?? new JobRow(kind);
+    this.rows.set(key, row);
+    row.show(state);
+    return row.element;
+  }
+
+  private repair(part: string | null, name: string, repairs: RepairView[]): HTMLElement {
+    const due = repairs.find((one) => one.part === part);
+    const parts = repairs.length - 1;
+    const whole = parts > 0 ? `Health and ${parts} ${parts === 1 ? "part" : "parts"}` : "Health";
+    const detail = !due ? "Nothing to repair" : part === null ? whole : words(due.state);
+    return this.row("repair", part, {
+      name,
+      details: [el("p", due ? "down" : "level", detail)],
+      price: due ? priceOf(due.cost) : [],
+      problem: due?.message ?? "",
+      label: due ? "Repair" : "Sound",
+      act: due ? () => this.command("repair", part) : null,
     });
-    return rows.length > 0 ? [el("h3", "eyebrow", "Condition"), ...rows] : [];
+  }
+
+  private tuning({ part, label, tier, wear, stats, cost, message }: TuneView): HTMLElement {
+    const tuned = tier === "tuned";
+    const effect = ` ${Math.round(100 * wear)}% wear · ${stats.map(statName).join(", ")}`;
+    return this.row("tune", part, {
+      name: label,
+      details: [el("p", "level", el("span", `tier ${tier}`, words(tier)), effect)],
+      price: tuned ? [] : priceOf(cost),
+      problem: tuned ? "" : message,
+      label: tuned ? "Tuned" : "Tune",
+      act: tuned ? null : () => this.command("tune", part),
+    });
   }
 
   private module(module: ModuleView): HTMLElement {
-    const { id, name, description, stats, storage, cost, needs, fitted, reason, message } = module;
+    const { id, name, description, stats, storage, cost, needs, fitted, message } = module;
     const effects = Object.entries(stats).map(([stat, factor]) =>
       el("span", trend(factor), `${statName(stat)} ${change(factor)}`),
     );
     if (storage > 0) effects.push(el("span", "up", `Storage +${storage}`));
-    const about = [el("b", "", name), ...effects, ...(description ? [el("p", "", description)] : [])];
-    const tools = chips(needs).map((chip) => el("span", "tool", "Tool", chip));
-    const price = fitted ? ["Fitted"] : [...(cost.length > 0 ? chips(cost) : ["Free"]), ...tools];
-    const row = this.row(about, price, fitted ? "" : message);
-    row.classList.toggle("fitted", fitted);
-    const [label, command] = fitted ? ["Remove", "remove"] : ["Fit", "fit"];
-    row.append(this.action(label, name, `module ${id}`, !reason, () => this.command(command, id)));
-    return row;
+    return this.row("module", id, {
+      name,
+      details: [...effects, ...(description ? [el("p", "", description)] : [])],
+      price: [...priceOf(cost), ...chips(needs).map((chip) => el("span", "tool", "Tool", chip))],
+      problem: fitted ? "" : message,
+      label: fitted ? "Fitted" : "Fit",
+      act: fitted ? null : () => this.command("fit", id),
+      ...(fitted && { remove: () => this.command("remove", id) }),
+    });
   }
+}
 
-  private row(about: HTMLElement[], price: (HTMLElement | string)[], problem: string): HTMLElement {
-    const terms = el("div", "terms", el("div", "price", ...price), el("small", "", problem));
-    return el("div", problem ? "job refused" : "job", el("div", "about", ...about), terms);
-  }
-
-  /** Never disabled: a gamepad must be able to scroll to it, and a hook may yet lower the cost. */
-  private action(label: string, of: string, key: string, ready: boolean, press: () => void): HTMLElement {
-    const element = button(label, press, ready ? "action primary" : "action");
-    element.dataset.key = key;
-    return named(element, `${label} ${of}`);
-  }
+function figures(vehicle: VehicleView, name: string): HTMLElement[] {
+  const { type, health, stats } = vehicle;
+  const level = health > 0.5 ? "good" : health > 0.25 ? "fair" : "low";
+  return [
+    el("h2", "", el("bdi", "", name || vehicle.name || words(type))),
+    gauge("Health", health, health > 0 ? `${Math.round(100 * health)}%` : "Wreck", level),
+    ...Object.entries(stats).map(([stat, factor]) =>
+      gauge(statName(stat), statShare(factor), factor === 1 ? "Stock" : change(factor), trend(factor)),
+    ),
+  ];
 }
 
 function gauge(label: string, share: number, value: string, level: string): HTMLElement {

@@ -2928,6 +2928,7 @@ class RepairView:
 	var cost: Array[Goods]
 	var reason: String
 	var message: String
+	var label: String
 
 	static func from_json(json: Dictionary) -> RepairView:
 		var made := RepairView.new()
@@ -2942,6 +2943,8 @@ class RepairView:
 			made.reason = json["reason"]
 		if json.get("message") != null:
 			made.message = json["message"]
+		if json.get("label") != null:
+			made.label = json["label"]
 		return made
 
 	func to_json() -> Dictionary:
@@ -2951,6 +2954,7 @@ class RepairView:
 			"cost": cost,
 			"reason": CrumpleJson.text_or_null(reason),
 			"message": message,
+			"label": label,
 		}
 
 
@@ -2963,6 +2967,7 @@ class TuneView:
 	var cost: Array[Goods]
 	var reason: String
 	var message: String
+	var label: String
 
 	static func from_json(json: Dictionary) -> TuneView:
 		var made := TuneView.new()
@@ -2981,6 +2986,8 @@ class TuneView:
 			made.reason = json["reason"]
 		if json.get("message") != null:
 			made.message = json["message"]
+		if json.get("label") != null:
+			made.label = json["label"]
 		return made
 
 	func to_json() -> Dictionary:
@@ -2992,6 +2999,7 @@ class TuneView:
 			"cost": cost,
 			"reason": CrumpleJson.text_or_null(reason),
 			"message": message,
+			"label": label,
 		}
 
 

@@ -15,7 +15,7 @@ from crumple.frontends.wire.garage import (
 )
 from crumple.frontends.wire.messages import PanelCommand
 from crumple.kits.play.inventory import Inventory, Stations, totals
-from crumple.kits.vehicle.components import SOUND, Parts
+from crumple.kits.vehicle.components import SOUND, Parts, part_label
 from crumple.kits.vehicle.condition import Condition, node_of
 from crumple.kits.vehicle.core import Health
 from crumple.kits.vehicle.upgrades import Garage, Module, Upgrades, Verdict
@@ -122,6 +122,7 @@ class _Reader:
                 views.append(
                     TuneView(
                         part=part,
+                        label=part_label(part).capitalize(),
                         tier=condition.tier(node),
                         wear=round(condition.wear(node), 2),
                         stats=stats,
@@ -141,6 +142,7 @@ class _Reader:
             state = "scratched" if world.service(Parts).part(vehicle, part).health < 1 else "worn"
         return RepairView(
             part=part,
+            label=part_label(part).capitalize() if part else "Everything",
             state=state,
             cost=self._price(self._garage.repair_cost(vehicle, part, self._player)),
             reason=verdict.reason,

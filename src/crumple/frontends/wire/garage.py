@@ -46,6 +46,8 @@ class RepairView(Record):
     cost: list[Goods]
     reason: str | None
     message: str
+    label: str
+    """What people call the part."""
 
 
 class TuneView(Record):
@@ -61,6 +63,8 @@ class TuneView(Record):
     reason: str | None
     """Why it cannot be tuned."""
     message: str
+    label: str
+    """What people call the part."""
 
 
 class VehicleView(Record):

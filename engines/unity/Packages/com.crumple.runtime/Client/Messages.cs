@@ -870,6 +870,7 @@ namespace Crumple.Wire
         public List<Goods> Cost = new();
         public string Reason;
         public string Message;
+        public string Label;
     }
 
     /// <summary>A part that can wear.</summary>
@@ -882,6 +883,7 @@ namespace Crumple.Wire
         public List<Goods> Cost = new();
         public string Reason;
         public string Message;
+        public string Label;
     }
 
     /// <summary>So many of an item.</summary>
@@ -1924,6 +1926,7 @@ namespace Crumple.Wire
             record.Cost = json.Need("cost").AsList(item0 => ReadGoods(item0));
             record.Reason = json.Need("reason").IsNull ? null : json.Need("reason").AsString();
             record.Message = json.Need("message").AsString();
+            record.Label = json.Need("label").AsString();
             return record;
         }
 
@@ -1937,6 +1940,7 @@ namespace Crumple.Wire
             record.Cost = json.Need("cost").AsList(item0 => ReadGoods(item0));
             record.Reason = json.Need("reason").IsNull ? null : json.Need("reason").AsString();
             record.Message = json.Need("message").AsString();
+            record.Label = json.Need("label").AsString();
             return record;
         }
 

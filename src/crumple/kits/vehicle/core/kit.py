@@ -142,7 +142,7 @@ class VehicleCoreKit(Kit):
         self._fleet.restored()
 
     def forget(self, entity: str) -> None:
-        for owner in (self._seats, self._drive, self._capabilities, self._health.admission, self._crashes):
+        for owner in (self._seats, self._drive, self._capabilities, self._health, self._crashes):
             owner.forget(entity)
         self._ownership.forget(entity)
 

@@ -9,6 +9,7 @@ from crumple.core.jit import kernel
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.core.tables import Ints, Rows
+from crumple.kits.play.actions import Actions
 from crumple.kits.play.knockout import Respawned
 from crumple.kits.vehicle.components import Fault
 from crumple.kits.vehicle.core import (
@@ -89,6 +90,9 @@ class RecoveryKit(Kit):
         ctx.on(PresenceChanged, self._on_presence)
         ctx.on(Respawned, self._on_respawned)
         self._fleet.variable(ctx, "vehicle.reactions", recovery.reactions, "The reactions in progress")
+        ctx.variable(
+            "vehicle.driverFailed", self._driver_failed, "True until somebody takes over", per_entity=True
+        )
 
     def watch(self) -> None:
         table, settings = self._fleet.table, self.settings
@@ -118,6 +122,7 @@ class RecoveryKit(Kit):
             self._state.requests.pop(entity, None)
         for loss in self._state.losses.values():
             loss.source = None if loss.source == entity else loss.source
+            loss.failed_driver = None if loss.failed_driver == entity else loss.failed_driver
 
     def explain(self, entity: str) -> Mapping[str, Any]:
         if entity not in self._fleet.table:
@@ -140,6 +145,16 @@ class RecoveryKit(Kit):
             notes.append(f"Recovery looks again in {wait:.2f} s.")
         facts = {"owner": self.id, "loss": loss, "reactions": reactions, "request": request}
         return {"recovery": facts, "diagnosis": diagnosis, "notes": notes}
+
+    def _driver_failed(self, entity: str | None) -> bool:
+        """For a player with no vehicle, it is about the one that they failed in and got out of."""
+        if vehicle := self._fleet.subject(entity):
+            return self._recovery.has_failed_driver(vehicle)
+        player = entity or self.ctx.service(Actions).player()
+        return player is not None and any(
+            loss.failed_driver == player and self._recovery.has_failed_driver(vehicle)
+            for vehicle, loss in self._state.losses.items()
+        )
 
     def _upset(self, entity: str) -> None:
         trigger = _TRIGGERS[Posture(self._fleet.table[entity].execution.posture)]

@@ -44,6 +44,11 @@ class Recovery(Service):
         self._vehicles.index(entity)
         return [reaction.name for reaction in self._reactions.active(entity)]
 
+    def has_failed_driver(self, entity: str) -> bool:
+        """From `fail_driver` until somebody takes over. That outlasts the reaction, which ends at rest."""
+        loss = self._state.losses.get(entity)
+        return self._claims.driving_source(entity) is None and loss is not None and loss.needs_driver
+
     def status(self, entity: str) -> RecoveryRequest | None:
         """The latest request, whether it is active or has ended."""
         self._vehicles.index(entity)
@@ -127,3 +132,4 @@ class Recovery(Service):
         self._ctx.emit(DriverFailed(entity=entity, driver=self._seats.driver_of(entity), mode=chosen))
         self._reactions.start(entity, "driver_failure", chosen)
         self._supervisor.lose(entity, "driver_failure", source, needs_driver=True)
+        self._state.losses[entity].failed_driver = self._seats.driver_of(entity)

@@ -16,6 +16,8 @@ class Loss:
     tries: int = 0
     """At righting it."""
     needs_driver: bool = False
+    failed_driver: str | None = None
+    """Who was at the wheel, as they may get out."""
 
 
 @dataclass

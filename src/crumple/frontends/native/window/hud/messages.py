@@ -14,9 +14,11 @@ Banner = tuple[Colour, str, str]
 """Its colour, title and detail."""
 
 _GO_S, _NEWS_S, _BREAKAGE_S, _FEED_S = 0.9, 2.0, 4.0, 6.0
+_CAUSE_S = 5.0
+"""Long enough to read why one is out."""
 _MOST_BREAKAGES, _MOST_FEED = 3, 4
 _STALL_WARNING_S = 6
-_REACTIONS = {"burst_tyre": "Blowout! Hold on", "driver_failure": "The driver has failed"}
+_REACTIONS = {"burst_tyre": "Blowout! Hold on"}
 
 
 class Messages:
@@ -69,15 +71,21 @@ class Messages:
             line = f"{session.name_of(by)} took out {name}" if by else f"{name} lost a life"
             self._feed.append((now + _FEED_S, line, ACCENT if subject in (by, victim.entity) else WHITE))
             if victim.entity == subject:
-                self._news = now + _NEWS_S, self._fate(victim)
+                self._news = now + (_CAUSE_S if victim.out else _NEWS_S), self._fate(victim)
             elif by == subject:
                 self._news = now + _NEWS_S, (GOOD, "TAKEDOWN!", name)
 
     def _fate(self, victim: Standing) -> Banner:
+        cause = self._cause(victim.entity)
         if victim.out:
-            return BAD, "KNOCKED OUT", f"Finished {ordinal(victim.place)}"
+            return BAD, "KNOCKED OUT", f"{cause}Finished {ordinal(victim.place)}"
         title = "WRECKED" if self._session.stage_of(victim.entity) == "wrecked" else "RING OUT"
-        return BAD, title, f"{victim.lives} {'life' if victim.lives == 1 else 'lives'} left"
+        return BAD, title, f"{cause}{victim.lives} {'life' if victim.lives == 1 else 'lives'} left"
+
+    def _cause(self, vehicle: str) -> str:
+        """Why it is a wreck, as the start of a line."""
+        condition = self._session.conditions.get(vehicle)
+        return f"{condition.cause}. " if condition and condition.cause else ""
 
     def draw(self, canvas: Canvas, subject: str) -> None:
         for index, (_, text, colour) in enumerate(self._feed):
@@ -106,13 +114,17 @@ class Messages:
         if subject != session.status.vehicle:
             return []
         lines = [(words(str(one)), BAD) for one in session.variable("vehicle.hazards") or ()]
-        lines += [
-            (_REACTIONS.get(one, words(one)), BOOST) for one in session.variable("vehicle.reactions") or ()
-        ]
+        reactions = [one for one in session.variable("vehicle.reactions") or () if one != "driver_failure"]
+        lines += [(_REACTIONS.get(one, words(one)), BOOST) for one in reactions]
+        if session.variable("vehicle.driverFailed"):
+            lines.append(("The driver has failed", BAD))
+            lines += [("Backspace to drive again", BOOST)] if session.roaming else []
         if (stall := session.number("knockout.stallLeft")) is not None and stall <= _STALL_WARNING_S:
             lines.append((f"Counted out in {math.ceil(stall)}", BAD))
         if (tow := session.number("sites.towIn")) is not None:
             lines.append((f"Tow to the repair bay in {math.ceil(tow)}", BOOST))
+        if bill := session.variable("garage.bill"):
+            lines.append((str(bill), ACCENT))
         return lines
 
     def _banner(self, subject: str) -> Banner | None:
@@ -132,18 +144,19 @@ class Messages:
             return None
         if session.stage_of(subject) == "wrecked":
             roaming = "Backspace to repair it, or F for another vehicle"
-            return BAD, "WRECKED", roaming if session.roaming else "Respawning" if session.standings else ""
+            next_step = roaming if session.roaming else "Respawning" if session.standings else ""
+            return BAD, "WRECKED", f"{self._cause(subject)}{next_step}".strip()
         if session.variable("zone.outside") is True:
             return FAIR, "GET BACK IN THE RING", ""
         return (FAIR, "ON FIRE", "") if session.stage_of(subject) == "burning" else None
 
 
-def draw_notices(canvas: Canvas, session: Session) -> None:
+def draw_notices(canvas: Canvas, session: Session, dismissed: str | None = None) -> None:
     """These show over the screens too, since they answer what was done there."""
     status, middle = session.status, canvas.width / 2
     if text := session.notice or (status.preparing and f"Preparing {status.preparing}"):
         canvas.plate(middle, canvas.height - 78, text, 19, ACCENT, "centre")
-    if status.problem:
-        problem = f"Your last save was not loaded. {' '.join(status.problem.split())}"
+    if status.problem and status.problem != dismissed:
+        problem = f"Your last save was not loaded. {' '.join(status.problem.split())} (Esc closes this.)"
         lines = canvas.text(middle, 112, problem, 17, WHITE, "centre", 600)
         canvas.box(middle - 316, 94, 632, 17 + 19.5 * lines, (0.5, 0.08, 0.06, 0.94), 8)

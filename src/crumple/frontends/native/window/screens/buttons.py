@@ -1,6 +1,6 @@
 """Buttons that the mouse, the arrow keys and a gamepad can all work. They are declared as they are drawn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -50,6 +50,8 @@ class Buttons:
         self._buttons: dict[str, _Button] = {}
         self._pages: dict[str, int] = {}
         self._pointer: Point | None = None
+        self._listed: dict[str, list[str]] = {}
+        self._listed_before: dict[str, list[str]] = {}
 
     def begin(self, pointer: Point | None) -> None:
         """`pointer` is as `Devices` gives it."""
@@ -59,6 +61,7 @@ class Buttons:
             self._pointer = pointer
             self.focus = self._under(pointer) or self.focus
         self._buttons = {}
+        self._listed_before, self._listed = self._listed, {}
 
     def sheet(self, width: float, height: float) -> Point:
         """Dims the game, and lays a sheet in the middle. Returns its corner."""
@@ -81,8 +84,13 @@ class Buttons:
         """Without `act` it is greyed out."""
         focused = self.area(key, box, act)
         self.canvas.box(*box, (ACCENT if act else ink("#ffffff", 0.25)) if focused else FAINT, 7)
-        colour = _DISABLED if act is None else DARK if focused else WHITE
+        colour = (WHITE if focused else _DISABLED) if act is None else DARK if focused else WHITE
         self.canvas.text(*self._buttons[key].middle, fitted(label, size, box[2] - 6), size, colour, "centre")
+
+    def steady(self, key: str, names: Iterable[str]) -> list[str]:
+        """Every name that a list has had since it came on screen, so that no row moves under the pointer."""
+        self._listed[key] = list(dict.fromkeys([*self._listed_before.get(key, ()), *names]))
+        return self._listed[key]
 
     def page(self, key: str, items: Sequence[Item], most: int, right: float, top: float) -> Sequence[Item]:
         """The items to draw now. If there are more, a button in the corner turns the page."""

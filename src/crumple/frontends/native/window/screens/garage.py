@@ -1,6 +1,6 @@
 """The garage. It only draws the panel's view and sends its commands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,7 +17,7 @@ from crumple.frontends.native.window.canvas import (
 from crumple.frontends.native.window.screens.buttons import Buttons
 from crumple.frontends.native.window.session import Session
 from crumple.frontends.native.window.wording import part_name, words
-from crumple.frontends.wire.garage import BagView, GarageView, Goods, ModuleView, VehicleView
+from crumple.frontends.wire.garage import BagView, GarageView, Goods, ModuleView, TuneView, VehicleView
 from crumple.frontends.wire.messages import PanelCommand
 
 _WIDTH, _HEIGHT = 1060, 620
@@ -31,8 +31,10 @@ class _Job:
     target: str | None
     title: str
     detail: str
-    cost: list[Goods]
-    refusal: str
+    cost: Sequence[Goods] = ()
+    refusal: str = ""
+    done: str = ""
+    """What its button says once there is nothing to do."""
 
 
 def command_garage(session: Session, command: str, target: str | None = None) -> None:
@@ -51,9 +53,11 @@ def draw_garage(buttons: Buttons, session: Session, view: GarageView) -> None:
     else:
         canvas.text(x + 256, y + 44, "Bring a vehicle to work on it.", 20, DIM)
     _draw_jobs(buttons, x + 656, y + 92, "MODULES", [_fitting(one) for one in view.modules], command)
-    _draw_jobs(buttons, x + 256, y + 92, "REPAIRS AND TUNING", _mending(vehicle) if vehicle else [], command)
+    _draw_jobs(
+        buttons, x + 256, y + 92, "REPAIRS AND TUNING", _mending(buttons, vehicle) if vehicle else [], command
+    )
     cargo = vehicle.cargo if vehicle else None
-    _draw_bag(buttons, x + 28, y + 92, view.bag, "stow" if cargo else None, command)
+    _draw_bag(buttons, x + 28, y + 92, view.bag, "stow", command if cargo else None)
     if cargo:
         _draw_bag(buttons, x + 28, y + 352, cargo, "fetch", command)
     buttons.button("close", (x + _WIDTH - 138, y + 26, 110, 34), "Leave (Esc)", partial(command, "close"))
@@ -66,55 +70,71 @@ def _factors(stats: dict[str, float]) -> str:
 def _fitting(module: ModuleView) -> _Job:
     detail = _factors(module.stats) or module.description
     if module.fitted:
-        return _Job("remove", module.id, module.name, detail, [], "")
-    return _Job("fit", module.id, module.name, detail, module.cost, module.message if module.reason else "")
+        return _Job("fit", module.id, module.name, detail, done="Fitted")
+    return _Job("fit", module.id, module.name, detail, module.cost, module.message)
 
 
-def _mending(vehicle: VehicleView) -> list[_Job]:
-    jobs = []
-    for repair in vehicle.repairs:
-        title, refusal = part_name(repair.part or "Everything"), repair.message if repair.reason else ""
-        jobs.append(_Job("repair", repair.part, title, words(repair.state), repair.cost, refusal))
-    for tune in vehicle.parts:
-        detail = f"{words(tune.tier)}, {tune.wear:.0%} wear"
-        jobs.append(
-            _Job(
-                "tune",
-                tune.part,
-                part_name(tune.part),
-                detail,
-                tune.cost,
-                tune.message if tune.reason else "",
-            )
-        )
-    return jobs
+def _mending(buttons: Buttons, vehicle: VehicleView) -> list[_Job]:
+    """Single parts come last, as theirs is the one list that can grow."""
+    due = {repair.part: repair for repair in vehicle.repairs}
+
+    def repairing(part: str | None) -> _Job:
+        title = part_name(part) if part else "Everything"
+        if (repair := due.get(part)) is None:
+            return _Job("repair", part, title, "Nothing to repair", done="Sound")
+        detail = words(repair.state) if part else "Health and every part"
+        return _Job("repair", part, title, detail, repair.cost, repair.message)
+
+    parts = buttons.steady("repairs", filter(None, due))
+    return [repairing(None), *map(_tuning, vehicle.parts), *map(repairing, parts)]
+
+
+def _tuning(tune: TuneView) -> _Job:
+    detail = f"{words(tune.tier)}, {tune.wear:.0%} wear"
+    if tune.tier == "tuned":
+        return _Job("tune", tune.part, tune.label, detail, done="Tuned")
+    return _Job("tune", tune.part, tune.label, detail, tune.cost, tune.message)
 
 
 def _draw_jobs(buttons: Buttons, x: float, y: float, title: str, jobs: list[_Job], command: Command) -> None:
     canvas = buttons.canvas
     canvas.text(x, y, title, 14, DIM)
     for row, job in enumerate(buttons.page(title, jobs, _MOST_ROWS, x + _COLUMN, y - 12)):
-        top = y + 18 + _ROW * row
+        top, key, right = y + 18 + _ROW * row, f"{title} {row}", x + _COLUMN - 86
+        removal = f"{key} removal"
+        removable = job.command == "fit" and bool(job.done)
+        has_removal = removable or buttons.focus == removal
+        room = 186 if has_removal else 270
         canvas.box(x, top, _COLUMN, _ROW - 6, ink("#ffffff", 0.05), 8)
-        canvas.text(
-            x + 12, top + 15, fitted(job.title, 18, 270), 18, GOOD if job.command == "remove" else WHITE
-        )
-        canvas.text(x + 12, top + 34, fitted(job.detail, 14, 270), 14, DIM)
+        canvas.text(x + 12, top + 15, fitted(job.title, 18, room), 18, GOOD if job.done else WHITE)
+        canvas.text(x + 12, top + 34, fitted(job.detail, 14, room), 14, DIM)
         cost = ", ".join(f"{goods.count} {goods.name}" for goods in job.cost)
         canvas.text(
             x + 12, top + 51, fitted(job.refusal or cost, 14, 356), 14, FAIR if job.refusal else WHITE
         )
-        act = None if job.refusal else partial(command, job.command, job.target)
-        buttons.button(f"{title} {row}", (x + _COLUMN - 86, top + 9, 76, 30), words(job.command), act, 16)
+        act = None if job.refusal or job.done else partial(command, job.command, job.target)
+        buttons.button(key, (right, top + 9, 76, 30), job.done or words(job.command), act, 16)
+        # A button of its own, which keeps the focus once it is spent, so no second press undoes the first.
+        if has_removal:
+            remove = partial(command, "remove", job.target) if removable else None
+            buttons.button(
+                removal, (right - 84, top + 9, 76, 30), "Remove" if remove else "Removed", remove, 16
+            )
 
 
-def _draw_bag(buttons: Buttons, x: float, y: float, bag: BagView, move: str | None, command: Command) -> None:
+def _draw_bag(buttons: Buttons, x: float, y: float, bag: BagView, move: str, command: Command | None) -> None:
+    """Without `command` there is no other bag to move things to."""
     canvas = buttons.canvas
     canvas.text(x, y, f"{fitted(bag.label.upper(), 14, 70)}  {len(bag.stacks)}/{bag.slots}", 14, DIM)
-    for row, goods in enumerate(buttons.page(f"bag {move}", bag.stacks, 6, x + 204, y - 12)):
-        middle = y + 34 + 36 * row
-        canvas.disc(x + 8, middle, 7, ink(goods.colour))
-        canvas.text(x + 22, middle, fitted(f"{goods.count} {goods.name}", 17, 116), 17)
-        if move:
-            act = partial(command, move, goods.item)
+    items = buttons.steady(move, (goods.item for goods in bag.stacks))
+    for row, item in enumerate(buttons.page(f"bag {move}", items, 6, x + 204, y - 12)):
+        middle, stacks = y + 34 + 36 * row, [goods for goods in bag.stacks if goods.item == item]
+        if stacks:
+            count = sum(goods.count for goods in stacks)
+            canvas.disc(x + 8, middle, 7, ink(stacks[0].colour))
+            canvas.text(x + 22, middle, fitted(f"{count} {stacks[0].name}", 17, 116), 17)
+        else:
+            canvas.text(x + 22, middle, "Empty", 17, DIM)
+        if command:
+            act = partial(command, move, item) if stacks else None
             buttons.button(f"{move} {row}", (x + 144, middle - 14, 60, 28), words(move), act, 15)

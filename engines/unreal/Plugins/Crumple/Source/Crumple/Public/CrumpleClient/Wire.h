@@ -1497,6 +1497,7 @@ struct FRepairView
 	std::vector<FGoods> Cost{};
 	std::optional<std::string> Reason{};
 	std::string Message{};
+	std::string Label{};
 };
 
 inline bool Read(const FJson& Json, FRepairView& Out)
@@ -1506,7 +1507,8 @@ inline bool Read(const FJson& Json, FRepairView& Out)
 		&& ReadField(Json, "state", Out.State, true)
 		&& ReadField(Json, "cost", Out.Cost, true)
 		&& ReadField(Json, "reason", Out.Reason, true)
-		&& ReadField(Json, "message", Out.Message, true);
+		&& ReadField(Json, "message", Out.Message, true)
+		&& ReadField(Json, "label", Out.Label, true);
 }
 
 struct FBagView
@@ -1534,6 +1536,7 @@ struct FTuneView
 	std::vector<FGoods> Cost{};
 	std::optional<std::string> Reason{};
 	std::string Message{};
+	std::string Label{};
 };
 
 inline bool Read(const FJson& Json, FTuneView& Out)
@@ -1545,7 +1548,8 @@ inline bool Read(const FJson& Json, FTuneView& Out)
 		&& ReadField(Json, "stats", Out.Stats, true)
 		&& ReadField(Json, "cost", Out.Cost, true)
 		&& ReadField(Json, "reason", Out.Reason, true)
-		&& ReadField(Json, "message", Out.Message, true);
+		&& ReadField(Json, "message", Out.Message, true)
+		&& ReadField(Json, "label", Out.Label, true);
 }
 
 struct FVehicleView
