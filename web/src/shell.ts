@@ -30,6 +30,8 @@ import type { PanelUpdate } from "./wire";
 
 /** A gamepad's B. */
 const BACK = "button1";
+const NOW_HOST = "The host has left. You are now the host.";
+const NO_LONGER_HOST = "Another tab is the host now.";
 
 export class Shell {
   readonly inspector: Inspector;
@@ -48,7 +50,12 @@ export class Shell {
   private readonly engineering: EngineeringScreen;
   private readonly bag = new BagWatch();
   private session: Session | null = null;
-  private pausedForMenu = false;
+  /** It waits for a drawn frame, since a tab in the background would miss it. */
+  private roleNews = "";
+  /** Kept over a reload, which leaves the pause in force. */
+  private pausedForMenu = recall("pausedForMenu", "sessionStorage") === true;
+  /** As last told. The role may have changed while the tab was away. */
+  private host = recall("host", "sessionStorage");
 
   constructor(
     picture: Picture,
@@ -71,10 +78,10 @@ export class Shell {
     this.result = new Result(bindings, run);
     this.inspector = new Inspector(send);
     this.menu = new Menu(bindings, this.preferences(identity), {
-      close: () => this.closeMenu(),
+      resume: () => this.resume(),
       request: (message) => {
         send(message);
-        this.closeMenu();
+        this.resume();
       },
       restart: (template) => this.restart(template),
     });
@@ -104,7 +111,10 @@ export class Shell {
     this.session = session;
     this.sender.forget();
     this.sound.setConnected(session !== null);
-    if (session) return;
+    if (session) {
+      this.noteRole(session.status.host);
+      return;
+    }
     this.menu.hide();
     this.garage.show(null, "");
     this.engineering.show(null);
@@ -123,6 +133,8 @@ export class Shell {
   update(moment: Moment, knockouts: readonly Knockout[], seconds: number): void {
     const { session, subject, view } = moment;
     if (view.cut) this.sender.forget();
+    if (this.roleNews) toast(this.roleNews);
+    this.roleNews = "";
     this.quality.measure(seconds);
     this.sound.update(moment, knockouts);
     this.hud.update(moment, knockouts);
@@ -220,15 +232,35 @@ export class Shell {
   };
 
   private openMenu(session: Session, page: MenuPage): void {
-    this.pausedForMenu = session.status.host && session.alone && !session.status.paused;
+    const { host, paused } = session.status;
+    this.pauseForMenu(host && (paused ? this.pausedForMenu : session.alone));
     if (this.pausedForMenu) this.send({ type: "pause", paused: true });
     this.menu.show(session, page);
   }
 
   private closeMenu(): void {
-    if (this.pausedForMenu) this.send({ type: "pause", paused: false });
-    this.pausedForMenu = false;
+    if (this.pausedForMenu && this.session?.status.host) this.send({ type: "pause", paused: false });
+    this.pauseForMenu(false);
     this.menu.hide();
+  }
+
+  /** Whatever paused the game: a phone has no other way to go on. A replay has its own button. */
+  private resume(): void {
+    if (!this.session?.replaying) this.pauseForMenu(true);
+    this.closeMenu();
+  }
+
+  private pauseForMenu(paused: boolean): void {
+    this.pausedForMenu = paused;
+    keep("pausedForMenu", paused, "sessionStorage");
+  }
+
+  private noteRole(host: boolean): void {
+    if (host === this.host) return;
+    if (this.host !== null) this.roleNews = host ? NOW_HOST : NO_LONGER_HOST;
+    this.host = host;
+    keep("host", host, "sessionStorage");
+    if (this.session && this.menu.shown) this.menu.show(this.session, "Play");
   }
 
   private restart(template?: string): void {

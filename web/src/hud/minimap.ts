@@ -16,6 +16,7 @@ const [INK, WRECK, OWN] = ["#14161a", "#ff4b36", "#ffc21f"];
 const [PLAYER, TRAFFIC, TRAIN] = ["#e8509a", "#2a7de8", "#ff9d4a"];
 const ARROW = "M0-15 11 12 0 6-11 12Z";
 const CROSS = "M-8-5-5-8 0-3 5-8 8-5 3 0 8 5 5 8 0 3-5 8-8 5-3 0Z";
+const CAR = "M-6-8H6L8-2H10V5H8V9H4V5H-4V9H-8V5H-10V-2H-8ZM-4.5-6-6-2H6L4.5-6Z";
 const WINGS = "M0-11 2-3 11 2V4L2 2 1 7 4 9V10H-4V9L-1 7-2 2-11 4V2L-2-3Z";
 /** These are marked however far off they are: on the rim, if need be. */
 const MARKS: Record<string, [colour: string, outline: string] | undefined> = {
@@ -58,6 +59,7 @@ export class Minimap {
     pen.fillRect(0, 0, 2 * RADIUS_PX, 2 * RADIUS_PX);
     pen.setTransform(new DOMMatrix().translate(RADIUS_PX, RADIUS_PX).multiply(toMap));
     pen.drawImage(chart.canvas, chart.x, chart.z, chart.side, chart.side);
+    const { ownVehicle } = session.status;
     const walkers = [...view.people.values()].filter(({ vehicle }) => !vehicle);
     const near = [...view.vehicles.values(), ...walkers].map(({ id, at }) => ({
       id,
@@ -65,7 +67,7 @@ export class Minimap {
       type: session.actors.get(id)?.type,
     }));
     for (const { id, at, type } of [...near, ...view.sightings]) {
-      if (id === own.id) continue;
+      if (id === own.id || id === ownVehicle?.id) continue;
       const { x, y } = toMap.transformPoint({ x: at[0], y: at[2] });
       const mark = MARKS[type ?? ""];
       const share = Math.min(1, (RADIUS_PX - RIM_PX) / Math.hypot(x, y));
@@ -74,6 +76,15 @@ export class Minimap {
       if (view.conditions.get(id)?.stage === "wrecked") outlined(pen, WRECK, CROSS);
       else if (mark) badge(pen, ...mark);
       else disc(pen, id in session.status.names ? PLAYER : type === "wagon" ? TRAIN : TRAFFIC, 4.5);
+    }
+    if (ownVehicle && ownVehicle.id !== own.id) {
+      const at = view.vehicles.get(ownVehicle.id)?.at ?? ownVehicle.at;
+      const { x, y } = toMap.transformPoint({ x: at[0], y: at[2] });
+      const share = Math.min(1, (RADIUS_PX - RIM_PX) / Math.hypot(x, y));
+      pen.setTransform(1, 0, 0, 1, RADIUS_PX + share * x, RADIUS_PX + share * y);
+      disc(pen, OWN, 18);
+      const wrecked = view.conditions.get(ownVehicle.id)?.stage === "wrecked";
+      badge(pen, wrecked ? WRECK : OWN, MARKS[ownVehicle.type]?.[1] ?? CAR);
     }
     pen.setTransform(1, 0, 0, 1, RADIUS_PX, RADIUS_PX);
     pen.rotate(this.heading - own.yaw);

@@ -27,10 +27,12 @@ export class Prompt {
     setShown(this.refusal, moment.now - this.refusedAt < REFUSAL_S);
     const free = person && !person.phase;
     const dead = person?.health === 0;
-    const label = dead ? "You died. Start again" : free && variable(moment, "interaction.prompt");
+    const offer = free && variable(moment, "interaction.prompt");
+    const lost = free && !offer && moment.session.status.recoverable;
+    const label = dead ? "You died. Start again" : lost ? `Get your ${lost} back` : offer;
     if (!this.changed(label, this.bindings.revision)) return;
     setShown(this.offer, Boolean(label));
-    const key = this.bindings.keyName(dead ? "recover" : "interaction.use+");
+    const key = this.bindings.keyName(dead || lost ? "recover" : "interaction.use+");
     this.offer.replaceChildren(el("kbd", "", key), String(label || ""));
   }
 }

@@ -1,12 +1,12 @@
 // The WebSocket to the server, opened again whenever it is lost.
 
 import { type ClientMessage, PROTOCOL, type Problem, type ServerMessage } from "../wire";
-import type { Identity } from "./link";
+import { type Identity, newSession } from "./link";
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 4000;
-/** A sleeping laptop or a frozen tab causes these, and joining again cures them. */
-const PASSING_PROBLEMS = ["stalled", "timeout"];
+/** A sleeping laptop, a frozen tab or a stalled network causes these, and joining again cures them. */
+const PASSING_PROBLEMS = ["stalled", "timeout", "flood"];
 
 export type Send = (message: ClientMessage) => void;
 
@@ -47,6 +47,8 @@ export class Connection {
   private receive(message: ServerMessage): void {
     if (message.type === "error" && message.fatal) {
       if (PASSING_PROBLEMS.includes(message.code)) return;
+      // A duplicated tab has a copy of the session. Trying again must not take the seat back from it.
+      if (message.code === "replaced") newSession();
       this.socket = null;
       this.listener.refused(message);
       return;

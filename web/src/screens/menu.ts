@@ -13,7 +13,7 @@ const PAGES = ["Play", "Controls", "Options"] as const;
 export type MenuPage = (typeof PAGES)[number];
 
 export interface MenuActions {
-  close(): void;
+  resume(): void;
   request(message: Switch | Recover): void;
   restart(template?: string): void;
 }
@@ -41,7 +41,7 @@ export class Menu {
 
   show(session: Session, page: MenuPage): void {
     const pages = PAGES.filter((one) => one !== "Play" || !session.replaying);
-    const resume = button("Resume", () => this.actions.close(), "action primary");
+    const resume = button("Resume", () => this.actions.resume(), "action primary");
     const restart = button("Restart", () => this.actions.restart(), "action");
     setShown(restart, session.status.host && !session.replaying);
     this.tabs = pages.map((one) => button(one, () => this.turnTo(session, one), "tab"));

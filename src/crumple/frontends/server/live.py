@@ -174,6 +174,7 @@ class LiveGame:
 
     def status(self, viewer: Viewer) -> Status:
         seat = self._seats[viewer]
+        own, lost = self._seats.own_vehicle(viewer), self._seats.lost_vehicle(viewer)
         return Status(
             type="status",
             host=viewer.host,
@@ -188,6 +189,8 @@ class LiveGame:
             types=self._seats.roaming.types() if seat.player else [],
             preparing=self._preparing(),
             problem=self._reloader.problem if self._reloader and viewer.host else None,
+            own_vehicle=self._seats.roaming.sighting(own) if own and own != seat.vehicle else None,
+            recoverable=self.world.kind(lost) if lost else None,
         )
 
     def reports(self, viewer: Viewer) -> list[ServerMessage]:

@@ -3,15 +3,22 @@
 import math
 from collections.abc import Collection
 
+from crumple.content.models.dressing import PLAYERS_TAG
 from crumple.core import checks
 from crumple.core.errors import CrumpleError
 from crumple.core.vectors import Vec, vec
+from crumple.frontends.server.allocation import is_burning
 from crumple.kits.play.knockout import Knockout
-from crumple.kits.vehicle.core import Drive, Fleet, Health
+from crumple.kits.vehicle.core import Capabilities, Drive, Fleet, Health
+from crumple.kits.vehicle.upgrades import Garage
 from crumple.physics import Bodies
+from crumple.present.frame import Sighting
 from crumple.present.manners import is_driveable
 from crumple.world import World
 
+_PASSING = {"airborne", "waiting"}
+_STRANDED = {"submerged", "derailed"}
+_SIGHTING_STEP_M = 10.0
 _LENGTHS_AHEAD = sorted(range(-20, 21), key=abs)
 """Where to look for room: along its heading, as a lane, a runway or a track runs."""
 
@@ -22,6 +29,20 @@ class Roaming:
         self._homes: dict[str, tuple[Vec, float, Vec]] = {}
         """Each vehicle's position, yaw and velocity when a viewer first took it."""
         self._types: tuple[int, list[str]] | None = None
+        self._sightings: dict[str, Sighting] = {}
+        self._tagged: tuple[int, str | None] | None = None
+        self.tagged()
+
+    def tagged(self) -> str | None:
+        """The vehicle that the project gives to the host. Its home is where it is first seen."""
+        world = self._world
+        if self._tagged is None or self._tagged[0] != world.revision:
+            vehicles = world.service(Fleet).table if world.has_service(Fleet) else ()
+            vehicle = next((one for one in world.entities(PLAYERS_TAG) if one in vehicles), None)
+            self._tagged = world.revision, vehicle
+            if vehicle:
+                self.note_home(vehicle)
+        return self._tagged[1]
 
     def types(self) -> list[str]:
         """Those that a player can change to. None in a match."""
@@ -38,6 +59,16 @@ class Roaming:
     def note_home(self, vehicle: str) -> None:
         motion = self._world.motion(vehicle)
         self._homes.setdefault(vehicle, (vec(motion.position), motion.yaw, vec(motion.velocity)))
+
+    def sighting(self, vehicle: str) -> Sighting:
+        """Where it is, for a map. The answer changes only once it has moved some way."""
+        at, last = self._world.service(Bodies).position(vehicle), self._sightings.get(vehicle)
+        if last is None or math.dist(at, last.at) > _SIGHTING_STEP_M:
+            x, y, z = (round(part, 1) for part in at)
+            last = self._sightings[vehicle] = Sighting(
+                id=vehicle, type=self._world.kind(vehicle), at=(x, y, z)
+            )
+        return last
 
     def nearest(self, to: str, kind: str | None, taken: Collection[str | None]) -> str:
         """A wreck is chosen only if it is the last of the type that was asked for."""
@@ -56,8 +87,17 @@ class Roaming:
         here = bodies.position(to)
         return min(free, key=lambda one: (health.destroyed(one), math.dist(here, bodies.position(one))))
 
-    def recover(self, vehicle: str) -> None:
-        """As good as new, where it was first taken or as near to there as there is room."""
+    def is_lost(self, vehicle: str) -> bool:
+        """Nobody is at its wheel, and nobody can drive it away: it is wrecked, on fire or stuck."""
+        world = self._world
+        if vehicle not in world.service(Fleet).table or world.service(Drive).driver_of(vehicle):
+            return False
+        able = world.service(Capabilities).of(vehicle)
+        stuck = not able.can_propel and not _PASSING & set(able.reasons.get("propel", ()))
+        return stuck or bool(_STRANDED & set(able.hazards)) or is_burning(world, vehicle)
+
+    def recover(self, vehicle: str, player: str | None) -> None:
+        """Repaired, and where it was first taken or as near as there is room. A garage bills the player."""
         self._check_free()
         world, ((x, y, z), yaw, velocity) = self._world, self._homes[vehicle]
         length, vehicles = world.service(Bodies).size(vehicle)[2], world.service(Fleet).table
@@ -66,8 +106,12 @@ class Roaming:
             return not any(one != vehicle and one in vehicles for one in world.overlap(place, length / 2))
 
         places = ((x + n * length * math.sin(yaw), y, z + n * length * math.cos(yaw)) for n in _LENGTHS_AHEAD)
-        world.service(Health).renew(vehicle)
-        world.service(Drive).teleport(vehicle, next(filter(is_clear, places), (x, y, z)), yaw, velocity)
+        # First, since it may refuse.
+        world.service(Drive).recover(vehicle, next(filter(is_clear, places), (x, y, z)), yaw, velocity)
+        if world.has_service(Garage):
+            world.service(Garage).rescue(vehicle, player)
+        else:
+            world.service(Health).renew(vehicle)
 
     def _check_free(self) -> None:
         if not self.types():

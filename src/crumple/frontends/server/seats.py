@@ -2,28 +2,26 @@
 
 import math
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 
-from crumple.core.errors import CrumpleError, Refused
+from crumple.core.errors import CrumpleError
+from crumple.frontends.server.allocation import best_vehicle, is_burning, lives, new_car
 from crumple.frontends.server.roaming import Roaming
 from crumple.frontends.server.show import Viewer
-from crumple.frontends.server.walkers import Walkers, spiral
+from crumple.frontends.server.walkers import KEPT_S, Walkers
 from crumple.kits.play.actions import Actions
 from crumple.kits.play.knockout import Knockout
 from crumple.kits.vehicle.core import Drive, Fleet, Health
-from crumple.kits.vehicle.driveable import Cars
 from crumple.kits.vehicle.enter_exit import Enter
 from crumple.kits.vehicle.recovery import Recovery
 from crumple.kits.vehicle.rivals import Duelist
-from crumple.kits.world.arena import Arena
-from crumple.kits.world.level import Level
 from crumple.physics import Bodies
 from crumple.present.manners import is_driveable
 from crumple.world import World
 
-_CLEAR_M = 3.0
-"""The radius of the space that a new car needs."""
+MAX_AWAY = 256
+"""Seats kept for sessions that have left. Beyond it, the oldest is forgotten."""
+_RETRY_S = 0.5
 _USE = "interaction.use"
 _OWN_NAME, _STAND_IN_NAME = "You", "Stand-in"
 
@@ -32,9 +30,14 @@ _OWN_NAME, _STAND_IN_NAME = "You", "Stand-in"
 class Seat:
     number: int
     """From 1, for a viewer who gave no name."""
+    hosts: bool = False
+    """It was first taken by a host. A host who arrives in a new session takes it over."""
     player: str | None = None
     vehicle: str | None = None
     """It may be a wreck, which the player boards once it is back."""
+    last_driven: str | None = None
+    left_at_s: float = 0.0
+    """The world's time when its viewer last left."""
     held: dict[str, float] = field(default_factory=dict)
     """Clients send only changes, so what is held down is carried over to a new player."""
 
@@ -42,6 +45,8 @@ class Seat:
 class Seats:
     def __init__(self, world: World) -> None:
         self._seats: dict[Viewer, Seat] = {}
+        self._away: dict[str, Seat] = {}
+        """By session, the oldest first."""
         self.move_to(world)
 
     def __getitem__(self, viewer: Viewer) -> Seat:
@@ -57,35 +62,73 @@ class Seats:
         """Until someone wants a seat, the world is left exactly as it is."""
         self._settled: tuple[int, Viewer | None] | None = None
         """The world's revision and the host, when seats were last shared out."""
+        self._retry_at_s: float | None = None
+        """When to look again for someone who waits for a vehicle that is reserved or on fire."""
         self._vacated: dict[str, str] = {}
         """Players that no viewer has, by vehicle. They go when the world next moves, so a host who reloads
         while it stands still finds everything as it was."""
         on_foot = world.has_service(Enter) and not world.has_service(Knockout)
-        self._walkers = Walkers(world) if on_foot else None
+        self._walkers = Walkers(world, self.roaming.tagged()) if on_foot else None
         if self._drivable and not on_foot:
             driven = {world.service(Fleet).subject(one): one for one in world.entities(kind="player")}
             self._vacated = {vehicle: player for vehicle, player in driven.items() if vehicle}
         self._called_you = world.service(Duelist).player_car() if world.has_service(Duelist) else None
         self._hosts_car = self._called_you or next(iter(self._vacated), None)
-        for seat in self._seats.values():
-            seat.player = seat.vehicle = None
+        for seat in (*self._seats.values(), *self._away.values()):
+            seat.player = seat.vehicle = seat.last_driven = None
+        if host := next((seat for viewer, seat in self._seats.items() if viewer.host), None):
+            for seat in (*self._seats.values(), *self._away.values()):
+                seat.hosts = seat is host
         self.share_out()
 
     def join(self, viewer: Viewer) -> None:
-        taken = [seat.number for seat in self._seats.values()]
-        self._seats[viewer] = Seat(next(n for n in range(1, len(taken) + 2) if n not in taken))
+        self._seats[viewer] = (self._reclaim(viewer) if viewer.seated else None) or self._new_seat(viewer)
         self._settled, self._used = None, self._used or viewer.seated
         self.share_out()
 
     def leave(self, viewer: Viewer) -> None:
         self.hold(viewer, dict.fromkeys(self._seats[viewer].held, 0.0))
         seat, self._settled = self._seats.pop(viewer), None
-        if seat.player and self._walkers:
-            self._walkers.release(seat.player)
-        elif seat.player and seat.vehicle:
-            self._vacated[seat.vehicle] = seat.player
-            if viewer.host:
+        returns = viewer.session is not None and viewer.seated
+        if self._walkers and seat.player:
+            self._walkers.release(seat.player, reserve=returns)
+        elif seat.vehicle:
+            if seat.player:
+                self._vacated[seat.vehicle] = seat.player
+            if seat.hosts or (viewer.host and not returns):
                 self._hosts_car = seat.vehicle
+            seat.player = None
+        if returns:
+            seat.left_at_s, self._away[str(viewer.session)] = self._world.time, seat
+        if len(self._away) > MAX_AWAY:
+            oldest = self._away.pop(next(iter(self._away)))
+            if self._walkers and oldest.player:
+                self._walkers.forget(oldest.player)
+
+    def _new_seat(self, viewer: Viewer) -> Seat:
+        taken = [seat.number for seat in (*self._seats.values(), *self._away.values())]
+        hosts = viewer.host and viewer.seated and not any(seat.hosts for seat in self._seats.values())
+        return Seat(next(n for n in range(1, len(taken) + 2) if n not in taken), hosts)
+
+    def _reclaim(self, viewer: Viewer) -> Seat | None:
+        """The seat that this viewer had before. One that `share_out` finds with no player is given one."""
+        session = viewer.session
+        if session not in self._away and viewer.host:
+            session = next((key for key, seat in self._away.items() if seat.hosts), None)
+        if session is None or (seat := self._away.pop(session, None)) is None:
+            return None
+        if self._walkers and seat.player:
+            seat.player = self._walkers.reclaim(seat.player, seat.vehicle)
+        elif seat.vehicle in self._taken():
+            seat.vehicle = None
+        return seat
+
+    def _taken(self) -> list[str | None]:
+        return [seat.vehicle for seat in self._seats.values()]
+
+    def _reserved(self, within_s: float = KEPT_S) -> list[str | None]:
+        """The vehicles of those who left lately and may return."""
+        return [seat.vehicle for seat in self._away.values() if self._world.time - seat.left_at_s <= within_s]
 
     def hold(self, viewer: Viewer, actions: Mapping[str, float]) -> None:
         """Set actions, already checked, for a viewer's own player."""
@@ -106,24 +149,44 @@ class Seats:
         if self._walkers and seat.player:
             self._walkers.check_able(seat.player)
         old = seat.player if self._walkers and seat.player else self._vehicle_of(viewer)
-        taken = [*self._vacated, *(other.vehicle for other in self._seats.values())]
-        seat.vehicle = self.roaming.nearest(old, kind, taken)
-        self.roaming.note_home(seat.vehicle)
-        if self._world.service(Health).destroyed(seat.vehicle):
-            self.roaming.recover(seat.vehicle)
-        self._world.service(Drive).set_driver(seat.vehicle, seat.player)
+        vehicle = self.roaming.nearest(old, kind, [*self._vacated, *self._taken(), *self._reserved()])
+        self.roaming.note_home(vehicle)
+        if self._world.service(Health).destroyed(vehicle):
+            self.roaming.recover(vehicle, seat.player)
+        self._assign(seat, vehicle)
+        self._world.service(Drive).set_driver(vehicle, seat.player)
 
     def recover(self, viewer: Viewer) -> None:
         self.share_out()
         seat, drive = self[viewer], self._world.service(Drive)
         if self._walkers and seat.player and not drive.vehicle_of(seat.player):
+            if lost := self.lost_vehicle(viewer):
+                self.roaming.recover(lost, seat.player)
             self._walkers.recover(seat.player)
+            if lost:
+                drive.set_driver(lost, seat.player)
             return
         vehicle = self._vehicle_of(viewer)
-        self.roaming.recover(vehicle)
+        self.roaming.recover(vehicle, seat.player)
         # Seating the player afresh ends whatever had taken the controls.
         drive.set_driver(vehicle, None)
-        drive.set_driver(vehicle, self._seats[viewer].player)
+        drive.set_driver(vehicle, seat.player)
+
+    def own_vehicle(self, viewer: Viewer) -> str | None:
+        """Outside a match: for the host the one tagged `player_car`, or else the one last driven."""
+        seat = self[viewer]
+        if not seat.player or not self.roaming.types():
+            return None
+        own = (self.roaming.tagged() if seat.hosts else None) or seat.last_driven
+        return own if own in self._world.service(Fleet).table else None
+
+    def lost_vehicle(self, viewer: Viewer) -> str | None:
+        """What `recover` would bring back for someone on foot: the wreck that they left, or their own."""
+        seat = self[viewer]
+        if not self._walkers or seat.vehicle:
+            return None
+        candidates = (seat.last_driven, self.own_vehicle(viewer))
+        return next((one for one in candidates if one and self.roaming.is_lost(one)), None)
 
     def _vehicle_of(self, viewer: Viewer) -> str:
         self.share_out()
@@ -146,12 +209,22 @@ class Seats:
         self.share_out()
         if self._walkers:
             self._walkers.before_tick()
+            for seat in self._seats.values():
+                self._follow(seat)
             return
-        while self._vacated:
-            self._dismiss(self._vacated.popitem()[1])
+        for vehicle in [one for one in self._vacated if not self._holds_the_match_open(one)]:
+            self._dismiss(self._vacated.pop(vehicle))
         for seat in self._seats.values():
-            if seat.vehicle and not self._was_abandoned(seat.vehicle):
+            if seat.player and seat.vehicle and not self._was_abandoned(seat.vehicle):
                 self._board(seat)
+
+    def _holds_the_match_open(self, vehicle: str) -> bool:
+        """A match ends when every human is out, so the last one in stays seated through a reload."""
+        world = self._world
+        if not world.has_service(Knockout) or vehicle not in self._reserved():
+            return False
+        alive, playing = world.service(Knockout).alive(), list(filter(None, self._taken()))
+        return vehicle in alive and bool(playing) and not any(one in alive for one in playing)
 
     def call_back(self, vehicle: str) -> None:
         """Seat the viewer whose failed driver got out of this vehicle."""
@@ -162,6 +235,8 @@ class Seats:
     def share_out(self) -> None:
         """Find a vehicle for whoever has none. It costs nothing unless something has changed."""
         world, host = self._world, next((viewer for viewer in self._seats if viewer.host), None)
+        if self._retry_at_s is not None and world.time >= self._retry_at_s:
+            self._settled = self._retry_at_s = None
         if not self._drivable or self._settled == (world.revision, host):
             return
         vehicles = world.service(Drive).vehicles()
@@ -170,89 +245,77 @@ class Seats:
             if not viewer.seated:
                 continue
             if self._walkers:
-                self._embody(viewer, self._walkers)
+                self._embody(seat, self._walkers)
                 continue
-            if seat.player and seat.vehicle not in vehicles:
-                self._dismiss(seat.player)
-                seat.player = seat.vehicle = None
-            if seat.vehicle is None and (vehicle := self._choose(viewer, host) or self._new_car()):
-                self._take(seat, vehicle)
+            if seat.vehicle and seat.vehicle not in vehicles:
+                if seat.player:
+                    self._dismiss(seat.player)
+                # A ship that is knocked out leaves the world, and its pilot stays out.
+                seat.player, seat.vehicle = None, seat.vehicle if self._is_out(seat.vehicle) else None
+            if seat.vehicle is None:
+                if vehicle := self._choose(viewer, host):
+                    self._take(seat, vehicle)
+            elif seat.player is None and not self._is_out(seat.vehicle):
+                self._take(seat, seat.vehicle)
         self._settled = world.revision, host
 
-    def _embody(self, viewer: Viewer, walkers: Walkers) -> None:
-        seat = self._seats[viewer]
+    def _is_out(self, vehicle: str) -> bool:
+        rows = self._world.service(Knockout).standings() if self._world.has_service(Knockout) else []
+        return any(row.entity == vehicle and row.out for row in rows)
+
+    def _embody(self, seat: Seat, walkers: Walkers) -> None:
         if seat.player is None or seat.player not in self._world.entities(kind="player"):
-            seat.player = walkers.take(host=viewer.host)
+            seat.player = walkers.take(host=seat.hosts)
             self._carry_over(seat)
-        if viewer.host:
-            walkers.note_host(seat.player)
         self._follow(seat)
 
     def _follow(self, seat: Seat) -> None:
         """A person's vehicle is whichever they have got into."""
         if self._walkers and seat.player and seat.player in self._world.service(Bodies).table:
-            before, seat.vehicle = seat.vehicle, self._walkers.vehicle_of(seat.player)
-            if seat.vehicle and seat.vehicle != before:
-                self.roaming.note_home(seat.vehicle)
+            vehicle = self._walkers.vehicle_of(seat.player)
+            if vehicle is None:
+                seat.vehicle = None
+            elif vehicle != seat.vehicle:
+                self._assign(seat, vehicle)
+
+    def _assign(self, seat: Seat, vehicle: str) -> None:
+        seat.vehicle = seat.last_driven = vehicle
+        self.roaming.note_home(vehicle)
 
     def _choose(self, viewer: Viewer, host: Viewer | None) -> str | None:
-        drive, health = self._world.service(Drive), self._world.service(Health)
-        taken = [seat.vehicle for seat in self._seats.values()]
+        world, drive, taken = self._world, self._world.service(Drive), self._taken()
         free = [
             vehicle
             for vehicle in drive.vehicles()
             if vehicle not in taken and (vehicle in self._vacated or drive.driver_of(vehicle) is None)
         ]
-        if self._hosts_car in free and viewer.host:
-            return self._hosts_car
-        if self._hosts_car in free and (host is None or self._seats[host].vehicle is None):
-            free.remove(self._hosts_car)
-        fleet, bodies = self._world.service(Fleet), self._world.service(Bodies)
-        free = [vehicle for vehicle in free if is_driveable(self._world, fleet.type_of(vehicle).name)]
-        if self._world.has_service(Knockout) and free:
-            # Humans fill the first vehicle's team before any other.
-            team, first = self._world.service(Knockout).team_of, self._hosts_car or drive.vehicles()[0]
-            free.sort(key=lambda one: team(one) != team(first))
-        if self.roaming.types() and host and (hosts := self._seats[host].vehicle):
-            # In a large world, a guest wants to start beside the host, and in the same kind of thing.
-            kind, here = fleet.type_of(hosts), bodies.position(hosts)
-            free.sort(key=lambda one: (fleet.type_of(one) != kind, math.dist(here, bodies.position(one))))
-        lives = {vehicle: self._lives(vehicle) for vehicle in free}
-        return max(
-            filter(lives.get, free),
-            key=lambda vehicle: (vehicle in self._vacated, not health.destroyed(vehicle), lives[vehicle]),
-            default=None,
-        )
-
-    def _lives(self, vehicle: str) -> int:
-        world = self._world
-        if world.has_service(Knockout) and vehicle in world.service(Knockout).contestants():
-            return world.service(Knockout).lives(vehicle)
-        return 0 if world.service(Health).destroyed(vehicle) else 1
-
-    def _new_car(self) -> str | None:
-        """Where no line-up fixes the number of cars, there is one for everybody."""
-        world = self._world
-        if world.has_service(Duelist) or not world.has_service(Cars):
-            return None
-        x, z = world.service(Arena).settings.center if world.has_service(Arena) else (0.0, 0.0)
-        tags = [world.settings("match.knockout")["tag"]] if "match.knockout" in world.kits() else []
-        for start in world.service(Level).starts() if world.has_service(Level) else ():
-            if not world.overlap(start.at, _CLEAR_M / 2):
-                with suppress(Refused):
-                    return world.spawn("car", at=start.at, yaw=start.yaw, tags=tags)
-            x, _, z = start.at
-        for at in spiral(x, z, _CLEAR_M):
-            ground = world.service(Bodies).ground_at(*at)
-            if ground and not world.overlap((at[0], ground[0], at[1]), _CLEAR_M):
-                with suppress(Refused):
-                    return world.spawn("car", at=at, tags=tags)
-                break
+        hosts_car, reserved = self._hosts_car or self.roaming.tagged(), self._reserved()
+        hosts = self._seats[host].vehicle if host else None
+        if hosts_car in free and viewer.host and hosts_car not in reserved:
+            return hosts_car
+        if hosts_car in free and hosts is None:
+            free.remove(hosts_car)
+        fleet = world.service(Fleet)
+        free = [one for one in free if is_driveable(world, fleet.type_of(one).name) and lives(world, one)]
+        ready = [one for one in free if one not in reserved and not is_burning(world, one)]
+        # A car that has an absent owner goes last. One that was only just left, with no session, goes first.
+        owned = self._reserved(math.inf)
+        unowned = [one for one in ready if one not in owned]
+        if not unowned and (made := new_car(world)):
+            return made
+        if choices := [one for one in unowned if one in self._vacated] or unowned or ready:
+            return best_vehicle(
+                world, choices, next((one for one in (hosts, hosts_car) if one in fleet.table), None)
+            )
+        if free:
+            self._retry_at_s = world.time + _RETRY_S
         return None
 
     def _take(self, seat: Seat, vehicle: str) -> None:
-        seat.vehicle = vehicle
-        self.roaming.note_home(vehicle)
+        self._assign(seat, vehicle)
+        for other in self._away.values():
+            if other.vehicle == vehicle:
+                other.vehicle = None
         seat.player = self._vacated.pop(vehicle, None) or self._world.spawn("player", tags=["hidden"])
         self._carry_over(seat)
         self._board(seat)
@@ -273,7 +336,7 @@ class Seats:
         return loss is not None and "valid_source" in loss.recovers_when
 
     def _board(self, seat: Seat) -> None:
-        if seat.vehicle is None:
+        if seat.vehicle is None or seat.player is None:
             return
         drive = self._world.service(Drive)
         if drive.driver_of(seat.vehicle) is None and not self._world.service(Health).destroyed(seat.vehicle):

@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from crumple.core.errors import CrumpleError
 from crumple.core.vectors import Vec, vec
 from crumple.kits.play.character import Characters
 from crumple.kits.play.combat import Combat
 from crumple.kits.play.interaction import Interactions
-from crumple.kits.vehicle.core import Drive
+from crumple.kits.play.inventory import Inventory
+from crumple.kits.vehicle.core import Drive, Fleet, Health
 from crumple.kits.vehicle.enter_exit import Enter
 from crumple.physics import Bodies
 from crumple.world import World
 
 KEPT_S = 30.0
-"""How long a guest's person waits for them to come back. The host's waits for ever."""
+"""How long a guest's person or vehicle waits for them to come back. The host's person waits for ever."""
 _TRIED_WITHIN_M = 5.0
 _APART_M = 1.5
 _PLACES_TRIED = 200
@@ -28,39 +30,74 @@ def spiral(x: float, z: float, apart: float) -> Iterator[tuple[float, float]]:
         yield x + reach * math.cos(angle), z + reach * math.sin(angle)
 
 
+@dataclass(frozen=True)
+class _Stored:
+    """What is kept of a person who was taken out of the world while their viewer was away."""
+
+    at: Vec
+    yaw: float
+    bag: dict[str, int]
+
+
 class Walkers:
     """Only commands change the world, so that a replay has all of this too."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, hosts_vehicle: str | None) -> None:
         self._world = world
         players = world.entities(kind="player")
         self._hosts = next(iter(players), None)
         self._vacated = dict.fromkeys(players[1:], world.time)
         """Those that no viewer has, and since when."""
-        vehicles = world.service(Drive).vehicles()
-        start = world.motion(first) if (first := self._hosts or next(iter(vehicles), None)) else None
+        self._reserved: dict[str, _Stored | None] = {}
+        """Those that only `reclaim` gives out."""
+        first = self._hosts or hosts_vehicle or next(iter(world.service(Drive).vehicles()), None)
+        start = world.motion(first) if first else None
         self._home = (vec(start.position), start.yaw) if start else ((0.0, 0.0, 0.0), 0.0)
 
     def take(self, *, host: bool) -> str:
         present = self._world.entities(kind="player")
         if host and self._hosts in present:
             return str(self._hosts)
-        person = next((one for one in reversed(self._vacated) if one in present), None)
+        person = next(
+            (one for one in reversed(self._vacated) if one in present and one not in self._reserved), None
+        )
         if person is None:
             beside = self._world.motion(self._hosts) if self._hosts and self._hosts in present else None
             at = self._room_near(vec(beside.position)) if beside else None
             person = self._world.spawn("player", at=at or self._start(), yaw=self._home[1])
         self._vacated.pop(person, None)
+        if host:
+            self._hosts = person
         return person
 
-    def note_host(self, person: str) -> None:
-        if self._hosts and self._hosts != person:
-            self._vacated[self._hosts] = self._world.time
-        self._hosts = person
-
-    def release(self, person: str) -> None:
+    def release(self, person: str, *, reserve: bool) -> None:
         if person != self._hosts:
             self._vacated[person] = self._world.time
+            if reserve:
+                self._reserved[person] = None
+
+    def reclaim(self, person: str, vehicle: str | None) -> str:
+        """The same person, or a new one with their place, their bag and, if it is still free, their seat."""
+        world, stored = self._world, self._reserved.pop(person, None)
+        self._vacated.pop(person, None)
+        if stored is None:
+            return person
+        person = world.spawn("player", at=self._room_near(stored.at) or self._start(), yaw=stored.yaw)
+        if world.has_service(Inventory):
+            inventory = world.service(Inventory)
+            inventory.take_all(inventory.items(person), person)
+            for item, count in stored.bag.items():
+                inventory.give(item, count, person)
+        if vehicle and vehicle in world.service(Fleet).table and not world.service(Health).destroyed(vehicle):
+            drive = world.service(Drive)
+            left_there = math.dist(world.motion(vehicle).position, stored.at) < _TRIED_WITHIN_M
+            if left_there and drive.driver_of(vehicle) is None:
+                drive.set_driver(vehicle, person)
+        return person
+
+    def forget(self, person: str) -> None:
+        """Their viewer is no longer expected."""
+        self._reserved.pop(person, None)
 
     def vehicle_of(self, person: str) -> str | None:
         return self._world.service(Enter).current(person)
@@ -104,7 +141,15 @@ class Walkers:
         for person in [one for one, since in self._vacated.items() if world.time - since > KEPT_S]:
             del self._vacated[person]
             if person in world.entities(kind="player"):
+                if person in self._reserved:
+                    self._reserved[person] = self._store(person)
                 world.despawn(person)
+
+    def _store(self, person: str) -> _Stored:
+        world = self._world
+        motion = world.motion(self.vehicle_of(person) or person)
+        bag = world.service(Inventory).items(person) if world.has_service(Inventory) else {}
+        return _Stored(vec(motion.position), motion.yaw, bag)
 
     def _can_be_hurt(self, person: str) -> bool:
         return self._world.has_service(Combat) and person in self._world.service(Combat)

@@ -63,7 +63,7 @@ class Switch(Record):
 
 
 class Recover(Record):
-    """Outside a match, make this client's vehicle as good as new, back where it was first taken."""
+    """Outside a match, repair this client's vehicle, or the one it lost, back where it was first taken."""
 
     type: Literal["recover"]
 
@@ -203,6 +203,8 @@ class Status(Record):
     """For the host: why the project's last save was not loaded."""
     own_vehicle: Sighting | None = None
     """Outside a match, this client's own vehicle while it is not in it. `at` is true to within 10 m."""
+    recoverable: str | None = None
+    """For someone on foot: the type of the lost vehicle that `recover` would bring back."""
 
 
 class SceneUpdate(Record):

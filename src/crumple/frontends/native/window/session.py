@@ -62,7 +62,7 @@ class Session:
         return self._owed_ticks
 
     def advance(self, seconds: float, actions: dict[str, float]) -> bool:
-        """Run the whole ticks that fit, with `actions` held. Says whether there were any."""
+        """Run the whole ticks that fit, with `actions` held. Says whether the world was given them."""
         show, ticks = self.show, 0
         self.now += seconds
         self._changed |= show.keep_up()
@@ -70,7 +70,8 @@ class Session:
             self._owed_ticks += min(seconds, LONGEST_FRAME_S) * self.scene.hz
             ticks = int(self._owed_ticks)
             self._owed_ticks -= ticks
-        if ticks and self.status.player:
+        # Even with no tick due: the world keeps a short press for the next.
+        if not show.paused and self.status.player:
             # A restart may have brought other actions since these were read.
             known = show.status(self._viewer).actions
             held = {one.name: actions[one.name] for one in known if one.name in actions}
@@ -81,7 +82,7 @@ class Session:
         if ticks or self._changed:
             self._take(show.frame())
         self.status = show.status(self._viewer)
-        return ticks > 0
+        return not show.paused
 
     def _take(self, news: Frame) -> None:
         scene = self.show.scene()

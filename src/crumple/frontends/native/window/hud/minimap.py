@@ -84,6 +84,14 @@ class Minimap:
                     )
                 else:
                     canvas.disc(*spot, 2.5, DIM if session.stage_of(other.id) == "wrecked" else WHITE)
+        if (mine := session.status.own_vehicle) and mine.id != subject:
+            near = session.vehicles.get(mine.id)
+            if spot := place(near.at if near else mine.at, pinned=True):
+                canvas.disc(*spot, 9, ACCENT)
+                canvas.disc(*spot, 7.5, DARK)
+                colour = BAD if session.stage_of(mine.id) == "wrecked" else ACCENT
+                canvas.box(spot[0] - 5, spot[1] - 1, 10, 4, colour, 1)
+                canvas.box(spot[0] - 3, spot[1] - 4, 6, 4, colour, 1)
         if spot := place(own.at, pinned=True):
             yaw = (
                 session.people[subject].yaw

@@ -27,9 +27,12 @@ class Menu:
             self._was_paused = self._session.show.paused
         self._session.send(Pause(type="pause", paused=self.shown or self._was_paused))
 
-    def _choose(self, message: ClientMessage) -> None:
+    def _resume(self) -> None:
         self._was_paused = False
         self.toggle()
+
+    def _choose(self, message: ClientMessage) -> None:
+        self._resume()
         self._session.send(message)
 
     def draw(self, buttons: Buttons, subject: str, role: Role) -> None:
@@ -39,7 +42,7 @@ class Menu:
         canvas.text(x + 32, y + 88, fitted(session.scene.name, 18, 200), 18, DIM)
         again = partial(self._choose, Restart(type="restart"))
         choices: dict[str, Callable[[], object]] = {
-            "Resume": self.toggle,
+            "Resume": self._resume,
             "Restart": again,
             "Quit": self._leave,
         }

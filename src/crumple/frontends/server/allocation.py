@@ -1,0 +1,71 @@
+"""Which free vehicle a new player is given, and a new car where there is none."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+
+from crumple.core.errors import Refused
+from crumple.frontends.server.walkers import spiral
+from crumple.kits.play.knockout import Knockout
+from crumple.kits.vehicle.core import Capabilities, Fleet, Health
+from crumple.kits.vehicle.driveable import Cars
+from crumple.kits.vehicle.rivals import Duelist
+from crumple.kits.world.arena import Arena
+from crumple.kits.world.level import Level
+from crumple.physics import Bodies
+from crumple.world import World
+
+_CLEAR_M = 3.0
+"""The radius of the space that a new car needs."""
+
+
+def lives(world: World, vehicle: str) -> int:
+    if world.has_service(Knockout) and vehicle in world.service(Knockout).contestants():
+        return world.service(Knockout).lives(vehicle)
+    return 0 if world.service(Health).destroyed(vehicle) else 1
+
+
+def is_burning(world: World, vehicle: str) -> bool:
+    """A wreck is not, since it comes back whole."""
+    stage = world.service(Health).stage(vehicle)
+    return stage != "wrecked" and (
+        stage == "burning" or "fire" in world.service(Capabilities).hazards(vehicle)
+    )
+
+
+def best_vehicle(world: World, free: Sequence[str], hosts: str | None) -> str:
+    """`hosts` is the host's vehicle, or would be."""
+    health, fleet, bodies = world.service(Health), world.service(Fleet), world.service(Bodies)
+    first = hosts or free[0]
+
+    def in_a_match(one: str) -> tuple[float, ...]:
+        # Humans fill the host's team before any other.
+        team, share = world.service(Knockout).team_of, health.health(one) / health.max_health(one)
+        return team(one) != team(first), health.destroyed(one), -lives(world, one), -share
+
+    def roaming(one: str) -> tuple[float, ...]:
+        # In a large world, a guest wants to start beside the host, and in the same kind of thing.
+        apart_m = math.dist(bodies.position(first), bodies.position(one))
+        return fleet.type_of(one) != fleet.type_of(first), apart_m
+
+    return min(free, key=in_a_match if world.has_service(Knockout) else roaming)
+
+
+def new_car(world: World) -> str | None:
+    """Where no line-up fixes the number of cars, there is one for everybody."""
+    if world.has_service(Duelist) or not world.has_service(Cars):
+        return None
+    x, z = world.service(Arena).settings.center if world.has_service(Arena) else (0.0, 0.0)
+    tags = [world.settings("match.knockout")["tag"]] if "match.knockout" in world.kits() else []
+    for start in world.service(Level).starts() if world.has_service(Level) else ():
+        if not world.overlap(start.at, _CLEAR_M / 2):
+            with suppress(Refused):
+                return world.spawn("car", at=start.at, yaw=start.yaw, tags=tags)
+        x, _, z = start.at
+    for at in spiral(x, z, _CLEAR_M):
+        ground = world.service(Bodies).ground_at(*at)
+        if ground and not world.overlap((at[0], ground[0], at[1]), _CLEAR_M):
+            with suppress(Refused):
+                return world.spawn("car", at=at, tags=tags)
+            break
+    return None
