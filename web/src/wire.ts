@@ -146,6 +146,7 @@ export interface Status {
   preparing?: string | null;
   problem?: string | null;
   ownVehicle?: Sighting | null;
+  recoverable?: string | null;
 }
 
 export interface SceneUpdate {

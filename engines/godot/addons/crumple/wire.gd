@@ -111,7 +111,7 @@ class SwitchMessage:
 		}
 
 
-## Outside a match, make this client's vehicle as good as new, back where it was first taken.
+## Outside a match, repair this client's vehicle, or the one it lost, back where it was first taken.
 class RecoverMessage:
 	var type: String = "recover"
 
@@ -525,6 +525,7 @@ class StatusMessage:
 	var preparing: String
 	var problem: String
 	var own_vehicle: Sighting
+	var recoverable: String
 
 	static func from_json(json: Dictionary) -> StatusMessage:
 		var made := StatusMessage.new()
@@ -557,6 +558,8 @@ class StatusMessage:
 			made.problem = json["problem"]
 		if json.get("ownVehicle") != null:
 			made.own_vehicle = Sighting.from_json(json["ownVehicle"])
+		if json.get("recoverable") != null:
+			made.recoverable = json["recoverable"]
 		return made
 
 	func to_json() -> Dictionary:
@@ -575,6 +578,7 @@ class StatusMessage:
 			"preparing": CrumpleJson.text_or_null(preparing),
 			"problem": CrumpleJson.text_or_null(problem),
 			"ownVehicle": own_vehicle,
+			"recoverable": CrumpleJson.text_or_null(recoverable),
 		}
 
 

@@ -47,7 +47,7 @@ namespace Crumple.Wire
         public Json ToJson() => Codec.Write(this);
     }
 
-    /// <summary>Outside a match, make this client's vehicle as good as new, back where it was first taken.</summary>
+    /// <summary>Outside a match, repair this client's vehicle, or the one it lost, back where it was first taken.</summary>
     public sealed class Recover : IClientMessage
     {
         public Json ToJson() => Codec.Write(this);
@@ -190,6 +190,7 @@ namespace Crumple.Wire
         public string Preparing;
         public string Problem;
         public Sighting OwnVehicle;
+        public string Recoverable;
     }
 
     /// <summary>Replaces the scene. A key frame follows.</summary>
@@ -1149,6 +1150,7 @@ namespace Crumple.Wire
             if (json.Has("preparing")) record.Preparing = json["preparing"].IsNull ? null : json["preparing"].AsString();
             if (json.Has("problem")) record.Problem = json["problem"].IsNull ? null : json["problem"].AsString();
             if (json.Has("ownVehicle")) record.OwnVehicle = json["ownVehicle"].IsNull ? null : ReadSighting(json["ownVehicle"]);
+            if (json.Has("recoverable")) record.Recoverable = json["recoverable"].IsNull ? null : json["recoverable"].AsString();
             return record;
         }
 

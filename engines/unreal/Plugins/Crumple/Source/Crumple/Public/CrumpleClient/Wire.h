@@ -77,7 +77,7 @@ inline FJson Write(const FSwitch& In)
 	return Json;
 }
 
-/** Outside a match, make this client's vehicle as good as new, back where it was first taken. */
+/** Outside a match, repair this client's vehicle, or the one it lost, back where it was first taken. */
 struct FRecover
 {
 	std::string Type = "recover";
@@ -521,6 +521,7 @@ struct FStatus
 	std::optional<std::string> Preparing{};
 	std::optional<std::string> Problem{};
 	std::optional<FSighting> OwnVehicle{};
+	std::optional<std::string> Recoverable{};
 };
 
 inline bool Read(const FJson& Json, FStatus& Out)
@@ -539,7 +540,8 @@ inline bool Read(const FJson& Json, FStatus& Out)
 		&& ReadField(Json, "types", Out.Types, false)
 		&& ReadField(Json, "preparing", Out.Preparing, false)
 		&& ReadField(Json, "problem", Out.Problem, false)
-		&& ReadField(Json, "ownVehicle", Out.OwnVehicle, false);
+		&& ReadField(Json, "ownVehicle", Out.OwnVehicle, false)
+		&& ReadField(Json, "recoverable", Out.Recoverable, false);
 }
 
 struct FSurface
