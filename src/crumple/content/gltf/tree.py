@@ -61,6 +61,8 @@ class Node:
     parent: "Node | None" = field(default=None, repr=False)
     world: Array = field(default_factory=lambda: np.eye(4), repr=False)
     """4 by 4, from its own axes to the model's, as read."""
+    translation: list[float] | None = None
+    """If given, it is written in place of `matrix`, which glTF forbids on an animated node."""
 
     def walk(self) -> Iterator["Node"]:
         """Itself and all below it, parents first."""
@@ -73,6 +75,16 @@ class Node:
     def placed(self, primitive: Primitive) -> Array:
         """A primitive's vertices in the model's axes."""
         return np.asarray(primitive.positions @ self.world[:3, :3].T + self.world[:3, 3])
+
+
+@dataclass(frozen=True, eq=False)
+class Animation:
+    name: str
+    times: Array
+    """Of its keyframes, s."""
+    channels: dict[tuple[Node, str], Array]
+    """A row for each keyframe, by node and by property, such as `rotation`."""
+    extras: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(eq=False)

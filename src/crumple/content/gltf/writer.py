@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from crumple.content.gltf.meshes import COMPONENTS, WIDTHS
-from crumple.content.gltf.tree import Array, Material, Node, Primitive, Texture
+from crumple.content.gltf.tree import Animation, Array, Material, Node, Primitive, Texture
 
 _COMPONENT_TYPES = {np.dtype(kind): number for number, kind in COMPONENTS.items()}
 _TYPES = {width: name for name, width in WIDTHS.items()}
@@ -19,10 +19,12 @@ _TOLERANCE = 1e-4
 """For the length of a normal, and the cosine between two axes of a node."""
 
 
-def write_glb(roots: Iterable[Node]) -> bytes:
-    """Each node's `name`, `matrix`, `extras`, `primitives` and `children` are written."""
+def write_glb(roots: Iterable[Node], animations: Iterable[Animation] = ()) -> bytes:
+    """Each node's `name`, transform, `extras`, `primitives` and `children` are written."""
     writer = _Writer()
     scene = {"nodes": [writer.node(root) for root in roots]}
+    for animation in animations:
+        writer.animation(animation)
     document = {
         "asset": {"version": "2.0", "generator": "Crumple"},
         "scene": 0,
@@ -66,18 +68,34 @@ class _Writer:
         self.lists: defaultdict[str, list[Any]] = defaultdict(list)
         self.binary = bytearray()
         self.mesh, self.material = cache(self._mesh), cache(self._material)
+        self.indices: dict[Node, int] = {}
         self.texture, self.view = cache(self._texture), cache(self._view)
 
-    def node(self, node: Node) -> int:
-        node = _without_shear(node)
+    def node(self, given: Node) -> int:
+        node = _without_shear(given)
         entry: dict[str, Any] = {"name": node.name, "extras": node.extras}
         entry["children"] = [self.node(child) for child in node.children]
         entry = {key: value for key, value in entry.items() if value}
-        if not np.array_equal(node.matrix, np.eye(4)):
+        if node.translation is not None:
+            entry["translation"] = node.translation
+        elif not np.array_equal(node.matrix, np.eye(4)):
             entry["matrix"] = node.matrix.T.ravel().tolist()
         if primitives := tuple(primitive for primitive in node.primitives if len(primitive.triangles)):
             entry["mesh"] = self.mesh(primitives)
-        return self._add("nodes", entry)
+        self.indices[given] = self._add("nodes", entry)
+        return self.indices[given]
+
+    def animation(self, animation: Animation) -> None:
+        times = self._accessor(animation.times[:, None], "<f4", bounded=True)
+        samplers = [
+            {"input": times, "output": self._accessor(keys, "<f4")} for keys in animation.channels.values()
+        ]
+        channels = [
+            {"sampler": sampler, "target": {"node": self.indices[node], "path": path}}
+            for sampler, (node, path) in enumerate(animation.channels)
+        ]
+        entry = {"name": animation.name, "extras": animation.extras}
+        self._add("animations", entry | {"samplers": samplers, "channels": channels})
 
     def _add(self, kind: str, entry: Any) -> int:
         self.lists[kind].append(entry)

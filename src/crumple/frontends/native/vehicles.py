@@ -13,7 +13,7 @@ from crumple.present import Condition, VehicleFrame
 from crumple.present.actors import Actor
 from crumple.present.frame import BRAKING, HANDBRAKE, NO_FIGURE
 from crumple.present.models.finishes import PAINT, TYRE
-from crumple.present.models.glb import write_glb
+from crumple.present.models.glb import part_glb
 from crumple.present.models.mesh import Part
 from crumple.present.scene import Look
 
@@ -190,4 +190,4 @@ def _box_on_wheels(actor: Actor) -> bytes:
     root.box(PAINT, (0, actor.clearance + actor.size[1] / 2, 0), actor.size, bevel=0.08)
     for corner, _ in zip(_CORNERS, actor.wheels, strict=False):
         root.part(f"Wheel_{corner}").tube(TYRE, [(-0.4, 0, 0), (0.4, 0, 0)], 1, sides=12)
-    return write_glb(root)
+    return part_glb(root)

@@ -8,7 +8,7 @@ from crumple.present.models.aircraft import airship, helicopter, plane
 from crumple.present.models.boat import boat
 from crumple.present.models.cars import pickup, saloon, van
 from crumple.present.models.drifters import asteroid, hulk, station
-from crumple.present.models.glb import write_glb
+from crumple.present.models.glb import part_glb
 from crumple.present.models.kart import kart
 from crumple.present.models.person import CLIPS, person
 from crumple.present.models.ships import cruiser, fighter, raider
@@ -32,7 +32,7 @@ _BUILDERS = {
 def model_glb(name: str) -> bytes:
     """A built-in model, as the contents of a .glb file."""
     if name == PERSON:
-        return write_glb(person(), CLIPS)
+        return part_glb(person(), CLIPS)
     if name not in _BUILDERS:
         raise unknown("model", name, (*BUILT_IN_MODELS, PERSON))
-    return write_glb(_BUILDERS[name]())
+    return part_glb(_BUILDERS[name]())
