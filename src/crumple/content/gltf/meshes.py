@@ -100,10 +100,12 @@ def _normalised(values: Array, accessor: dict[str, Any]) -> Array:
 def _triangles(indices: Array, mode: int) -> Array:
     if mode == TRIANGLES or len(indices) < 3:
         return indices[: len(indices) // 3 * 3].reshape(-1, 3)
-    from trimesh import util
-
-    unroll: Any = util.triangle_strips_to_faces if mode == STRIP else util.triangle_fans_to_faces
-    return np.asarray(unroll([indices.astype(np.int64)]))
+    triangles = np.column_stack([indices[:-2], indices[1:-1], indices[2:]])
+    if mode == FAN:
+        triangles[:, 0] = indices[0]
+    else:
+        triangles[1::2] = triangles[1::2, ::-1].copy()  # every other triangle of a strip is wound backward
+    return triangles
 
 
 def _decompress(

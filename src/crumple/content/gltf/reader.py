@@ -21,6 +21,7 @@ from crumple.content.gltf.uvs import transform_uvs
 from crumple.content.gltf.writer import write_glb
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.files import PathLike, as_path
+from crumple.core.vectors import axes_of
 
 MOST_NODES = 50_000
 MOST_DEPTH = 200
@@ -211,11 +212,8 @@ def _matrix(transform: dict[str, Any]) -> Array:
         return np.array(transform["matrix"], np.float64).reshape(4, 4).T
     matrix = np.eye(4)
     if "rotation" in transform:
-        from trimesh import transformations
-
-        x, y, z, w = transform["rotation"]
-        turned: Any = transformations.quaternion_matrix
-        matrix = np.array(turned([w, x, y, z]))
+        rotation = np.array(transform["rotation"], np.float64).reshape(4)
+        matrix[:3, :3] = np.transpose(axes_of(rotation / (np.linalg.norm(rotation) or 1.0)))
     matrix[:3, :3] *= np.array(transform.get("scale", (1, 1, 1)), np.float64).reshape(3)
     matrix[:3, 3] = np.array(transform.get("translation", (0, 0, 0)), np.float64).reshape(3)
     return matrix
