@@ -1,6 +1,5 @@
 """Reading JSON as people really type and save it."""
 
-import codecs
 import json
 import math
 import re
@@ -20,12 +19,6 @@ from crumple.core.schema import MOST_NESTING, simplest
 MOST_BYTES = 8 * 2**20
 MOST_VALUES = 500_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _LONGEST_WHOLE_NUMBER = 300
 _COMPOSED_AT_ONCE = 256
 """Composing a run of accents takes time with the square of its length."""
@@ -42,11 +35,8 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes, where: object) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if b"\0" in data[:2] and encoding == "utf-8-sig":
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
     try:
-        return data.decode(encoding)
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         message, fix = "this is not UTF-8 text.", "Save the file as UTF-8."
