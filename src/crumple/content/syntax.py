@@ -1,33 +1,25 @@
-"""The syntax of JSON5: rewriting it as JSON, explaining a fault, and finding the line of a value.
+"""The JSON5 scanner: its tokens, rewriting it as JSON, explaining a fault, and finding the line of a value.
 
-The `json5` package needs minutes for a large file, so the standard parser does the work. No pattern here
-can fail after a long match, which keeps the time linear even in a file of unclosed quotes.
+The standard parser does the parsing. The fast JSON5 libraries hide repeated keys or give no place for a
+value. No pattern here can fail after a long match, which keeps the time linear even in a file of unclosed
+quotes.
 """
 
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from io import StringIO
 from itertools import accumulate, islice
 
 Steps = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 
-_STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
-_COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
-_GAP = rf"(?:\s++|{_COMMENT})*+"
-_ALREADY_JSON = (
-    rf'[ \t\n\[\]{{}}:]++|,(?!{_GAP}[\]}}])|"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrtu])*+"'
-    r"|-?[0-9]++(?:\.[0-9]++)?+(?![\w.])"
-)
-_PIECES = re.compile(
-    rf"(?P<json>(?:{_ALREADY_JSON})++)|(?P<comment>{_COMMENT})|(?P<string>{_STRING})|(?P<blank>[,\s\ufeff])"
-    rf"|(?P<word>[\w$.+\-\u0300-\u036f]++)(?P<key>(?={_GAP}:))?",
-    re.DOTALL,
-)
+_STRING = r""""(?:[^"\\\n]++|\\\r?\n|\\.)*+"?|'(?:[^'\\\n]++|\\\r?\n|\\.)*+'?"""
+_COMMENT = r"//[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+_TOKENS = re.compile(rf"(?P<comment>{_COMMENT})|{_STRING}|[\[\]{{}}:,]|[^\s\ufeff\[\]{{}}:,/]++", re.DOTALL)
 _OPAQUE = re.compile(f"{_STRING}|{_COMMENT}", re.DOTALL)
 _BRACKETS = re.compile(rf"(?:[^\[\]{{}}\"'/]++|{_STRING}|{_COMMENT}|/)*+([\[\]{{}}]|\Z)", re.DOTALL)
-_TOKENS = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\[\]{}:,]++')
 _IN_JSON = (
     ("\\\\", "\\u005c"),
     ('\\"', '"'),
@@ -57,23 +49,51 @@ _ADVICE = (
 )
 
 
-def as_json(text: str) -> str:
-    """JSON5 as JSON, line for line. What is neither is left for the parser to refuse."""
+def tokens(text: str, start: int = 0) -> Iterator[re.Match[str]]:
+    """The strings, words, punctuation and comments of valid JSON5. A comment fills the group `comment`."""
+    return _TOKENS.finditer(text, start)
+
+
+def as_json(text: str, *, lenient: bool = False) -> str:
+    """JSON5 as JSON, line for line. What is neither is left for the parser to refuse.
+
+    `lenient` also takes `#` comments, doubled commas, no comma after an object or a list, and a comment
+    that is never closed. It goes on past a fault, so that the values after it can be salvaged.
+    """
     strict, done, owed = StringIO(), 0, 0
-    for piece in _PIECES.finditer(text):
-        if piece.start() > done or (written := _rewritten(piece)) is None:
+    for piece in _pieces(lenient).finditer(text):
+        if (written := _rewritten(piece, lenient)) is None and not lenient:
             break
         # The lines that a continued string took up come after it.
-        strict.write("\n" * owed + written)
-        done, owed = piece.end(), piece[0].count("\n") if piece.lastgroup == "string" else 0
+        strict.write("\n" * owed + (written or piece[0]))
+        done, owed = piece.end(), piece[0].count("\n") if written and piece.lastgroup == "string" else 0
     return strict.getvalue() + text[done:]
 
 
-def _rewritten(piece: re.Match[str]) -> str | None:
+@cache
+def _pieces(lenient: bool) -> re.Pattern[str]:
+    """Like the tokens, but a run of them that is already JSON is one match, for speed."""
+    comment = rf"{_COMMENT}|#[^\r\n]*+" if lenient else _COMMENT
+    gap = rf"(?:\s++|{comment})*+"
+    punctuation = (
+        rf'[ \t\n\[{{:]++|[\]}}](?!{gap}[{{"])|,(?!{gap}[\]}},])'
+        if lenient
+        else rf"[ \t\n\[\]{{}}:]++|,(?!{gap}[\]}}])"
+    )
+    value = r'"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrtu])*+"|-?[0-9]++(?:\.[0-9]++)?+(?![\w.])'
+    return re.compile(
+        rf"(?P<json>(?:{punctuation}|{value})++)|(?P<comment>{comment})|(?P<string>{_STRING})"
+        rf"|(?P<blank>[,\s\ufeff])|(?P<needs_comma>[\]}}])"
+        rf"|(?P<word>[\w$.+\-\u0300-\u036f]++)(?P<key>(?={gap}:))?|(?P<unknown>.)",
+        re.DOTALL,
+    )
+
+
+def _rewritten(piece: re.Match[str], lenient: bool) -> str | None:
     written = piece[0]
     match piece.lastgroup:
         case "comment":
-            closed = written[1] == "/" or written.endswith("*/", 2)
+            closed = lenient or written[1] == "/" or written.endswith("*/", 2)
             return " " + "\n" * written.count("\n") if closed else None
         case "string":
             if len(written) < 2 or written[-1] != written[0]:
@@ -88,6 +108,10 @@ def _rewritten(piece: re.Match[str]) -> str | None:
             return written if written in _LITERALS else _number(written)
         case "blank":
             return " "
+        case "needs_comma":
+            return f"{written},"
+        case "unknown":
+            return None
     return written
 
 
@@ -138,7 +162,9 @@ def places(strict: str) -> Iterator[tuple[Steps, int]]:
     """Every value in valid JSON, with the line where it or its key starts."""
     steps: list[str | int] = []
     line, counted, after_key = 1, 0, False
-    for token in _TOKENS.finditer(strict):
+    for token in tokens(strict):
+        if token[0] in (":", ","):
+            continue
         line += strict.count("\n", counted, token.start())
         counted, written = token.start(), token[0]
         if written in ("]", "}"):

@@ -1,13 +1,8 @@
 """Where values lie in JSON5 text. The text has been parsed already, so nothing here checks it."""
 
-import re
 from dataclasses import dataclass
 
-_COMMENT = r"//[^\r\n\u2028\u2029]*|/\*.*?\*/"
-_TOKEN = re.compile(
-    rf"""(?P<comment>{_COMMENT})|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\[\]{{}}:,]|[^\s\ufeff\[\]{{}}:,/]+""",
-    re.DOTALL,
-)
+from crumple.content.syntax import tokens
 
 
 @dataclass
@@ -34,13 +29,13 @@ class Container:
 
 
 def first_value(text: str) -> int:
-    return next(token.start() for token in _TOKEN.finditer(text) if not token["comment"])
+    return next(token.start() for token in tokens(text) if not token["comment"])
 
 
 def container_at(text: str, start: int) -> Container:
     entries: list[Entry] = []
     depth, commented, tail, before = 0, False, start + 1, ","
-    for token in _TOKEN.finditer(text, start + 1):
+    for token in tokens(text, start + 1):
         word = token[0]
         if token["comment"]:
             commented = True

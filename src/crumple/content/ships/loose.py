@@ -1,20 +1,13 @@
-"""JSON as modders write it: three kinds of comment, and commas left over or left out.
-
-A JSON5 parser takes seconds over a whole fleet and refuses `#`, so the text is tidied for the standard one.
-"""
+"""JSON as modders write it. Where a file is damaged, the ships in it that are whole are still read."""
 
 import json
 import re
 from itertools import pairwise
 from typing import Any
 
+from crumple.content.syntax import as_json
 from crumple.core.errors import CrumpleError, quote
 
-_STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
-_COMMENTS = re.compile(rf"({_STRING})|(?:#|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
-_SLIPS = re.compile(
-    rf"""{_STRING}|(?P<spare>,(?=\s*+[]}},]))|(?P<joined>[]}}](?=\s*+[{{"]))|(?P<word>\w++)(?P<key>\s*+:)?"""
-)
 _SHIP = re.compile(r'"([^"\\\n]{1,200})"\s*+:\s*+(?=\{\s*+"grid_objects")')
 
 
@@ -41,7 +34,7 @@ def parse_loosely(text: str, where: object) -> tuple[Any, str | None]:
     try:
         return decoder.decode(text), None
     except (ValueError, RecursionError):
-        text = _tidy(text)
+        text = as_json(text.replace("\r\n", "\n").replace("\r", "\n"), lenient=True)
     try:
         return decoder.decode(text), None
     except (ValueError, RecursionError) as error:
@@ -49,20 +42,6 @@ def parse_loosely(text: str, where: object) -> tuple[Any, str | None]:
     if not (ships := _salvage(text, decoder)):
         raise CrumpleError(f"{where} is not valid JSON: {fault}.")
     return ships, f"The file is not valid JSON ({fault}), so it was read ship by ship, and may hold others."
-
-
-def _tidy(text: str) -> str:
-    """Every line keeps its number."""
-
-    def mend(found: re.Match[str]) -> str:
-        if found["key"]:
-            return f'"{found["word"]}"{found["key"]}'
-        if found[0][0] == "'" and found[0][1:].endswith("'"):
-            return '"' + found[0][1:-1].replace("\\'", "'").replace('\\"', '"').replace('"', '\\"') + '"'
-        return "" if found["spare"] else f"{found[0]}," if found["joined"] else found[0]
-
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _SLIPS.sub(mend, _COMMENTS.sub(lambda found: found[1] or " " + "\n" * found[0].count("\n"), text))
 
 
 def _salvage(text: str, decoder: json.JSONDecoder) -> Members:
