@@ -5,9 +5,13 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
-import gymnasium
 import numpy as np
 import pytest
+
+if sys.version_info >= (3, 15):
+    pytest.skip("PettingZoo does not support this Python", allow_module_level=True)
+
+import gymnasium
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test.parallel_test import parallel_api_test
 from pettingzoo.test.seed_test import parallel_seed_test
