@@ -4,6 +4,7 @@ import pytest
 
 import crumple
 from crumple.kits.vehicle.components import fault_label, part_label
+from crumple.kits.vehicle.driveable import CAR_NODES
 
 KITS = {"vehicle.damage": {}, "vehicle.components": {}}
 
@@ -60,3 +61,9 @@ def test_broken_trim_is_summed_up():
 def test_a_part_is_called_what_people_call_it(name, label):
     assert part_label(name) == label
     assert fault_label(name, "detached") == f"{label} gone"
+
+
+def test_every_part_of_a_car_has_its_label_generated():
+    world = crumple.World(KITS)
+    parts = world.service("vehicle.components").parts(world.spawn("car"))
+    assert sorted(part.node for part in parts) == sorted(CAR_NODES)

@@ -1,23 +1,23 @@
 // What has just broken, read from how vehicles' conditions change.
 
+import { words } from "./format";
 import type { View } from "./view";
-import { type Condition, MILD_STATES } from "./wire";
+import { type Actor, CAR_PART_LABELS, type Condition, MILD_STATES, STATE_LABELS } from "./wire";
 
 export interface Breakage {
   vehicle: string;
   /** The part's node in the model. */
   node: string;
   state: string;
-  /** Such as "Front left tyre flat". */
-  text: string;
 }
 
 export function severity(state: string | undefined): "sound" | "mild" | "bad" {
   return state === undefined || state === "sound" ? "sound" : MILD_STATES.includes(state) ? "mild" : "bad";
 }
 
-export function describe({ text }: Breakage): string {
-  return text;
+/** "Wheel_FL" and "flat" become "Front left tyre flat". */
+export function describe({ node, state }: Breakage, actor?: Actor): string {
+  return words(`${actor?.labels?.[node] ?? CAR_PART_LABELS[node] ?? node} ${STATE_LABELS[state] ?? state}`);
 }
 
 export function isBurst({ node, state }: Breakage): boolean {
@@ -43,7 +43,7 @@ export class BreakageWatch {
         state !== old.parts[node] && (severity(state) === "bad" || old.parts[node] === undefined);
       return Object.entries(now.parts)
         .filter(worse)
-        .map(([node, state]) => ({ vehicle: now.id, node, state, text: now.labels?.[node] ?? state }));
+        .map(([node, state]) => ({ vehicle: now.id, node, state }));
     });
   }
 }

@@ -4,6 +4,45 @@ export const PROTOCOL = "crumple.wire/1";
 
 export const MILD_STATES = ["loose", "cracked", "punctured", "bent", "damaged", "worn", "strained", "weak"];
 
+export const STATE_LABELS: Record<string, string | undefined> = {
+  "detached": "gone",
+  "rim": "on the rim"
+};
+
+export const CAR_PART_LABELS: Record<string, string | undefined> = {
+  "Body": "chassis",
+  "Bumper_F": "front bumper",
+  "Bumper_R": "rear bumper",
+  "Bonnet": "bonnet",
+  "Boot": "boot",
+  "Engine": "engine",
+  "Fuel": "fuel tank",
+  "Glass_F": "windscreen",
+  "Glass_R": "rear window",
+  "Panel_L": "left wing",
+  "Door_FL": "front left door",
+  "Door_RL": "rear left door",
+  "Glass_Door_FL": "front left window",
+  "Glass_Door_RL": "rear left window",
+  "Light_FL": "front left light",
+  "Light_RL": "rear left light",
+  "Panel_R": "right wing",
+  "Door_FR": "front right door",
+  "Door_RR": "rear right door",
+  "Glass_Door_FR": "front right window",
+  "Glass_Door_RR": "rear right window",
+  "Light_FR": "front right light",
+  "Light_RR": "rear right light",
+  "Wheel_FL": "front left tyre",
+  "Wheel_FR": "front right tyre",
+  "Wheel_RL": "rear left tyre",
+  "Wheel_RR": "rear right tyre",
+  "Suspension_FL": "front left suspension",
+  "Suspension_FR": "front right suspension",
+  "Suspension_RL": "rear left suspension",
+  "Suspension_RR": "rear right suspension"
+};
+
 export type ClientMessage = Hello | Input | Rename | Switch | Recover | PanelCommand | Pause | Restart | Configure | Inspect | Tamper | Seek | Pace | Call | Subscribe | Geometry | ModelRequest | Step;
 
 export type ServerMessage = Welcome | Status | SceneUpdate | FrameUpdate | SettingsUpdate | Inspection | PanelUpdate | Problem | Result | Stepped | EventsUpdate;
@@ -410,6 +449,7 @@ export interface Actor {
   manner?: Manner | null;
   parts?: Record<string, [number, number, number]>;
   team?: string | null;
+  labels?: Record<string, string>;
 }
 
 export interface PadPlace {

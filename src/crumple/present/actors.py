@@ -7,7 +7,7 @@ from crumple.core.record import Record
 from crumple.core.schema import parse
 from crumple.core.vectors import Vec
 from crumple.kits.play.combat import Combat
-from crumple.kits.vehicle.components import Parts
+from crumple.kits.vehicle.components import Parts, part_label
 from crumple.kits.vehicle.core import Drive, Fleet
 from crumple.kits.vehicle.driveable import WHEELS, Cars
 from crumple.kits.vehicle.spaceship import Spaceships
@@ -61,6 +61,12 @@ class Actor(Record):
     parts: dict[str, Vec] = field(default_factory=dict)
     """The middle of each part that can break, by its node. Empty for a car, whose parts are well known."""
     team: str | None = None
+    labels: dict[str, str] = field(default_factory=dict)
+    """What people call each of `parts`, such as "rear bogie"."""
+
+    def __post_init__(self) -> None:
+        # Derived here, so that actors read from an older replay have them too.
+        self.labels = {node: part_label(node) for node in self.parts}
 
 
 class ActorReader:

@@ -1591,6 +1591,7 @@ class Actor:
 	var manner: Manner
 	var parts: Dictionary[String, Vector3]
 	var team: String
+	var labels: Dictionary[String, String]
 
 	static func from_json(json: Dictionary) -> Actor:
 		var made := Actor.new()
@@ -1626,6 +1627,8 @@ class Actor:
 				made.parts[key] = CrumpleJson.vector3(json["parts"][key])
 		if json.get("team") != null:
 			made.team = json["team"]
+		if json.get("labels") != null:
+			made.labels.assign(json["labels"])
 		return made
 
 	func to_json() -> Dictionary:
@@ -1645,6 +1648,7 @@ class Actor:
 			"manner": manner,
 			"parts": parts,
 			"team": CrumpleJson.text_or_null(team),
+			"labels": labels,
 		}
 
 

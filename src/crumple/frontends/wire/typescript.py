@@ -4,7 +4,8 @@ import json
 
 from crumple.frontends.wire import shapes
 from crumple.frontends.wire.messages import PROTOCOL
-from crumple.kits.vehicle.components import MILD_STATES
+from crumple.kits.vehicle.components import MILD_STATES, STATE_LABELS, part_label
+from crumple.kits.vehicle.driveable import CAR_NODES
 
 _SCALARS = {"string": "string", "float": "number", "int": "number", "bool": "boolean", "any": "unknown"}
 
@@ -23,8 +24,14 @@ def typescript() -> str:
     constants = [
         f"export const PROTOCOL = {json.dumps(PROTOCOL)};",
         f"export const MILD_STATES = {json.dumps(MILD_STATES)};",
+        _table("STATE_LABELS", STATE_LABELS),
+        _table("CAR_PART_LABELS", {node: part_label(node) for node in CAR_NODES}),
     ]
     return "\n\n".join([header, *constants, *blocks]) + "\n"
+
+
+def _table(name: str, entries: dict[str, str]) -> str:
+    return f"export const {name}: Record<string, string | undefined> = {json.dumps(entries, indent=2)};"
 
 
 def _spell(shape: shapes.Shape) -> str:

@@ -488,6 +488,7 @@ namespace Crumple.Wire
         public Manner Manner;
         public Dictionary<string, Vec3> Parts = new();
         public string Team;
+        public Dictionary<string, string> Labels = new();
     }
 
     public sealed class PadPlace
@@ -1490,6 +1491,7 @@ namespace Crumple.Wire
             if (json.Has("manner")) record.Manner = json["manner"].IsNull ? null : ReadManner(json["manner"]);
             if (json.Has("parts")) record.Parts = json["parts"].AsMap(item0 => item0.AsVec3());
             if (json.Has("team")) record.Team = json["team"].IsNull ? null : json["team"].AsString();
+            if (json.Has("labels")) record.Labels = json["labels"].AsMap(item0 => item0.AsString());
             return record;
         }
 

@@ -53,6 +53,8 @@ class Player:
         self._minimap, self._hints, self._messages = Minimap(self._hud), Hints(), Messages(session)
         self._buttons, self._menu = Buttons(self._over), Menu(session, self.leave)
         self._engineering = False
+        self._dismissed: str | None = None
+        """The problem with a save whose notice was closed."""
         self._playing_at = 0.0
 
     def leave(self) -> None:
@@ -136,7 +138,9 @@ class Player:
                 draw_garage(buttons, session, garage)
             case _, EngineeringView() as view:
                 engineering.draw_engineering(buttons, session, view)
-        draw_notices(self._top, session)
+        if session.status.problem is None:
+            self._dismissed = None
+        draw_notices(self._top, session, self._dismissed)
         for layer in self._layers:
             layer.end()
 
@@ -149,6 +153,8 @@ class Player:
             return True
         control = "menu" if screen and source == _BACK else control_for(self._director.role, source)
         match control:
+            case "menu" if screen is None and session.status.problem not in (None, self._dismissed):
+                self._dismissed = session.status.problem
             case "menu" | "interaction.use+" if screen == "garage":
                 command_garage(session, "close")
             case "menu" if screen == "engineering":

@@ -13,6 +13,7 @@ from crumple.kits.vehicle.components.contract import (
 )
 from crumple.kits.vehicle.components.labels import (
     MILD_STATES as MILD_STATES,
+    STATE_LABELS as STATE_LABELS,
     fault_label as fault_label,
     part_label as part_label,
 )

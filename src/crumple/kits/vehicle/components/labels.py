@@ -2,6 +2,8 @@
 
 MILD_STATES = ("loose", "cracked", "punctured", "bent", "damaged", "worn", "strained", "weak")
 """Shown as a warning. Any other fault is shown as serious."""
+STATE_LABELS = {"detached": "gone", "rim": "on the rim"}
+"""Any other state is called by its name."""
 
 _POSITIONS = {
     "f": "front",
@@ -26,7 +28,6 @@ _NOUNS = {
     "wheel": "tyre",
 }
 _LABELS = {"glass_f": "windscreen", "hull_bow": "bow", "hull_stern": "stern"}
-_STATES = {"detached": "gone", "rim": "on the rim"}
 
 
 def part_label(name: str) -> str:
@@ -43,7 +44,7 @@ def part_label(name: str) -> str:
 
 def fault_label(name: str, state: str) -> str:
     """`wheel_fl` and `rim` give "front left tyre on the rim"."""
-    return f"{part_label(name)} {_STATES.get(state, state).replace('_', ' ')}"
+    return f"{part_label(name)} {STATE_LABELS.get(state, state).replace('_', ' ')}"
 
 
 def _noun(stem: str) -> str:

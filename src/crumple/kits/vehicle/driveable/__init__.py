@@ -3,6 +3,7 @@
 from crumple.kits.vehicle.driveable.contract import Reservation, WheelState, WheelStates
 from crumple.kits.vehicle.driveable.executor import WRECK_BRAKE as WRECK_BRAKE, lock_rad as lock_rad
 from crumple.kits.vehicle.driveable.hosted import Undercarriage
+from crumple.kits.vehicle.driveable.parts import CAR_NODES as CAR_NODES
 from crumple.kits.vehicle.driveable.roadcraft import (
     STILL_MPS as STILL_MPS,
     Controls as Controls,

@@ -40,6 +40,12 @@ _PLACES = (
         )
     ),
 )
+CAR_NODES = (
+    "Body",
+    *(place.node for place in _PLACES),
+    *(f"{stem}_{corner.upper()}" for stem in ("Wheel", "Suspension") for corner in CORNERS),
+)
+"""The model's node for each part that every car has."""
 
 
 class _Handicap(NamedTuple):

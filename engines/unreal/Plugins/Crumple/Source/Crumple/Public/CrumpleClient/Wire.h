@@ -760,6 +760,7 @@ struct FActor
 	std::optional<FManner> Manner{};
 	TByName<std::array<double, 3>> Parts{};
 	std::optional<std::string> Team{};
+	TByName<std::string> Labels{};
 };
 
 inline bool Read(const FJson& Json, FActor& Out)
@@ -779,7 +780,8 @@ inline bool Read(const FJson& Json, FActor& Out)
 		&& ReadField(Json, "plain", Out.bPlain, false)
 		&& ReadField(Json, "manner", Out.Manner, false)
 		&& ReadField(Json, "parts", Out.Parts, false)
-		&& ReadField(Json, "team", Out.Team, false);
+		&& ReadField(Json, "team", Out.Team, false)
+		&& ReadField(Json, "labels", Out.Labels, false);
 }
 
 struct FPadPlace
