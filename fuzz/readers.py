@@ -2,6 +2,7 @@
 
 import json
 import re
+import struct
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -13,7 +14,8 @@ from crumple.content.project import as_project, locate
 from crumple.content.ships import read_layouts
 from crumple.content.text import read_json
 from crumple.core import saves
-from crumple.frontends.replay import Replay, file as replays, verify
+from crumple.frontends.replay import Replay, verify
+from crumple.frontends.replay.format2 import Block, pack_head
 from crumple.frontends.replay.show import ReplayShow
 from crumple.frontends.server.desk import Desk
 from crumple.frontends.server.live import LiveGame
@@ -63,7 +65,7 @@ def save(data: bytes, folder: Path) -> None:
 
 
 def replay(data: bytes, folder: Path) -> None:
-    """A whole file, or else a JSON list of the index and the chunks, which is packed."""
+    """A whole file, or else a JSON list of the head and the blocks, which is packed."""
     if not _SEALED.match(data):
         data = _packed(_json(data))
     (folder / "given.replay").write_bytes(data)
@@ -71,7 +73,7 @@ def replay(data: bytes, folder: Path) -> None:
         show = ReplayShow(Replay(folder / "given.replay"))
         for _ in range(4 * TICKS):
             show.step()
-            show.frame(), show.scene()
+            show.frame(), show.scene(), show.status(Viewer())
         show.level_model()
     with suppress(CrumpleError):
         verify(folder / "given.replay")
@@ -170,8 +172,10 @@ def _loads_a_template(message: object) -> bool:
 
 
 def _packed(parts: Any) -> bytes:
-    index, *chunks = parts if isinstance(parts, list) and parts else [parts]
-    deflated = [saves.deflate(chunk) for chunk in chunks]
-    if isinstance(index, dict):
-        index.setdefault("sizes", [len(chunk) for chunk in deflated])
-    return replays.packed(index, deflated)
+    head, *blocks = parts if isinstance(parts, list) and parts else [parts]
+    packed = [pack_head(head)]
+    for block in blocks:
+        with suppress(TypeError, ValueError, struct.error):
+            kind, data, *numbers = block
+            packed.append(Block(kind, saves.deflate(data), *numbers).pack())
+    return b"".join(packed)

@@ -14,7 +14,9 @@ from crumple.content.project import TEMPLATES, templates
 from crumple.content.text import parse_json
 from crumple.core import saves
 from crumple.core.catalogue import Catalogue
-from crumple.frontends.replay import Recorder, Replay
+from crumple.frontends.replay import Recorder
+from crumple.frontends.replay.format2 import read_blocks
+from crumple.frontends.replay.index import FAMILY, VERSION
 from crumple.frontends.server.calling import WORLD_METHODS, offered
 from crumple.kits import BUILT_IN
 from crumple.world import engine_of
@@ -50,7 +52,7 @@ def mod(folder: Path) -> Iterator[Any]:
 def save(folder: Path) -> Iterator[Any]:
     yield (SAMPLES / "yard-1.crumple").read_bytes()
     for world in _worlds():
-        world.save(folder / "seed")
+        world.save(folder / "seed", force=True)
         yield saves.unseal((folder / "seed").read_bytes(), saves.FAMILY, saves.VERSION, "a seed")
 
 
@@ -58,9 +60,10 @@ def replay(folder: Path) -> Iterator[Any]:
     yield (SAMPLES / "yard-1.replay").read_bytes()
     for template in ("proving_ground", "sumo"):
         world = World.from_project(template)
-        with Recorder(world, folder / "seed"):
+        with Recorder(world, folder / "seed", force=True) as recorder:
             world.on("entity.spawned", lambda event: None)
             car = world.spawn("car", at=(3, 0, 3))
+            recorder.set_names({car: "Ada"})
             world.service(Drive).drive(car, throttle=1.0)
             world.hook("vehicle.damage", lambda hook: hook.cancel("no"))
             world.step(TICKS)
@@ -69,9 +72,13 @@ def replay(folder: Path) -> Iterator[Any]:
             world.restore(world.snapshot())
             world.despawn(car)
             world.step(TICKS)
-        opened_replay = Replay(folder / "seed")
-        index = opened_replay.index.to_json()
-        yield [index, *(opened_replay._chunk(number) for number in range(len(index.pop("sizes"))))]
+        _, head, rest = saves.split_sealed((folder / "seed").read_bytes(), FAMILY, VERSION, "a seed")
+        blocks = [
+            one._replace(chunk=saves.inflate(one.chunk, "a seed"))
+            for one in read_blocks(rest, "a seed")
+            if one.chunk
+        ]
+        yield [saves.inflate(head, "a seed"), *map(list, blocks)]
 
 
 def wire(folder: Path) -> Iterator[Any]:

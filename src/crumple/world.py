@@ -18,9 +18,10 @@ from crumple.core.engine import Engine, KitRequests
 from crumple.core.errors import CrumpleError, quote, unknown
 from crumple.core.events import EVERYTHING, Event, Remover, role_field
 from crumple.core.explanation import Explanation, explain
-from crumple.core.files import PathLike, as_path, read_whole, write_whole
+from crumple.core.files import PathLike, as_path, read_whole
 from crumple.core.hooks import Hook
 from crumple.core.kit import Kit, Service
+from crumple.core.outputs import Output
 from crumple.core.state import HIGHEST_HZ, LOWEST_HZ, MOST_SEED, Clock, Snapshot
 from crumple.core.verbs import find_verb, verbs_of
 from crumple.kits import BASE_KIT, BUILT_IN
@@ -385,9 +386,10 @@ class World:
             self.snapshot(), self._engine.kits.catalogue.copy(), self._engine.authority
         )
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """It replaces only an earlier save, unless `force` is given."""
         contents = saves.to_json(self.snapshot()) | {"authority": self._engine.authority}
-        write_whole(path, saves.seal(f"{saves.FAMILY}/{saves.VERSION}", contents))
+        Output(path, saves.SAVE, force=force).write(saves.seal(f"{saves.FAMILY}/{saves.VERSION}", contents))
 
     @classmethod
     def load(

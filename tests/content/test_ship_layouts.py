@@ -248,4 +248,4 @@ def test_inspect_draws_a_ship_and_its_names_stay_text(saved, inspect, tmp_path):
     assert (status, "\x1b" in out) == (0, False)
     assert all(text in out for text in ("[red]", "[b]\\x1b[2J", "inferred corridor"))
     assert (tmp_path / "plan.png").read_bytes().startswith(b"\x89PNG")
-    assert "new .png file" in inspect(file, "--picture", saved(b"mine", "photo.png"))[2]
+    assert "not an earlier picture" in inspect(file, "--picture", saved(b"mine", "photo.png"))[2]

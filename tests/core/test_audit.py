@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from replays import rewrite
 
 from crumple import CrumpleError, Kit, Row, World
 from crumple.core import saves
 from crumple.core.catalogue import Catalogue
-from crumple.frontends.replay import Recorder, Replay, verify
-from crumple.frontends.replay.file import packed
+from crumple.frontends.replay import Recorder, verify
 from crumple.kits import BUILT_IN
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -100,14 +100,12 @@ def test_a_random_stream_that_overflows_is_refused(tmp_path):
 
 def test_a_replay_that_begins_from_such_a_state_is_not_simulated(tmp_path):
     world = World.load(SAMPLES / "yard-1.crumple")
-    with Recorder(world, tmp_path / "true.replay"):
+    with Recorder(world, tmp_path / "forged.replay"):
         world.step(2)
-    replay = Replay(tmp_path / "true.replay")
-    entries = list(replay.entries())
-    put(entries[0][2], "vehicle.driveable", "car", "vehicle", 2**40)
-    chunk = saves.deflate(entries)
-    index = replay.index.to_json() | {"journal": [0], "sizes": [len(chunk)]}
-    (tmp_path / "forged.replay").write_bytes(packed(index, [chunk]))
+    rewrite(
+        tmp_path / "forged.replay",
+        lambda entries: put(entries[0][2], "vehicle.driveable", "car", "vehicle", 2**40),
+    )
     with pytest.raises(CrumpleError, match="the vehicle of a car is"):
         verify(tmp_path / "forged.replay")
 

@@ -30,7 +30,17 @@ def project(folder, **contents):
 
 def test_a_derby_is_played_to_a_winner(result):
     match = result("derby", *SHORT, "--seed", "2")
-    assert list(match) == ["project", "seed", "tick", "seconds", "finished", "winner", "digest", "standings"]
+    assert list(match) == [
+        "project",
+        "seed",
+        "tick",
+        "seconds",
+        "finished",
+        "winner",
+        "digest",
+        "standings",
+        "reason",
+    ]
     assert (match["finished"], match["seed"]) == (True, 2)
     assert match["winner"] == match["standings"][0]["entity"]
     assert [row["place"] for row in match["standings"]] == [1, 2, 3]

@@ -188,7 +188,7 @@ def test_results_of_another_sweep_and_other_peoples_files_are_left_alone(project
         run_sweep(plan_sweep(project, [VARY], SEEDS, settings=["world.arena.radius=13"]), swept[0])
     assert (swept[0] / "sweep.jsonl").read_bytes() == before
     (tmp_path / "report.html").write_text("Mine")
-    with pytest.raises(crumple.CrumpleError, match="is not from a sweep"):
+    with pytest.raises(crumple.CrumpleError, match="is not an earlier"):
         run_sweep(plan_sweep(project), tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
 

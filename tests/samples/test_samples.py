@@ -124,6 +124,6 @@ def test_a_format_1_sweep_resumes(tmp_path):
     heading, *results = (HERE / "sweep-1.jsonl").read_text().splitlines()
     heading = json.dumps(json.loads(heading) | {"digests": [plan.variants[0].digest]})
     (tmp_path / "sweep.jsonl").write_text("\n".join([heading, *results, ""]))
-    with open_ledger(tmp_path, plan, ()) as ledger:
+    with open_ledger(tmp_path, plan) as ledger:
         assert [outcome.wrecks for outcome in ledger.outcomes()] == [{"expelled": 4}, {"expelled": 3}]
         assert [job.seed for job in ledger.missing()] == [2]

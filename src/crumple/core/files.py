@@ -2,10 +2,14 @@
 
 import os
 import secrets
+import stat
+import sys
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 from unicodedata import normalize
 
 from crumple.core.errors import CrumpleError, quote
@@ -44,35 +48,74 @@ def read_whole(path: PathLike, most_bytes: int) -> bytes:
 
 
 def write_whole(path: PathLike, data: bytes, *, private: bool = False) -> None:
+    """Replace a file of any kind. For a path that a user names, use `outputs.Output`."""
+    with replacing(path, private=private) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: PathLike, *, private: bool = False, drafts: Path | None = None) -> Iterator[BinaryIO]:
     """Replace a file in one step. Whatever happens on the way, the old contents stay whole.
 
-    Only its owner can read one that is `private`.
+    It keeps its permissions, and a link to it stays a link. Only its owner can read one that is `private`.
+    `drafts` is a folder on the same disk for the temporary file, which is otherwise beside it.
     """
-    target = as_path(path).resolve()
-    draft = target.parent / f".{target.name[:100]}.{secrets.token_hex(4)}.tmp"
+    target = Path(os.path.realpath(as_path(path)))
+    draft = (drafts or target.parent) / f".{target.name[:50]}.{secrets.token_hex(4)}.tmp"
     try:
-        with open(draft, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise CrumpleError(f"Cannot write {path}: {error.strerror}.") from None
+        with reporting_write_errors(path):
+            old = check_replaceable(path)
+            mode = 0o600 if private else stat.S_IMODE(old.st_mode) if old else 0o666
+            with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if old and not private:
+                _copy_permissions(old, draft)
+            draft.replace(target)
     finally:
         with suppress(OSError):
             draft.unlink()
 
 
+def _copy_permissions(old: os.stat_result, path: Path) -> None:
+    """As far as this user and this disk allow."""
+    if sys.platform != "win32":
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(path, owner, group)
+    with suppress(OSError):
+        path.chmod(stat.S_IMODE(old.st_mode))
+
+
+def check_replaceable(target: PathLike) -> os.stat_result | None:
+    """Refuse a folder, a device or a read-only file. Returns the file's status, if there is one."""
+    with reporting_write_errors(target):
+        try:
+            found = as_path(target).stat()
+        except FileNotFoundError:
+            found = None
+    if os.fspath(target).endswith(("/", os.sep)) or (found and not stat.S_ISREG(found.st_mode)):
+        raise CrumpleError(f"Cannot write {target}: it is a folder or a device. Name a file.")
+    # A rename needs no right to the file itself, and the superuser has every right.
+    if found and not (found.st_mode & 0o222 and os.access(target, os.W_OK)):
+        raise CrumpleError(f"Cannot write {target}: it is read-only.")
+    return found
+
+
 def check_writable(target: PathLike) -> None:
     """Refuse, before any work, a place where `write_whole` would fail."""
-    path = as_path(target)
+    check_replaceable(target)
+    with reporting_write_errors(target), tempfile.TemporaryFile(dir=as_path(target).resolve().parent):
+        pass
+
+
+@contextmanager
+def reporting_write_errors(path: PathLike) -> Iterator[None]:
     try:
-        if path.exists() and not path.is_file():
-            raise CrumpleError(f"Cannot write {target}: it is a folder or a device. Name a file.")
-        with tempfile.TemporaryFile(dir=path.resolve().parent):
-            pass
+        yield
     except OSError as error:
-        raise CrumpleError(f"Cannot write {target}: {error.strerror}.") from None
+        raise CrumpleError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def check_schema(found: object, family: str, newest: int, where: object) -> int:

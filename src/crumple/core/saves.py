@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 import zlib
 from typing import Any
 
@@ -14,6 +15,7 @@ from crumple.core.errors import CrumpleError
 from crumple.core.events import Event
 from crumple.core.files import check_schema
 from crumple.core.kit import Kit, settings_type
+from crumple.core.outputs import OutputKind
 from crumple.core.schema import parse
 from crumple.core.state import HIGHEST_HZ, LOWEST_HZ, MOST_SEED, Snapshot
 from crumple.core.tables import TableImage
@@ -22,10 +24,12 @@ FAMILY, VERSION = "crumple.save", 1
 MOST_BYTES = 512 * 2**20
 """The limit on a save, on disk and unpacked."""
 MAGIC = b'{"schema": "crumple.save/'
+SAVE = OutputKind("save", re.escape(MAGIC))
 _OPENED_BY = {
     FAMILY: "Resume it with `crumple play` or `crumple run`.",
     "crumple.replay": "Watch it with `crumple replay`.",
 }
+_MAX_HEADER_BYTES = 1000
 _MOST_TICKS, _MOST_CARRY_S = 2**53, 1e7
 _COLUMN_TYPES = ("<f8", "<i8", "|b1")
 
@@ -62,10 +66,18 @@ def with_header(schema: str, body: bytes) -> bytes:
 
 
 def checked_body(data: bytes, family: str, newest: int, where: object) -> bytes:
+    _, body, rest = split_sealed(data, family, newest, where)
+    if rest:
+        raise _altered(where)
+    return body
+
+
+def split_sealed(data: bytes, family: str, newest: int, where: object) -> tuple[int, bytes, memoryview]:
+    """The format's version, the body that the header vouches for, and whatever follows that."""
     noun = family.rpartition(".")[2]
-    line, _, body = data.partition(b"\n")
+    line = data[:_MAX_HEADER_BYTES].partition(b"\n")[0]
     try:
-        header = json.loads(line[:1000])
+        header = json.loads(line)
         schema, size, checksum = header["schema"], int(header["bytes"]), header["sha256"]
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise CrumpleError(
@@ -74,15 +86,20 @@ def checked_body(data: bytes, family: str, newest: int, where: object) -> bytes:
     kind = str(schema).partition("/")[0]
     if kind != family and kind in _OPENED_BY:
         raise CrumpleError(f"{where} is a {kind.rpartition('.')[2]}, not a {noun}. {_OPENED_BY[kind]}")
-    check_schema(schema, family, newest, where)
+    version, start = check_schema(schema, family, newest, where), len(line) + 1
+    body = data[start : start + size]
     if len(body) < size:
         raise CrumpleError(f"{where} is truncated: it has {len(body)} of its {size} bytes. Use another copy.")
     if len(body) != size or hashlib.sha256(body).hexdigest() != checksum:
-        raise CrumpleError(f"{where} was altered or damaged: its checksum does not match. Use another copy.")
-    return body
+        raise _altered(where)
+    return version, body, memoryview(data)[start + size :]
 
 
-def inflate(body: bytes, where: object) -> Any:
+def _altered(where: object) -> CrumpleError:
+    return CrumpleError(f"{where} was altered or damaged: its checksum does not match. Use another copy.")
+
+
+def inflate(body: bytes | memoryview, where: object) -> Any:
     try:
         unpacker = zlib.decompressobj()
         text = unpacker.decompress(body, MOST_BYTES)

@@ -1,4 +1,4 @@
-"""From what a user names (a template, a project or a save) to a world, and where it may be saved."""
+"""From what a user names (a template, a project or a save) to a world."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,8 @@ from crumple.content.mods import ModRequest, list_mods
 from crumple.content.project import locate
 from crumple.core import saves
 from crumple.core.errors import CrumpleError
-from crumple.core.files import PathLike, as_path, check_writable
+from crumple.core.files import PathLike, as_path
+from crumple.core.outputs import check_distinct
 from crumple.frontends.overrides import Config
 from crumple.world import World
 
@@ -62,44 +63,25 @@ def is_save(source: PathLike) -> bool:
     return cut_short or head.startswith(saves.MAGIC) or bool(_END_OF_SAVE_HEADER.search(head))
 
 
-def check_save_place(target: PathLike, source: PathLike) -> None:
-    """Refuse, before any work, a place where the world from `source` could not or must not be saved."""
-    check_writable(target)
-    if not is_save(source) and _same_file(target, locate(source)):
-        raise CrumpleError(f"Cannot write {target}: it is the project's own file. Name another.")
+def check_outputs(
+    source: PathLike,
+    *,
+    save: PathLike | None = None,
+    others: Mapping[str, PathLike | None],
+    inputs: Mapping[str, PathLike | None] | None = None,
+    mods: Sequence[str] = (),
+) -> None:
+    """Refuse outputs that name one file, or a file that the game is opened from. No option allows either.
 
-
-def check_replay_place(target: PathLike, source: PathLike, save: PathLike | None = None) -> None:
-    """As for a save. A replay must not replace the save that is resumed, or the one to be written."""
-    check_save_place(target, source)
-    if (is_save(source) and _same_file(target, source)) or (save is not None and _same_file(target, save)):
-        raise CrumpleError(f"Cannot record to {target}: that is the save. Name another file.")
-
-
-def check_report_place(target: PathLike, source: PathLike, *outputs: PathLike | None) -> None:
-    """As for a save. A report must not replace the save that is resumed, or another of the run's files."""
-    check_save_place(target, source)
-    if any(other and _same_file(target, other) for other in (source if is_save(source) else None, *outputs)):
-        raise CrumpleError(f"Cannot report to {target}: that is the save or the replay. Name another file.")
-
-
-def check_model_is_spared(model: PathLike | None, *outputs: PathLike | None) -> None:
-    for target in outputs:
-        if model is not None and target is not None and _same_file(target, model):
-            raise CrumpleError(f"Cannot write {target}: it is the model. Name another file.")
-
-
-def check_mods_are_spared(source: PathLike, mods: Sequence[str], *outputs: PathLike | None) -> None:
-    if not any(outputs):
+    The keys are what to call each file. Only `save` may replace the save that is resumed.
+    """
+    outputs = [("the save", save), *others.items()]
+    if all(path is None for _, path in outputs):
         return
-    own = [] if is_save(source) else [entry.file for entry in list_mods(source)]
-    for target in outputs:
-        if target is not None and any(_same_file(target, file) for file in (*own, *mods)):
-            raise CrumpleError(f"Cannot write {target}: it is a mod. Name another file.")
-
-
-def _same_file(one: PathLike, other: PathLike) -> bool:
-    first, second = as_path(one), as_path(other)
-    return (
-        first.samefile(second) if first.exists() and second.exists() else first.resolve() == second.resolve()
-    )
+    read = [*(inputs or {}).items(), *(("a mod", mod) for mod in mods if as_path(mod).is_file())]
+    if is_save(source):
+        check_distinct(others.items(), [("the save", source)])
+    else:
+        read += [("the project's own file", locate(source))]
+        read += [("a mod", entry.file) for entry in list_mods(source)]
+    check_distinct(outputs, read)

@@ -3,18 +3,19 @@
 import json
 import subprocess
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from itertools import count
 
 import numpy as np
 import pytest
+from replays import rewrite
 from scenes import car_world, run
 
 import crumple
 from crumple import CrumpleError, Drive, Health, World
 from crumple.core import saves
-from crumple.frontends.replay import Recorder, Replay, file, verify
+from crumple.frontends.replay import Recorder, Replay, index, verify
 from crumple.present import Presenter
 
 
@@ -83,17 +84,6 @@ def head_on():
 
 def calls(path):
     return [entry[3] for entry in Replay(path).entries() if entry[1] == "call" and entry[3] != "tick"]
-
-
-def rewrite(path, change=lambda entries: None, **index):
-    """Alter a replay and give it a good checksum again."""
-    replay = Replay(path)
-    entries = list(replay.entries())
-    change(entries)
-    chunks = [saves.deflate(replay._chunk(n)) for n in range(len(replay.index.sizes))]
-    chunks.append(saves.deflate(entries))
-    sizes = [len(chunk) for chunk in chunks]
-    file.write_replay(path, replace(replay.index, journal=[len(chunks) - 1], sizes=sizes, **index), chunks)
 
 
 def first_call(entries, name):
@@ -306,7 +296,7 @@ def test_a_replay_may_call_only_commands(path, target):
 def test_another_build_is_named(path):
     with Recorder(World(), path):
         pass
-    rewrite(path, build=file.this_build() | {"platform": "Amiga m68k"})
+    rewrite(path, build=index.this_build() | {"platform": "Amiga m68k"})
     (note,) = verify(path).notes
     assert "another platform or build (platform Amiga m68k then" in note
 
@@ -326,7 +316,7 @@ def test_ctrl_c_in_the_middle_of_a_tick_keeps_what_came_before(path):
 
 def test_a_full_replay_is_written_and_the_game_goes_on(path, monkeypatch):
     world, *_ = head_on()
-    monkeypatch.setattr(file, "MOST_BYTES", 10_000)
+    monkeypatch.setattr(index, "MAX_BYTES", 10_000)
     with pytest.warns(UserWarning, match="Recording stopped"), Recorder(world, path):
         world.step(1500)
     monkeypatch.undo()
@@ -347,10 +337,10 @@ def test_a_recorder_refuses_before_anything_is_played(path):
 @pytest.mark.parametrize(
     ("spoil", "complaint"),
     [
-        (lambda data: data[:-50], "is truncated"),
+        (lambda data: data[:400], "is truncated"),
         (lambda data: b"", "not a Crumple replay"),
-        (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "altered or damaged"),
-        (lambda data: data.replace(b"replay/1", b"replay/2"), "from a newer Crumple"),
+        (lambda data: data[:-40] + bytes([data[-40] ^ 1]) + data[-39:], "altered or damaged"),
+        (lambda data: data.replace(b"replay/2", b"replay/3"), "from a newer Crumple"),
         (lambda data: saves.with_header("crumple.replay/1", b"\0\0\0\2{}"), "is damaged"),
     ],
 )

@@ -105,8 +105,8 @@ def test_a_difference_fails_the_command_and_names_the_tick(cli):
     ("words", "complaint"),
     [
         (("run", "derby", "--record", "nowhere/match.replay"), "Cannot write"),
-        (("run", "derby", "--record", "both", "--save", "both"), "that is the save"),
-        (("run", "game.crumple", "--record", "game.crumple"), "that is the save"),
+        (("run", "derby", "--record", "both", "--save", "both"), "it is the save"),
+        (("run", "game.crumple", "--record", "game.crumple"), "it is the save"),
         (("replay", "game.crumple"), "is a save, not a replay"),
         (("replay", "missing.replay", "--verify"), "Cannot read"),
         (("replay", "game.crumple", "--json"), "result of --verify"),
@@ -129,8 +129,8 @@ def test_ctrl_c_stops_a_run_and_keeps_its_replay(cli, monkeypatch):
 
     monkeypatch.setattr(World, "step", step_and_press)
     done = cli("run", "derby", "--record", "cut.replay")
-    assert (done.status, "Interrupted. Recorded to cut.replay." in done.err) == (130, True)
-    assert (Replay("cut.replay").span, verify("cut.replay").same) == ((0, 60), True)
+    assert (done.status, "Recorded to cut.replay." in done.err) == (130, True)
+    assert (Replay("cut.replay").span, verify("cut.replay").same) == ((0, 45), True)
 
 
 def test_the_command_serves_a_replay(crash):

@@ -1,9 +1,7 @@
 """Editing a file while other processes may want to."""
 
-import os
-import stat
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from crumple.content.editing.document import Document
@@ -55,12 +53,7 @@ def editing(path: PathLike, check: Callable[[Any], object] | None = None) -> Ite
         # A text editor takes no lock.
         if read_whole(file, MOST_BYTES) != stored:
             raise CrumpleError(f"{file} was saved by another program during this edit. Try again.")
-        if not os.access(file, os.W_OK):
-            raise CrumpleError(f"Cannot write {file}: it is read-only.")
-        mode = stat.S_IMODE(file.stat().st_mode)
         write_whole(file, encoded)
-        with suppress(OSError):
-            file.chmod(mode)
 
 
 def _encode_like(text: str, before: str, stored: bytes) -> bytes:

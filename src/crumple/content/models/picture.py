@@ -2,12 +2,12 @@
 
 import io
 import warnings
-from pathlib import Path
 
 import numpy as np
 
 from crumple.content.models.importing import Vehicle
 from crumple.content.models.soup import POSITION
+from crumple.core.outputs import OutputKind
 
 _COLOURS = {
     "Tyre": "#30343a", "Rim": "#8b929b", "Wheel": "#111111", "Door": "#e8802a", "Glass": "#2f9be0",
@@ -17,16 +17,8 @@ _OTHER = "#d4607a"
 _VIEWS = {"From the right": (2, 1, 0, -1), "From above": (2, 0, 1, 1), "From the front": (0, 1, 2, 1)}
 """The axes that run across, up and out of the page, and the end of the last that the eye is at."""
 _SIGNATURE = "crumple model inspect"
+PICTURE = OutputKind("picture of a model", rb"\x89PNG.{,256}Software\x00" + _SIGNATURE.encode())
 _MOST_TRIANGLES = 40_000
-
-
-def is_replaceable(path: Path, signature: str = _SIGNATURE) -> bool:
-    """A picture may replace only an earlier one, and so never a model's texture."""
-    try:
-        with path.open("rb") as file:
-            return signature.encode() in file.read(256)
-    except OSError:
-        return True
 
 
 def draw(vehicle: Vehicle, title: str) -> bytes:

@@ -21,7 +21,7 @@ from crumple.content.mods.finding import (
 from crumple.content.mods.loading import plan
 from crumple.content.project import TEMPLATES, locate, read_project
 from crumple.core.errors import CrumpleError, unknown
-from crumple.core.files import PathLike, write_whole
+from crumple.core.files import PathLike, check_replaceable, write_whole
 from crumple.core.record import Record
 
 _DISABLED, _REMOVED = "disabled", "removed"
@@ -101,6 +101,7 @@ def _install(project: PathLike, contents: bytes, source: object, replace: bool) 
         _check_fit(project, Found(mod, str(target)))
         target.parent.mkdir(exist_ok=True)
         if old:
+            check_replaceable(target)
             _retire(old, folder, copying=True)
         write_whole(target, contents)
         return _entry(target, folder, old is None or old.enabled)

@@ -6,9 +6,11 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
+from crumple.core.outputs import OutputKind
 from crumple.kits.ship.internals import Deck
 
-SIGNATURE = "crumple ship inspect"
+_SIGNATURE = "crumple ship inspect"
+PICTURE = OutputKind("picture of ships", rb"\x89PNG.{,256}Software\x00" + _SIGNATURE.encode())
 MOST_DRAWN = 64
 COLOURS = {
     "weapon": "#f08ad2",
@@ -47,7 +49,7 @@ def draw(decks: Mapping[str, Deck]) -> bytes:
     figure.legend(handles=patches, loc="lower center", ncols=len(kinds), frameon=False, labelcolor="white")
     with io.BytesIO() as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(file, format="png", metadata={"Software": SIGNATURE})
+        figure.savefig(file, format="png", metadata={"Software": _SIGNATURE})
         return file.getvalue()
 
 

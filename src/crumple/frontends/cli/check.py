@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from crumple.frontends.cli import options, terminal
+from crumple.frontends.cli import options, signals, terminal
 
 
 def check(
@@ -17,7 +17,7 @@ def check(
     """List every problem in a project and its mods, each with its place and its fix."""
     from crumple import checker
 
-    with terminal.stopping_at_once_on_ctrl_c(), terminal.announcing_compiles():
+    with signals.stopping_at_once(), terminal.announcing_compiles():
         problems = checker.check(project)
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:

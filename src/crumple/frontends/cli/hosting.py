@@ -11,7 +11,7 @@ import typer
 
 from crumple.core import checks
 from crumple.core.errors import CrumpleError
-from crumple.frontends.cli import terminal
+from crumple.frontends.cli import signals, terminal
 
 if TYPE_CHECKING:
     from crumple.frontends.server.serving import Listener, Server
@@ -36,9 +36,9 @@ def host_show(
     port: int | None,
     no_browser: bool,
 ) -> None:
-    """Serve a show until Ctrl-C. It is opened only once the port is ours, since that may mean a compile."""
-    with ExitStack() as stack:
-        with terminal.stopping_at_once_on_ctrl_c(), terminal.announcing_compiles():
+    """Serve a show until a signal. It is opened only once the port is ours, since that may mean a compile."""
+    with signals.stopping_gracefully() as stop, ExitStack() as stack:
+        with signals.stopping_at_once(), terminal.announcing_compiles():
             from crumple.frontends.server.serving import LOOPBACK, Listener, serve
             from crumple.frontends.server.web import NO_BUNDLE, has_bundle
 
@@ -52,7 +52,12 @@ def host_show(
             show = stack.enter_context(open_show())
         # A full collection would otherwise walk all that the compiler imported, and drop several frames.
         gc.freeze()
-        serve(show, listener, lambda server: _announce(server, no_browser))
+
+        def on_ready(server: "Server") -> None:
+            _announce(server, no_browser)
+            stop.on_stop(server.stop)
+
+        serve(show, listener, on_ready)
     terminal.say("Stopped.")
 
 

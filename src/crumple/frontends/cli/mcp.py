@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from crumple.frontends.cli import terminal
+from crumple.frontends.cli import signals, terminal
 from crumple.frontends.extras import require_extra
 
 
@@ -22,5 +22,5 @@ def mcp(
     server = build_server(folder)
     if sys.stdin.isatty():
         terminal.say("Waiting for an MCP client on stdin. To set one up, see: crumple docs mcp")
-    with terminal.stopping_at_once_on_ctrl_c():
+    with signals.stopping_at_once():
         server.run("stdio")

@@ -13,7 +13,7 @@ from crumple.content import mods
 from crumple.content.problems import Problem
 from crumple.content.project import FILE_NAME, locate, read_project
 from crumple.core.errors import CrumpleError
-from crumple.frontends.cli import options, terminal
+from crumple.frontends.cli import options, signals, terminal
 from crumple.frontends.cli.terminal import literal
 from crumple.world import World
 
@@ -101,7 +101,7 @@ def check(
 ) -> None:
     """Build the game with its mods, and list their problems. The exit status is 1 if any is rejected."""
     project = project or ("derby" if tried and not Path(FILE_NAME).is_file() else ".")
-    with terminal.stopping_at_once_on_ctrl_c(), terminal.announcing_compiles():
+    with signals.stopping_at_once(), terminal.announcing_compiles():
         world = World.from_project(project, mods=tried)
     loaded, problems = world.mods(), world.mod_problems()
     ok = all(problem.severity != "error" for problem in problems)

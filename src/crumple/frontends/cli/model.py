@@ -13,11 +13,11 @@ from rich.table import Table
 
 from crumple.content.models import Findings, Overrides, import_vehicle
 from crumple.content.models.findings import Found
-from crumple.core.errors import CrumpleError, quote
-from crumple.core.files import check_writable, write_whole
+from crumple.core.errors import CrumpleError
 from crumple.core.record import plain
 from crumple.core.schema import parse
 from crumple.frontends.cli import options, terminal
+from crumple.frontends.cli.pictures import picture_output
 from crumple.frontends.cli.terminal import literal
 from crumple.world import World
 
@@ -110,34 +110,35 @@ def inspect(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A .glb or .gltf file.")],
     as_json: options.AsJson = False,
     picture: Picture = None,
+    force: options.Force = False,
     *,
     about_model: dict[str, Any],
 ) -> None:
     """Show what is guessed about a vehicle and why, and draw a labelled picture of it."""
-    from crumple.content.models.picture import draw, is_replaceable
+    from crumple.content.models.picture import PICTURE, draw
 
-    vehicle = import_vehicle(file, parse(Overrides, about_model, "the options", "option"))
-    target = Path(picture or f"{Path(file).stem}.inspect.png")
-    if target.suffix.lower() != ".png" or not is_replaceable(target):
-        raise CrumpleError(
-            f"Cannot draw to {quote(str(target))}: give --picture the name of a new .png file."
-        )
-    drawn: str | None = str(target)
+    drawn = picture or f"{Path(file).stem}.inspect.png"
+    output = None
     try:
-        check_writable(target)
-        write_whole(target, draw(vehicle, Path(file).name))
+        output = picture_output(drawn, PICTURE, file, force)
     except CrumpleError as error:
         if picture:
             raise
-        drawn = None
-        terminal.say(f"No picture was drawn. {error} Name a place with --picture.")
+        terminal.say(f"No picture is drawn. {error} --picture names another place.")
+    vehicle = import_vehicle(file, parse(Overrides, about_model, "the options", "option"))
+    if output:
+        output.write(draw(vehicle, Path(file).name))
     if as_json:
-        typer.echo(json.dumps({"file": file, "picture": drawn, **plain(vehicle.findings)}, indent=2))
+        typer.echo(
+            json.dumps(
+                {"file": file, "picture": drawn if output else None, **plain(vehicle.findings)}, indent=2
+            )
+        )
         return
     terminal.results.print(_table(vehicle.findings))
     entry = json.dumps({f"models/{Path(file).name}": about_model}, ensure_ascii=False)
     lines = [*(f"Note: {note}" for note in vehicle.findings.notes), f'In crumple.json: "models": {entry}']
-    for line in lines + ([f"Picture written to {drawn}."] if drawn else []):
+    for line in lines + ([f"Picture written to {drawn}."] if output else []):
         terminal.results.print(literal(line), soft_wrap=True)
 
 

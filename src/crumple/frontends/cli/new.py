@@ -37,12 +37,13 @@ def new(
 
 def schemas(
     project: Annotated[str, typer.Argument(metavar="PROJECT", help="A project's folder.")] = ".",
+    force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Refresh the JSON Schemas that editors complete a project and its mods from."""
     from crumple.frontends import workshop
 
-    written = workshop.write_schemas(project)
+    written = workshop.write_schemas(project, force=force)
     if as_json:
         typer.echo(json.dumps(written, indent=2))
     else:

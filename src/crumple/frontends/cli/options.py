@@ -28,6 +28,11 @@ Mods = Annotated[
     typer.Option("--mod", metavar="NAME|FILE", help="Try a mod, without adding it to anything. Repeatable."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON, and nothing else on stdout.")]
+Force = Annotated[
+    bool,
+    typer.Option("--force", help="Let an output replace any file, not only an earlier one of its own kind."),
+]
 Record = Annotated[
-    str | None, typer.Option(metavar="FILE", help="Record a replay, to watch with crumple replay.")
+    str | None,
+    typer.Option(metavar="FILE", help="Record a replay, to watch with crumple replay. It replaces no file."),
 ]

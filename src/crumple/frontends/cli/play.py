@@ -12,17 +12,12 @@ import typer
 
 from crumple.content.project import FILE_NAME, locate
 from crumple.core.errors import CrumpleError
-from crumple.frontends.cli import hosting, model as models, options, terminal
+from crumple.frontends.cli import hosting, model as models, options, signals, terminal
 from crumple.frontends.cli.mod import say_mods
+from crumple.frontends.cli.recording import recording, recording_output
 from crumple.frontends.extras import require_extra
 from crumple.frontends.match import name_of
-from crumple.frontends.opening import (
-    check_model_is_spared,
-    check_mods_are_spared,
-    check_replay_place,
-    is_save,
-    open_world,
-)
+from crumple.frontends.opening import check_outputs, is_save, open_world
 from crumple.frontends.overrides import parse_overrides
 
 if TYPE_CHECKING:
@@ -65,6 +60,7 @@ def play(
     overrides: options.Overrides = None,
     mods: options.Mods = None,
     record: options.Record = None,
+    force: options.Force = False,
     policy: PolicyFile = None,
     model: models.File = None,
     *,
@@ -75,12 +71,9 @@ def play(
     _check_place(
         native, size, {"--port": port is not None, "--host": host is not None, "--no-browser": no_browser}
     )
-    check_model_is_spared(model, record)
-    if policy and record and Path(policy).resolve() == Path(record).resolve():
-        raise CrumpleError(f"Cannot write {record}: it is the policy. Name another file.")
-    check_mods_are_spared(project, mods or (), record)
-    if record is not None:
-        check_replay_place(record, project, None)
+    inputs = {"the model": model, "the policy": policy}
+    check_outputs(project, others={"the replay": record}, inputs=inputs, mods=mods or ())
+    replay = recording_output(record, force)
 
     def open_project() -> "World":
         return open_world(
@@ -94,7 +87,6 @@ def play(
 
     @contextmanager
     def open_game() -> Iterator["LiveGame"]:
-        from crumple.frontends.replay import Recorder
         from crumple.frontends.server.live import LiveGame
         from crumple.frontends.server.reloading import Reloader
         from crumple.frontends.server.warming import warm_up
@@ -111,22 +103,21 @@ def play(
         rival = _rival(policy, world) if policy else lambda world: None
         warm_up(world)
         with ExitStack() as stack:
-            follow = None if record is None else stack.enter_context(Recorder(world, record)).follow
+            recorder = stack.enter_context(recording(world, replay))
             if reloader:
                 stack.enter_context(reloader).start(world)
             yield stack.enter_context(
                 LiveGame(
                     world,
                     folder,
-                    follow,
+                    recorder.follow if recorder else None,
+                    note_names=recorder.set_names if recorder else None,
                     prepare=warm_up,
                     reloader=reloader,
                     say=terminal.say,
                     before_tick=rival,
                 )
             )
-        if record is not None:
-            terminal.say(f"Recorded to {record}.")
 
     if native:
         _play_in_window(open_game, _parse_size(size or "1280x720"))
@@ -166,8 +157,8 @@ def _play_in_window(
     open_game: Callable[[], AbstractContextManager["LiveGame"]], size: tuple[int, int]
 ) -> None:
     require_extra("native", "panda3d", "gltf", needed_by="crumple play --native")
-    with ExitStack() as stack:
-        with terminal.stopping_at_once_on_ctrl_c(), terminal.announcing_compiles():
+    with signals.stopping_gracefully() as stop, ExitStack() as stack:
+        with signals.stopping_at_once(), terminal.announcing_compiles():
             from crumple.frontends.native.window import running
             from crumple.frontends.native.window.display import open_window
 
@@ -177,9 +168,6 @@ def _play_in_window(
                 signal.raise_signal(signal.SIGINT)  # A compile cannot be stopped in any gentler way.
                 return
         gc.freeze()
-        with terminal.noting_ctrl_c() as stopped:
-            terminal.say(
-                f"{game.scene().name or 'Crumple'} is ready. Close the window to stop.", style="bold"
-            )
-            running.play(window, game, stopped)
+        terminal.say(f"{game.scene().name or 'Crumple'} is ready. Close the window to stop.", style="bold")
+        running.play(window, game, stop)
     terminal.say("Stopped.")

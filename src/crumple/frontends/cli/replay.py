@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from crumple.core.errors import CrumpleError
-from crumple.frontends.cli import hosting, options, terminal
+from crumple.frontends.cli import hosting, options, signals, terminal
 
 if TYPE_CHECKING:
-    from crumple.frontends.replay import Verdict
+    from crumple.frontends.replay import Replay, Verdict
     from crumple.frontends.server.show import Show
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A replay, made with --record.")]
@@ -33,19 +33,29 @@ def replay(
         return
     if as_json:
         raise CrumpleError("--json prints the result of --verify. Add that, or leave --json out.")
-    from crumple.frontends.replay import Replay
     from crumple.frontends.replay.show import ReplayShow
 
-    show: AbstractContextManager[Show] = nullcontext(ReplayShow(Replay(file)))
+    show: AbstractContextManager[Show] = nullcontext(ReplayShow(_open(file)))
     hosting.host_show(lambda: show, host, port, no_browser)
 
 
-def _verify(file: str, as_json: bool) -> None:
-    with terminal.stopping_at_once_on_ctrl_c(), terminal.announcing_compiles():
-        from crumple.frontends.replay import Replay, verify
+def _open(file: str) -> "Replay":
+    from crumple.frontends.replay import Replay
 
-        opened = Replay(file)
-        with terminal.progress_bar(opened.index.name or file) as show:
+    opened = Replay(file)
+    if not opened.complete:
+        first, last = opened.span
+        seconds = (last - first) / opened.hz
+        terminal.say(f"Note: {file} was cut off, or is still being recorded. It holds {seconds:.1f} s.")
+    return opened
+
+
+def _verify(file: str, as_json: bool) -> None:
+    with signals.stopping_at_once(), terminal.announcing_compiles():
+        from crumple.frontends.replay import verify
+
+        opened = _open(file)
+        with terminal.progress_bar(opened.index.about.name or file) as show:
             verdict = verify(opened, on_progress=lambda share: show(share, ""))
     if as_json:
         typer.echo(json.dumps(verdict.to_json(), indent=2))

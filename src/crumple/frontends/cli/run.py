@@ -1,31 +1,28 @@
 """`crumple run`: bots play a match, and the standings are printed."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Annotated, Any
 
 import typer
 from rich import box
 from rich.table import Table
 
-from crumple.core import checks
-from crumple.frontends.cli import model as models, options, terminal
+from crumple.core import checks, saves
+from crumple.core.errors import CrumpleError
+from crumple.core.outputs import Output
+from crumple.frontends.cli import model as models, options, signals, terminal
 from crumple.frontends.cli.mod import say_mods
+from crumple.frontends.cli.recording import recording, recording_output
 from crumple.frontends.cli.terminal import literal
 from crumple.frontends.match import FREE_RUN_S, MOST_SECONDS, MatchResult, has_match, run_match
-from crumple.frontends.opening import (
-    check_model_is_spared,
-    check_mods_are_spared,
-    check_replay_place,
-    check_report_place,
-    check_save_place,
-    open_world,
-)
+from crumple.frontends.opening import check_outputs, open_world
 from crumple.frontends.overrides import parse_overrides
 from crumple.frontends.report import Reporter
+from crumple.frontends.report.page import REPORT
 from crumple.kits.play.knockout import Standing
-from crumple.world import World
 
 _LONGEST_FULL_TABLE = 32
 
@@ -54,22 +51,21 @@ def run(
     save: Save = None,
     record: options.Record = None,
     report: Report = None,
+    force: options.Force = False,
     model: models.File = None,
     *,
     about_model: dict[str, Any],
 ) -> None:
     """Let bots play a match, with no window, and print the standings."""
-    check_model_is_spared(model, save, record, report)
-    check_mods_are_spared(project, mods or (), save, record, report)
     if seconds is not None:
         checks.number(seconds, "--seconds", 0, MOST_SECONDS)
-    if save is not None:
-        check_save_place(save, project)
-    if record is not None:
-        check_replay_place(record, project, save)
-    if report is not None:
-        check_report_place(report, project, save, record)
-    with terminal.stopping_at_once_on_ctrl_c(), terminal.announcing_compiles():
+    others = {"the replay": record, "the report": report}
+    check_outputs(project, save=save, others=others, inputs={"the model": model}, mods=mods or ())
+    replay = recording_output(record, force)
+    for path, kind in ((save, saves.SAVE), (report, REPORT)):
+        if path is not None:
+            Output(path, kind, force=force)
+    with signals.stopping_at_once(), terminal.announcing_compiles():
         world = open_world(
             project,
             seed=seed,
@@ -81,20 +77,34 @@ def run(
         models.say_notes(world)
         say_mods(world)
         title = world.about.get("name") or project
-        reporter = None if report is None else Reporter(world, report)
-        with _recording(world, record) as stop_if_asked, terminal.progress_bar(title) as progress:
-
-            def between_ticks(share: float) -> None:
-                stop_if_asked()
-                progress(share, f"{world.time:.0f} s")
-
-            result = run_match(world, seconds, between_ticks)
-    if save is not None:
-        world.save(save)
-        terminal.say(f"Saved to {save}.")
-    if reporter is not None:
-        reporter.close()
-        terminal.say(f"Report written to {report}.")
+        reporter = None if report is None else Reporter(world, report, force=force)
+        failures: list[str] = []
+        with ExitStack() as stack:
+            stop = signals.StopRequest()
+            if (save, record, report) != (None, None, None):
+                stop = stack.enter_context(signals.stopping_gracefully())
+            progress = stack.enter_context(terminal.progress_bar(title))
+            recorded = stack.enter_context(ExitStack())
+            recorded.enter_context(recording(world, replay))
+            result = run_match(
+                world, seconds, lambda share: progress(share, f"{world.time:.0f} s"), give_up=stop
+            )
+            with _collecting(failures):
+                recorded.close()
+            # Ctrl-C abandons a run. Any other signal comes from outside, and only cuts it short.
+            if save is not None and stop.signal != signal.SIGINT:
+                with _collecting(failures):
+                    world.save(save, force=force)
+                    terminal.say(f"Saved to {save}.")
+            if reporter is not None and stop.signal != signal.SIGINT:
+                with _collecting(failures):
+                    reporter.close()
+                    terminal.say(f"Report written to {report}.")
+    if failures:
+        raise CrumpleError(" ".join(failures))
+    if stop.signal is not None:
+        terminal.say("Interrupted.")
+        raise typer.Exit(signals.exit_status(stop.signal))
     if as_json:
         typer.echo(json.dumps(result.to_json(), indent=2))
         return
@@ -113,25 +123,12 @@ def run(
 
 
 @contextmanager
-def _recording(world: World, path: str | None) -> Iterator[Callable[[], None]]:
-    """Yields a function to call between ticks. It ends the run after Ctrl-C, with the replay written."""
-    if path is None:
-        yield lambda: None
-        return
-    from crumple.frontends.replay import Recorder
-
-    with terminal.noting_ctrl_c() as pressed:
-
-        def stop_if_asked() -> None:
-            if pressed():
-                raise typer.Exit(terminal.INTERRUPTED)
-
-        recorder = Recorder(world, path)
-        try:
-            yield stop_if_asked
-        finally:
-            recorder.close()
-            terminal.say(f"{'Interrupted. ' if pressed() else ''}Recorded to {path}.")
+def _collecting(failures: list[str]) -> Iterator[None]:
+    """One output that cannot be written does not cost the others."""
+    try:
+        yield
+    except CrumpleError as error:
+        failures.append(str(error))
 
 
 def _table(standings: list[Standing], names: dict[str, str]) -> Table:
@@ -158,7 +155,9 @@ def _verdict(result: MatchResult, names: dict[str, str], is_match: bool) -> str:
     if result.winner is None:
         return f"Nobody wins {when}."
     verdict = f"{names[result.winner]} wins {when}."
+    if result.reason == "called":
+        return f"{verdict} The match was ended by end_match with {still_in} still in."
     if still_in == 0:
         return f"{verdict} The last cars went out together, so damage dealt decided it."
-    sides = {row.team or row.entity for row in result.standings if not row.out}
-    return verdict if len(sides) == 1 else f"{verdict} Time ran out with {still_in} still in."
+    ending = {"time": "Time ran out", "player_out": "The player went out"}.get(result.reason or "")
+    return f"{verdict} {ending} with {still_in} still in." if ending else verdict

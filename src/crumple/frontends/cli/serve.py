@@ -13,11 +13,13 @@ import typer
 from crumple.content.project import locate
 from crumple.core import checks
 from crumple.core.errors import CrumpleError
-from crumple.core.files import check_writable, write_whole
-from crumple.frontends.cli import hosting, options, terminal
+from crumple.core.outputs import Output, OutputKind
+from crumple.frontends.cli import hosting, options, signals, terminal
 from crumple.frontends.cli.mod import say_mods
 from crumple.frontends.cli.parent import when_gone
-from crumple.frontends.opening import check_mods_are_spared, check_replay_place, is_save, open_world
+from crumple.frontends.cli.recording import recording, recording_output
+from crumple.frontends.cli.stop_file import when_created
+from crumple.frontends.opening import check_outputs, is_save, open_world
 from crumple.frontends.overrides import parse_overrides
 
 if TYPE_CHECKING:
@@ -37,9 +39,10 @@ ReadyFile = Annotated[
     typer.Option(metavar="PATH", help="Write the ports and the token here too, or else the error."),
 ]
 Parent = Annotated[int | None, typer.Option(metavar="PID", help="Stop when this process has gone.")]
+StopFile = Annotated[str | None, typer.Option(metavar="PATH", help="Stop once an empty file is made here.")]
 
 _USUAL_TCP_PORT = 8643
-_LARGEST_READY_FILE_BYTES = 65_536
+_READY_FILE = OutputKind("ready file", rb'\s*\{\s*(?:.*"tcpPort"\s*:|"error":\s*"(?:[^"\\]|\\.)*"\s*\}\s*\Z)')
 
 
 def serve(
@@ -55,14 +58,20 @@ def serve(
     record: options.Record = None,
     ready_file: ReadyFile = None,
     parent: Parent = None,
+    stop_file: StopFile = None,
+    force: options.Force = False,
 ) -> None:
     """Serve a game engine over TCP and WebSocket. Prints the ports and the token as one line of JSON."""
-    start = _Start(ready_file)
-    with ExitStack() as stack:
-        with start, terminal.stopping_at_once_on_ctrl_c(), terminal.announcing_compiles():
+    outputs = {"the ready file": ready_file, "the replay": record, "the stop file": stop_file}
+    if force:  # The ready file is about to be deleted, whatever it holds.
+        check_outputs(project, others=outputs, mods=mods or ())
+    start = _Start(ready_file, force)
+    with signals.stopping_gracefully() as stop, ExitStack() as stack:
+        with start, signals.stopping_at_once(), terminal.announcing_compiles():
             if parent is not None:
                 when_gone(checks.whole(parent, "--parent", 1), lambda: start.stop())
-            from crumple.frontends.replay import Recorder
+            if stop_file is not None:
+                when_created(stop_file, lambda: start.stop())
             from crumple.frontends.server import serving
             from crumple.frontends.server.desk import Desk
             from crumple.frontends.server.live import LiveGame
@@ -71,9 +80,8 @@ def serve(
             hosted = checks.choice(physics, "--physics", ("crumple", "host")) == "host"
             for option, number in (("--port", port), ("--tcp-port", tcp_port)):
                 checks.whole(number or 0, option, 0, 65535)
-            check_mods_are_spared(project, mods or (), record)
-            if record is not None:
-                check_replay_place(record, project, None)
+            check_outputs(project, others=outputs, mods=mods or ())
+            replay = recording_output(record, force)
             address = host or serving.LOOPBACK
             web = stack.enter_context(closing(serving.Listener(address, port)))
             tcp = stack.enter_context(
@@ -82,16 +90,25 @@ def serve(
             world = _open(project, seed, overrides or [], mods, hosted)
             say_mods(world)
             warm_up(world)
-            follow = None if record is None else stack.enter_context(Recorder(world, record)).follow
+            recorder = stack.enter_context(recording(world, replay))
             folder = (Path(project) if is_save(project) else locate(project)).parent
-            game = stack.enter_context(LiveGame(world, folder, follow, prepare=warm_up, say=terminal.say))
+            game = stack.enter_context(
+                LiveGame(
+                    world,
+                    folder,
+                    recorder.follow if recorder else None,
+                    note_names=recorder.set_names if recorder else None,
+                    prepare=warm_up,
+                    say=terminal.say,
+                )
+            )
             server = serving.Server(game, web, desk=Desk(game, lockstep=lockstep or hosted), tcp=tcp)
         gc.freeze()
         start.stop = server.stop
+        stop.on_stop(server.stop)
         stack.callback(start.withdraw)
         serving.run(server, start.announce)
-    with suppress(OSError, SystemExit):  # whoever read the output may be gone
-        terminal.say("Stopped." if record is None else f"Stopped. Recorded to {record}.")
+    terminal.say("Stopped.")
 
 
 def _open(
@@ -106,16 +123,13 @@ def _open(
 class _Start:
     """Tells whoever started the server how that went. An error inside its `with` block is the news."""
 
-    def __init__(self, ready_file: str | None) -> None:
-        self._file = None if ready_file is None else Path(ready_file)
+    def __init__(self, ready_file: str | None, force: bool) -> None:
+        self._file = None if ready_file is None else Output(ready_file, _READY_FILE, force=force)
         self._written = b""
         self.stop: Callable[[], object] = lambda: os._exit(0)
         """Until the server runs there is nothing to tidy, and a compile cannot be interrupted."""
         if self._file is not None:
-            check_writable(self._file)
-            if not _is_replaceable(self._file):
-                raise CrumpleError(f"Cannot write {ready_file}: it holds something else. Name another file.")
-            self._file.unlink(missing_ok=True)
+            self._file.path.unlink(missing_ok=True)
 
     def __enter__(self) -> None:
         pass
@@ -136,24 +150,13 @@ class _Start:
     def withdraw(self) -> None:
         """Unless the next server has already written its own."""
         with suppress(OSError):
-            if self._file is not None and self._file.read_bytes() == self._written:
-                self._file.unlink()
+            if self._file is not None and self._file.path.read_bytes() == self._written:
+                self._file.path.unlink()
 
     def _tell(self, news: dict[str, Any]) -> None:
         line = json.dumps(news)
         if self._file is not None:
             self._written = f"{line}\n".encode()
-            write_whole(self._file, self._written, private=True)
+            self._file.write(self._written, private=True)
         with suppress(OSError):
             typer.echo(line)
-
-
-def _is_replaceable(path: Path) -> bool:
-    """Whether it is absent, empty, or an earlier server's ready file."""
-    try:
-        if not path.exists() or not (size := path.stat().st_size):
-            return True
-        news = json.loads(path.read_bytes()) if size <= _LARGEST_READY_FILE_BYTES else None
-    except (OSError, ValueError):
-        return False
-    return isinstance(news, dict) and ("tcpPort" in news or list(news) == ["error"])

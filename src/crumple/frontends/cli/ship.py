@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,11 +9,11 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from crumple.content.models.picture import is_replaceable
 from crumple.content.ships import LayoutFile, Ship, picture, read_layouts
-from crumple.core.errors import CrumpleError, quote
-from crumple.core.files import check_writable, write_whole
+from crumple.core.errors import CrumpleError
+from crumple.core.outputs import Output
 from crumple.frontends.cli import options, terminal
+from crumple.frontends.cli.pictures import picture_output
 from crumple.frontends.cli.terminal import literal
 from crumple.kits.ship.internals import SYSTEMS, Deck
 
@@ -31,14 +30,16 @@ def inspect(
     target: Annotated[
         str | None, typer.Option("--picture", metavar="FILE.png", help="Draw a picture too.")
     ] = None,
+    force: options.Force = False,
 ) -> None:
     """List the ships in a file, or draw one. The exit status is 1 if any cannot be read."""
+    output = None if target is None else picture_output(target, picture.PICTURE, file, force)
     found = read_layouts(file)
     ships = list(found.ships.values()) if key is None else [found.ship(key)]
     decks = found.decks() if key is None else {ship.key: ship.deck for ship in ships if ship.deck}
     faulty = any(ship.problem for ship in ships) or (key is None and found.problem)
-    if target is not None and (decks or not faulty):
-        _save_picture(decks, Path(target))
+    if output and (decks or not faulty):
+        _save_picture(decks, output)
     if as_json:
         about = {"file": file, "format": found.format, "problem": found.problem}
         typer.echo(json.dumps(about | {"ships": [_facts(ship) for ship in ships]}, indent=2))
@@ -48,18 +49,13 @@ def inspect(
         raise typer.Exit(1)
 
 
-def _save_picture(decks: dict[str, Deck], target: Path) -> None:
-    if target.suffix.lower() != ".png" or not is_replaceable(target, picture.SIGNATURE):
-        raise CrumpleError(
-            f"Cannot draw to {quote(str(target))}: give --picture the name of a new .png file."
-        )
+def _save_picture(decks: dict[str, Deck], output: Output) -> None:
     if not 0 < len(decks) <= picture.MOST_DRAWN:
         raise CrumpleError(
             f"A picture holds 1 to {picture.MOST_DRAWN} ships, not {len(decks)}. Pick one with --ship."
         )
-    check_writable(target)
-    write_whole(target, picture.draw(decks))
-    terminal.say(f"Picture written to {target}.")
+    output.write(picture.draw(decks))
+    terminal.say(f"Picture written to {output.name}.")
 
 
 def _counts(deck: Deck | None) -> dict[str, int]:

@@ -7,7 +7,7 @@ import typer
 
 from crumple.content.project import templates
 from crumple.core import checks
-from crumple.frontends.cli import options, terminal
+from crumple.frontends.cli import options, signals, terminal
 from crumple.frontends.match import MOST_SECONDS
 from crumple.frontends.opening import open_world
 from crumple.frontends.overrides import parse_overrides
@@ -36,7 +36,7 @@ def soak(
 
     checks.number(seconds, "--seconds", 1, MOST_SECONDS)
     config, results = parse_overrides(overrides or ()), []
-    with terminal.stopping_at_once_on_ctrl_c(), terminal.announcing_compiles():
+    with signals.stopping_at_once(), terminal.announcing_compiles():
         names = projects or list(templates())
         waiting = [open_world(name, seed=seed, config=config, mods=mods or None) for name in names]
         for name in names:

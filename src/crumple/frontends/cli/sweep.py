@@ -1,7 +1,6 @@
 """`crumple sweep`: many matches, over seeds and settings."""
 
 import json
-import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +8,7 @@ import typer
 from rich import box
 from rich.table import Table
 
-from crumple.frontends.cli import options, terminal
+from crumple.frontends.cli import options, signals, terminal
 from crumple.frontends.cli.terminal import literal
 
 if TYPE_CHECKING:
@@ -49,30 +48,30 @@ def sweep(
     mods: options.Mods = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Let bots play many matches, and report win rates, match lengths and causes of wrecks."""
     from crumple.frontends.sweep import plan_sweep, run_sweep
     from crumple.frontends.sweep.page import REPORT
 
-    with terminal.stopping_at_once_on_ctrl_c(), terminal.announcing_compiles():
+    with signals.stopping_at_once(), terminal.announcing_compiles():
         plan = plan_sweep(
             project, vary or (), seeds, settings=overrides or (), mods=mods or (), seconds=seconds
         )
-    # A shell starts a background job with this signal ignored, and then it could not be stopped gently.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        with terminal.progress_bar(plan.name) as progress:
+        with signals.stopping_by_exception(), terminal.progress_bar(plan.name) as progress:
             summary = run_sweep(
                 plan,
                 out,
                 workers=workers,
                 scheduler=scheduler,
+                force=force,
                 on_progress=lambda done: progress(done / plan.matches, f"{done:,} of {plan.matches:,}"),
             )
-    except KeyboardInterrupt:
+    except signals.Interrupted:
         terminal.say(f"Interrupted. The results so far are in {out}. Run the same command to resume.")
-        raise typer.Exit(terminal.INTERRUPTED) from None
+        raise
     if as_json:
         typer.echo(json.dumps(summary.to_json(), indent=2))
     else:

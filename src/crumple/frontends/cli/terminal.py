@@ -1,21 +1,15 @@
 """How commands talk. Results go to stdout, and everything else to stderr."""
 
 import io
-import os
-import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from types import FrameType
+from contextlib import contextmanager, suppress
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from rich.text import Text
 
 from crumple.core.jit import on_compile
-
-INTERRUPTED = 128 + signal.SIGINT
-"""The exit status after Ctrl-C."""
 
 results = Console(markup=False, emoji=False, highlight=False)
 messages = Console(markup=False, emoji=False, highlight=False, stderr=True)
@@ -27,7 +21,9 @@ def literal(text: str, style: str = "") -> Text:
 
 
 def say(text: str, style: str = "") -> None:
-    messages.print(literal(text, style), soft_wrap=True)
+    # The terminal may have been closed while files are still to be finished. rich exits on a broken pipe.
+    with suppress(OSError, SystemExit):
+        messages.print(literal(text, style), soft_wrap=True)
 
 
 def tell(text: str, style: str = "") -> None:
@@ -54,39 +50,6 @@ def announcing_compiles() -> Iterator[None]:
 
     with on_compile(announce):
         yield
-
-
-@contextmanager
-def stopping_at_once_on_ctrl_c() -> Iterator[None]:
-    """For work that leaves nothing to tidy. The compiler would swallow or garble a KeyboardInterrupt."""
-
-    def stop(number: int, frame: FrameType | None) -> None:
-        show_cursor = "\x1b[?25h\n" if messages.is_terminal and not messages.legacy_windows else ""
-        os.write(2, f"{show_cursor}Interrupted.\n".encode())
-        os._exit(INTERRUPTED)
-
-    before = signal.signal(signal.SIGINT, stop)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-
-
-@contextmanager
-def noting_ctrl_c() -> Iterator[Callable[[], bool]]:
-    """For work that has to tidy up. Yields whether Ctrl-C was pressed. A second press acts as usual."""
-    pressed = False
-
-    def note(number: int, frame: FrameType | None) -> None:
-        nonlocal pressed
-        pressed = True
-        signal.signal(signal.SIGINT, before)
-
-    before = signal.signal(signal.SIGINT, note)
-    try:
-        yield lambda: pressed
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 @contextmanager

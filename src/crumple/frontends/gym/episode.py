@@ -141,7 +141,7 @@ class Episode:
         )
         self._begun = True
 
-    def save_replay(self, path: PathLike) -> None:
+    def save_replay(self, path: PathLike, *, force: bool = False) -> None:
         """Plays the episode so far again, in a copy of the world, and so costs nothing until it is wanted."""
         from crumple.frontends.replay import Recorder
 
@@ -152,7 +152,7 @@ class Episode:
                 "or by a Python hook. Record it as it runs, with Recorder(env.world, path)."
             )
         recorders: list[Recorder] = []
-        self._played_again(lambda again: recorders.append(Recorder(again, path)))
+        self._played_again(lambda again: recorders.append(Recorder(again, path, force=force)))
         recorders[0].close()
 
     def _played_again(self, at_start: Callable[[World], object]) -> "Episode":

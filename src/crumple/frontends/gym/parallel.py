@@ -105,8 +105,8 @@ class ParallelVehicleEnv(ParallelEnv):  # type: ignore[misc]
         self.episode.restore(snapshot)
         return self._catch_up()
 
-    def save_replay(self, path: PathLike) -> None:
-        self.episode.save_replay(path)
+    def save_replay(self, path: PathLike, *, force: bool = False) -> None:
+        self.episode.save_replay(path, force=force)
 
     def _catch_up(self) -> dict[str, Observations]:
         self.agents = [self.possible_agents[one] for one in self.episode.playing]

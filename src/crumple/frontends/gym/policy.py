@@ -9,7 +9,8 @@ from pydantic import Field
 
 from crumple.content.text import read_json
 from crumple.core.errors import CrumpleError
-from crumple.core.files import PathLike, as_path, check_schema, write_whole
+from crumple.core.files import PathLike, as_path, check_schema
+from crumple.core.outputs import Output, OutputKind
 from crumple.core.schema import Name, Settings, Spot, parse
 from crumple.core.tables import Floats
 from crumple.frontends.gym.options import Interface
@@ -19,6 +20,7 @@ from crumple.kits.vehicle.core import Drive
 from crumple.kits.vehicle.rivals import Duelist
 from crumple.world import World
 
+_POLICY = OutputKind("policy", rb'\s*\{\s*"schema":\s*"crumple\.policy/')
 _FAMILY, _VERSION = "crumple.policy", 1
 _ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
     "tanh": np.tanh,
@@ -67,8 +69,11 @@ class Policy:
         return values.argmax(-1) if self.pedals.discrete else values.clip(-1, 1).astype(np.float32)
 
 
-def export_policy(model: Any, env: Any, path: PathLike) -> None:
-    """Write a Stable-Baselines3 PPO or A2C `MlpPolicy` that was trained on `env`'s own observations."""
+def export_policy(model: Any, env: Any, path: PathLike, *, force: bool = False) -> None:
+    """Write a Stable-Baselines3 PPO or A2C `MlpPolicy` that was trained on `env`'s own observations.
+
+    It replaces only an earlier policy, unless `force` is given.
+    """
     episode, layers = env.unwrapped.episode, list[dict[str, Any]]()
     if not hasattr(model.policy, "mlp_extractor") or model.get_vec_normalize_env() is not None:
         raise CrumpleError(
@@ -90,7 +95,9 @@ def export_policy(model: Any, env: Any, path: PathLike) -> None:
         "layers": layers,
     }
     document = parse(PolicyDocument, contents, "The policy", "key").model_dump(mode="json")
-    write_whole(path, json.dumps({"schema": f"{_FAMILY}/{_VERSION}", **document}).encode())
+    Output(path, _POLICY, force=force).write(
+        json.dumps({"schema": f"{_FAMILY}/{_VERSION}", **document}).encode()
+    )
 
 
 class PolicyRival:

@@ -64,9 +64,9 @@ class VehicleEnv(gymnasium.Env[Observations, Any]):
         self.episode.restore(snapshot)
         return self._observe()
 
-    def save_replay(self, path: PathLike) -> None:
+    def save_replay(self, path: PathLike, *, force: bool = False) -> None:
         """The episode so far, for `crumple replay`."""
-        self.episode.save_replay(path)
+        self.episode.save_replay(path, force=force)
 
     def _observe(self) -> Observations:
         observation: Observations = self.episode.observe([0])[0]

@@ -1,75 +1,19 @@
-"""The replay file: a save's header line, the index's length in four bytes, the index, then the chunks.
+"""`Replay`: a replay file, opened for reading."""
 
-The index and each chunk are deflated JSON. A chunk is a run of journal entries, a scene, or a reel of frames.
-"""
-
-import platform
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib.metadata import version
-from itertools import accumulate
-from typing import Annotated, Any
 
-from pydantic import Field
-
-from crumple import __version__
 from crumple.core import saves
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.files import PathLike, read_whole, write_whole
+from crumple.core.files import PathLike, read_whole
 from crumple.core.journal import Entry
-from crumple.core.record import Record
 from crumple.core.schema import adapter
+from crumple.frontends.replay import format1, format2
+from crumple.frontends.replay.index import FAMILY, MAX_BYTES, VERSION
 from crumple.kits.world.level import model_name, unpack
 from crumple.present import Frame, Scene, merged
-
-FAMILY, VERSION = "crumple.replay", 1
-MOST_BYTES = 512 * 2**20
-_LENGTH_BYTES = 4
-
-
-class Reel(Record):
-    """A key frame and those that follow it, all in one scene. `scene` and `frames` are chunks' numbers."""
-
-    tick: int
-    scene: int
-    frames: int
-
-
-class Index(Record):
-    name: str
-    hz: Annotated[int, Field(gt=0)]
-    span: tuple[int, int]
-    build: dict[str, str]
-    journal: list[int]
-    reels: Annotated[list[Reel], Field(min_length=1)]
-    sizes: list[int]
-    """Of each chunk, in bytes."""
-
-
-def this_build() -> dict[str, str]:
-    """What must be the same for a simulation to be the same to the last bit."""
-    return {
-        "platform": f"{platform.system()} {platform.machine()}",
-        "crumple": __version__,
-        "python": ".".join(platform.python_version_tuple()[:2]),
-        **{library: version(library) for library in ("numpy", "numba", "rapier3d")},
-    }
-
-
-def as_data(record: Record) -> Any:
-    return adapter(type(record)).dump_python(record, mode="json", by_alias=True, exclude_defaults=True)
-
-
-def write_replay(path: PathLike, index: Index, chunks: list[bytes]) -> None:
-    write_whole(path, packed(as_data(index), chunks))
-
-
-def packed(index: Any, chunks: list[bytes]) -> bytes:
-    head = saves.deflate(index)
-    body = b"".join([len(head).to_bytes(_LENGTH_BYTES), head, *chunks])
-    return saves.with_header(f"{FAMILY}/{VERSION}", body)
 
 
 class Replay:
@@ -77,18 +21,23 @@ class Replay:
 
     def __init__(self, path: PathLike) -> None:
         self.path = path
-        self._body = saves.checked_body(read_whole(path, MOST_BYTES), FAMILY, VERSION, path)
-        start = _LENGTH_BYTES + int.from_bytes(self._body[:_LENGTH_BYTES])
+        version, body, rest = saves.split_sealed(read_whole(path, MAX_BYTES), FAMILY, VERSION, path)
         with self.reading():
-            data = saves.inflate(self._body[_LENGTH_BYTES:start], path)
-            self.index: Index = adapter(Index).validate_python(data)
-        self._offsets = list(accumulate(self.index.sizes, initial=start))
+            self.index = (
+                format1.read_index(body, path) if version == 1 else format2.read_index(body, rest, path)
+            )
+        self._names: tuple[int, dict[str, str]] = (-1, {})
         self._scene: tuple[int, Scene] | None = None
         self._reel: tuple[int, list[Frame]] | None = None
 
     @property
     def hz(self) -> int:
-        return self.index.hz
+        return self.index.about.hz
+
+    @property
+    def complete(self) -> bool:
+        """False if the recording was cut off, or is still going on."""
+        return self.index.complete
 
     @property
     def span(self) -> tuple[int, int]:
@@ -100,8 +49,22 @@ class Replay:
         number = self.index.reels[self._reel_at(tick)].scene
         if self._scene is None or self._scene[0] != number:
             with self.reading():
-                self._scene = number, adapter(Scene).validate_python(self._chunk(number))
+                self._scene = (
+                    number,
+                    adapter(Scene).validate_python(saves.inflate(self.index.scenes[number], self.path)),
+                )
         return self._scene[1]
+
+    def names(self, tick: int) -> dict[str, str]:
+        """The players' names, by the vehicle or the person that each had."""
+        number = bisect_right(self.index.names, tick, key=lambda change: change[0]) - 1
+        if number < 0:
+            return {}
+        if self._names[0] != number:
+            with self.reading():
+                data = saves.inflate(self.index.names[number][1], self.path)
+                self._names = number, adapter(dict[str, str]).validate_python(data)
+        return dict(self._names[1])
 
     def key_frame(self, tick: int) -> Frame:
         """The whole of the last frame at or before a tick, without effects."""
@@ -118,8 +81,8 @@ class Replay:
             yield from (frame for frame in self._frames(reel) if after < frame.tick <= last)
 
     def entries(self) -> Iterator[Entry]:
-        for number in self.index.journal:
-            yield from self._chunk(number)
+        for chunk in self.index.journal:
+            yield from saves.inflate(chunk, self.path)
 
     def level_model(self, name: str) -> bytes | None:
         """The GLB that a scene names. It is in the state that the journal began with, or later restored."""
@@ -146,12 +109,12 @@ class Replay:
     def _frames(self, reel: int) -> list[Frame]:
         if self._reel is None or self._reel[0] != reel:
             with self.reading():
-                first, *rest = map(adapter(Frame).validate_python, self._chunk(self.index.reels[reel].frames))
+                data = [
+                    one for chunk in self.index.reels[reel].frames for one in saves.inflate(chunk, self.path)
+                ]
+                first, *rest = map(adapter(Frame).validate_python, data)
             self._reel = reel, [first, *rest]
         return self._reel[1]
-
-    def _chunk(self, number: int) -> Any:
-        return saves.inflate(self._body[self._offsets[number] : self._offsets[number + 1]], self.path)
 
 
 def moving(frame: Frame) -> list[str]:

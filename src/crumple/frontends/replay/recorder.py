@@ -1,50 +1,59 @@
 """`Recorder`: writes a world's journal and its frames to a replay file."""
 
+import re
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
-from crumple.core import saves
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.files import PathLike, as_path, check_writable
-from crumple.core.journal import Entry, Journal
-from crumple.frontends.replay import file
-from crumple.frontends.replay.file import Index, Reel
+from crumple.core.files import PathLike
+from crumple.core.journal import Journal
+from crumple.core.outputs import Output, OutputKind
+from crumple.core.record import Record
+from crumple.core.schema import adapter
+from crumple.frontends.replay import index
+from crumple.frontends.replay.file import moving
+from crumple.frontends.replay.writer import ReplayWriter
 from crumple.present import Presenter, Scene
 from crumple.world import World, engine_of
 
+_REPLAY = OutputKind("replay", re.escape(f'{{"schema": "{index.FAMILY}/').encode())
 _FRAMES_PER_S = 30
 _REEL_S = 2
 """The longest time between key frames."""
-_ENTRIES_PER_CHUNK = 500
+_FLUSH_S = 1
+"""The most game time that waits to be written."""
 _FULL_SHARE = 0.9
-"""Of the limit on a file. The rest is room for the last chunks and the index."""
+"""Of the limit on a file. The rest is room for the last blocks."""
+_MAX_BACKLOG_BYTES = 32 * 2**20
+"""What is kept in memory for a disk that refuses it."""
 
 
 class Recorder:
-    """Records from now until it is closed, and then writes the file. Use it in a `with` block."""
+    """Records from now until it is closed, and writes the file as it goes. Use it in a `with` block."""
 
-    def __init__(self, world: World, path: PathLike) -> None:
+    def __init__(self, world: World, path: PathLike | Output, *, force: bool = False) -> None:
+        """It replaces only an earlier replay, unless `force` is given."""
         if not isinstance(world, World):
             raise CrumpleError(f"Recorder takes a world and then a path (got {quote(world)}).")
-        check_writable(path)
-        self._path = as_path(path).absolute()
-        self._name, self._hz = str(world.about.get("name", "")), world.hz
-        self._first = self._tick = world.tick
-        self._chunks: dict[bytes, int] = {}
-        """Each with its number. A scene that comes back is stored once."""
-        self._bytes = 0
-        self._entries: list[Entry] = []
-        self._journal_chunks: list[int] = []
-        self._frames: list[Any] = []
-        self._reels: list[Reel] = []
-        self._reel_tick = self._frame_tick = self._scene_chunk = 0
+        output = path if isinstance(path, Output) else Output(path, _REPLAY, force=force)
+        self._file_name, self._hz = output.name, world.hz
+        self._tick = self._reel_tick = self._frame_tick = self._flush_tick = world.tick
+        self._writer = ReplayWriter()
         self._scene: Scene | None = None
+        self._names: dict[str, str] = {}
         self._cut = False
         """The world has leapt since the last frame."""
-        self._closed = False
-        self._attach(world, Journal(engine_of(world), self._write, self._done))
-        self._shoot()
+        self._stopped = self._failing = False
+        self._attach(world)
+        try:
+            self._shoot()
+            name = str(world.about.get("name", ""))
+            self._writer.open(output, index.About(name=name, hz=world.hz, build=index.this_build()))
+        except BaseException:
+            self._detach(whole=False)
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -53,12 +62,23 @@ class Recorder:
         self._close(whole=kind is None or issubclass(kind, Exception))
 
     def close(self) -> None:
-        """Stop, and write the file. Closing again does nothing."""
+        """Stop, and finish the file. If that fails, closing again tries again."""
         self._close(whole=True)
+
+    def set_names(self, names: Mapping[str, str]) -> None:
+        """From now on, these are the players' names, by the vehicle or the person that each has."""
+        if self._stopped or names == self._names:
+            return
+        if not isinstance(names, Mapping) or not all(
+            isinstance(one, str) for one in (*names, *names.values())
+        ):
+            raise CrumpleError(f"set_names takes names by entity, all as text (got {quote(names)}).")
+        self._names = dict(names)
+        self._writer.add_names(self._tick, self._names)
 
     def follow(self, world: World) -> None:
         """Go on with another world, on the same timeline."""
-        if self._closed or world is self._world:
+        if self._stopped or world is self._world:
             return
         if world.hz != self._hz:
             raise CrumpleError(
@@ -69,81 +89,71 @@ class Recorder:
         if engine_of(world).calls.journal is not None:
             raise CrumpleError("That world is already being recorded. Close its recorder first.")
         self._detach(whole=True)
-        self._attach(world, Journal(engine_of(world), self._write, self._done))
+        self._attach(world)
         self._cut = True
 
-    def _attach(self, world: World, journal: Journal) -> None:
-        self._world, self._journal, self._presenter = world, journal, Presenter(world)
+    def _attach(self, world: World) -> None:
+        self._journal = Journal(engine_of(world), self._writer.add_entry, self._done)
+        self._world, self._presenter = world, Presenter(world)
 
     def _detach(self, whole: bool) -> None:
         self._presenter.close()
         self._journal.close(whole=whole)
 
     def _close(self, whole: bool) -> None:
-        if not self._closed:
+        self._stop(whole)
+        self._writer.close()
+
+    def _stop(self, whole: bool) -> None:
+        if not self._stopped:
             engine_of(self._world).calls.require_idle("close a recorder")
-            self._closed = True
+            self._stopped = True
             self._detach(whole)
             if whole and self._frame_tick < self._tick:
                 self._shoot()
-            self._end_reel()
-            self._end_journal_chunk()
-            index = Index(
-                name=self._name,
-                hz=self._hz,
-                span=(self._first, self._frame_tick),
-                build=file.this_build(),
-                journal=self._journal_chunks,
-                reels=self._reels,
-                sizes=[len(chunk) for chunk in self._chunks],
-            )
-            file.write_replay(self._path, index, list(self._chunks))
-
-    def _write(self, entry: Entry) -> None:
-        self._entries.append(entry)
-        if len(self._entries) >= _ENTRIES_PER_CHUNK:
-            self._end_journal_chunk()
 
     def _done(self, operation: str) -> None:
         if operation in ("reset", "restore"):
             self._presenter.close()
             self._presenter, self._cut = Presenter(self._world), True
-            self._end_journal_chunk()  # a restore holds a whole save, which should not wait unpacked
+            self._writer.flush()  # a restore holds a whole save, which should not wait unpacked
         elif operation == "tick":
             self._tick += 1
             if self._cut or self._tick - self._frame_tick >= round(self._hz / _FRAMES_PER_S):
                 self._shoot()
-        if self._bytes > _FULL_SHARE * file.MOST_BYTES:
-            self.close()
-            limit = f"{file.MOST_BYTES // 2**20} MB"
-            warnings.warn(f"Recording stopped: {self._path} is near the limit of {limit}.", stacklevel=1)
+        self._check_limits()
+
+    def _check_limits(self) -> None:
+        """The game goes on whatever becomes of its recording."""
+        error, problem = self._writer.error, None
+        if self._writer.size > _FULL_SHARE * index.MAX_BYTES:
+            self._stop(whole=True)
+            problem = f"Recording stopped: {self._file_name} is near the limit of {index.MAX_BYTES >> 20} MB."
+        elif error and self._writer.backlog_bytes > _MAX_BACKLOG_BYTES:
+            self._stop(whole=True)
+            problem = f"Recording stopped: {self._file_name} still cannot be written: {error.strerror}."
+        elif error and not self._failing:
+            problem = f"Cannot write {self._file_name}: {error.strerror}. The recording waits in memory."
+        self._failing = error is not None
+        if problem:
+            warnings.warn(problem, stacklevel=1)
 
     def _shoot(self) -> None:
         frame, scene = self._presenter.frame(), self._presenter.scene()
         shift = self._tick - frame.tick
         effects = [replace(effect, tick=effect.tick + shift) for effect in frame.effects]
-        jumped = file.moving(frame) if self._cut else frame.jumped
-        if scene is not self._scene or self._tick - self._reel_tick >= _REEL_S * self._hz:
-            self._end_reel()
-            if scene is not self._scene:
-                self._scene, self._scene_chunk = scene, self._store(file.as_data(scene))
-            self._reel_tick = self._tick
+        jumped = moving(frame) if self._cut else frame.jumped
+        new_scene = None if scene is self._scene else _as_data(scene)
+        if key := new_scene is not None or self._tick - self._reel_tick >= _REEL_S * self._hz:
+            self._scene, self._reel_tick, self._flush_tick = scene, self._tick, self._tick
             frame = self._presenter.key_frame()
+        elif self._tick - self._flush_tick >= _FLUSH_S * self._hz:
+            self._flush_tick = self._tick
+            self._writer.flush()
         frame = replace(frame, tick=self._tick, effects=effects, jumped=jumped)
-        self._frames.append(file.as_data(frame))
+        self._writer.add_frame(self._tick, _as_data(frame), key=key, scene=new_scene)
         self._frame_tick, self._cut = self._tick, False
 
-    def _end_reel(self) -> None:
-        if self._frames:
-            frames, self._frames = self._store(self._frames), []
-            self._reels.append(Reel(tick=self._reel_tick, scene=self._scene_chunk, frames=frames))
 
-    def _end_journal_chunk(self) -> None:
-        if self._entries:
-            number, self._entries = self._store(self._entries), []
-            self._journal_chunks.append(number)
-
-    def _store(self, data: Any) -> int:
-        chunk = saves.deflate(data)
-        self._bytes += 0 if chunk in self._chunks else len(chunk)
-        return self._chunks.setdefault(chunk, len(self._chunks))
+def _as_data(record: Record) -> Any:
+    return adapter(type(record)).dump_python(record, mode="json", by_alias=True, exclude_defaults=True)

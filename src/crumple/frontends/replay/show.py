@@ -103,7 +103,7 @@ class ReplayShow:
             paused=self.paused,
             speed=self._speed,
             actions=[],
-            names={},
+            names=self._replay.names(self._shown.tick),
             span=(self._first, self._last),
             invite=None,
         )

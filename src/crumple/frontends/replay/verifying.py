@@ -8,7 +8,8 @@ from crumple.core.files import PathLike
 from crumple.core.kit import Kit
 from crumple.core.playback import Difference, Playback
 from crumple.core.record import Record
-from crumple.frontends.replay.file import Replay, this_build
+from crumple.frontends.replay.file import Replay
+from crumple.frontends.replay.index import this_build
 from crumple.kits import BUILT_IN
 
 
@@ -45,7 +46,7 @@ def verify(
             raise CrumpleError(f"{replay.path} cannot be verified here, only watched. {advice}") from None
     if on_progress and difference is None:
         on_progress(1.0)
-    notes = _build_notes(replay.index.build)
+    notes = _build_notes(replay.index.about.build)
     if difference is not None:
         kinds = dict.fromkeys(playback.decoder.unrecorded)
         notes += [f"A call was given a {kind}, which a replay cannot hold." for kind in kinds]

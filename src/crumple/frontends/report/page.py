@@ -3,6 +3,7 @@
 from html import escape
 from importlib.resources import files
 
+from crumple.core.outputs import OutputKind
 from crumple.frontends.report import charts
 from crumple.frontends.report.charts import MOST_MARKS, Axis
 from crumple.frontends.report.incidents import Incident, incidents_of, label
@@ -12,6 +13,7 @@ from crumple.kits.play.knockout import Standing
 MOST_DRAWN, MOST_LISTED = 120, 1000
 _WORST = 5
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+REPORT = OutputKind("incident report", rb"<!doctype html>.*?: incident report</title><style>")
 
 
 def page(title: str, seed: int, log: Log, standings: list[Standing], winner: str | None) -> str:

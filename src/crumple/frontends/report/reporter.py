@@ -4,26 +4,28 @@ from contextlib import ExitStack
 from typing import Self
 
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.files import PathLike, as_path, check_writable, write_whole
+from crumple.core.files import PathLike
+from crumple.core.outputs import Output
 from crumple.frontends.match import scorer
 from crumple.frontends.report.log import Log
-from crumple.frontends.report.page import page
+from crumple.frontends.report.page import REPORT, page
 from crumple.world import World, engine_of
 
 
 class Reporter:
     """Watches from now until it is closed, and then writes the page. Use it in a `with` block."""
 
-    def __init__(self, world: World, path: PathLike) -> None:
+    def __init__(self, world: World, path: PathLike, *, force: bool = False) -> None:
+        """It replaces only an earlier report, unless `force` is given."""
         if not isinstance(world, World):
             raise CrumpleError(f"Reporter takes a world and then a path (got {quote(world)}).")
-        check_writable(path)
-        self._world, self._path = world, as_path(path).absolute()
+        self._world, self._output = world, Output(path, REPORT, force=force)
         self._log, self._score = Log(world), scorer(world)
         self._listening = ExitStack()
         self._listening.enter_context(self._score.watching())
         self._listening.callback(world.on("*", self._log.hear))
         self._closed = False
+        self._unwritten: bytes | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -35,14 +37,17 @@ class Reporter:
             self._stop()
 
     def close(self) -> None:
-        """Stop, and write the file. Closing again does nothing."""
+        """Stop, and write the file. If that fails, closing again tries again."""
         if not self._closed:
             engine_of(self._world).calls.require_idle("close a reporter")
             self._stop()
             self._log.finish()
             title = str(self._world.about.get("name") or "World")
             text = page(title, self._world.seed, self._log, self._score.standings(), self._score.winner())
-            write_whole(self._path, text.encode(errors="replace"))
+            self._unwritten = text.encode(errors="replace")
+        if self._unwritten is not None:
+            self._output.write(self._unwritten)
+            self._unwritten = None
 
     def _stop(self) -> None:
         self._closed = True

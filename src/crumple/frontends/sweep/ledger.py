@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from crumple.core.errors import CrumpleError
-from crumple.core.files import check_schema, write_whole
+from crumple.core.files import check_replaceable, check_schema, write_whole
 from crumple.core.schema import adapter
 from crumple.frontends.packing import SWEEP_MARK
 from crumple.frontends.sweep.plan import Plan
@@ -20,7 +20,8 @@ from crumple.frontends.sweep.playing import Job, Outcome
 
 _FAMILY, _VERSION = "crumple.sweep", 1
 _LONGEST_LINE = 16 * 2**20
-_ELSEWHERE = "Give this sweep another folder with --out, or delete that one."
+_LOCK = ".crumple-sweep.lock"
+_ELSEWHERE = "Give this sweep another folder with --out, or start again with --force."
 
 
 class Ledger:
@@ -29,7 +30,7 @@ class Ledger:
     def __init__(self, file: BinaryIO, path: Path, plan: Plan) -> None:
         self._file, self._path, self._plan = file, path, plan
         self._offsets = np.zeros((len(plan.variants), plan.seeds), np.int64)
-        self._check(self._file.readline(_LONGEST_LINE))
+        self._file.readline(_LONGEST_LINE)
         self._index()
 
     def __len__(self) -> int:
@@ -55,21 +56,6 @@ class Ledger:
                 self._file.seek(int(offset))
                 yield adapter(Outcome).validate_json(self._file.readline())
 
-    def _check(self, line: bytes) -> None:
-        try:
-            found = dict(json.loads(line))
-        except (ValueError, TypeError, RecursionError):
-            raise CrumpleError(f"{self._path} does not hold a sweep's results. {_ELSEWHERE}") from None
-        check_schema(found.get("schema"), _FAMILY, _VERSION, self._path)
-        differences = {
-            "varied": "other settings varied",
-            "values": "other values",
-            "seconds": "another --seconds",
-        }
-        for key, words in {**differences, "digests": "another project, settings, mods or release"}.items():
-            if found.get(key) != _heading(self._plan)[key]:
-                raise CrumpleError(f"{self._path} holds the results of a sweep with {words}. {_ELSEWHERE}")
-
     def _index(self) -> None:
         offset, number = self._file.tell(), 1
         while line := self._file.readline(_LONGEST_LINE):
@@ -91,20 +77,18 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(folder: Path, plan: Plan, outputs: tuple[str, ...]) -> Iterator[Ledger]:
-    """`outputs` are the other files that the sweep will write. One that is somebody else's stops it."""
+def open_ledger(folder: Path, plan: Plan, *, force: bool = False) -> Iterator[Ledger]:
+    """With `force`, a file that does not hold this sweep's results is begun again."""
     path = folder / SWEEP_MARK
-    if not path.exists() and (taken := next((name for name in outputs if (folder / name).exists()), None)):
-        raise CrumpleError(
-            f"{folder / taken} is not from a sweep, and would be replaced. Name another --out."
-        )
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / ".lock", timeout=0):
-            if not path.exists():
+        check_replaceable(path)
+        with FileLock(folder / _LOCK, timeout=0):
+            try:
+                _check_heading(path, plan)
+            except (FileNotFoundError, CrumpleError):
+                if path.exists() and not force:
+                    raise
                 write_whole(path, json.dumps(_heading(plan)).encode() + b"\n")
-            if not _ends_a_line(path):
-                raise CrumpleError(f"{path} does not hold a sweep's results. {_ELSEWHERE}")
             with path.open("r+b") as file:
                 yield Ledger(file, path, plan)
     except Timeout:
@@ -113,9 +97,23 @@ def open_ledger(folder: Path, plan: Plan, outputs: tuple[str, ...]) -> Iterator[
         raise CrumpleError(f"Cannot write to {folder}: {error.strerror}.") from None
 
 
-def _ends_a_line(path: Path) -> bool:
+def _check_heading(path: Path, plan: Plan) -> None:
     with path.open("rb") as file:
-        return file.readline(_LONGEST_LINE).endswith(b"\n")
+        line = file.readline(_LONGEST_LINE)
+    try:
+        found = dict(json.loads(line if line.endswith(b"\n") else b""))
+    except (ValueError, TypeError, RecursionError):
+        raise CrumpleError(f"{path} does not hold a sweep's results. {_ELSEWHERE}") from None
+    check_schema(found.get("schema"), _FAMILY, _VERSION, path)
+    differences = {
+        "varied": "other settings varied",
+        "values": "other values",
+        "seconds": "another --seconds",
+        "digests": "another project, settings, mods or release",
+    }
+    for key, words in differences.items():
+        if found.get(key) != _heading(plan)[key]:
+            raise CrumpleError(f"{path} holds the results of a sweep with {words}. {_ELSEWHERE}")
 
 
 def _heading(plan: Plan) -> dict[str, Any]:

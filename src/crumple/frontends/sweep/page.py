@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from html import escape
 
+from crumple.core.outputs import OutputKind
 from crumple.frontends.report.page import document
 from crumple.frontends.sweep.plots import MOST_VARIANTS_DRAWN, plots
 from crumple.frontends.sweep.summary import Summary, VariantSummary
 
 REPORT = "report.html"
+SWEEP_REPORT = OutputKind("sweep's report", rb"<!doctype html>.*?: sweep</title><style>")
 
 
 def page(summary: Summary) -> str:

@@ -5,12 +5,13 @@ from contextlib import closing
 
 from crumple.core import checks
 from crumple.core.errors import CrumpleError
-from crumple.core.files import PathLike, as_path, write_whole
+from crumple.core.files import PathLike, as_path, reporting_write_errors
+from crumple.core.outputs import Output
 from crumple.frontends.extras import require_extra
 from crumple.frontends.sweep.ledger import open_ledger
 from crumple.frontends.sweep.local import cores, play_locally
 from crumple.frontends.sweep.plan import Plan
-from crumple.frontends.sweep.sheets import MATCHES, WINS, write_sheets
+from crumple.frontends.sweep.sheets import MATCHES, MATCHES_SHEET, WINS, WINS_SHEET, write_sheets
 from crumple.frontends.sweep.summary import Summary, summarise
 
 _MOST_WORKERS = 1024
@@ -23,12 +24,14 @@ def run_sweep(
     workers: int | None = None,
     scheduler: str | None = None,
     on_progress: Callable[[int], object] = lambda done: None,
+    force: bool = False,
 ) -> Summary:
     """Play the matches that `out` lacks. The sheets and the report are written even if it is interrupted.
 
+    `force` replaces files in `out` that are not this sweep's, such as the results of another.
     Local workers are new processes, so a script must call this under `if __name__ == "__main__":`.
     """
-    from crumple.frontends.sweep.page import REPORT, page
+    from crumple.frontends.sweep.page import REPORT, SWEEP_REPORT, page
 
     if scheduler is not None:
         if workers is not None:
@@ -38,7 +41,11 @@ def run_sweep(
         cores() if workers is None else checks.whole(workers, "--workers", 1, _MOST_WORKERS),
         as_path(out),
     )
-    with open_ledger(folder, plan, (MATCHES, WINS, REPORT)) as ledger:
+    with reporting_write_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    kinds = {MATCHES: MATCHES_SHEET, WINS: WINS_SHEET, REPORT: SWEEP_REPORT}
+    matches, wins, report = (Output(folder / name, kind, force=force) for name, kind in kinds.items())
+    with open_ledger(folder, plan, force=force) as ledger:
         if scheduler is None:
             outcomes = play_locally(plan.parcel, ledger.missing(), processes)
         else:
@@ -53,6 +60,6 @@ def run_sweep(
                     on_progress(done)
         finally:
             summary = summarise(plan, ledger.outcomes())
-            write_sheets(folder, summary, ledger.outcomes())
-            write_whole(folder / REPORT, page(summary).encode(errors="backslashreplace"))
+            write_sheets(matches, wins, summary, ledger.outcomes())
+            report.write(page(summary).encode(errors="backslashreplace"))
     return summary

@@ -1,23 +1,27 @@
 """The results as CSV."""
 
+import codecs
 import csv
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
+from crumple.core.outputs import Output, OutputKind
 from crumple.frontends.sweep.playing import Outcome
 from crumple.frontends.sweep.summary import Summary
 
 MATCHES, WINS = "matches.csv", "wins.csv"
+MATCHES_SHEET = OutputKind(
+    "sheet of a sweep's matches", rb"[^\n]*seed,winner,finished,seconds,[^\n]*digest,error"
+)
+WINS_SHEET = OutputKind("sheet of a sweep's wins", rb"[^\n]*driver,matches,wins,rate,low,high")
 Row = Sequence[object]
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][+-]?\d+)?", re.ASCII)
 
 
-def write_sheets(folder: Path, summary: Summary, outcomes: Iterable[Outcome]) -> None:
-    _write(folder / MATCHES, _matches(summary, outcomes))
-    _write(folder / WINS, _wins(summary))
+def write_sheets(matches: Output, wins: Output, summary: Summary, outcomes: Iterable[Outcome]) -> None:
+    _write(matches, _matches(summary, outcomes))
+    _write(wins, _wins(summary))
 
 
 def _matches(summary: Summary, outcomes: Iterable[Outcome]) -> Iterator[Row]:
@@ -62,14 +66,10 @@ def _wins(summary: Summary) -> Iterator[Row]:
             )
 
 
-def _write(path: Path, rows: Iterable[Row]) -> None:
-    """Row by row, and then put in place in one step."""
-    draft = path.with_name(f".{path.name}.part")
-    with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        csv.writer(file).writerows(map(_as_text, row) for row in rows)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+def _write(output: Output, rows: Iterable[Row]) -> None:
+    with output.writing() as file:
+        text = codecs.getwriter("utf-8")(file, "backslashreplace")
+        csv.writer(text).writerows(map(_as_text, row) for row in rows)
 
 
 def _as_text(cell: object) -> object:

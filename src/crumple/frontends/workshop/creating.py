@@ -7,13 +7,15 @@ from crumple.content.editing import Document, editing, locked
 from crumple.content.editing.files import LOCK_NAME
 from crumple.content.project import FILE_NAME, TEMPLATES, Project, templates
 from crumple.core.errors import CrumpleError, unknown
-from crumple.core.files import PathLike, as_path, write_whole
+from crumple.core.files import PathLike, as_path, check_replaceable
+from crumple.core.outputs import Output, OutputKind
 from crumple.core.schema import parse
 from crumple.frontends.workshop.edits import Data, own_file, read
 from crumple.frontends.workshop.schemas import mod_schema, project_schema
 
 BLANK = "blank"
 _PROJECT_SCHEMA, _MOD_SCHEMA = ".crumple/project.schema.json", ".crumple/mod.schema.json"
+_SCHEMA = OutputKind("schema of Crumple's", rb'\s*\{\s*"\$schema":\s*"[^"]*",\s*"allowComments":')
 _BLANK_TEXT = """\
 {
   "schema": "crumple.project/1",
@@ -67,13 +69,14 @@ def new_project(folder: PathLike, template: str = BLANK, name: str | None = None
     return {"project": str(place), "name": name, "template": template, "files": sorted(files)}
 
 
-def write_schemas(project: PathLike) -> Data:
+def write_schemas(project: PathLike, *, force: bool = False) -> Data:
     """Write the schemas of the kits that are installed now, and point the project at its own."""
     file, files = own_file(project), _schema_files()
     with editing(file) as document:
-        _write(file.parent, files)
         if "$schema" not in document.data:
+            check_replaceable(file)
             document.prepend((), "$schema", _PROJECT_SCHEMA)
+        _write(file.parent, files, force=force)
     return {"project": str(file.parent), "files": sorted(files)}
 
 
@@ -103,19 +106,23 @@ def _refuse_overwriting(folder: Path, files: dict[str, bytes]) -> None:
     try:
         for name in reversed(files):
             file = folder / name
-            if name not in (_PROJECT_SCHEMA, _MOD_SCHEMA) and (file.exists() or file.is_symlink()):
+            refreshed = name in (_PROJECT_SCHEMA, _MOD_SCHEMA) and _SCHEMA.may_replace(file)
+            if not refreshed and (file.exists() or file.is_symlink()):
                 raise CrumpleError(f"{file} exists already, and is left as it is. Name another folder.")
     except OSError as error:
         raise CrumpleError(f"Cannot make the folder {folder}: {error.strerror}.") from None
 
 
-def _write(folder: Path, files: dict[str, bytes]) -> None:
+def _write(folder: Path, files: dict[str, bytes], *, force: bool = False) -> None:
+    """Only a schema can be there already. Every place is checked before any is written."""
     for name in files:
         if not (folder / name).resolve().is_relative_to(folder.resolve()):
             raise CrumpleError(f"Cannot write {folder / name}: a link leads it out of the project's folder.")
-    for name, data in files.items():
+    for name in files:
         _make_folder((folder / name).parent)
-        write_whole(folder / name, data)
+    outputs = {name: Output(folder / name, _SCHEMA, force=force) for name in files}
+    for name, data in files.items():
+        outputs[name].write(data)
 
 
 def _make_folder(folder: Path) -> None:

@@ -1,0 +1,91 @@
+"""What a command does when it is asked to stop: by Ctrl-C, by SIGTERM, or by the closing of its terminal."""
+
+import os
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from types import FrameType
+
+from crumple.frontends.cli import terminal
+
+_STOP_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
+]
+
+
+def exit_status(number: int) -> int:
+    return 128 + number
+
+
+class Interrupted(SystemExit):
+    """Unless it is caught, the command ends with the signal's exit status."""
+
+
+class StopRequest:
+    def __init__(self) -> None:
+        self.signal: int | None = None
+        """The first that came."""
+        self._callback: Callable[[], object] = lambda: None
+
+    def __call__(self) -> bool:
+        return self.signal is not None
+
+    def on_stop(self, callback: Callable[[], object]) -> None:
+        """It is called at once if the request has come already."""
+        self._callback = callback
+        if self():
+            callback()
+
+    def _note(self, number: int, frame: FrameType | None) -> None:
+        # Shells and launchers repeat the other signals unasked, so only Ctrl-C can insist.
+        if self() and number == signal.SIGINT:
+            _exit_now(number, frame)
+        if not self():
+            self.signal = number
+            self._callback()
+
+
+@contextmanager
+def stopping_at_once() -> Iterator[None]:
+    """For work that leaves nothing to tidy. The compiler would swallow or garble a KeyboardInterrupt."""
+    with _handling(_exit_now):
+        yield
+
+
+@contextmanager
+def stopping_gracefully() -> Iterator[StopRequest]:
+    """For work that has files to finish, and looks for the request. A second Ctrl-C stops it at once."""
+    request = StopRequest()
+    with _handling(request._note):
+        yield request
+
+
+@contextmanager
+def stopping_by_exception() -> Iterator[None]:
+    """For work that tidies up as it unwinds. The first signal raises `Interrupted`."""
+    with stopping_gracefully() as request:
+
+        def interrupt() -> None:
+            assert request.signal is not None
+            raise Interrupted(exit_status(request.signal))
+
+        request.on_stop(interrupt)
+        yield
+
+
+def _exit_now(number: int, frame: FrameType | None) -> None:
+    console = terminal.messages
+    show_cursor = "\x1b[?25h\n" if console.is_terminal and not console.legacy_windows else ""
+    with suppress(OSError):
+        os.write(2, f"{show_cursor}Interrupted.\n".encode())
+    os._exit(exit_status(number))
+
+
+@contextmanager
+def _handling(handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
+    with ExitStack() as stack:
+        for number in _STOP_SIGNALS:
+            # nohup's choice stands. A shell ignores SIGINT in every background job, which is no choice.
+            if number == signal.SIGINT or signal.getsignal(number) is not signal.SIG_IGN:
+                stack.callback(signal.signal, number, signal.signal(number, handler))
+        yield

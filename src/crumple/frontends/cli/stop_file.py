@@ -1,0 +1,34 @@
+"""Notices a file that asks a server to stop. An engine can make one where it cannot send a signal."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from crumple.core.files import as_path
+
+_POLL_S = 0.05
+
+
+def when_created(path: str, then: Callable[[], object]) -> None:
+    """Calls `then` on a thread of its own. Only an empty file is a request, and is deleted."""
+    file = as_path(path).absolute()
+
+    def watch() -> None:
+        while not _take(file):
+            time.sleep(_POLL_S)
+        then()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _take(file: Path) -> bool:
+    try:
+        if not file.is_file() or file.stat().st_size:
+            return False
+    except OSError:
+        return False
+    with suppress(OSError):
+        file.unlink()
+    return True

@@ -1,0 +1,42 @@
+"""Reads `crumple.replay/1`. Its body is the index's length in four bytes, the index, then the chunks."""
+
+from itertools import accumulate, pairwise
+from typing import Annotated
+
+from pydantic import Field
+
+from crumple.core import saves
+from crumple.core.record import Record
+from crumple.core.schema import adapter
+from crumple.frontends.replay.index import About, Index, Reel
+
+_LENGTH_BYTES = 4
+
+
+class _StoredReel(Record):
+    tick: int
+    scene: int
+    frames: int
+
+
+class _StoredIndex(About):
+    """It refers to chunks by their numbers."""
+
+    span: tuple[int, int]
+    journal: list[int]
+    reels: Annotated[list[_StoredReel], Field(min_length=1)]
+    sizes: list[int]
+
+
+def read_index(body: bytes, where: object) -> Index:
+    start = _LENGTH_BYTES + int.from_bytes(body[:_LENGTH_BYTES])
+    stored = adapter(_StoredIndex).validate_python(saves.inflate(body[_LENGTH_BYTES:start], where))
+    chunks = [memoryview(body)[begin:end] for begin, end in pairwise(accumulate(stored.sizes, initial=start))]
+    return Index(
+        about=stored,
+        span=stored.span,
+        complete=True,
+        scenes={reel.scene: chunks[reel.scene] for reel in stored.reels},
+        reels=[Reel(reel.tick, reel.scene, [chunks[reel.frames]]) for reel in stored.reels],
+        journal=[chunks[number] for number in stored.journal],
+    )

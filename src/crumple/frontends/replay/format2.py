@@ -1,0 +1,86 @@
+"""`crumple.replay/2`: a sealed `About`, then blocks. It is only appended to, so any prefix can be read."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from crumple.core import saves
+from crumple.core.errors import CrumpleError
+from crumple.core.schema import adapter
+from crumple.frontends.replay.index import FAMILY, VERSION, About, Chunk, Index, Reel
+
+_CHECKSUM = struct.Struct(">I")
+"""A CRC-32 of the rest of the block."""
+_FIELDS = struct.Struct(">BqqII")
+"""The kind, the first and last tick, the scene's number, and the length of the chunk that follows."""
+
+
+class Kind(IntEnum):
+    JOURNAL = ord("J")
+    SCENE = ord("S")
+    REEL = ord("R")
+    """Frames, of which the first is a key frame."""
+    FRAMES = ord("F")
+    """More frames of the same reel."""
+    NAMES = ord("N")
+    END = ord("E")
+
+
+class Block(NamedTuple):
+    kind: int
+    chunk: Chunk = b""
+    first: int = 0
+    last: int = 0
+    scene: int = 0
+
+    def pack(self) -> bytes:
+        rest = _FIELDS.pack(self.kind, self.first, self.last, self.scene, len(self.chunk)) + self.chunk
+        return _CHECKSUM.pack(zlib.crc32(rest)) + rest
+
+
+END = Block(Kind.END).pack()
+
+
+def pack_head(about: Any) -> bytes:
+    return saves.seal(f"{FAMILY}/{VERSION}", about)
+
+
+def read_blocks(data: memoryview, where: object) -> Iterator[Block]:
+    """Up to the end, or to where the writing was cut off."""
+    offset = 0
+    while (start := offset + _CHECKSUM.size + _FIELDS.size) <= len(data):
+        kind, first, last, scene, length = _FIELDS.unpack_from(data, offset + _CHECKSUM.size)
+        (checksum,), end = _CHECKSUM.unpack_from(data, offset), start + length
+        if end > len(data) or zlib.crc32(data[offset + _CHECKSUM.size : end]) != checksum:
+            # After a power cut, a file may end in zeros where its last blocks should be.
+            if data[-len(END) :] == END or bytes(data[end - 1 :]).strip(b"\0"):
+                raise CrumpleError(
+                    f"{where} was altered or damaged: a checksum does not match. Use another copy."
+                )
+            return
+        yield Block(kind, data[start:end], first, last, scene)
+        offset = end
+
+
+def read_index(head: bytes, blocks: memoryview, where: object) -> Index:
+    index = Index(adapter(About).validate_python(saves.inflate(head, where)))
+    for block in read_blocks(blocks, where):
+        match Kind(block.kind):
+            case Kind.JOURNAL:
+                index.journal.append(block.chunk)
+            case Kind.SCENE:
+                index.scenes[block.scene] = block.chunk
+            case Kind.REEL | Kind.FRAMES:
+                if block.kind == Kind.REEL:
+                    index.reels.append(Reel(block.first, block.scene, []))
+                index.reels[-1].frames.append(block.chunk)
+                index.span = index.reels[0].tick, block.last
+            case Kind.NAMES:
+                index.names.append((block.first, block.chunk))
+            case Kind.END:
+                index.complete = True
+    if not index.reels:
+        raise CrumpleError(f"{where} is truncated: it ends before its first frame. Use another copy.")
+    return index

@@ -1,0 +1,55 @@
+"""What a replay holds, whichever version of the format it was read from."""
+
+import platform
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import Annotated
+
+from pydantic import Field
+
+from crumple import __version__
+from crumple.core.record import Record
+
+FAMILY, VERSION = "crumple.replay", 2
+MAX_BYTES = 512 * 2**20
+
+Chunk = bytes | memoryview
+"""Deflated JSON."""
+
+
+class About(Record):
+    name: str
+    hz: Annotated[int, Field(gt=0)]
+    build: dict[str, str]
+
+
+@dataclass
+class Reel:
+    """A key frame and those that follow it, all in one scene."""
+
+    tick: int
+    scene: int
+    """A key of `Index.scenes`."""
+    frames: list[Chunk]
+
+
+@dataclass
+class Index:
+    about: About
+    span: tuple[int, int] = (0, 0)
+    complete: bool = False
+    scenes: dict[int, Chunk] = field(default_factory=dict)
+    reels: list[Reel] = field(default_factory=list)
+    journal: list[Chunk] = field(default_factory=list)
+    names: list[tuple[int, Chunk]] = field(default_factory=list)
+    """Each after the tick from which it holds."""
+
+
+def this_build() -> dict[str, str]:
+    """What must be the same for a simulation to be the same to the last bit."""
+    return {
+        "platform": f"{platform.system()} {platform.machine()}",
+        "crumple": __version__,
+        "python": ".".join(platform.python_version_tuple()[:2]),
+        **{library: version(library) for library in ("numpy", "numba", "rapier3d")},
+    }
