@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from crumple.frontends.cli import options, terminal
+from crumple.frontends.cli import options, signals, terminal
 
 _MOST_NAMED = 20
 
@@ -31,7 +31,7 @@ def deliver(
     """Put the add-on, models and a sample in a Godot, Unity or Unreal project. Your edits are kept."""
     from crumple.frontends.deliver import deliver
 
-    with terminal.announcing_compiles():
+    with signals.stopping_by_exception(), terminal.announcing_compiles():
         done = deliver(engine, folder, project, dry_run=dry_run, force=force)
     if as_json:
         typer.echo(json.dumps(done, indent=2))
@@ -78,7 +78,8 @@ def bundle(
     """Pack the server, a project and its compiled kernels, for a machine with no Python."""
     from crumple.frontends.deliver.bundling import bundle
 
-    made = bundle(folder, project, python)
+    with signals.stopping_by_exception():
+        made = bundle(folder, project, python)
     if as_json:
         typer.echo(json.dumps(made, indent=2))
     else:

@@ -1,10 +1,11 @@
 """A folder that serves one project on a machine with no Python: an interpreter, Crumple and its kernels."""
 
+import os
+import secrets
 import shutil
 import subprocess
 import sys
 import sysconfig
-import tempfile
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from crumple.core.errors import CrumpleError
 from crumple.core.files import PathLike, as_path
 from crumple.frontends.deliver import crumple_shipped
 from crumple.frontends.deliver.delivery import project_files, server_file
+from crumple.frontends.deliver.staging import staging
 from crumple.world import World
 
 _PACKAGE = Path(__file__).parents[2]
@@ -37,8 +39,12 @@ def bundle(folder: PathLike, project: PathLike, python: PathLike) -> dict[str, A
     """`python` is the folder of a relocatable Python. The libraries are copied from this installation."""
     root, source, prefix = as_path(folder), locate(project), as_path(python).resolve()
     try:
-        if root.is_symlink() or (root.exists() and (not root.is_dir() or any(root.iterdir()))):
-            raise CrumpleError(f"{root} exists already, and is left as it is. Name a new folder.")
+        place = root.resolve()
+        stage = place.parent / f".{place.name}.crumple-staging"
+        if stage.exists():
+            with staging(stage):
+                pass  # This clears away what a killed run left.
+        _check_free(root)
         if root.resolve().is_relative_to(prefix):
             raise CrumpleError(f"{root} is inside the Python that is to be copied. Name another folder.")
         interpreter, libraries = _survey(prefix)
@@ -46,26 +52,46 @@ def bundle(folder: PathLike, project: PathLike, python: PathLike) -> dict[str, A
         files = {f"project/{name}": data for name, data in project_files(source, root).items()}
         command = [f"./python/{interpreter}", "-I", "-m", _ENTRY.stem]
         root.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".crumple-", dir=root.resolve().parent) as aside:
-            draft = Path(aside) / "bundle"
+        with staging(stage):
+            draft = stage / secrets.token_hex(4)
+            draft.mkdir()
             shutil.copytree(prefix, draft / "python", symlinks=True, ignore=_UNUSED_IN_PYTHON)
+            _reset_permissions(draft)
             _install(draft / "python" / libraries)
             for name, data in (files | {"server.json": server_file(command)}).items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(data)
+            _reset_permissions(draft)
             rehearsal = [
                 f"{draft}/{command[0]}",
                 *command[1:],
                 crumple_shipped.PRECOMPILE,
                 f"{draft}/project",
+                str(os.getpid()),
             ]
             if subprocess.run(rehearsal, stdin=subprocess.DEVNULL, check=False).returncode:
                 raise CrumpleError("The bundle could not play the project, for the reason above.")
             size = sum(file.lstat().st_size for file in draft.rglob("*") if not file.is_dir())
-            draft.replace(root.resolve())
+            _check_free(root)
+            if place.exists():
+                place.rmdir()  # Windows cannot rename on to a folder, even an empty one.
+            draft.rename(place)
     except OSError as error:
         raise CrumpleError(f"Cannot make the bundle {root}: {error.strerror or error}.") from None
     return {"folder": str(root), "command": command, "bytes": size}
+
+
+def _check_free(root: Path) -> None:
+    if root.is_symlink() or (root.exists() and (not root.is_dir() or any(root.iterdir()))):
+        raise CrumpleError(f"{root} exists already, and is left as it is. Name a new folder.")
+
+
+def _reset_permissions(draft: Path) -> None:
+    """Those of new files, which `draft` has. What was copied in may have been private or read-only."""
+    usual = draft.stat().st_mode & 0o777
+    for path in draft.rglob("*"):
+        if not path.is_symlink():
+            path.chmod(usual if path.stat().st_mode & 0o100 else usual & 0o666)
 
 
 def _survey(prefix: Path) -> tuple[str, Path]:

@@ -9,13 +9,12 @@ from typing import Any
 from crumple.content.models import store
 from crumple.content.project import FILE_NAME, locate
 from crumple.core.errors import CrumpleError
-from crumple.core.files import PathLike, as_path, on_disk, read_whole
+from crumple.core.files import PathLike, as_path
 from crumple.frontends import packing
 from crumple.frontends.deliver.engines import engine_called
-from crumple.frontends.deliver.updating import MOST_BYTES, Update
-from crumple.kits.world.level import Level
-from crumple.present import Presenter
-from crumple.present.models import BUILT_IN_MODELS, PERSON, model_glb
+from crumple.frontends.deliver.transaction import fingerprint_at
+from crumple.frontends.deliver.updating import Update
+from crumple.frontends.server.assets import engine_model, model_names
 from crumple.world import World
 
 FIRST_PROJECT = "derby"
@@ -33,9 +32,14 @@ def deliver(
     target, root = engine_called(engine), as_path(folder)
     if not str(folder).strip():
         raise CrumpleError(f"Name the folder of the {target.name} project, such as my-game.")
-    update, home = Update(root, target.name), f"{target.data}/project"
+    update, home = Update(root, target.name, dry_run=dry_run), f"{target.data}/project"
     delivered = update.place(f"{home}/{FILE_NAME}")
     source = locate(project or (delivered if os.path.lexists(delivered) else FIRST_PROJECT))
+    lost = None if project or os.path.lexists(delivered) else update.delivered(f"{home}/{FILE_NAME}")
+    if lost and lost != fingerprint_at(source):
+        raise CrumpleError(
+            f"{delivered} was delivered, but is missing. Put it back, or name a project with --project."
+        )
 
     files = packing.read_folder(target.add_on(), root)
     if stays := source.resolve() == delivered:
@@ -76,11 +80,11 @@ def project_files(source: Path, root: Path) -> dict[str, bytes]:
 def _models(source: Path) -> dict[str, bytes]:
     """By file name: what a scene calls the model, with .glb added unless it ends so."""
     world = World.from_project(source)
-    models = {name: model_glb(name) for name in (*BUILT_IN_MODELS, PERSON)}
-    with Presenter(world) as presenter:
-        level = presenter.scene().landscape.level
-    if level and (drawn := world.service(Level).model()):
-        models[level.model] = drawn
-    for name in world.about.get("models", ()):
-        models[name] = store.fetch(name) or read_whole(on_disk(source.parent, name), MOST_BYTES)
-    return {name if name.lower().endswith(".glb") else f"{name}.glb": glb for name, glb in models.items()}
+    names = model_names(world)
+    # An imported vehicle is drawn from its rewritten copy, not from its source.
+    sources = {store.source_of(name) for name in names}
+    return {
+        name if name.lower().endswith(".glb") else f"{name}.glb": engine_model(world, source.parent, name)
+        for name in names
+        if name not in sources
+    }
