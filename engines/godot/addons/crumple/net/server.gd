@@ -4,6 +4,8 @@ extends RefCounted
 
 const SETTINGS := "res://crumple/server.json"
 const ADVICE := "Check the command in crumple/server.json, or run `crumple deliver godot` again."
+## How long a server has to finish its recording before it is killed.
+const STOP_WITHIN_MS := 2000
 
 ## 0 until it listens.
 var port := 0
@@ -15,6 +17,7 @@ var fault := ""
 var _child := 0
 var _program := ""
 var _ready_file := ""
+var _stop_file := ""
 var _patience_s := 0.0
 var _started_ms := Time.get_ticks_msec()
 
@@ -70,9 +73,10 @@ func _init(command: PackedStringArray, options: PackedStringArray, patience_s: f
 	if OS.get_name() != "Windows":
 		FileAccess.set_unix_permissions(folder, 0x1C0)
 	_ready_file = folder.path_join("ready.json")
+	_stop_file = folder.path_join("stop")
 	var arguments := command.slice(1) + PackedStringArray(["serve"]) + options
 	arguments.append_array(["--port", "0", "--tcp-port", "0", "--ready-file", _ready_file])
-	arguments.append_array(["--parent", str(OS.get_process_id())])
+	arguments.append_array(["--parent", str(OS.get_process_id()), "--stop-file", _stop_file])
 	_child = maxi(0, OS.create_process(_program, arguments))
 	if _child == 0:
 		_give_up("'%s' could not be run. %s" % [_program, ADVICE])
@@ -99,6 +103,8 @@ func is_running() -> bool:
 
 
 func stop() -> void:
+	if port and is_running():
+		_ask_to_stop()
 	if is_running():
 		# A launcher, such as uv, has the server as its own child.
 		if pid and pid != _child:
@@ -106,6 +112,21 @@ func stop() -> void:
 		OS.kill(_child)
 	_child = 0
 	_tidy()
+
+
+## Godot can only kill a process, which would cut a recording short.
+func _ask_to_stop() -> void:
+	var folder := _stop_file.get_base_dir()
+	if DirAccess.make_dir_absolute(folder) != OK:
+		return
+	var request := FileAccess.open(_stop_file, FileAccess.WRITE)
+	if request:
+		request.close()
+		var deadline_ms := Time.get_ticks_msec() + STOP_WITHIN_MS
+		while is_running() and Time.get_ticks_msec() < deadline_ms:
+			OS.delay_msec(10)
+	DirAccess.remove_absolute(_stop_file)
+	DirAccess.remove_absolute(folder)
 
 
 func _read_ready_file() -> void:

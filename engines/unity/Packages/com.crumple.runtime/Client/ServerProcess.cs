@@ -3,8 +3,8 @@ using System.Collections.Generic;
 using System.ComponentModel;
 using System.Diagnostics;
 using System.Globalization;
+using System.IO;
 using System.Linq;
-using System.Runtime.InteropServices;
 using System.Threading.Tasks;
 
 namespace Crumple
@@ -12,10 +12,11 @@ namespace Crumple
     /// <summary>A `crumple serve` of our own. It ends when this is disposed, or by itself once this process has gone.</summary>
     public sealed class ServerProcess : IDisposable
     {
-        const int LogLines = 20, ExitMilliseconds = 2000, Sigterm = 15;
+        const int LogLines = 20, ExitMilliseconds = 2000;
 
         readonly Process process;
         readonly TimeSpan startTimeout;
+        readonly string stopFile = Path.Combine(Path.GetTempPath(), $"crumple-{Guid.NewGuid():N}.stop");
         readonly Queue<string> log = new();
         readonly TaskCompletionSource<string> readyLine = new(TaskCreationOptions.RunContinuationsAsynchronously);
         readonly TaskCompletionSource<bool> logEnded = new(TaskCreationOptions.RunContinuationsAsynchronously);
@@ -40,7 +41,7 @@ namespace Crumple
             if (options.Command.Count == 0 || string.IsNullOrWhiteSpace(options.Command[0]))
                 throw new CrumpleException("start", "The command that starts the Crumple server is empty.");
             startTimeout = options.StartTimeout;
-            process = new Process { StartInfo = Describe(options) };
+            process = new Process { StartInfo = Describe(options, stopFile) };
             process.OutputDataReceived += (_, line) =>
             {
                 if (line.Data == null || line.Data.StartsWith("{", StringComparison.Ordinal)) readyLine.TrySetResult(line.Data);
@@ -92,7 +93,7 @@ namespace Crumple
                 disposed = true;
                 try
                 {
-                    if (!AskToEnd() || !process.WaitForExit(ExitMilliseconds)) process.Kill();
+                    if (!process.HasExited && !EndsWhenAsked()) process.Kill();
                     process.WaitForExit(ExitMilliseconds);
                 }
                 catch (Exception error) when (error is InvalidOperationException or Win32Exception)
@@ -103,13 +104,21 @@ namespace Crumple
             }
         }
 
-        /// <summary>Lets it finish a recording. Windows has no such signal.</summary>
-        bool AskToEnd() => !RuntimeInformation.IsOSPlatform(OSPlatform.Windows) && !process.HasExited && Signal(Id, Sigterm) == 0;
+        /// <summary>Lets it finish a recording. A file asks it to, since Windows has no signal for that.</summary>
+        bool EndsWhenAsked()
+        {
+            try
+            {
+                using var request = new FileStream(stopFile, FileMode.CreateNew, FileAccess.Write, FileShare.ReadWrite | FileShare.Delete, 1, FileOptions.DeleteOnClose);
+                return process.WaitForExit(ExitMilliseconds);
+            }
+            catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+            {
+                return false;
+            }
+        }
 
-        [DllImport("libc", EntryPoint = "kill")]
-        static extern int Signal(int pid, int signal);
-
-        static ProcessStartInfo Describe(ServerOptions options)
+        static ProcessStartInfo Describe(ServerOptions options, string stopFile)
         {
             var start = new ProcessStartInfo(options.Command[0])
             {
@@ -121,6 +130,7 @@ namespace Crumple
             using var self = Process.GetCurrentProcess();
             var words = options.Command.Skip(1).ToList();
             words.AddRange(new[] { "serve", options.Project, "--port", "0", "--tcp-port", "0", "--parent", self.Id.ToString(CultureInfo.InvariantCulture) });
+            words.AddRange(new[] { "--stop-file", stopFile });
             if (options.Lockstep || options.HostPhysics) words.Add("--lockstep");
             if (options.HostPhysics) words.AddRange(new[] { "--physics", "host" });
             foreach (var word in words.Concat(options.Arguments)) start.ArgumentList.Add(word);

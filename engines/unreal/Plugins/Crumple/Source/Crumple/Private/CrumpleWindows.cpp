@@ -97,6 +97,8 @@ public:
 
 	int OwnProcessId() override { return static_cast<int>(FPlatformProcess::GetCurrentProcessId()); }
 	std::string NewScratchPath() override { return Narrow(FPaths::CreateTempFilename(FPlatformProcess::UserTempDir(), TEXT("crumple-"), TEXT(".json"))); }
+	bool TouchScratch(const std::string& Path) override { return FFileHelper::SaveArrayToFile(TArray<uint8>(), *Wide(Path)); }
+	void Pause(int Milliseconds) override { FPlatformProcess::Sleep(Milliseconds / 1000.0f); }
 	void DiscardScratch(const std::string& Path) override { IFileManager::Get().Delete(*Wide(Path), false, false, true); }
 
 	bool Load(const std::string& Path, std::string& Contents) override

@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,8 +26,6 @@ namespace Crumple
 namespace Posix
 {
 constexpr int ConnectWithinMs = 1000;
-constexpr int ExitWithinMs = 2000;
-constexpr int ExitCheckMs = 10;
 
 #ifdef __APPLE__
 constexpr int SendFlags = 0;
@@ -92,12 +91,6 @@ public:
 	{
 		if (Reap(WNOHANG)) return;
 		// The whole group, as the command may be a launcher whose child is the server.
-		kill(-Id, SIGTERM);
-		for (int Waited = 0; Waited < ExitWithinMs; Waited += ExitCheckMs)
-		{
-			if (Reap(WNOHANG)) return;
-			poll(nullptr, 0, ExitCheckMs);
-		}
 		kill(-Id, SIGKILL);
 		while (!Reap(0)) {}
 	}
@@ -162,6 +155,15 @@ public:
 		std::string Folder = std::string(Chosen && *Chosen ? Chosen : "/tmp") + "/crumple-XXXXXX";
 		return mkdtemp(Folder.data()) ? Folder + "/ready.json" : "";
 	}
+
+	bool TouchScratch(const std::string& Path) override
+	{
+		if (mkdir(Path.substr(0, Path.rfind('/')).c_str(), 0700) != 0) return false;
+		const int File = open(Path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+		return File >= 0 && close(File) == 0;
+	}
+
+	void Pause(int Milliseconds) override { poll(nullptr, 0, Milliseconds); }
 
 	void DiscardScratch(const std::string& Path) override
 	{

@@ -54,7 +54,7 @@ FServerProcess::FServerProcess(ISystem& InSystem, const FServerOptions& Options)
 	}
 	std::vector<std::string> Words = Options.Command;
 	Words.insert(Words.end(), {"serve", Options.Project, "--port", "0", "--tcp-port", "0", "--ready-file", ReadyPath});
-	Words.insert(Words.end(), {"--parent", std::to_string(System.OwnProcessId())});
+	Words.insert(Words.end(), {"--parent", std::to_string(System.OwnProcessId()), "--stop-file", StopPath()});
 	if (Options.bLockstep) Words.push_back("--lockstep");
 	if (Options.bHostPhysics) Words.insert(Words.end(), {"--physics", "host"});
 	if (Options.Seed) Words.insert(Words.end(), {"--seed", std::to_string(*Options.Seed)});
@@ -65,8 +65,19 @@ FServerProcess::FServerProcess(ISystem& InSystem, const FServerOptions& Options)
 
 FServerProcess::~FServerProcess()
 {
+	if (Port != 0) AskToStop();
 	Child.reset();
 	if (!ReadyPath.empty()) System.DiscardScratch(ReadyPath);
+}
+
+// It finishes its recording first. A file asks it to, since Windows has no signal for that.
+void FServerProcess::AskToStop()
+{
+	constexpr int ExitWithinMs = 2000, ExitCheckMs = 10;
+	int ExitCode = 0;
+	if (Child->HasExited(ExitCode) || !System.TouchScratch(StopPath())) return;
+	for (int Waited = 0; Waited < ExitWithinMs && !Child->HasExited(ExitCode); Waited += ExitCheckMs) System.Pause(ExitCheckMs);
+	System.DiscardScratch(StopPath());
 }
 
 void FServerProcess::Poll()

@@ -43,6 +43,8 @@ public:
 
 private:
 	void ReadReadyFile();
+	void AskToStop();
+	std::string StopPath() const { return ReadyPath + ".stop"; }
 
 	ISystem& System;
 	std::string ReadyPath;

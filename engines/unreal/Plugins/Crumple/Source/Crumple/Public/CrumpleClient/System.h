@@ -22,7 +22,7 @@ public:
 	virtual void Wait(double Seconds) = 0;
 };
 
-/** Destroying it ends the process. */
+/** Destroying it kills the process. */
 class IChild
 {
 public:
@@ -41,6 +41,9 @@ public:
 	virtual int OwnProcessId() = 0;
 	/** A path that only this user can read, where there is no file yet. Empty if there is none to be had. */
 	virtual std::string NewScratchPath() = 0;
+	/** Makes an empty file beside a scratch path that has been discarded. */
+	virtual bool TouchScratch(const std::string& Path) = 0;
+	virtual void Pause(int Milliseconds) = 0;
 	virtual void DiscardScratch(const std::string& Path) = 0;
 	virtual bool Load(const std::string& Path, std::string& Contents) = 0;
 };
