@@ -58,11 +58,13 @@ class Touch:
         self.tab = visit(link, has_touch=True, is_mobile=True).playing()
         self._screen = self.tab.page.context.new_cdp_session(self.tab.page)
 
-    def double_tap(self, spot):
+    def double_tap(self, spot, between=lambda: None):
         """The page sees the taps 0.15 s apart, however loaded the machine is."""
         start = time.time()
         for step, points in enumerate([[spot], [], [spot], []]):
             self._touch(points, start + 0.075 * step)
+            if step == 0:
+                between()
 
     def use(self, until):
         self._touch([middle(self.tab.find(".touch-pedal.use"))], time.time())

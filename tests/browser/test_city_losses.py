@@ -83,6 +83,23 @@ def test_a_double_click_or_tap_pays_once_and_moves_no_row(city, visit, kind):
     expect(button("Fit Tuned engine")).to_be_visible()
 
 
+def test_a_double_tap_that_opens_the_garage_buys_nothing(city, visit):
+    hands = Touch(visit, city.server.link)
+    seat(city, hands, (186, 0, 46))
+    city.offered("garage")
+    spot = middle(hands.tab.find(".touch-pedal.use"))
+
+    def put_fit_under_the_thumb():
+        fit = hands.tab.page.get_by_role("button", name="Fit Tuned engine")
+        fit.evaluate("(button) => (button.style.cssText = 'position: fixed; inset: 0; z-index: 9')")
+
+    hands.double_tap(spot, between=put_fit_under_the_thumb)
+    hands.tab.wait_ticks(20)
+    assert city.scrap() == 10
+    hands.tab.page.touchscreen.tap(**spot)
+    city.server.until(lambda world: world.service("vehicle.upgrades").fitted(city.car))
+
+
 def test_a_gamepad_pressed_twice_fits_once_and_removes_once(city, visit):
     pad = Gamepad(visit, city.server.link)
     city.ask("inventory.core", "give", "scrap", 10, city.player)

@@ -31,6 +31,24 @@ def test_a_repair_costs_in_proportion_to_the_crash(city, kmh, scrap):
     assert city.service("vehicle.garage").repair_cost(car) == {"scrap": scrap}
 
 
+@pytest.mark.parametrize(
+    "name", ["car", "train", "moored_boat", "parked_plane", "helicopter", "moored_airship"]
+)
+def test_with_an_empty_bag_any_vehicle_is_rescued_fit_to_drive_but_not_as_new(city, name):
+    vehicle, player = named(city, name, "player")
+    parts, garage = city.service("vehicle.components"), city.service("vehicle.garage")
+    city.service("inventory.core").take("scrap", 10, player)
+    for part in parts.parts(vehicle):
+        parts.damage_part(vehicle, part.name, 1.0)
+    city.service("vehicle.damage").wreck(vehicle)
+    assert garage.rescue(vehicle, player) == {}
+    city.service("vehicle.drive").recover(vehicle, city.motion(vehicle).position, city.motion(vehicle).yaw)
+    run(city, 3)
+    able = city.service("vehicle.capability").of(vehicle)
+    assert (min(able.propel, able.steer) >= 0.5, able.hazards) == (True, [])
+    assert garage.repair_cost(vehicle)["scrap"] >= 3
+
+
 @pytest.mark.parametrize("name", ["moored_boat", "parked_plane", "helicopter", "moored_airship"])
 def test_in_a_craft_parked_by_a_workbench_the_use_key_gets_out(city, name):
     craft, player = named(city, name, "player")

@@ -104,6 +104,18 @@ def test_a_goal_given_with_the_player_at_the_wheel_is_for_the_next_time_they_lea
     assert s.tasks.goal(s.car).status == "cancelled"
 
 
+def test_a_players_car_does_not_roll_away_down_a_slope():
+    world = crumple.World(["vehicle.driveable"])
+    world.spawn("ramp", at=(0, 0), size=(12, 4, 20))
+    car, drive = world.spawn("car", at=(0, 2.3, 0), tags=["player_car"]), world.service("vehicle.drive")
+    drive.set_driver(car, world.spawn("player"))
+    drive.drive(car, brake=1, handbrake=True, source="player")
+    run(world, 2)
+    drive.set_driver(car, None)
+    assert not moves(world, car)
+    assert world.motion(car).position[1] > 1
+
+
 def test_a_fire_does_not_send_a_players_car_off_to_park():
     s = Street(components=ROUTE)
     s.get_in()

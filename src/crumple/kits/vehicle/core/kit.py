@@ -87,7 +87,7 @@ class VehicleCoreKit(Kit):
         drive = self._drive = ctx.provide(Drive(ctx, fleet, claims, seats))
         capabilities = self._capabilities = ctx.provide(Capabilities(ctx, fleet, seats))
         health = self._health = ctx.provide(Health(ctx, fleet, seats, capabilities))
-        self._ownership = ctx.provide(Ownership(ctx, fleet, seats))
+        self._ownership = ctx.provide(Ownership(ctx, fleet, seats, claims))
         crashes = self._crashes = Crashes(ctx, fleet, health)
         self._report_every = max(1, ctx.ticks(_REPORT_S))
 

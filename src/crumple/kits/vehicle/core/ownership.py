@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from crumple.core.context import Context
 from crumple.core.kit import Service
+from crumple.kits.vehicle.core.claims import Claims
 from crumple.kits.vehicle.core.contract import Kept
 from crumple.kits.vehicle.core.fleet import Fleet
 from crumple.kits.vehicle.core.seats import Seats
@@ -30,9 +31,10 @@ class Ownership(Service):
 
     name = "vehicle.ownership"
 
-    def __init__(self, ctx: Context, fleet: Fleet, seats: Seats) -> None:
+    def __init__(self, ctx: Context, fleet: Fleet, seats: Seats, claims: Claims) -> None:
         super().__init__(ctx)
         self._fleet, self._rules = fleet, ctx.contributions(OwnershipRule)
+        self._claims = claims
         self._kept = ctx.state(KeptVehicles, "ownership")
         seats.when_player_leaves.append(self._on_left)
 
@@ -60,4 +62,6 @@ class Ownership(Service):
         if points.health < points.max_health:
             self.keep(entity)
         if self.is_kept(entity):
+            if not self._fleet.table[entity].vitals.wrecked:
+                self._claims.leave_parked(entity)
             self._ctx.emit(Kept(entity=entity))

@@ -108,6 +108,8 @@ class Messages:
             draw_keys(canvas, 0.74 * canvas.height, "walk", [("You died. Start again", ["recover"])], 21)
         elif person and not person.phase and prompt:
             draw_keys(canvas, 0.74 * canvas.height, "walk", [(str(prompt), ["interaction.use+"])], 21)
+        elif person and not (person.vehicle or person.phase) and (lost := self._session.status.recoverable):
+            draw_keys(canvas, 0.74 * canvas.height, "walk", [(f"Get your {lost} back", ["recover"])], 21)
 
     def _troubles(self, subject: str) -> list[tuple[str, Colour]]:
         session = self._session
