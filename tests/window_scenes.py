@@ -247,3 +247,30 @@ def loses_the_driver():
         seat.keys("key", "BackSpace")
         seat.play(0.5)
         return failed, seat.player.words()
+
+
+def looks_under_water():
+    with playing("proving_ground", {"world.water": {"level": 9}}) as seat:
+        seat.play(1)
+        return middle_pixels().mean(axis=0).tolist()
+
+
+def closes_the_notice():
+    reloader = SimpleNamespace(problem="A wrong save.", busy=False, take=lambda: None)
+    with (
+        LiveGame(crumple.World(["vehicle.driveable"]), reloader=reloader) as game,
+        closing(Player(window().base, game)) as player,
+    ):
+        seat = Seat(player, game.world)
+
+        def shown():
+            seat.play(0.2)
+            assert "Resume" not in player.words()
+            return any("was not loaded" in text for text in player.words())
+
+        seat.focus()
+        seen = [shown()]
+        seat.keys("key", "Escape")
+        seen.append(shown())
+        reloader.problem = "Another wrong save."
+        return [*seen, shown()]

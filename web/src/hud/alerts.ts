@@ -50,7 +50,7 @@ export class Alerts {
     return [...this.recent]
       .sort((a, b) => rank(b) - rank(a))
       .slice(0, MOST_BREAKAGES)
-      .map((one) => [severity(one.state), describe(one)]);
+      .map((one) => [severity(one.state), describe(one, session.actors.get(one.vehicle))]);
   }
 }
 
