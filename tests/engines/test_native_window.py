@@ -192,3 +192,22 @@ def test_the_camera_stops_short_of_a_wall(panda):
     world = crumple.World.from_project("derby")
     assert clear_share(world, Vec3(0, 30, 0), Vec3(0, 30, 8)) == 1
     assert 0.1 < clear_share(world, Vec3(0, 0.6, 0), Vec3(0, 0.6, 100)) < 0.9
+
+
+def test_a_double_click_in_the_garage_does_its_job_once(in_window):
+    assert in_window("clicks_twice_in_the_garage") == [(18, []), (12, ["tuned_engine"]), (12, [])]
+
+
+def test_a_failed_driver_shows_until_backspace_takes_over(in_window):
+    failed, afterwards = in_window("loses_the_driver")
+    assert {"The driver has failed", "Backspace to drive again"} <= set(failed)
+    assert "The driver has failed" not in afterwards
+
+
+def test_under_water_the_picture_is_blue(in_window):
+    red, _, blue = in_window("looks_under_water")
+    assert blue > red + 30
+
+
+def test_escape_closes_the_notice_of_a_wrong_save_until_the_next_one(in_window):
+    assert in_window("closes_the_notice") == [True, False, True]
