@@ -1,5 +1,6 @@
 """The engine-free C# client of a delivered Unity package, against real servers."""
 
+import base64
 import json
 import math
 import os
@@ -11,9 +12,12 @@ from pathlib import Path
 import pytest
 from engines.clients import answering, ends, missing
 
+from crumple import World
+from crumple.frontends.deliver import deliver
 from crumple.frontends.replay import verify
 from crumple.frontends.wire.csharp import csharp
-from engines import crash
+from crumple.kits.world.level import Level
+from engines import crash, town
 
 pytestmark = pytest.mark.xdist_group("unity")
 
@@ -23,23 +27,49 @@ DOTNET = Path(os.environ.get("DOTNET_ROOT", "/usr/lib/dotnet"))
 QUIET = os.environ | {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1", "DOTNET_EnableDiagnostics": "0"}
 RUNTIME = {"framework": {"name": "Microsoft.NETCore.App", "version": "8.0.0"}, "rollForward": "Major"}
 CRASH_PROJECT = str(crash.PROJECT)
+SYSTEM_NAMESPACES = "Collections Collections.Generic Diagnostics IO Linq Text Threading Threading.Tasks"
+# Of UnityEngine, SceneManagement, UI, Events and InputSystem: the one-word types, and those about vehicles.
+UNITY_TYPES = """
+    Animation Animator Application Avatar Awaitable Behaviour Bounds Button Cache Caching Camera Canvas
+    Cloth Collider Collision Color Compass Component Coroutine Cubemap Cursor Debug Display Dropdown Event
+    Flare Font Gamepad Gizmos Gradient Graphic Graphics Grid Gyroscope Handheld Image Input Joint Joystick
+    Key Keyboard Keyframe Light Logger Mask Material Mathf Mesh Microphone Motion Mouse Navigation Network
+    Object Outline Pen Physics Ping Plane Pointer Pose Projector Quaternion Random Ray Rect Renderer
+    Resolution Resources Rigidbody Scene Screen Scrollbar Security Selectable Sensor Shader Shadow Skybox
+    Slider Snapping Social Space Sprite Subsystem Terrain Text Texture Time Toggle Touch Touchscreen
+    Transform Tree Types Vector2 Vector3 Vector4 AnimationClip AnimationEvent ContactPair ContactPoint
+    GameObject InputAction InputValue JointDrive JointSpring PlayerInput RaycastHit TerrainData TerrainLayer
+    UnityEvent WheelCollider WheelHit WindZone
+""".split()  # noqa: SIM905
+
+
+def compile_csharp(folder, *arguments):
+    """As Unity does it: as C# 9, against .NET Standard 2.1."""
+    compilers = sorted(DOTNET.glob("sdk/*/Roslyn/bincore/csc.dll"))
+    if not compilers:
+        missing("There is no .NET 8 SDK. Set DOTNET_ROOT to its folder.")
+    standard = next(DOTNET.glob("packs/NETStandard.Library.Ref/2.1*/ref/*/netstandard.dll"))
+    command = [
+        DOTNET / "dotnet",
+        compilers[-1],
+        "-langversion:9",
+        "-warnaserror",
+        f"-r:{standard}",
+        *arguments,
+    ]
+    run = subprocess.run(command, cwd=folder, env=QUIET, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout
 
 
 @pytest.fixture(scope="module")
 def game(tmp_path_factory):
-    """A delivered project. Its client is compiled as Unity does it: as C# 9, against .NET Standard 2.1."""
-    compilers = sorted(DOTNET.glob("sdk/*/Roslyn/bincore/csc.dll"))
-    if not compilers:
-        missing("There is no .NET 8 SDK. Set DOTNET_ROOT to its folder.")
+    """A delivered project, with its client compiled."""
     folder = tmp_path_factory.mktemp("unity") / "my game"
     subprocess.run([sys.executable, "-m", "crumple", "deliver", "unity", folder], check=True)
-    standard = next(DOTNET.glob("packs/NETStandard.Library.Ref/2.1*/ref/*/netstandard.dll"))
-    csc = [DOTNET / "dotnet", compilers[-1], "-langversion:9", "-warnaserror", f"-r:{standard}"]
-    for arguments in (
-        ["-t:library", "-out:Client.dll", *(folder / PACKAGE / "Client").glob("*.cs")],
-        ["-r:Client.dll", "-out:Driver.dll", Path(__file__).with_name("unity") / "Driver.cs"],
-    ):
-        subprocess.run([*csc, *arguments], cwd=folder, env=QUIET, check=True)
+    compile_csharp(folder, "-t:library", "-out:Client.dll", *(folder / PACKAGE / "Client").glob("*.cs"))
+    compile_csharp(
+        folder, "-r:Client.dll", "-out:Driver.dll", Path(__file__).with_name("unity") / "Driver.cs"
+    )
     (folder / "Driver.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": RUNTIME}))
     return folder
 
@@ -71,6 +101,55 @@ def test_every_asset_has_a_guid_of_its_own_and_the_scenes_name_scripts_that_exis
     scenes = {path.stem: path.read_text() for path in found if path.suffix == ".unity"}
     scripts = {name: assets[re.search(r"m_Script: .*guid: (\w+)", text)[1]] for name, text in scenes.items()}
     assert scripts == {"Derby": "DerbySample.cs", "HostPhysics": "HostPhysicsSample.cs"}
+
+
+def test_no_public_type_is_ambiguous_in_a_script_that_uses_unitys_and_dotnets_namespaces(tmp_path):
+    declared = r"^    public (?:\w+ )*?(?:class|struct|interface|enum) (\w+)"
+    ours = {name for path in ADD_ON.rglob("*.cs") for name in re.findall(declared, path.read_text(), re.M)}
+    assert {"CrumpleWorld", "Frame", "Json"} <= ours
+    namespaces = [
+        "System",
+        *(f"System.{name}" for name in SYSTEM_NAMESPACES.split()),
+        "UnityEngine",
+        "Crumple",
+    ]
+    lines = [f"using {name};" for name in namespaces]
+    for namespace, names in (("UnityEngine", UNITY_TYPES), ("Crumple", ours)):
+        lines += [f"namespace {namespace} {{ public class {name} {{}} }}" for name in names]
+    lines += [f"public class Uses{name} : {name} {{}}" for name in ours]
+    (tmp_path / "Script.cs").write_text("\n".join(lines))
+    compile_csharp(tmp_path, "-t:library", "Script.cs")
+
+
+def test_every_renderer_gets_a_material_that_a_build_keeps():
+    """Unity's own default material, and shaders that no asset uses, are left out of a URP build."""
+    sources = {path.name: path.read_text() for path in ADD_ON.rglob("*.cs")}
+    makers = r"CreatePrimitive|AddComponent<\w*Renderer>|Shader\.Find"
+    assert [name for name, text in sources.items() for _ in re.findall(makers, text)] == ["CrumpleModels.cs"]
+    assert "renderer.sharedMaterial = ShapeMaterial;" in sources["CrumpleModels.cs"]
+    assert "CrumpleModels.ShapeMaterial" in sources["BuildMaterials.cs"]
+
+
+@pytest.mark.parametrize("source", ["delivered", "served"])
+def test_an_imported_vehicle_and_a_level_are_found(game, tmp_path, source):
+    project, file = town.project(tmp_path / "town"), "models/my van.glb"
+    name, _ = town.vehicle(project)
+    level, folder = (
+        World.from_project(project).service(Level),
+        tmp_path / "Assets/StreamingAssets/CrumpleModels",
+    )
+    expected = [(tmp_path / "imported.glb").read_bytes(), level.model(), (project / file).read_bytes()]
+    if source == "delivered":
+        deliver("unity", tmp_path, project)
+        # Marked, to tell them from the server's. A name with no hash may be stale, so the server's counts.
+        for index, delivered in enumerate((f"{name}.glb", f"{level.model_name()}.glb")):
+            expected[index] += b"delivered"
+            (folder / delivered).write_bytes((folder / delivered).read_bytes() + b"delivered")
+        (folder / file).write_bytes(b"stale")
+    report = play(game, "Models", project=str(project), folder=str(folder), file=file)
+    assert list(map(base64.b64decode, report["models"])) == expected
+    assert report["order"] == ["scene", "frame"]
+    assert report["unknown"][0] == "refused"
 
 
 def test_the_scripted_crash_gives_the_digest_and_events_of_the_run_in_process(game, tmp_path):

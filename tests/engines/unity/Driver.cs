@@ -165,7 +165,7 @@ static class Driver
         client.FrameReceived += frame => Note("received", frame.Tick);
         client.FrameReceived += playhead.Add;
         playhead.Reached += frame => Note("reached", frame.Tick);
-        client.Send(new Input { Actions = { ["vehicle.throttle"] = 1 } });
+        client.Send(new InputMessage { Actions = { ["vehicle.throttle"] = 1 } });
         Until(session, () =>
         {
             playhead.Advance(clock.Elapsed.TotalSeconds, client.Scene.Hz);
@@ -200,6 +200,25 @@ static class Driver
     }
 
     static void Notes() => report["notes"] = ModelNotes.Read(File.ReadAllBytes(plan["model"].AsString()));
+
+    /// <summary>Reads the models of the first scene while that is being announced, as the stage does.</summary>
+    static void Models()
+    {
+        var session = new Session(Options(lockstep: true, host: false), new ClientOptions { Seat = false });
+        var folder = plan["folder"].AsString();
+        session.Connected += (client, _) =>
+        {
+            client.FrameReceived += _ => Note("order", "frame");
+            client.SceneChanged += scene =>
+            {
+                foreach (var model in new[] { scene.Actors[0].Model, scene.Landscape.Level.Model, plan["file"].AsString() })
+                    Note("models", Convert.ToBase64String(ModelFiles.Read(model, folder, client)));
+                Try("unknown", () => ModelFiles.Read("lorry", folder, client));
+                Note("order", "scene");
+            };
+        };
+        using (session) Until(session, () => report.Has("order"));
+    }
 
     static void Echo()
     {

@@ -32,11 +32,8 @@ namespace Crumple.Samples
 
         void Describe(VehicleAdvice advice) => news = $"Health {advice.Health:0}    Power {advice.Power:P0}    Steering {advice.Steering:P0}";
 
-        static void Block(Vector3 middle, Vector3 size)
-        {
-            var block = GameObject.CreatePrimitive(PrimitiveType.Cube).transform;
-            (block.position, block.localScale) = (middle, size);
-        }
+        static void Block(Vector3 middle, Vector3 size) =>
+            CrumpleModels.Shape(PrimitiveType.Cube, null, middle, size, Color.grey).gameObject.AddComponent<BoxCollider>();
 
         static CrumpleHostVehicle Car(CrumpleWorld world, Vector3 at, float degrees)
         {

@@ -16,6 +16,14 @@ _SCALARS = {"string": "string", "float": "double", "int": "long", "bool": "bool"
 _FLOAT = shapes.Scalar("float")
 _STRUCTS: dict[Shape, str] = {shapes.Fixed((_FLOAT,) * 3): "Vec3", shapes.Fixed((_FLOAT,) * 4): "Quat"}
 _FLAGS = {name: value for name, value in vars(frame).items() if name.isupper() and isinstance(value, int)}
+_RENAMED = {
+    "Input": "InputMessage",
+    "Pose": "PropPose",
+    "Scene": "SceneInfo",
+    "Switch": "SwitchMessage",
+    "Terrain": "TerrainInfo",
+}
+"""Records whose names UnityEngine or System has too, which would be ambiguous in a game's scripts."""
 _VALUE_TYPES = ("double", "long", "bool", *_STRUCTS.values())
 
 
@@ -41,6 +49,10 @@ def csharp() -> str:
         *_block("namespace Crumple.Wire", [*classes, *_block("public static class Codec", codec)]),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _class_name(record: str) -> str:
+    return _RENAMED.get(record, record)
 
 
 def _block(head: str, body: list[str]) -> list[str]:
@@ -70,7 +82,7 @@ def _fields(record: Layout) -> list[tuple[str, Member]]:
     """Each member but the tag, with its C# name, which may not be that of its class."""
     named = [(member.key[0].upper() + member.key[1:], member) for member in record.members]
     return [
-        (f"{name}Value" if name == record.name else name, member)
+        (f"{name}Value" if name == _class_name(record.name) else name, member)
         for name, member in named
         if not record.tag or member.key != record.tag[0]
     ]
@@ -83,7 +95,7 @@ def _class(wire: Wire, record: Layout) -> list[str]:
         if member.required and isinstance(member.shape, shapes.ListOf | shapes.MapOf):
             start = " = new()"
         body.append(f"public {_type(member.shape)} {name}{start};")
-    head = f"public sealed class {record.name}"
+    head = f"public sealed class {_class_name(record.name)}"
     if record.name in wire.client:
         head += " : IClientMessage"
         body.append("public Json ToJson() => Codec.Write(this);")
@@ -92,14 +104,15 @@ def _class(wire: Wire, record: Layout) -> list[str]:
 
 
 def _reader(wire: Wire, record: Layout) -> list[str]:
-    body = [f"var record = new {record.name}();"]
+    kind = _class_name(record.name)
+    body = [f"var record = new {kind}();"]
     for name, member in _fields(record):
         key = json.dumps(member.key)
         if member.required:
             body.append(f"record.{name} = {_read(wire, member.shape, f'json.Need({key})')};")
         else:
             body.append(f"if (json.Has({key})) record.{name} = {_read(wire, member.shape, f'json[{key}]')};")
-    return _block(f"public static {record.name} Read{record.name}(Json json)", [*body, "return record;"])
+    return _block(f"public static {kind} Read{record.name}(Json json)", [*body, "return record;"])
 
 
 def _writer(record: Layout) -> list[str]:
@@ -113,7 +126,7 @@ def _writer(record: Layout) -> list[str]:
         elif not member.required and member.default is None:
             line = f"if (record.{name} != null) {line}"
         body.append(line)
-    return _block(f"public static Json Write({record.name} record)", [*body, "return json;"])
+    return _block(f"public static Json Write({_class_name(record.name)} record)", [*body, "return json;"])
 
 
 def _item(shape: shapes.Fixed | shapes.ListOf) -> Shape:
@@ -133,7 +146,7 @@ def _type(shape: Shape) -> str:
         case shapes.MapOf(value):
             return f"Dictionary<string, {_type(value)}>"
         case shapes.Named(name):
-            return name
+            return _class_name(name)
         case shapes.OneOf():
             return "object"
         case shapes.Nullable(inner):

@@ -35,12 +35,12 @@ namespace Crumple
         bool announcing;
 
         public Welcome Welcome { get; private set; }
-        public Scene Scene { get; private set; }
+        public SceneInfo Scene { get; private set; }
         public Status Status { get; private set; }
         /// <summary>Why the connection ended. Null while it is open.</summary>
         public CrumpleException Failure { get; private set; }
 
-        public event Action<Scene> SceneChanged;
+        public event Action<SceneInfo> SceneChanged;
         public event Action<Frame> FrameReceived;
         /// <summary>A subscribed event: an object with "topic" and the event's fields.</summary>
         public event Action<Json> EventReceived;
@@ -93,17 +93,28 @@ namespace Crumple
         /// <summary>Replaces the static geometry, and gives its number of triangles.</summary>
         public long SetGeometry(Geometry geometry) => Request<Result>(geometry, geometry.Id = ++lastId).Value.AsLong();
 
+        /// <summary>The GLB of a model that a scene names. It raises no events, so it is safe while a scene is being built.</summary>
+        public byte[] Model(string name) =>
+            Convert.FromBase64String(Unwrap<Result>(Exchange(new ModelRequest { Id = ++lastId, Name = name }, lastId)).Value.AsString());
+
         public Stepped Step(Step step) => Request<Stepped>(step, step.Id = ++lastId);
 
         public void Dispose() => Fail(new CrumpleException("closed", "This client has been closed."));
 
         T Request<T>(IClientMessage request, long id)
         {
-            Send(request);
-            var answer = Await(message => id == ((message as Result)?.Id ?? (message as Stepped)?.Id ?? (message as Problem)?.Id));
+            var answer = Exchange(request, id);
             Announce();
-            return answer is Problem problem ? throw new CrumpleException(problem.Code, problem.Message) : (T)answer;
+            return Unwrap<T>(answer);
         }
+
+        object Exchange(IClientMessage request, long id)
+        {
+            Send(request);
+            return Await(message => id == ((message as Result)?.Id ?? (message as Stepped)?.Id ?? (message as Problem)?.Id));
+        }
+
+        static T Unwrap<T>(object answer) => answer is Problem problem ? throw new CrumpleException(problem.Code, problem.Message) : (T)answer;
 
         object Await(Predicate<object> wanted)
         {

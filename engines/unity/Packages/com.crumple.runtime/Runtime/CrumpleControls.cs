@@ -36,7 +36,7 @@ namespace Crumple
             // A new status may mean a new player, who holds nothing yet.
             if (sentTo != client.Status) sent.Clear();
             sentTo = client.Status;
-            var message = new Wire.Input();
+            var message = new InputMessage();
             foreach (var action in client.Status.Actions)
             {
                 if (!Actions.TryGetValue(action.Name, out var read)) continue;

@@ -3,16 +3,26 @@ using System.Collections.Generic;
 using System.IO;
 using System.Threading.Tasks;
 using GLTFast;
+using GLTFast.Materials;
 using UnityEngine;
 
 namespace Crumple
 {
-    /// <summary>Loads each delivered model once, with glTFast, and hands out copies.</summary>
+    /// <summary>Loads each model once, with glTFast, and hands out copies.</summary>
     public sealed class CrumpleModels : IDisposable
     {
-        static readonly int BaseColour = Shader.PropertyToID("baseColorFactor");
+        const float ShapeRoughness = 0.9f;
 
         readonly Dictionary<string, Task<(GltfImport Import, Json Notes)>> loads = new();
+        readonly CrumpleWorld world;
+
+        /// <summary>Models that were not delivered are asked of the world's server.</summary>
+        public CrumpleModels(CrumpleWorld world) => this.world = world;
+
+        public static string Folder => Path.Combine(Application.streamingAssetsPath, "CrumpleModels");
+
+        /// <summary>For whatever has no model. A primitive's own material exists only in the editor under URP and HDRP.</summary>
+        public static Material ShapeMaterial => MaterialGenerator.GetDefaultMaterialGenerator().GetDefaultMaterial();
 
         /// <summary>Builds a model under `parent`, and gives its <see cref="ModelNotes"/>. Null if it is missing, or `parent` has gone.</summary>
         public async Task<Json> Copy(string model, Transform parent)
@@ -20,6 +30,8 @@ namespace Crumple
             if (model == null) return null;
             if (!loads.TryGetValue(model, out var load)) load = loads[model] = Load(model);
             var (import, notes) = await load;
+            // The next connection may have it.
+            if (import == null) loads.Remove(model);
             if (import == null || parent == null) return null;
             return await import.InstantiateMainSceneAsync(parent) && parent != null ? notes : null;
         }
@@ -28,7 +40,7 @@ namespace Crumple
         public static void Paint(Transform model, Color colour)
         {
             var block = new MaterialPropertyBlock();
-            block.SetColor(BaseColour, colour);
+            block.SetColor(MaterialProperty.BaseColor, colour);
             foreach (var renderer in model.GetComponentsInChildren<Renderer>(true))
             {
                 var materials = renderer.sharedMaterials;
@@ -45,13 +57,36 @@ namespace Crumple
             var shape = GameObject.CreatePrimitive(type);
             UnityEngine.Object.DestroyImmediate(shape.GetComponent<Collider>());
             var block = new MaterialPropertyBlock();
-            block.SetColor("_Color", colour);
-            block.SetColor("_BaseColor", colour);
-            shape.GetComponent<Renderer>().SetPropertyBlock(block);
+            block.SetColor(MaterialProperty.BaseColor, colour);
+            block.SetFloat(MaterialProperty.Metallic, 0);
+            block.SetFloat(MaterialProperty.RoughnessFactor, ShapeRoughness);
+            var renderer = shape.GetComponent<Renderer>();
+            renderer.sharedMaterial = ShapeMaterial;
+            renderer.SetPropertyBlock(block);
             shape.transform.SetParent(parent, false);
             (shape.transform.localPosition, shape.transform.localScale) = (middle, scale);
             return shape.transform;
         }
+
+        /// <summary>Of the meshes under `model`, in its own axes.</summary>
+        public static Bounds BoundsOf(Transform model)
+        {
+            var corners = new List<Vector3>();
+            foreach (var filter in model.GetComponentsInChildren<MeshFilter>(true))
+            {
+                var box = filter.sharedMesh.bounds;
+                for (var corner = 0; corner < 8; corner++)
+                {
+                    var point = box.min + Vector3.Scale(box.size, new Vector3(corner & 1, corner >> 1 & 1, corner >> 2));
+                    corners.Add(model.InverseTransformPoint(filter.transform.TransformPoint(point)));
+                }
+            }
+            return corners.Count == 0 ? new Bounds(Vector3.zero, Vector3.one) : GeometryUtility.CalculateBounds(corners.ToArray(), Matrix4x4.identity);
+        }
+
+        /// <summary>Scales a model, and stands the middle of its bounds' floor on its parent's origin.</summary>
+        public static void Stand(Transform model, Bounds bounds, Vector3 scale) =>
+            (model.localScale, model.localPosition) = (scale, -Vector3.Scale(new Vector3(bounds.center.x, bounds.min.y, bounds.center.z), scale));
 
         public static Transform Child(Transform parent, string name)
         {
@@ -67,23 +102,22 @@ namespace Crumple
             foreach (var load in started) (await load).Import?.Dispose();
         }
 
-        static async Task<(GltfImport, Json)> Load(string model)
+        async Task<(GltfImport, Json)> Load(string model)
         {
-            var name = model.EndsWith(".glb", StringComparison.Ordinal) ? model : model + ".glb";
-            var path = Path.Combine(Application.streamingAssetsPath, "CrumpleModels", name);
             // With no pauses, so that a copy is whole before its parent can be destroyed.
             var import = new GltfImport(deferAgent: new UninterruptedDeferAgent());
+            var reason = "glTFast refused it.";
             try
             {
-                var bytes = File.ReadAllBytes(path);
+                var bytes = ModelFiles.Read(model, Folder, world.Client);
                 var notes = ModelNotes.Read(bytes);
-                if (await import.Load(bytes, new Uri(path))) return (import, notes);
+                if (await import.Load(bytes, importSettings: new ImportSettings { GenerateMipMaps = true })) return (import, notes);
             }
             catch (Exception error) when (error is IOException or CrumpleException)
             {
-                Debug.LogWarning(error.Message);
+                reason = error.Message;
             }
-            Debug.LogWarning($"Crumple cannot read the model {path}. `crumple deliver unity` writes it.");
+            Debug.LogWarning($"Crumple cannot read the model {model}: {reason}");
             import.Dispose();
             return (null, null);
         }

@@ -1,15 +1,17 @@
 using System.Collections.Generic;
 using Crumple.Wire;
+using GLTFast.Materials;
 using UnityEngine;
 using UnityEngine.Rendering;
-using Terrain = Crumple.Wire.Terrain;
 
 namespace Crumple
 {
-    /// <summary>A plain picture of a scene's ground, water, walls, ramps, props and boost pads.</summary>
+    /// <summary>A plain picture of a scene's level, ground, water, walls, ramps, props and boost pads.</summary>
     public sealed class CrumpleScenery : MonoBehaviour
     {
         const float Horizon = 3000, Layer = 0.02f;
+        /// <summary>Bare metal, which is glTF's default, is black where there is nothing to reflect.</summary>
+        const float MaxLevelMetallic = 0.2f;
         static readonly Dictionary<string, string> Colours = new()
         {
             ["asphalt"] = "#55575c", ["concrete"] = "#c4c1b8", ["dirt"] = "#a07c56", ["grass"] = "#62873f", ["sand"] = "#d6bf8a",
@@ -18,22 +20,16 @@ namespace Crumple
         };
 
         readonly Dictionary<string, Transform> solids = new(), pads = new();
-        readonly List<(Transform Prop, Vector3 From, Quaternion Facing, Wire.Pose To)> moves = new();
+        readonly List<(Transform Prop, Vector3 From, Quaternion Facing, PropPose To)> moves = new();
         readonly List<Mesh> meshes = new();
 
-        internal void Build(Scene scene, bool withLevel, CrumpleModels models)
+        internal void Build(SceneInfo scene, bool withLevel, CrumpleModels models)
         {
             if (withLevel && !scene.Space) LayGround(scene.Terrain);
             if (withLevel && scene.Landscape.Water is { } water) Slab(transform, "water", false, Horizon, Horizon, (float)water.Level);
-            if (withLevel && scene.Landscape.Level is { } level)
-            {
-                var holder = CrumpleModels.Child(transform, "Level");
-                holder.SetPositionAndRotation(level.Offset.ToUnity(), Conversions.Yaw(level.Yaw));
-                holder.localScale = Vector3.one * (float)level.Scale;
-                _ = models.Copy(level.Model, holder);
-            }
+            if (withLevel && scene.Landscape.Level is { } level) AddLevel(level, models);
             foreach (var solid in scene.Solids)
-                if (withLevel || !solid.Fixed) solids[solid.Id] = Place(solid);
+                if (withLevel || !solid.Fixed) solids[solid.Id] = Place(solid, models);
             foreach (var pad in scene.Pads)
             {
                 pads[pad.Id] = Slab(transform, "pad", true, pad.Big ? 2.6f : 1.6f, pad.Big ? 2.6f : 1.6f, 0);
@@ -63,7 +59,25 @@ namespace Crumple
 
         void OnDestroy() => meshes.ForEach(Destroy);
 
-        void LayGround(Terrain terrain)
+        async void AddLevel(LevelModel level, CrumpleModels models)
+        {
+            var holder = CrumpleModels.Child(transform, "Level");
+            holder.SetPositionAndRotation(level.Offset.ToUnity(), Conversions.Yaw(level.Yaw));
+            holder.localScale = Vector3.one * (float)level.Scale;
+            if (await models.Copy(level.Model, holder) == null) return;
+            foreach (var renderer in holder.GetComponentsInChildren<Renderer>())
+                foreach (var material in renderer.sharedMaterials)
+                {
+                    if (material == null) continue;
+                    // Triangles collide from both sides, so none may be an invisible wall from behind.
+                    material.SetFloat(MaterialProperty.Cull, (float)CullMode.Off);
+                    material.SetFloat(MaterialProperty.CullMode, (float)CullMode.Off);
+                    if (material.HasFloat(MaterialProperty.Metallic))
+                        material.SetFloat(MaterialProperty.Metallic, Mathf.Min(material.GetFloat(MaterialProperty.Metallic), MaxLevelMetallic));
+                }
+        }
+
+        void LayGround(TerrainInfo terrain)
         {
             var ground = CrumpleModels.Child(transform, "Ground");
             var middle = new Vec3(terrain.Center[0], 0, terrain.Center[1]).ToUnity();
@@ -84,7 +98,7 @@ namespace Crumple
             ground.SetPositionAndRotation(Vector3.up * (float)terrain.Height, Quaternion.FromToRotation(Vector3.up, normal));
         }
 
-        void Hills(Transform shape, Terrain terrain)
+        void Hills(Transform shape, TerrainInfo terrain)
         {
             var (rows, columns) = (terrain.Heights.Count, terrain.Heights[0].Count);
             var (vertices, triangles) = (new List<Vector3>(), new List<int>());
@@ -98,16 +112,26 @@ namespace Crumple
             Reshape(shape, vertices, triangles);
         }
 
-        Transform Place(Solid solid)
+        Transform Place(Solid solid, CrumpleModels models)
         {
             var (holder, size) = (CrumpleModels.Child(transform, solid.Id), solid.Size.ToSize());
             holder.SetPositionAndRotation(solid.At.ToUnity(), solid.Rotation.ToUnity());
             var shape = CrumpleModels.Shape(PrimitiveType.Cube, holder, Vector3.up * (size.y / 2), size, Colour(solid.Material));
+            if (solid.Model != null) ReplaceWithModel(shape, solid, models);
             if (solid.Shape != "ramp") return holder;
             var cube = shape.GetComponent<MeshFilter>().sharedMesh;
             var wedge = new List<Vector3>(cube.vertices).ConvertAll(corner => corner.z < 0 ? new Vector3(corner.x, -0.5f, corner.z) : corner);
             Reshape(shape, wedge, new List<int>(cube.triangles));
             return holder;
+        }
+
+        static async void ReplaceWithModel(Transform shape, Solid solid, CrumpleModels models)
+        {
+            var model = CrumpleModels.Child(shape.parent, "Model");
+            if (await models.Copy(solid.Model, model) == null) return;
+            var (bounds, size) = (CrumpleModels.BoundsOf(model), solid.Size.ToSize());
+            CrumpleModels.Stand(model, bounds, new Vector3(size.x / bounds.size.x, size.y / bounds.size.y, size.z / bounds.size.z));
+            shape.gameObject.SetActive(false);
         }
 
         void Reshape(Transform shape, List<Vector3> vertices, List<int> triangles)

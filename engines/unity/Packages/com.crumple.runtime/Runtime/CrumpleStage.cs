@@ -18,9 +18,9 @@ namespace Crumple
         /// <summary>By entity, the transforms of Unity's own that vehicles are drawn on.</summary>
         public readonly Dictionary<string, Transform> Anchors = new();
 
-        readonly CrumpleModels models = new();
         readonly Dictionary<string, Dictionary<string, Json>> variables = new();
         CrumpleWorld world;
+        CrumpleModels models;
         CrumpleScenery scenery;
         Playhead playhead;
         double hz;
@@ -52,6 +52,7 @@ namespace Crumple
         void Awake()
         {
             world = GetComponent<CrumpleWorld>();
+            models = new CrumpleModels(world);
             world.SceneChanged += Show;
             world.FrameReceived += frame => playhead?.Add(frame);
         }
@@ -84,7 +85,7 @@ namespace Crumple
             scenery.Draw(blend);
         }
 
-        void Show(Scene scene)
+        void Show(SceneInfo scene)
         {
             playhead?.Flush();
             (playhead, hz) = (new Playhead(), scene.Hz);

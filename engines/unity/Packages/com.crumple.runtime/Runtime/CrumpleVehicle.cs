@@ -56,6 +56,12 @@ namespace Crumple
                 var across = found["root"].Has("keepShape") && found["root"]["keepShape"].AsBool() ? size.z / own.z : size.x / own.x;
                 model.localScale = new Vector3(across, across, size.z / own.z);
             }
+            else
+            {
+                var bounds = CrumpleModels.BoundsOf(model);
+                var across = size.x / bounds.size.x;
+                CrumpleModels.Stand(model, bounds, new Vector3(across, across, size.z / bounds.size.z));
+            }
             CrumpleModels.Paint(model, colour);
             foreach (var node in model.GetComponentsInChildren<Transform>())
                 (parts[node.name], rests[node.name]) = (node, node.localRotation);

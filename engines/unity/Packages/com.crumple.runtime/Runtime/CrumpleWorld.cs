@@ -32,7 +32,7 @@ namespace Crumple
         public event Action<CrumpleException> Failed;
         /// <summary>The topic, and the event's fields, in Crumple's axes.</summary>
         public event Action<string, Json> EventReceived;
-        public event Action<Scene> SceneChanged;
+        public event Action<SceneInfo> SceneChanged;
         public event Action<Frame> FrameReceived;
         /// <summary>Before each step in lockstep, to add to it.</summary>
         public event Action<Step> Stepping;
