@@ -1,22 +1,42 @@
 """The engine-free C++ client of a delivered Unreal plug-in, against real servers."""
 
+import io
 import json
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+import trimesh
 from engines.clients import answering, ends, missing
+from model_variants import public_model
+from PIL import Image
 
+from crumple.content import gltf
+from crumple.content.models import import_vehicle
+from crumple.frontends.deliver import deliver
 from crumple.frontends.wire.cpp import cpp
-from engines import crash
+from engines import crash, town
 
 pytestmark = pytest.mark.xdist_group("unreal")
 
 ADD_ON = Path(__file__).parents[2] / "engines" / "unreal"
 SOURCE = Path("Plugins/Crumple/Source/Crumple")
-AS_UNREAL_BUILDS = ["-std=c++17", "-fno-exceptions", "-fno-rtti", "-Wall", "-Wextra", "-Wshadow", "-Werror"]
+BUILD_RULES = (ADD_ON / SOURCE / "Crumple.Build.cs").read_text()
+# A module that names no standard gets its project's, which may be C++17.
+STANDARD = (re.findall(r"CppStandard = CppStandardVersion\.Cpp(\d+);", BUILD_RULES) or ["17"])[0]
+AS_UNREAL_BUILDS = [
+    f"-std=c++{STANDARD}",
+    "-fno-exceptions",
+    "-fno-rtti",
+    "-Wall",
+    "-Wextra",
+    "-Wshadow",
+    "-Werror",
+]
 CRASH_PROJECT = str(crash.PROJECT)
 
 
@@ -54,6 +74,93 @@ def running():
 
 def test_the_generated_messages_are_current():
     assert (ADD_ON / SOURCE / "Public/CrumpleClient/Wire.h").read_text() == cpp()
+
+
+def sources():
+    return {path.name: path.read_text() for path in (ADD_ON / SOURCE).rglob("*") if path.is_file()}
+
+
+def test_all_that_the_module_uses_of_the_standard_library_is_in_the_standard_that_it_asks_for(game):
+    text = "\n".join(sources().values())
+    lines = sorted(set(re.findall(r"^#include <\w+>$", text, re.M)))
+    lines += [
+        f"using {name};"
+        for name in sorted(set(re.findall(r"std::\w+", text)) - {"std::chrono", "std::this_thread"})
+    ]
+    assert "using std::erase_if;" in lines
+    (game / "Names.cpp").write_text("\n".join(lines))
+    subprocess.run(["g++", *AS_UNREAL_BUILDS, "-fsyntax-only", "Names.cpp"], cwd=game, check=True)
+
+
+def test_the_module_reads_only_what_a_cooked_build_has():
+    files = sources()
+    [reader] = [text for text in files.values() if "GetSectionFromStaticMesh" in text]
+    assert "if (!Source->bAllowCPUAccess) return;" in reader.split("GetSectionFromStaticMesh")[0]
+    assert "TriMeshGeometries" in reader
+    plug_ins = json.loads((ADD_ON / "Plugins/Crumple/Crumple.uplugin").read_text())["Plugins"]
+    # Only the assets that a constructor finds are cooked.
+    assets = re.findall(r'^(.*)TEXT\("/(\w+)/', "\n".join(files.values()), re.M)
+    assert all("ConstructorHelpers::FObjectFinder" in line for line, _ in assets)
+    assert {root for _, root in assets} - {one["Name"] for one in plug_ins} == {"Engine"}
+
+
+@pytest.mark.parametrize("source", ["delivered", "served"])
+def test_an_imported_vehicle_and_a_level_are_built(game, tmp_path, source):
+    project = town.project(tmp_path / "town")
+    if source == "delivered":
+        deliver("unreal", tmp_path, project)
+    report = play(game, "Models", project=str(project), folder=str(tmp_path / "Plugins/Crumple/Models"))
+    assert report["atOnce"] == [source == "delivered"]
+    assert "lorry" in report["unknown"][0]
+    assert len(report["vehicle"][0]["corners"]) == 3 * town.vehicle(project)[1]
+    assert report["scale"][0] == pytest.approx([1, 1, 1], abs=0.01)
+    wheels = {name: (x > 0, y > 0, steers) for name, (x, y, _), _, steers in report["wheels"]}
+    assert len(wheels) == 4
+    assert (wheels["Wheel_FL"], wheels["Wheel_RR"]) == ((True, False, True), (False, True, False))
+    assert all(hub[2] == pytest.approx(radius, abs=1) for _, hub, radius, _ in report["wheels"])
+    [(offset, (*axis, w), scale)] = report["place"]
+    rotation = trimesh.transformations.quaternion_matrix([w, *axis])[:3, :3]
+    town.assert_is_the_level(scale * np.array(report["level"][0]["corners"]) @ rotation.T + offset)
+
+
+def assert_reads_as_python_does(model, path):
+    """The same triangles, wound to face the way that their normals do."""
+    expected = np.concatenate(
+        [
+            node.placed(one)[one.triangles[:: -1 if mirrored else 1, :: -1 if mirrored else 1].ravel()]
+            for node in gltf.read_gltf(path).nodes
+            for mirrored in [np.linalg.det(node.world) < 0]
+            for one in node.primitives
+        ]
+    )
+    corners, normals = np.array(model["corners"]), np.array(model["normals"])
+    assert corners == pytest.approx(expected, abs=1e-4)
+    facing = np.cross(corners[1::3] - corners[::3], corners[2::3] - corners[::3])
+    assert (np.einsum("ij,ij->i", facing, normals[::3]) >= 0).mean() > 0.98
+
+
+def test_a_model_keeps_its_transforms_textures_and_colours_and_a_bad_index_is_refused(game, tmp_path):
+    Image.new("RGB", (2, 2)).save(png := io.BytesIO(), "PNG")
+    material = gltf.Material("Sign", (0.5, 0.25, 1, 1), gltf.Texture(png.getvalue(), "image/png"))
+    uvs, colours = np.array([[0, 0], [1, 0], [0, 0.5]]), np.eye(3)
+    sign = gltf.Primitive(np.eye(3), np.array([[0, 1, 2]]), uvs=uvs, colours=colours, material=material)
+    good, bad = tmp_path / "good.glb", tmp_path / "bad.glb"
+    good.write_bytes(gltf.write_glb([gltf.Node("Sign", primitives=[sign]), *town.level_nodes()]))
+    bad.write_bytes(
+        gltf.write_glb([gltf.Node(primitives=[gltf.Primitive(np.eye(3), np.array([[0, 1, 3]]))])])
+    )
+    model, problem = play(game, "Files", paths=[str(good), str(bad)])["models"]
+    assert_reads_as_python_does(model, good)
+    assert model["sections"][0] == ["Sign", [0.5, 0.25, 1], "PNG", uvs.tolist(), colours.tolist()]
+    assert "damaged" in problem
+
+
+@pytest.mark.parametrize("name", ["kenney_truck", "sketchbook_car"])
+def test_other_peoples_models_are_read_both_imported_and_as_they_are(game, tmp_path, name):
+    paths = [public_model(name), tmp_path / "imported.glb"]
+    paths[1].write_bytes(import_vehicle(paths[0]).glb)
+    for model, path in zip(play(game, "Files", paths=list(map(str, paths)))["models"], paths, strict=True):
+        assert_reads_as_python_does(model, path)
 
 
 def test_the_scripted_crash_gives_the_digest_and_events_of_the_run_in_process(game):

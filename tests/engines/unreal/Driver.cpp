@@ -6,8 +6,7 @@
 #include <iostream>
 #include <iterator>
 
-#include "CrumpleClient/Model.h"
-#include "CrumpleClient/Session.h"
+#include "CrumpleClient/ModelCache.h"
 
 using namespace Crumple;
 
@@ -166,6 +165,63 @@ static void Model()
 	}
 }
 
+static FJson Describe(const FModelData& Model)
+{
+	std::vector<FTriple> Origins, Corners, Normals;
+	std::vector<FJson> Sections;
+	for (const FModelNode& Node : Model.Nodes)
+	{
+		Origins.push_back(Add(Node.Offset, Node.Parent < 0 ? FTriple{} : Origins[Node.Parent]));
+		for (const FMeshSection& Section : Node.Sections)
+		{
+			const std::string Image = Section.Image < 0 ? "" : Model.Images[Section.Image].substr(1, 3);
+			Sections.push_back(FJson::Array({Section.Material, Write(Section.Colour), Image, Write(Section.UVs), Write(Section.VertexColours)}));
+			for (const std::uint32_t Index : Section.Indices)
+			{
+				Corners.push_back(FromUnreal::Position(Add(Origins.back(), Section.Vertices[Index])));
+				Normals.push_back(FromUnreal::Direction(Section.Normals[Index]));
+			}
+		}
+	}
+	return FJson::Object({{"corners", Write(Corners)}, {"normals", Write(Normals)}, {"sections", Write(Sections)}});
+}
+
+static void Files()
+{
+	for (const FJson& Path : Plan["paths"].Items())
+	{
+		std::string Bytes;
+		NativeSystem().Load(Path.AsString(), Bytes);
+		FModelData Data;
+		const std::string Problem = ReadModel(Bytes, Data);
+		Note("models", Problem.empty() ? Describe(Data) : FJson(Problem));
+	}
+}
+
+/** Asks for the models of the first scene as it arrives, as the actor does. */
+static void Models(FSession& Session)
+{
+	FModelCache Cache;
+	Cache.Folder = Plan["folder"].AsString();
+	Session.OnScene = [&](const FScene& Scene)
+	{
+		Cache.Get(Session, *Scene.Actors[0].Model, [Actor = Scene.Actors[0]](const FModelData* Data, const std::string&)
+		{
+			Note("vehicle", Describe(*Data));
+			Note("scale", Write(BodyScale(*Data, Actor)));
+			for (const FWheelMount& Wheel : WheelMounts(*Data, Actor)) Note("wheels", FJson::Array({Wheel.Node, Write(Wheel.Hub), Wheel.Radius, Wheel.bSteers}));
+		});
+		const FLevelModel& Level = *Scene.Landscape.Level;
+		Cache.Get(Session, Level.Model, [](const FModelData* Data, const std::string&) { Note("level", Describe(*Data)); });
+		Note("place", FJson::Array({Write(Level.Offset), Write(LevelRotation(Level)), Level.Scale}));
+		Note("atOnce", Report.count("vehicle") && Report.count("level"));
+		Cache.Get(Session, "lorry", [](const FModelData*, const std::string& Problem) { Note("unknown", Problem); });
+	};
+	Begin(Session);
+	while (Session.CurrentState() == ESessionState::Connected && !Report.count("unknown")) Session.Poll(0.02);
+	Session.Stop();
+}
+
 static void Echo()
 {
 	for (const FJson& Text : Plan["texts"].Items())
@@ -189,6 +245,8 @@ int main(int, char** Words)
 	if (Scenario == "Host") Host(Session);
 	if (Scenario == "Recover") Recover(Session);
 	if (Scenario == "Model") Model();
+	if (Scenario == "Files") Files();
+	if (Scenario == "Models") Models(Session);
 	if (Scenario == "Echo") Echo();
 	std::cout << Write(Report).Dump() << std::endl;
 }

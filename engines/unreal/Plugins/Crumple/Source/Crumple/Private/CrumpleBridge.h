@@ -4,7 +4,6 @@
 #include "CoreMinimal.h"
 #include "CrumpleClient/Model.h"
 
-class UMaterialInterface;
 class UProceduralMeshComponent;
 class USceneComponent;
 
@@ -30,5 +29,6 @@ inline FTransform InUnreal(const FTriple& Metres, const FTurn& Rotation)
 
 FString PluginPath(const FString& Relative);
 UProceduralMeshComponent* AddMesh(USceneComponent* Parent);
-void AddPatch(UProceduralMeshComponent* Mesh, const FPatch& Patch, UMaterialInterface* Material, const FLinearColor& Colour);
+/** With all that is attached below it. */
+void DestroyTree(USceneComponent* Root);
 }

@@ -1,6 +1,5 @@
 #include "CrumpleBridge.h"
 #include "Interfaces/IPluginManager.h"
-#include "Materials/MaterialInstanceDynamic.h"
 #include "Misc/Paths.h"
 #include "Modules/ModuleManager.h"
 #include "ProceduralMeshComponent.h"
@@ -22,16 +21,11 @@ UProceduralMeshComponent* Crumple::AddMesh(USceneComponent* Parent)
 	return Mesh;
 }
 
-void Crumple::AddPatch(UProceduralMeshComponent* Mesh, const FPatch& Patch, UMaterialInterface* Material, const FLinearColor& Colour)
+void Crumple::DestroyTree(USceneComponent* Root)
 {
-	TArray<FVector> Corners, Normals;
-	TArray<int32> Triangles;
-	for (const FTriple& Corner : Patch.Corners) Triangles.Add(Corners.Add(Vector(Corner)));
-	for (const FTriple& Normal : Patch.Normals) Normals.Add(Vector(Normal));
-	const int32 Section = Mesh->GetNumSections();
-	Mesh->CreateMeshSection(Section, Corners, Triangles, Normals, TArray<FVector2D>(), TArray<FColor>(), TArray<FProcMeshTangent>(), false);
-	if (!Material) return;
-	UMaterialInstanceDynamic* Tinted = UMaterialInstanceDynamic::Create(Material, Mesh);
-	Tinted->SetVectorParameterValue(TEXT("Color"), Colour);
-	Mesh->SetMaterial(Section, Tinted);
+	if (!IsValid(Root)) return;
+	TArray<USceneComponent*> Below;
+	Root->GetChildrenComponents(true, Below);
+	for (USceneComponent* Child : Below) Child->DestroyComponent();
+	Root->DestroyComponent();
 }

@@ -4,10 +4,8 @@
 #include <algorithm>
 
 #include "CrumpleBridge.h"
-#include "CrumpleClient/System.h"
 #include "CrumpleWorld.h"
 #include "Kismet/GameplayStatics.h"
-#include "ProceduralMeshComponent.h"
 
 using Crumple::InUnreal;
 using Crumple::Narrow;
@@ -45,67 +43,68 @@ void UCrumpleVehicleComponent::EndPlay(const EEndPlayReason::Type Reason)
 
 USceneComponent* UCrumpleVehicleComponent::FindNode(const FString& Node) const { return Nodes.FindRef(Node); }
 
-void UCrumpleVehicleComponent::Dress(const Crumple::FActor& InActor, UMaterialInterface* Material)
+void UCrumpleVehicleComponent::ShowActor(const Crumple::FActor& InActor, ACrumpleWorld& Source)
 {
-	if (InActor.Id == Described.Id && InActor.Model == Described.Model && InActor.Colour == Described.Colour && InActor.Size == Described.Size) return;
+	const bool bSame = InActor.Id == Described.Id && InActor.Model == Described.Model && InActor.Colour == Described.Colour && InActor.Size == Described.Size;
+	if (bSame && !bModelMissing) return;
 	Described = InActor;
-	for (const auto& Node : Nodes)
+	bModelMissing = false;
+	if (!bBuildModel) return UseOwnComponents();
+	const std::string Name = Described.Model.value_or("saloon");
+	Source.LoadModel(Name, this, [this, Name, &Source](const Crumple::FModelData* Model)
 	{
-		if (bBuildModel) Node.Value->DestroyComponent();
-	}
-	Nodes.Empty();
-	Hinges.Empty();
-	if (!bBuildModel)
-	{
-		for (USceneComponent* Own : TInlineComponentArray<USceneComponent*>(GetOwner()))
-		{
-			const FString Node = Own->GetName();
-			Nodes.Add(Node, Own);
-			if (Node.StartsWith(TEXT("Door_"))) Hinges.Add(Node, FHinge{FVector::UpVector, Node.EndsWith(TEXT("L")) ? CrumpleDoorOpensRadians : -CrumpleDoorOpensRadians});
-		}
-		return;
-	}
-	FString Path = Crumple::PluginPath(TEXT("Models/") + Wide(Described.Model.value_or("saloon")));
-	if (!Path.EndsWith(TEXT(".glb"))) Path += TEXT(".glb");
-	Crumple::FModelData Model;
-	std::string Bytes;
-	const std::string Problem = Crumple::NativeSystem().Load(Narrow(Path), Bytes) ? Crumple::ReadModel(Bytes, Model) : "There is no such file.";
-	if (!Problem.empty())
-	{
-		UE_LOG(LogCrumple, Warning, TEXT("A box stands in for %s. %s"), *Path, *Wide(Problem));
-		Model.Size = Crumple::ToUnreal::Size(Described.Size);
-		Model.Nodes.emplace_back().Patches = {Crumple::SolidPatch(Described.Size, false)};
-		Model.Nodes[0].Patches[0].Material = "paint";
-	}
-	BuildModel(Model, Material);
+		if (Name != Described.Model.value_or("saloon")) return;
+		bModelMissing = !Model;
+		if (Model) BuildModel(*Model, Source);
+		else BuildModel(Crumple::BoxModel(Described.Size), Source);
+	});
 }
 
-void UCrumpleVehicleComponent::BuildModel(const Crumple::FModelData& Model, UMaterialInterface* Material)
+void UCrumpleVehicleComponent::UseOwnComponents()
 {
+	Nodes.Empty();
+	Hinges.Empty();
+	Wheels = Crumple::WheelMounts({}, Described);
+	for (USceneComponent* Own : TInlineComponentArray<USceneComponent*>(GetOwner()))
+	{
+		const FString Node = Own->GetName();
+		Nodes.Add(Node, Own);
+		if (Node.StartsWith(TEXT("Door_"))) Hinges.Add(Node, FHinge{FVector::UpVector, Node.EndsWith(TEXT("L")) ? CrumpleDoorOpensRadians : -CrumpleDoorOpensRadians});
+	}
+}
+
+void UCrumpleVehicleComponent::BuildModel(const Crumple::FModelData& Model, ACrumpleWorld& Source)
+{
+	for (USceneComponent* Old : Built) Old->DestroyComponent();
+	Built.Empty();
+	Nodes.Empty();
+	Hinges.Empty();
 	const FLinearColor Paint(FColor::FromHex(Wide(Described.Colour)));
-	TArray<USceneComponent*> Made;
-	for (const Crumple::FModelNode& Node : Model.Nodes)
+	for (USceneComponent* Made : Source.BuildModel(Model, this, &Paint))
 	{
-		UProceduralMeshComponent* Mesh = Crumple::AddMesh(Node.Parent < 0 ? this : Made[Node.Parent]);
-		Mesh->SetRelativeLocation(Crumple::Vector(Node.Offset));
-		for (const Crumple::FPatch& Patch : Node.Patches)
-		{
-			Crumple::AddPatch(Mesh, Patch, Material, Patch.Material == "paint" ? Paint : FLinearColor(Crumple::Vector(Patch.Colour)));
-		}
+		const Crumple::FModelNode& Node = Model.Nodes[Built.Add(Made)];
+		Nodes.Add(Wide(Node.Name), Made);
 		if (Node.HingeAngle != 0) Hinges.Add(Wide(Node.Name), FHinge{Crumple::Vector(Node.HingeAxis).GetSafeNormal(), Node.HingeAngle});
-		Nodes.Add(Wide(Node.Name), Mesh);
-		Made.Add(Mesh);
 	}
-	const FVector Stretch = Crumple::Vector(Crumple::ToUnreal::Size(Described.Size)) / Crumple::Vector(Model.Size);
-	Made[0]->SetRelativeScale3D(FVector(Stretch.X, Stretch.Y, Stretch.Y));
-	for (const Crumple::FWheelPlace& Place : Described.Wheels)
+	const FVector Scale = Crumple::Vector(Crumple::BodyScale(Model, Described));
+	Built[0]->SetRelativeTransform(FTransform(FQuat::Identity, -Crumple::Vector(Model.Origin) * Scale, Scale));
+	Wheels = Crumple::WheelMounts(Model, Described);
+	for (const Crumple::FWheelMount& Mount : Wheels)
 	{
-		USceneComponent* Wheel = FindNode(Wide(Crumple::WheelNode(Place)));
-		if (!Wheel || Model.WheelRadius <= 0) continue;
-		// Out of the body, whose stretch would make it oval.
+		USceneComponent* Wheel = FindNode(Wide(Mount.Node));
+		if (!Wheel) continue;
 		Wheel->AttachToComponent(this, FAttachmentTransformRules::KeepRelativeTransform);
-		Wheel->SetRelativeScale3D(FVector(Place.Radius * Crumple::CentimetresPerMetre / Model.WheelRadius));
+		Wheel->SetRelativeTransform(FTransform(FQuat::Identity, Crumple::Vector(Mount.Hub), FVector(Mount.Scale)));
 	}
+	// A model from the server arrives after the first condition.
+	for (const auto& Fault : Faults) ShowPart(Fault.Key);
+}
+
+void UCrumpleVehicleComponent::ShowPart(const FString& Part)
+{
+	const FString State = Faults.FindRef(Part);
+	const bool bGone = State == TEXT("detached") || (State == TEXT("broken") && Part.StartsWith(TEXT("Glass")));
+	if (USceneComponent* Node = FindNode(Part)) Node->SetVisibility(!bGone, true);
 }
 
 void UCrumpleVehicleComponent::Follow(const Crumple::FVehicleFrame& InMotion, const Crumple::FFrame& Frame)
@@ -148,15 +147,14 @@ void UCrumpleVehicleComponent::PlaceAt(const FTransform& Place)
 void UCrumpleVehicleComponent::PoseWheels(float DeltaSeconds)
 {
 	RolledCentimetres += FVector::DotProduct(InUnreal(Motion.Vel), GetForwardVector()) * DeltaSeconds;
-	for (std::size_t Index = 0; Index < Described.Wheels.size(); ++Index)
+	for (const Crumple::FWheelMount& Mount : Wheels)
 	{
-		const Crumple::FWheelPlace& Place = Described.Wheels[Index];
-		USceneComponent* Wheel = FindNode(Wide(Crumple::WheelNode(Place)));
+		USceneComponent* Wheel = FindNode(Wide(Mount.Node));
 		if (!Wheel) continue;
-		const double Lift = 2 * Index < Motion.Wheels.size() ? static_cast<double>(Motion.Wheels[2 * Index]) * CrumpleCentimetresPerMillimetre : 0;
-		const FQuat Steered(FVector::UpVector, Place.bSteers ? Motion.Steer : 0);
-		const FQuat Spun(FVector::RightVector, RolledCentimetres / (Place.Radius * Crumple::CentimetresPerMetre));
-		Wheel->SetRelativeLocationAndRotation(InUnreal(Place.At) + FVector::UpVector * Lift, Steered * Spun);
+		const double Lift = 2 * Mount.Index < Motion.Wheels.size() ? static_cast<double>(Motion.Wheels[2 * Mount.Index]) * CrumpleCentimetresPerMillimetre : 0;
+		const FQuat Steered(FVector::UpVector, Mount.bSteers ? Motion.Steer : 0);
+		const FQuat Spun(FVector::RightVector, RolledCentimetres / Mount.Radius);
+		Wheel->SetRelativeLocationAndRotation(Crumple::Vector(Mount.Hub) + FVector::UpVector * Lift, Steered * Spun);
 	}
 }
 
@@ -172,8 +170,7 @@ void UCrumpleVehicleComponent::Apply(const Crumple::FCondition& Condition)
 	{
 		const FString State = Faults.FindRef(Part.Key);
 		if (State == Before.FindRef(Part.Key)) continue;
-		const bool bGone = State == TEXT("detached") || (State == TEXT("broken") && Part.Key.StartsWith(TEXT("Glass")));
-		if (USceneComponent* Node = FindNode(Part.Key)) Node->SetVisibility(!bGone, true);
+		ShowPart(Part.Key);
 		OnFault.Broadcast(Part.Key, State);
 	}
 	if (std::exchange(Stage, Wide(Condition.Stage)) != Wide(Condition.Stage)) OnStageChanged.Broadcast(Stage);

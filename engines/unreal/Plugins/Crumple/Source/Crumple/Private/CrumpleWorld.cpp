@@ -3,6 +3,7 @@
 
 #include "CrumpleBridge.h"
 #include "CrumpleVehicleComponent.h"
+#include "Engine/Texture2D.h"
 #include "Engine/World.h"
 #include "Materials/MaterialInterface.h"
 #include "UObject/ConstructorHelpers.h"
@@ -21,13 +22,21 @@ ACrumpleWorld::ACrumpleWorld()
 	PrimaryActorTick.TickGroup = TG_PostPhysics;
 	RootComponent = CreateDefaultSubobject<USceneComponent>(TEXT("Root"));
 	static ConstructorHelpers::FObjectFinder<UMaterialInterface> Plain(TEXT("/Engine/BasicShapes/BasicShapeMaterial.BasicShapeMaterial"));
+	// A packaged game cannot compile a material. Paper2D's are lit and two-sided, and take a texture.
+	static ConstructorHelpers::FObjectFinder<UMaterialInterface> Textured(TEXT("/Paper2D/OpaqueLitSpriteMaterial.OpaqueLitSpriteMaterial"));
+	static ConstructorHelpers::FObjectFinder<UMaterialInterface> Masked(TEXT("/Paper2D/MaskedLitSpriteMaterial.MaskedLitSpriteMaterial"));
+	static ConstructorHelpers::FObjectFinder<UTexture2D> White(TEXT("/Engine/EngineResources/WhiteSquareTexture.WhiteSquareTexture"));
 	Material = Plain.Object;
+	TexturedMaterial = Textured.Object;
+	MaskedMaterial = Masked.Object;
+	WhiteTexture = White.Object;
 	VehicleClass = AActor::StaticClass();
 }
 
 void ACrumpleWorld::BeginPlay()
 {
 	Super::BeginPlay();
+	Models.Folder = Narrow(Crumple::PluginPath(TEXT("Models")));
 	Crumple::FSessionOptions Options;
 	for (const FString& Word : ServerCommand) Options.Server.Command.push_back(Narrow(Word));
 	for (const FString& Word : ServerArguments) Options.Server.Arguments.push_back(Narrow(Word));

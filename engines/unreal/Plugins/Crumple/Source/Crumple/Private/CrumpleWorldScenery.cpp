@@ -1,37 +1,64 @@
-// What the server shows in the level, and what the level makes solid in the server.
-#include "Components/StaticMeshComponent.h"
+// What the server shows in the level.
 #include "CrumpleBridge.h"
 #include "CrumpleVehicleComponent.h"
 #include "CrumpleWorld.h"
-#include "Engine/StaticMesh.h"
 #include "Engine/World.h"
-#include "EngineUtils.h"
-#include "KismetProceduralMeshLibrary.h"
 #include "ProceduralMeshComponent.h"
 
-using Crumple::InCrumple;
 using Crumple::InUnreal;
 using Crumple::Wide;
 
 void ACrumpleWorld::ShowScene(const Crumple::FScene& Scene)
 {
 	for (const Crumple::FActor& Actor : Scene.Actors) ShowActor(Actor);
-	for (const auto& Drawn : Scenery) Drawn.Value->DestroyComponent();
+	for (const auto& Drawn : Scenery) Crumple::DestroyTree(Drawn.Value);
 	Scenery.Empty();
-	if (!bDrawScenery || bHostPhysics) return;
-	const auto Draw = [this](const std::string& Id, const Crumple::FPatch& Patch, const FTransform& Place, const FLinearColor& Colour)
+	const bool bDraws = bDrawScenery && !bHostPhysics;
+	ShowLevel(bDraws && Scene.Landscape.Level ? &*Scene.Landscape.Level : nullptr);
+	if (!bDraws) return;
+	for (const Crumple::FSolid& Solid : Scene.Solids) ShowSolid(Solid);
+	if (Scene.bSpace) return;
+	const FLinearColor Earth(0.16f, 0.12f, 0.08f);
+	UProceduralMeshComponent* Ground = Crumple::AddMesh(RootComponent);
+	AddSection(Ground, Crumple::GroundMesh(Scene.Terrain), Earth);
+	Ground->SetWorldTransform(FTransform::Identity);
+	Scenery.Add(FString(), Ground);
+}
+
+void ACrumpleWorld::ShowLevel(const Crumple::FLevelModel* Level)
+{
+	if (!Level || Level->Model != LevelModel)
 	{
-		UProceduralMeshComponent* Mesh = Crumple::AddMesh(RootComponent);
-		Crumple::AddPatch(Mesh, Patch, Material, Colour);
-		Mesh->SetWorldTransform(Place);
-		Scenery.Add(Wide(Id), Mesh);
-	};
-	const FLinearColor Earth(0.16f, 0.12f, 0.08f), Concrete(0.45f, 0.45f, 0.43f), Loose(0.8f, 0.3f, 0.04f);
-	if (!Scene.bSpace) Draw("", Crumple::GroundPatch(Scene.Terrain), FTransform::Identity, Earth);
-	for (const Crumple::FSolid& Solid : Scene.Solids)
-	{
-		Draw(Solid.Id, Crumple::SolidPatch(Solid.Size, Solid.Shape == "ramp"), InUnreal(Solid.At, Solid.Rotation), Solid.bFixed ? Concrete : Loose);
+		Crumple::DestroyTree(LevelRoot);
+		LevelRoot = Level ? Crumple::AddMesh(RootComponent) : nullptr;
+		LevelModel = Level ? Level->Model : std::string();
+		if (!Level) return;
+		LoadModel(Level->Model, LevelRoot, [this](const Crumple::FModelData* Model)
+		{
+			if (Model) BuildModel(*Model, LevelRoot, nullptr);
+			else LevelModel.clear();  // The next scene tries again.
+		});
 	}
+	FTransform Place = InUnreal(Level->Offset, Crumple::LevelRotation(*Level));
+	Place.SetScale3D(FVector(Level->Scale));
+	LevelRoot->SetWorldTransform(Place);
+}
+
+void ACrumpleWorld::ShowSolid(const Crumple::FSolid& Solid)
+{
+	const FLinearColor Concrete(0.45f, 0.45f, 0.43f), Loose(0.8f, 0.3f, 0.04f), Colour = Solid.bFixed ? Concrete : Loose;
+	UProceduralMeshComponent* Mesh = Crumple::AddMesh(RootComponent);
+	AddSection(Mesh, Crumple::SolidMesh(Solid.Size, Solid.Shape == "ramp"), Colour);
+	Mesh->SetWorldTransform(InUnreal(Solid.At, Solid.Rotation));
+	Scenery.Add(Wide(Solid.Id), Mesh);
+	if (!Solid.Model) return;
+	LoadModel(*Solid.Model, Mesh, [this, Mesh, Colour, Size = Crumple::Vector(Crumple::ToUnreal::Size(Solid.Size))](const Crumple::FModelData* Model)
+	{
+		if (!Model) return;
+		const FVector Scale = Size / Crumple::Vector(Model->Size);
+		Mesh->ClearAllMeshSections();
+		BuildModel(*Model, Mesh, &Colour)[0]->SetRelativeTransform(FTransform(FQuat::Identity, -Crumple::Vector(Model->Origin) * Scale, Scale));
+	});
 }
 
 void ACrumpleWorld::ShowActor(const Crumple::FActor& Actor)
@@ -55,7 +82,7 @@ void ACrumpleWorld::ShowActor(const Crumple::FActor& Actor)
 		}
 		Vehicle->Entity = Wide(Actor.Id);
 	}
-	Vehicle->Dress(Actor, Material);
+	Vehicle->ShowActor(Actor, *this);
 }
 
 void ACrumpleWorld::ShowFrame(const Crumple::FFrame& Frame)
@@ -82,54 +109,4 @@ void ACrumpleWorld::ShowFrame(const Crumple::FFrame& Frame)
 		if (UProceduralMeshComponent* Mesh = Scenery.FindRef(Wide(Prop.Id))) Mesh->SetWorldTransform(InUnreal(Prop.At, Prop.Rotation));
 	}
 	for (const Crumple::FEffect& Effect : Frame.Effects) OnEffect.Broadcast(Wide(Effect.Kind), Wide(Effect.Entity), InUnreal(Effect.At), Effect.Strength);
-}
-
-static Crumple::FStaticBox CrumpleBoxOf(const UStaticMeshComponent& Component)
-{
-	const FBox Bounds = Component.GetStaticMesh()->GetBoundingBox();
-	const FTransform& Place = Component.GetComponentTransform();
-	Crumple::FStaticBox Box;
-	Box.Centre = InCrumple(Place.TransformPosition(Bounds.GetCenter()));
-	// At least a centimetre, so that a flat plane can be a floor.
-	Box.Size = Crumple::FromUnreal::Size(Crumple::Triple((Bounds.GetSize() * Place.GetScale3D().GetAbs()).ComponentMax(FVector::OneVector)));
-	Box.Rotation = InCrumple(Place.GetRotation());
-	return Box;
-}
-
-static void CrumpleAddTriangles(const UStaticMeshComponent& Component, Crumple::FGeometry& Geometry)
-{
-	UStaticMesh* Source = Component.GetStaticMesh();
-	for (int32 Section = 0; Section < Source->GetNumSections(0); ++Section)
-	{
-		TArray<FVector> Corners, Normals;
-		TArray<int32> Triangles;
-		TArray<FVector2D> Coordinates;
-		TArray<FProcMeshTangent> Tangents;
-		UKismetProceduralMeshLibrary::GetSectionFromStaticMesh(Source, 0, Section, Corners, Triangles, Normals, Coordinates, Tangents);
-		if (Triangles.IsEmpty()) continue;
-		Crumple::FStaticMesh& Mesh = Geometry.Meshes.emplace_back();
-		for (const int32 Index : Triangles) Mesh.Triangles.push_back(Index);
-		for (const FVector& Corner : Corners)
-		{
-			for (const double Metres : InCrumple(Component.GetComponentTransform().TransformPosition(Corner))) Mesh.Vertices.push_back(Metres);
-		}
-	}
-}
-
-void ACrumpleWorld::SendGeometry()
-{
-	Crumple::FGeometry Geometry;
-	for (TActorIterator<AActor> Actor(GetWorld()); Actor; ++Actor)
-	{
-		const bool bBox = Actor->ActorHasTag(TEXT("CrumpleBox"));
-		if (!bBox && !Actor->ActorHasTag(TEXT("CrumpleMesh"))) continue;
-		for (const UStaticMeshComponent* Component : TInlineComponentArray<UStaticMeshComponent*>(*Actor))
-		{
-			if (!Component->GetStaticMesh()) continue;
-			if (bBox) Geometry.Boxes.push_back(CrumpleBoxOf(*Component));
-			else CrumpleAddTriangles(*Component, Geometry);
-		}
-	}
-	bSentGeometry |= !Geometry.Boxes.empty() || !Geometry.Meshes.empty();
-	if (bSentGeometry) Session.Request(Geometry);
 }

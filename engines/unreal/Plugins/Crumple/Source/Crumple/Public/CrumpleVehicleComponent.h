@@ -8,7 +8,6 @@
 #include "CrumpleVehicleComponent.generated.h"
 
 class ACrumpleWorld;
-class UMaterialInterface;
 class UPrimitiveComponent;
 
 /** Binds its actor to one of Crumple's vehicles. Put it on the ground under the vehicle's middle, with +X forward. */
@@ -50,7 +49,7 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Crumple") void Drive(const FCrumpleCommand& Command);
 	UFUNCTION(BlueprintPure, Category = "Crumple") USceneComponent* FindNode(const FString& Node) const;
 
-	void Dress(const Crumple::FActor& InActor, UMaterialInterface* Material);
+	void ShowActor(const Crumple::FActor& InActor, ACrumpleWorld& Source);
 	void Follow(const Crumple::FVehicleFrame& InMotion, const Crumple::FFrame& Frame);
 	void Hear(const Crumple::FJson& Event);
 	void Apply(const Crumple::FCondition& Condition);
@@ -68,7 +67,9 @@ private:
 	UFUNCTION()
 	void HandleHit(UPrimitiveComponent* HitComponent, AActor* OtherActor, UPrimitiveComponent* OtherComponent, FVector NormalImpulse, const FHitResult& Hit);
 
-	void BuildModel(const Crumple::FModelData& Model, UMaterialInterface* Material);
+	void UseOwnComponents();
+	void BuildModel(const Crumple::FModelData& Model, ACrumpleWorld& Source);
+	void ShowPart(const FString& Part);
 	void PoseWheels(float DeltaSeconds);
 	void PlaceAt(const FTransform& Place);
 	/** Null unless the physics is Unreal's. */
@@ -76,6 +77,8 @@ private:
 
 	UPROPERTY(Transient) TObjectPtr<ACrumpleWorld> Link;
 	UPROPERTY(Transient) TMap<FString, TObjectPtr<USceneComponent>> Nodes;
+	/** Every component that `BuildModel` made. Nodes may share a name, or have none. */
+	UPROPERTY(Transient) TArray<TObjectPtr<USceneComponent>> Built;
 
 	struct FHinge
 	{
@@ -83,7 +86,10 @@ private:
 		double Angle;
 	};
 	TMap<FString, FHinge> Hinges;
+	std::vector<Crumple::FWheelMount> Wheels;
 	Crumple::FActor Described;
+	/** The model could not be had, so the next scene tries again. */
+	bool bModelMissing = false;
 	Crumple::FVehicleFrame Motion;
 	FTransform From, To;
 	int64 LastTick = -1;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "CoreMinimal.h"
-#include "CrumpleClient/Session.h"
+#include "CrumpleClient/ModelCache.h"
 #include "CrumpleTypes.h"
 #include "GameFramework/Actor.h"
 
@@ -10,6 +10,7 @@
 class UCrumpleVehicleComponent;
 class UMaterialInterface;
 class UProceduralMeshComponent;
+class UTexture2D;
 
 /** One to a level. It runs the server for as long as play lasts, and keeps the level in step with it. */
 UCLASS()
@@ -34,14 +35,18 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") bool bHostPhysics = false;
 	/** Take the player's vehicle, which SetAction then drives. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") bool bSeat = true;
-	/** Draw the project's ground, walls and props. Ignored with host physics. */
+	/** Draw the project's level, ground, walls and props. Ignored with host physics. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") bool bDrawScenery = true;
 	/** For OnEvent, beside those of the vehicles' own delegates. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") TArray<FString> Topics;
 	/** Spawned for each vehicle that no component claims. It is given a vehicle component if it has none. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") TSubclassOf<AActor> VehicleClass;
-	/** For all that is drawn in code. Its vector parameter "Color" is set. */
+	/** For plain surfaces. Its vector parameter "Color" is set. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") TObjectPtr<UMaterialInterface> Material;
+	/** For the level, and for surfaces with a texture or vertex colours. Its texture "SpriteTexture" is set, to be multiplied by the vertex colour. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") TObjectPtr<UMaterialInterface> TexturedMaterial;
+	/** The same, where the texture's alpha cuts holes. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") TObjectPtr<UMaterialInterface> MaskedMaterial;
 
 	UPROPERTY(BlueprintAssignable, Category = "Crumple") FCrumpleConnected OnConnected;
 	UPROPERTY(BlueprintAssignable, Category = "Crumple") FCrumpleProblem OnProblem;
@@ -60,6 +65,10 @@ public:
 
 	void Enlist(UCrumpleVehicleComponent* Vehicle);
 	void Dismiss(UCrumpleVehicleComponent* Vehicle);
+	/** `Then` is given null if the model cannot be had. It is not run once `Asker` has gone. */
+	void LoadModel(const std::string& Name, const UObject* Asker, TFunction<void(const Crumple::FModelData*)> Then);
+	/** A component for each of the model's nodes, in their order. `Paint` is null for a level, which is two-sided and has no livery. */
+	TArray<USceneComponent*> BuildModel(const Crumple::FModelData& Model, USceneComponent* Parent, const FLinearColor* Paint);
 
 	Crumple::FSession Session;
 	/** Commands and contacts gather here until the next step. */
@@ -76,15 +85,26 @@ private:
 	void Step(float DeltaSeconds);
 	void Advise(const Crumple::FAdvice& Advice);
 	void ShowScene(const Crumple::FScene& Scene);
+	void ShowLevel(const Crumple::FLevelModel* Level);
+	void ShowSolid(const Crumple::FSolid& Solid);
 	void ShowActor(const Crumple::FActor& Actor);
 	void ShowFrame(const Crumple::FFrame& Frame);
+	void AddSection(UProceduralMeshComponent* Mesh, const Crumple::FMeshSection& Section, const FLinearColor& Colour, UTexture2D* Texture = nullptr);
+	UTexture2D* TextureOf(const std::string& Image);
 	void Relay(const Crumple::FJson& Event);
 
 	UPROPERTY(Transient) TArray<TObjectPtr<UCrumpleVehicleComponent>> Vehicles;
 	/** The actors that were spawned here, by entity. */
 	UPROPERTY(Transient) TMap<FString, TObjectPtr<AActor>> StandIns;
 	UPROPERTY(Transient) TMap<FString, TObjectPtr<UProceduralMeshComponent>> Scenery;
+	/** It outlasts scenes, which change with every spawn. */
+	UPROPERTY(Transient) TObjectPtr<USceneComponent> LevelRoot;
+	UPROPERTY() TObjectPtr<UTexture2D> WhiteTexture;
+	/** By the address of an image in `Models`. */
+	UPROPERTY(Transient) TMap<uint64, TObjectPtr<UTexture2D>> Textures;
 
+	Crumple::FModelCache Models;
+	std::string LevelModel;
 	Crumple::FInput Held;
 	double OwedSeconds = 0;
 	int32 SpawnsInFlight = 0;

@@ -148,7 +148,8 @@ void FSession::RequestJson(FJson Message, FOnAnswer Then)
 	Message.Set("id", Id);
 	Pending[Id] = {SteadySeconds() + Options.AnswerSeconds, std::move(Then)};
 	FAnswer Refusal;
-	Refusal.Failure = State == ESessionState::Connected ? Queue(Message) : FFailure{"offline", "There is no connection to a server."};
+	// From the welcome on, so that the first scene's models can be asked for.
+	Refusal.Failure = bGreeted ? Queue(Message) : FFailure{"offline", "There is no connection to a server."};
 	if (Refusal.Failure) Answer(Id, Refusal);
 }
 

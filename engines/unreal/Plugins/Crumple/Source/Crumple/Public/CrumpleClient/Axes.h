@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 namespace Crumple
 {
@@ -13,6 +14,11 @@ using FTurn = std::array<double, 4>;
 inline constexpr double CentimetresPerMetre = 100;
 
 inline FTriple Scaled(const FTriple& Value, double Factor) { return {Value[0] * Factor, Value[1] * Factor, Value[2] * Factor}; }
+inline FTriple Add(const FTriple& A, const FTriple& B) { return {A[0] + B[0], A[1] + B[1], A[2] + B[2]}; }
+inline FTriple Subtract(const FTriple& A, const FTriple& B) { return Add(A, Scaled(B, -1)); }
+inline double Dot(const FTriple& A, const FTriple& B) { return A[0] * B[0] + A[1] * B[1] + A[2] * B[2]; }
+inline FTriple Cross(const FTriple& A, const FTriple& B) { return {A[1] * B[2] - A[2] * B[1], A[2] * B[0] - A[0] * B[2], A[0] * B[1] - A[1] * B[0]}; }
+inline FTriple Normalised(const FTriple& Value) { return Dot(Value, Value) > 0 ? Scaled(Value, 1 / std::sqrt(Dot(Value, Value))) : Value; }
 
 namespace ToUnreal
 {

@@ -1,43 +1,62 @@
-// Meshes in Unreal's axes and centimetres: the models that Crumple writes, the ground, and solids.
+// Models in Unreal's axes and centimetres, and how one is fitted to a vehicle.
 #pragma once
 
-#include "CrumpleClient/Axes.h"
-#include "CrumpleClient/Wire.h"
+#include "CrumpleClient/Mesh.h"
 
 namespace Crumple
 {
-/** Three corners for each triangle, clockwise when seen from outside in Unreal. */
-struct FPatch
-{
-	std::string Material;
-	FTriple Colour = {1, 1, 1};
-	std::vector<FTriple> Corners, Normals;
-};
-
+/** It is only offset from its parent: a file's rotations and scales are applied to the vertices. */
 struct FModelNode
 {
 	std::string Name;
 	/** An earlier node, or -1. */
 	int Parent = -1;
 	FTriple Offset{};
-	std::vector<FPatch> Patches;
+	std::vector<FMeshSection> Sections;
 	/** A door's hinge, and its angle in radians when fully open. */
 	FTriple HingeAxis{};
 	double HingeAngle = 0;
+	/** Of an imported wheel: the simulated corner, such as "FL", whose suspension moves it. */
+	std::string Follows;
+	double WheelRadius = 0;
+	bool bSteers = false;
 };
 
 struct FModelData
 {
+	/** The first is the root of all the others. */
 	std::vector<FModelNode> Nodes;
+	/** PNG or JPEG files. */
+	std::vector<std::string> Images;
+	/** As the file states it, or else of its bounds. */
 	FTriple Size{};
+	/** The point that goes under a vehicle's middle. */
+	FTriple Origin{};
 	double WheelRadius = 0;
+	bool bKeepShape = false;
 };
 
-/** Reads a .glb that Crumple wrote: unindexed triangles on nodes that are only moved. Gives the problem, if there is one. */
+/** A wheel's node, once it is taken out of the body, whose stretch would make it oval. */
+struct FWheelMount
+{
+	std::string Node;
+	/** Which of the actor's wheels it follows. */
+	std::size_t Index = 0;
+	FTriple Hub{};
+	double Radius = 0, Scale = 1;
+	bool bSteers = false;
+};
+
+/** Reads the triangles of a self-contained, uncompressed .glb. Gives the problem, if there is one. */
 CRUMPLE_API std::string ReadModel(std::string_view Bytes, FModelData& Out);
-/** Its origin is under its middle. A ramp rises toward +X. */
-CRUMPLE_API FPatch SolidPatch(const FTriple& SizeInMetres, bool bRamp);
-CRUMPLE_API FPatch GroundPatch(const FTerrain& Terrain);
-/** The model's node for a wheel, such as "Wheel_FL". */
+/** A painted box, for a vehicle whose model cannot be had. */
+CRUMPLE_API FModelData BoxModel(const FTriple& SizeInMetres);
+/** The scale that fits a model to a vehicle. */
+CRUMPLE_API FTriple BodyScale(const FModelData& Model, const FActor& Actor);
+/** An imported model's own wheels, or else one for each of the actor's, with a node such as "Wheel_FL". */
+CRUMPLE_API std::vector<FWheelMount> WheelMounts(const FModelData& Model, const FActor& Actor);
+/** The usual node for a wheel, such as "Wheel_FL". */
 CRUMPLE_API std::string WheelNode(const FWheelPlace& Wheel);
+/** The rotation of the project's level, in Crumple's axes. */
+inline FTurn LevelRotation(const FLevelModel& Level) { return {0, std::sin(Level.Yaw / 2), 0, std::cos(Level.Yaw / 2)}; }
 }
