@@ -26,7 +26,7 @@ namespace Crumple.Wire
     }
 
     /// <summary>Named actions of this client's own player. Each holds until it is sent again.</summary>
-    public sealed class Input : IClientMessage
+    public sealed class InputMessage : IClientMessage
     {
         public Dictionary<string, double> Actions = new();
         public long Sequence = 0;
@@ -41,7 +41,7 @@ namespace Crumple.Wire
     }
 
     /// <summary>Outside a match, change to the nearest free vehicle, or the nearest of one of `Status.types`.</summary>
-    public sealed class Switch : IClientMessage
+    public sealed class SwitchMessage : IClientMessage
     {
         public string To;
         public Json ToJson() => Codec.Write(this);
@@ -196,7 +196,7 @@ namespace Crumple.Wire
     /// <summary>Replaces the scene. A key frame follows.</summary>
     public sealed class SceneUpdate
     {
-        public Scene Scene;
+        public SceneInfo Scene;
     }
 
     public sealed class FrameUpdate
@@ -337,12 +337,12 @@ namespace Crumple.Wire
         public Vec3 At;
     }
 
-    public sealed class Scene
+    public sealed class SceneInfo
     {
         public string Name;
         public string Description;
         public long Hz;
-        public Terrain Terrain;
+        public TerrainInfo Terrain;
         public Venue Venue;
         public List<Solid> Solids = new();
         public List<Actor> Actors = new();
@@ -362,7 +362,7 @@ namespace Crumple.Wire
         public Dictionary<string, Dictionary<string, double>> Doors = new();
         public List<Refusal> Refusals = new();
         public List<Actor> Actors = new();
-        public List<Pose> Props = new();
+        public List<PropPose> Props = new();
         public List<Condition> Conditions = new();
         public List<Effect> Effects = new();
         public List<Shot> Shots = new();
@@ -434,7 +434,7 @@ namespace Crumple.Wire
     }
 
     /// <summary>A plane, a disc of one, or a heightmap.</summary>
-    public sealed class Terrain
+    public sealed class TerrainInfo
     {
         public string Material;
         public double Height;
@@ -573,7 +573,7 @@ namespace Crumple.Wire
     }
 
     /// <summary>Where a prop is.</summary>
-    public sealed class Pose
+    public sealed class PropPose
     {
         public string Id;
         public Vec3 At;
@@ -968,7 +968,7 @@ namespace Crumple.Wire
             return json;
         }
 
-        public static Json Write(Input record)
+        public static Json Write(InputMessage record)
         {
             var json = Json.Object();
             json["type"] = "input";
@@ -985,7 +985,7 @@ namespace Crumple.Wire
             return json;
         }
 
-        public static Json Write(Switch record)
+        public static Json Write(SwitchMessage record)
         {
             var json = Json.Object();
             json["type"] = "switch";
@@ -1322,9 +1322,9 @@ namespace Crumple.Wire
             return record;
         }
 
-        public static Scene ReadScene(Json json)
+        public static SceneInfo ReadScene(Json json)
         {
-            var record = new Scene();
+            var record = new SceneInfo();
             record.Name = json.Need("name").AsString();
             record.Description = json.Need("description").AsString();
             record.Hz = json.Need("hz").AsLong();
@@ -1433,9 +1433,9 @@ namespace Crumple.Wire
             return record;
         }
 
-        public static Terrain ReadTerrain(Json json)
+        public static TerrainInfo ReadTerrain(Json json)
         {
-            var record = new Terrain();
+            var record = new TerrainInfo();
             record.Material = json.Need("material").AsString();
             record.Height = json.Need("height").AsDouble();
             record.Slope = json.Need("slope").AsList(item0 => item0.AsDouble());
@@ -1585,9 +1585,9 @@ namespace Crumple.Wire
             return record;
         }
 
-        public static Pose ReadPose(Json json)
+        public static PropPose ReadPose(Json json)
         {
-            var record = new Pose();
+            var record = new PropPose();
             record.Id = json.Need("id").AsString();
             record.At = json.Need("at").AsVec3();
             record.Rotation = json.Need("rotation").AsQuat();
