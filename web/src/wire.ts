@@ -536,7 +536,6 @@ export interface Condition {
   dents: Dent[];
   parts: Record<string, string>;
   cause?: string | null;
-  labels?: Record<string, string>;
 }
 
 export interface Effect {

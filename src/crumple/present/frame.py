@@ -11,7 +11,6 @@ from pydantic import SerializeAsAny
 from crumple.core.record import Record
 from crumple.core.vectors import Quat, Vec
 from crumple.kits.play.knockout import Standing
-from crumple.kits.vehicle.components import fault_label
 from crumple.kits.vehicle.core import Dent
 from crumple.present.actors import Actor
 
@@ -136,12 +135,6 @@ class Condition(Record):
     """The state of each part that is not sound, by the name of its node in the model."""
     cause: str | None = None
     """Why it is a wreck, in words."""
-    labels: dict[str, str] = field(default_factory=dict)
-    """Each of `parts` in words, such as "Front left tyre flat"."""
-
-    def __post_init__(self) -> None:
-        # Derived here, so that frames read from an older replay have them too.
-        self.labels = {node: fault_label(node, state).capitalize() for node, state in self.parts.items()}
 
 
 EffectKind = Literal["impact", "explosion", "pickup", "repair", "respawn", "shield"]

@@ -1966,7 +1966,6 @@ class Condition:
 	var dents: Array[Dent]
 	var parts: Dictionary[String, String]
 	var cause: String
-	var labels: Dictionary[String, String]
 
 	static func from_json(json: Dictionary) -> Condition:
 		var made := Condition.new()
@@ -1987,8 +1986,6 @@ class Condition:
 			made.parts.assign(json["parts"])
 		if json.get("cause") != null:
 			made.cause = json["cause"]
-		if json.get("labels") != null:
-			made.labels.assign(json["labels"])
 		return made
 
 	func to_json() -> Dictionary:
@@ -2001,7 +1998,6 @@ class Condition:
 			"dents": dents,
 			"parts": parts,
 			"cause": CrumpleJson.text_or_null(cause),
-			"labels": labels,
 		}
 
 

@@ -39,15 +39,17 @@ def _command(session: Session, command: str, target: str, value: float | None = 
 
 def draw_engineering(buttons: Buttons, session: Session, view: EngineeringView) -> None:
     canvas = buttons.canvas
-    x, outputs_top = canvas.width - WIDTH + 16, canvas.height - 6 - _OUTPUT_ROW * _output_rows(view)
-    top = outputs_top - 4 - _ROW * len(view.systems)
+    x, top = canvas.width - WIDTH + 16, canvas.height - 16 - _ROW * len(view.systems)
+    outputs_top = top - 32 - _OUTPUT_ROW * _output_rows(view)
     canvas.box(x - 16, 0, WIDTH, canvas.height, SHEET)
     canvas.text(x, 30, "ENGINEERING", 26, ACCENT)
     canvas.text(x + _INNER, 32, "G closes", 14, DIM, "right")
-    _draw_deck(buttons, session, view, x, top - 150)
+    _draw_deck(buttons, session, view, x, outputs_top - 114)
     node = next((one for one in view.nodes if buttons.focus == f"node {one.id}"), None)
-    canvas.text(x, top - 76, fitted(_about(node), 17, _INNER), 17)
-    canvas.text(x, top - 55, "Choose a room to send a team. Again: more urgent, then cancel.", 14, DIM)
+    canvas.text(x, outputs_top - 40, fitted(_about(node), 17, _INNER), 17)
+    canvas.text(
+        x, outputs_top - 19, "Choose a room to send a team. Again: more urgent, then cancel.", 14, DIM
+    )
     free = view.coolant - sum(system.coolant for system in view.systems)
     for middle, heading in ((148, "POWER"), (250, f"COOLANT ({free:g} free)"), (338, "HEAT")):
         canvas.text(x + middle, top - 16, heading, 12, DIM, "centre")

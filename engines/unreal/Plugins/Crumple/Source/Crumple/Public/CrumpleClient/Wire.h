@@ -1190,7 +1190,6 @@ struct FCondition
 	std::vector<FDent> Dents{};
 	TByName<std::string> Parts{};
 	std::optional<std::string> Cause{};
-	TByName<std::string> Labels{};
 };
 
 inline bool Read(const FJson& Json, FCondition& Out)
@@ -1203,8 +1202,7 @@ inline bool Read(const FJson& Json, FCondition& Out)
 		&& ReadField(Json, "zones", Out.Zones, true)
 		&& ReadField(Json, "dents", Out.Dents, true)
 		&& ReadField(Json, "parts", Out.Parts, true)
-		&& ReadField(Json, "cause", Out.Cause, false)
-		&& ReadField(Json, "labels", Out.Labels, false);
+		&& ReadField(Json, "cause", Out.Cause, false);
 }
 
 /** Something to show and sound once. One incident makes one. */
