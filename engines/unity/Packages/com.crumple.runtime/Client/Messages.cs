@@ -591,7 +591,6 @@ namespace Crumple.Wire
         public List<Dent> Dents = new();
         public Dictionary<string, string> Parts = new();
         public string Cause;
-        public Dictionary<string, string> Labels = new();
     }
 
     /// <summary>Something to show and sound once. One incident makes one.</summary>
@@ -1605,7 +1604,6 @@ namespace Crumple.Wire
             record.Dents = json.Need("dents").AsList(item0 => ReadDent(item0));
             record.Parts = json.Need("parts").AsMap(item0 => item0.AsString());
             if (json.Has("cause")) record.Cause = json["cause"].IsNull ? null : json["cause"].AsString();
-            if (json.Has("labels")) record.Labels = json["labels"].AsMap(item0 => item0.AsString());
             return record;
         }
 
