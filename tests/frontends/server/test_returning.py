@@ -166,6 +166,23 @@ def test_a_guest_on_foot_gets_their_place_seat_and_bag_back(away_s):
         assert (after.vehicle, bags.items(after.player)) == (before.vehicle, bag)
 
 
+def test_a_driver_keeps_their_bag():
+    config = {"vehicle.traffic": {"cars": 0}}
+    world = World.from_project("city", config=config)
+    world.remove("vehicle.enter_exit")
+    bags = world.service("inventory.core")
+    with LiveGame(world) as game:
+        ann = join(game, ANN)
+        before = game.status(ann).player
+        bags.take("scrap", 7, before)
+        bag = bags.items(before)
+        game.leave(ann)
+        play(game, 0.1)
+        after = game.status(join(game, ANN)).player
+        assert after != before
+        assert bags.items(after) == bag
+
+
 @pytest.mark.parametrize("guest_first", [False, True])
 def test_the_host_gets_the_car_tagged_player_car(guest_first):
     world = car_world()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from crumple.core.errors import CrumpleError
 from crumple.frontends.server.allocation import best_vehicle, is_burning, lives, new_car
+from crumple.frontends.server.bags import read_bag, restore_bag
 from crumple.frontends.server.roaming import Roaming
 from crumple.frontends.server.show import Viewer
 from crumple.frontends.server.walkers import KEPT_S, Walkers
@@ -36,6 +37,8 @@ class Seat:
     vehicle: str | None = None
     """It may be a wreck, which the player boards once it is back."""
     last_driven: str | None = None
+    bag: dict[str, int] | None = None
+    """A driver's, until they return. `Walkers` keeps a person's."""
     left_at_s: float = 0.0
     """The world's time when its viewer last left."""
     held: dict[str, float] = field(default_factory=dict)
@@ -75,7 +78,7 @@ class Seats:
         self._called_you = world.service(Duelist).player_car() if world.has_service(Duelist) else None
         self._hosts_car = self._called_you or next(iter(self._vacated), None)
         for seat in (*self._seats.values(), *self._away.values()):
-            seat.player = seat.vehicle = seat.last_driven = None
+            seat.player = seat.vehicle = seat.last_driven = seat.bag = None
         if host := next((seat for viewer, seat in self._seats.items() if viewer.host), None):
             for seat in (*self._seats.values(), *self._away.values()):
                 seat.hosts = seat is host
@@ -94,7 +97,7 @@ class Seats:
             self._walkers.release(seat.player, reserve=returns)
         elif seat.vehicle:
             if seat.player:
-                self._vacated[seat.vehicle] = seat.player
+                self._vacated[seat.vehicle], seat.bag = seat.player, read_bag(self._world, seat.player)
             if seat.hosts or (viewer.host and not returns):
                 self._hosts_car = seat.vehicle
             seat.player = None
@@ -317,6 +320,8 @@ class Seats:
             if other.vehicle == vehicle:
                 other.vehicle = None
         seat.player = self._vacated.pop(vehicle, None) or self._world.spawn("player", tags=["hidden"])
+        restore_bag(self._world, seat.player, seat.bag)
+        seat.bag = None
         self._carry_over(seat)
         self._board(seat)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from crumple.core.errors import CrumpleError
 from crumple.core.vectors import Vec, vec
+from crumple.frontends.server.bags import read_bag, restore_bag
 from crumple.kits.play.character import Characters
 from crumple.kits.play.combat import Combat
 from crumple.kits.play.interaction import Interactions
-from crumple.kits.play.inventory import Inventory
 from crumple.kits.vehicle.core import Drive, Fleet, Health
 from crumple.kits.vehicle.enter_exit import Enter
 from crumple.physics import Bodies
@@ -36,7 +36,7 @@ class _Stored:
 
     at: Vec
     yaw: float
-    bag: dict[str, int]
+    bag: dict[str, int] | None
 
 
 class Walkers:
@@ -83,11 +83,7 @@ class Walkers:
         if stored is None:
             return person
         person = world.spawn("player", at=self._room_near(stored.at) or self._start(), yaw=stored.yaw)
-        if world.has_service(Inventory):
-            inventory = world.service(Inventory)
-            inventory.take_all(inventory.items(person), person)
-            for item, count in stored.bag.items():
-                inventory.give(item, count, person)
+        restore_bag(world, person, stored.bag)
         if vehicle and vehicle in world.service(Fleet).table and not world.service(Health).destroyed(vehicle):
             drive = world.service(Drive)
             left_there = math.dist(world.motion(vehicle).position, stored.at) < _TRIED_WITHIN_M
@@ -148,8 +144,7 @@ class Walkers:
     def _store(self, person: str) -> _Stored:
         world = self._world
         motion = world.motion(self.vehicle_of(person) or person)
-        bag = world.service(Inventory).items(person) if world.has_service(Inventory) else {}
-        return _Stored(vec(motion.position), motion.yaw, bag)
+        return _Stored(vec(motion.position), motion.yaw, read_bag(world, person))
 
     def _can_be_hurt(self, person: str) -> bool:
         return self._world.has_service(Combat) and person in self._world.service(Combat)
