@@ -5,6 +5,7 @@ import json
 import math
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -43,20 +44,19 @@ UNITY_TYPES = """
 """.split()  # noqa: SIM905
 
 
+def newtonsoft():
+    """The SDK's own copy, which stands in for Unity's package. Like that, it needs no newer .NET."""
+    return max(DOTNET.glob("sdk/*/Sdks/Microsoft.NET.Sdk/tools/net472/Newtonsoft.Json.dll"))
+
+
 def compile_csharp(folder, *arguments):
     """As Unity does it: as C# 9, against .NET Standard 2.1."""
     compilers = sorted(DOTNET.glob("sdk/*/Roslyn/bincore/csc.dll"))
     if not compilers:
         missing("There is no .NET 8 SDK. Set DOTNET_ROOT to its folder.")
-    standard = next(DOTNET.glob("packs/NETStandard.Library.Ref/2.1*/ref/*/netstandard.dll"))
-    command = [
-        DOTNET / "dotnet",
-        compilers[-1],
-        "-langversion:9",
-        "-warnaserror",
-        f"-r:{standard}",
-        *arguments,
-    ]
+    references = [newtonsoft(), *DOTNET.glob("packs/NETStandard.Library.Ref/2.1*/ref/*/*.dll")]
+    csc = [DOTNET / "dotnet", compilers[-1], "-langversion:9", "-warnaserror"]
+    command = [*csc, *(f"-r:{path}" for path in references), *arguments]
     run = subprocess.run(command, cwd=folder, env=QUIET, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
 
@@ -70,6 +70,7 @@ def game(tmp_path_factory):
     compile_csharp(
         folder, "-r:Client.dll", "-out:Driver.dll", Path(__file__).with_name("unity") / "Driver.cs"
     )
+    shutil.copy(newtonsoft(), folder)
     (folder / "Driver.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": RUNTIME}))
     return folder
 
@@ -264,7 +265,7 @@ def test_a_models_size_and_hinges_are_read_from_its_file(game):
 
 
 def test_json_comes_back_to_the_last_bit_and_broken_text_is_refused(game):
-    value = {'a"\\\n': [0.1 + 0.2, -1e-300, 5e-324, 2**53, "é🚗", None, True, {}]}
+    value = {'a"\\\n': [0.1 + 0.2, -1e-300, 5e-324, 2**53, "é🚗", None, True, {}, "2020-01-02T03:04:05Z"]}
     broken = ["", "[1,", '{"a" 1}', '"\\u12', "1e999", "[] []", "[" * 10_000]
     echoes = play(game, "Echo", texts=[json.dumps(value), *broken])["echoes"]
     assert echoes == [value, *["malformed"] * len(broken)]

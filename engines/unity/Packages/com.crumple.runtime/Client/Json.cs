@@ -1,20 +1,37 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
-using System.Text;
+using System.IO;
+using Newtonsoft.Json;
 
 namespace Crumple
 {
     /// <summary>Any JSON value. A key that is missing reads as <see cref="Null"/>.</summary>
     public sealed class Json
     {
+        const int MaxDepth = 64;
+
         public static readonly Json Null = new(null);
 
         readonly object value;
 
         Json(object value) => this.value = value;
 
-        public static Json Parse(string text) => new JsonParser(text).Whole();
+        public static Json Parse(string text)
+        {
+            using var reader = new JsonTextReader(new StringReader(text)) { DateParseHandling = DateParseHandling.None, MaxDepth = MaxDepth };
+            try
+            {
+                reader.Read();
+                var json = Read(reader);
+                return reader.Read() ? throw new JsonException("More follows the value.") : json;
+            }
+            catch (JsonException error)
+            {
+                throw new CrumpleException("malformed", $"This is not JSON: {error.Message}");
+            }
+        }
+
         public static Json Object() => new(new Dictionary<string, Json>());
         public static Json Array(params Json[] items) => From(items, item => item);
 
@@ -79,55 +96,69 @@ namespace Crumple
         }
 
         /// <summary>As JSON text on one line, the same in every culture.</summary>
-        public override string ToString() => Write(new StringBuilder()).ToString();
-
-        StringBuilder Write(StringBuilder text)
+        public override string ToString()
         {
-            var separator = "";
+            var text = new StringWriter();
+            Write(new JsonTextWriter(text));
+            return text.ToString();
+        }
+
+        static Json Read(JsonReader reader)
+        {
+            switch (reader.TokenType)
+            {
+                case JsonToken.StartArray:
+                    var array = Array();
+                    while (Next(reader) != JsonToken.EndArray) array.Items.Add(Read(reader));
+                    return array;
+                case JsonToken.StartObject:
+                    var json = Object();
+                    while (Next(reader) != JsonToken.EndObject)
+                    {
+                        var key = (string)reader.Value;
+                        Next(reader);
+                        json[key] = Read(reader);
+                    }
+                    return json;
+                case JsonToken.Null or JsonToken.String or JsonToken.Boolean:
+                case JsonToken.Integer when reader.Value is long:
+                case JsonToken.Float when double.IsFinite((double)reader.Value):
+                    return new Json(reader.Value);
+                default: throw new JsonException("A value is missing or out of range.");
+            }
+        }
+
+        static JsonToken Next(JsonReader reader) => reader.Read() ? reader.TokenType : throw new JsonException("It is cut short.");
+
+        void Write(JsonWriter writer)
+        {
             switch (value)
             {
-                case string words: return Quote(text, words);
-                case bool flag: return text.Append(flag ? "true" : "false");
-                case long whole: return text.Append(whole.ToString(CultureInfo.InvariantCulture));
-                case double real: return text.Append(Spell(real));
                 case List<Json> items:
-                    text.Append('[');
-                    foreach (var item in items)
-                    {
-                        item.Write(text.Append(separator));
-                        separator = ",";
-                    }
-                    return text.Append(']');
+                    writer.WriteStartArray();
+                    foreach (var item in items) item.Write(writer);
+                    writer.WriteEndArray();
+                    break;
                 case Dictionary<string, Json> fields:
-                    text.Append('{');
+                    writer.WriteStartObject();
                     foreach (var pair in fields)
                     {
-                        pair.Value.Write(Quote(text.Append(separator), pair.Key).Append(':'));
-                        separator = ",";
+                        writer.WritePropertyName(pair.Key);
+                        pair.Value.Write(writer);
                     }
-                    return text.Append('}');
-                default: return text.Append("null");
+                    writer.WriteEndObject();
+                    break;
+                case double real: writer.WriteRawValue(Format(real)); break;
+                default: writer.WriteValue(value); break;
             }
         }
 
-        static string Spell(double number)
+        static string Format(double number)
         {
             if (!double.IsFinite(number)) throw new CrumpleException("refused", "A message's numbers must be finite.");
-            // "R" loses the last bit of some numbers in older runtimes, and one bit changes a digest.
+            // Newtonsoft uses "R", which loses the last bit of some numbers in older runtimes, and one bit changes a digest.
             var digits = number.ToString("G17", CultureInfo.InvariantCulture);
             return digits.IndexOf('.') < 0 && digits.IndexOf('E') < 0 ? digits + ".0" : digits;
-        }
-
-        static StringBuilder Quote(StringBuilder text, string words)
-        {
-            text.Append('"');
-            foreach (var letter in words)
-            {
-                if (letter == '"' || letter == '\\') text.Append('\\').Append(letter);
-                else if (letter < ' ') text.Append("\\u").Append(((int)letter).ToString("x4"));
-                else text.Append(letter);
-            }
-            return text.Append('"');
         }
 
         CrumpleException Expected(string what)
