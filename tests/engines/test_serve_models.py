@@ -1,12 +1,15 @@
 """The request `model`, by which an engine gets what was not delivered to it."""
 
 import base64
+import json
 
 import pytest
 from serving import serving_engines
 
 from crumple import World
+from crumple.content.models import store
 from crumple.frontends.server import desk
+from crumple.frontends.server.assets import imported
 from crumple.kits.world.level import Level
 from crumple.present.models import model_glb
 from engines import town
@@ -32,6 +35,15 @@ def test_each_model_that_a_scene_names_is_sent(served):
     }
     for name, glb in expected.items():
         assert base64.b64decode(engine.ask("model", name=name)["value"]) == glb
+
+
+def test_a_model_named_by_an_older_hash_is_imported_with_the_projects_overrides(tmp_path):
+    project = town.project(tmp_path / "town")
+    settings = json.loads((project / "crumple.json").read_text())
+    settings["models"] = {"models/my van.glb": {"length": 6}}
+    (project / "crumple.json").write_text(json.dumps(settings))
+    name, _ = town.vehicle(project)
+    assert imported(f"models/my van.glb@{'0' * 16}", project) == store.fetch(name)
 
 
 def test_no_other_file_is_sent(served):

@@ -30,7 +30,7 @@ def engine_model(world: World, folder: Path | None, name: str) -> bytes:
     else:
         glb = imported(name, folder) if store.source_of(name) else model_file(name, folder)
     if glb is None:
-        raise CrumpleError(f"The file of the model {name} is missing from the project's folder, or damaged.")
+        raise CrumpleError(f"The file of the model {name} is missing from the project's folder.")
     return glb
 
 
@@ -48,13 +48,14 @@ def project_asset(show: Show, name: str) -> bytes | None:
 
 
 def model_file(name: str, folder: Path | None) -> bytes | None:
-    """A project's .glb file that is drawn as it is, such as a spaceship. None if missing or damaged."""
+    """A project's .glb file that is drawn as it is, such as a spaceship. None if it is missing."""
     if folder is None or (path := inside(folder, name)) is None:
         return None
     try:
         return portable_glb(path, folder)
     except CrumpleError:
-        return None
+        # A player's loader may know an extension that ours does not, and reports its own errors.
+        return path.read_bytes()
 
 
 def imported(name: str, folder: Path | None) -> bytes | None:
@@ -65,8 +66,11 @@ def imported(name: str, folder: Path | None) -> bytes | None:
         return None
     try:
         if (folder / FILE_NAME).is_file():
-            read_project(folder / FILE_NAME).wardrobe(folder)
-        return store.fetch(name) or import_vehicle(path).glb
+            # The project's overrides apply, though the model's hash may have changed since it was named.
+            fits = read_project(folder / FILE_NAME).wardrobe(folder).fits
+            current = {fit["asset"]: fit["drawnAs"] for fit in fits if "drawnAs" in fit}
+            name = current.get(store.source_of(name), name)
+        return store.fetch(name) or import_vehicle(path, project=folder).glb
     except CrumpleError:
         return None
 
