@@ -63,7 +63,9 @@ def npm(*arguments):
 
 def digest(files):
     parts = [
-        part for file in files for part in (file.relative_to(WEB.parent).as_posix().encode(), file.read_bytes())
+        part
+        for file in files
+        for part in (file.relative_to(WEB.parent).as_posix().encode(), file.read_bytes())
     ]
     return hashlib.sha256(b"\0".join(parts)).hexdigest()
 
