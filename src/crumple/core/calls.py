@@ -1,16 +1,23 @@
 """The door through which every change enters a world, and the rules for callbacks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from crumple.core.errors import CrumpleError
 
-if TYPE_CHECKING:
-    from crumple.core.journal import Journal
-
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+class CallRecorder(Protocol):
+    """The journal, as dispatch sees it."""
+
+    outside: bool
+
+    def call(self, action: Callable[..., T], args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> T: ...
+    def call_back(self, callback: Callable[[Any], object], payload: Any) -> None: ...
+    def note_callbacks(self) -> None: ...
 
 
 class Calls:
@@ -21,7 +28,7 @@ class Calls:
         self.busy = False
         """A tick or a command is running."""
         self.in_hook = False
-        self.journal: Journal | None = None
+        self.journal: CallRecorder | None = None
         """Set while someone records."""
         self._failure: Exception | None = None
 

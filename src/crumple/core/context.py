@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
+from typing import Any, TypeVar, cast, overload
 
 import numpy as np
 
@@ -12,46 +11,21 @@ from crumple.core.calls import Calls
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.events import EVERYTHING, Event, Listener
 from crumple.core.hooks import Answerer, H, Hook, name_of
-from crumple.core.kit import Service
 from crumple.core.pool import Pool
+from crumple.core.runtime import NamedService, Runtime, Variable, Wiring
 from crumple.core.schedule import Phase, System
 from crumple.core.state import Declared, Fields, Stream
 from crumple.core.tables import G, R, Table
 from crumple.core.taps import Facts
 from crumple.core.verbs import Verb, verbs_of
 
-if TYPE_CHECKING:
-    from crumple.core.engine import Engine
-
 T = TypeVar("T")
 E = TypeVar("E", bound=Event)
-S = TypeVar("S", bound=Service)
-
-
-@dataclass(frozen=True)
-class Variable:
-    read: Callable[[str | None], Any]
-    description: str
-    per_entity: bool
-
-
-@dataclass
-class Wiring:
-    """All that one kit registered."""
-
-    state: dict[str, Declared] = field(default_factory=dict)
-    systems: list[System] = field(default_factory=list)
-    listeners: list[Listener] = field(default_factory=list)
-    answerers: list[Answerer] = field(default_factory=list)
-    services: dict[str, Service] = field(default_factory=dict)
-    variables: dict[str, Variable] = field(default_factory=dict)
-    contributions: list[tuple[type, object]] = field(default_factory=list)
-    used: list[Service] = field(default_factory=list)
-    """Services of other kits that it looked up while wiring, and so may hold."""
+S = TypeVar("S", bound=NamedService)
 
 
 class Context:
-    def __init__(self, engine: "Engine", kit_id: str) -> None:
+    def __init__(self, engine: Runtime, kit_id: str) -> None:
         self._engine = engine
         self._clock = engine.clock
         self.kit_id = kit_id
@@ -187,9 +161,9 @@ class Context:
     def contributors(self, point: Callable[..., T], matches: Callable[[T], bool]) -> list[str]:
         """The id of the kit behind each matching contribution, for error messages."""
         return [
-            kit.id
-            for kit in self._engine.kits
-            for its_point, item in kit.ctx.wiring.contributions
+            kit_id
+            for kit_id, wiring in self._engine.kits.wirings()
+            for its_point, item in wiring.contributions
             if its_point is point and matches(cast(T, item))
         ]
 

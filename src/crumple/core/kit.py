@@ -1,17 +1,15 @@
 """What a kit is. Built-in kits and anyone else's use the same two classes."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, cast, get_type_hints
+from typing import Any, ClassVar, Protocol, TypeVar, cast, get_type_hints
 
 from crumple.core.calls import Calls
+from crumple.core.context import Context
 from crumple.core.errors import CrumpleError
 from crumple.core.events import Event
 from crumple.core.hooks import Hook
 from crumple.core.memo import memo
 from crumple.core.schema import Settings
-
-if TYPE_CHECKING:
-    from crumple.core.context import Context
 
 
 class Kit:
@@ -36,7 +34,7 @@ class Kit:
     settings: Settings
     """The current settings. `configure` and `restore` replace the object, so do not keep it."""
 
-    def __init__(self, ctx: "Context", settings: Settings) -> None:
+    def __init__(self, ctx: Context, settings: Settings) -> None:
         self.ctx = ctx
         self.settings = settings
 
@@ -91,6 +89,18 @@ class Kit:
         return {}
 
 
+S_co = TypeVar("S_co", bound=Settings, covariant=True)
+
+
+class KitView(Protocol[S_co]):
+    """What a kit's own modules are given of it, so that they need not import its class."""
+
+    ctx: Context
+
+    @property
+    def settings(self) -> S_co: ...
+
+
 @memo
 def settings_type(kit: type[Kit]) -> type[Settings]:
     kind = get_type_hints(kit)["settings"]
@@ -111,7 +121,7 @@ class Service:
 
     name: ClassVar[str]
 
-    def __init__(self, ctx: "Context") -> None:
+    def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
 
     def _calls(self) -> Calls:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from crumple.core.catalogue import Catalogue, in_running_order
-from crumple.core.context import Context, Variable
+from crumple.core.context import Context
 from crumple.core.errors import CrumpleError, unknown
 from crumple.core.events import ChainStopped, Event
 from crumple.core.hooks import Hook, HookRefused, TapFired
-from crumple.core.kit import Kit, Service, capabilities
+from crumple.core.kit import Kit, capabilities
+from crumple.core.runtime import NamedService, Variable, Wiring
 from crumple.core.saves import ModsMismatch
 from crumple.core.schema import Settings
 
@@ -33,7 +34,7 @@ class KitSet:
         self._running: dict[str, Kit] = {}
         self._made: dict[type[Kit], Kit] = {}
         """Every kit that was ever wired here, so that handles to its services outlive a rewind."""
-        self.services: dict[str, Service] = {}
+        self.services: dict[str, NamedService] = {}
         self.variables: dict[str, Variable] = {}
         self.contributions: dict[type, list[Any]] = {}
 
@@ -50,6 +51,9 @@ class KitSet:
             raise CrumpleError(f"The kit {kit_id!r} is not installed. Install it first.")
         return self._running[kit_id]
 
+    def wirings(self) -> Iterator[tuple[str, Wiring]]:
+        return ((kit.id, kit.ctx.wiring) for kit in self)
+
     def settings(self) -> dict[type[Kit], Settings]:
         return {type(kit): kit.settings for kit in self}
 
@@ -65,7 +69,7 @@ class KitSet:
         for kind in in_running_order(wanted):
             self._add(self._instance(kind, wanted[kind]))
 
-    def service(self, name: str) -> Service:
+    def service(self, name: str) -> NamedService:
         if name not in self.services:
             for kit in self.catalogue:
                 if name in capabilities(kit) and kit.id not in self:

@@ -7,7 +7,6 @@ from typing import Any, Concatenate
 
 from crumple.core.calls import C, P, T, command
 from crumple.core.errors import CrumpleError, unknown
-from crumple.core.kit import Service
 from crumple.core.record import camel
 
 
@@ -55,7 +54,7 @@ class Verb:
         return self.method(**self.bind(arguments))
 
 
-def verbs_of(services: Iterable[Service]) -> dict[str, Verb]:
+def verbs_of(services: Iterable[object]) -> dict[str, Verb]:
     return {
         name: Verb(name, getattr(service, attribute))
         for service in services
@@ -64,7 +63,7 @@ def verbs_of(services: Iterable[Service]) -> dict[str, Verb]:
     }
 
 
-def find_verb(services: Iterable[Service], name: str) -> Verb:
+def find_verb(services: Iterable[object], name: str) -> Verb:
     verbs = verbs_of(services)
     if not isinstance(name, str) or name not in verbs:
         raise unknown("verb", name, verbs)

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from crumple.core.catalogue import Catalogue
-from crumple.core.context import Wiring
 from crumple.core.engine import Engine
 from crumple.core.files import write_whole
 from crumple.core.hooks import Hook, mutable_fields
 from crumple.core.kit import Kit, settings_type
 from crumple.core.memo import memo
 from crumple.core.record import attribute_names
+from crumple.core.runtime import Wiring
 from crumple.core.schema import Settings, parse
 from crumple.core.state import Clock
 from crumple.core.verbs import verbs_of

@@ -12,12 +12,12 @@ from pydantic.json_schema import GenerateJsonSchema
 from crumple.content import mods
 from crumple.content.project import FAMILY, VERSION, Project
 from crumple.core.catalogue import Catalogue
-from crumple.core.context import Wiring
 from crumple.core.errors import CrumpleError
 from crumple.core.hooks import mutable_fields
 from crumple.core.kit import settings_type
 from crumple.core.kitset import ENGINE_EVENTS
 from crumple.core.record import attribute_names
+from crumple.core.runtime import Wiring
 from crumple.core.schema import adapter
 from crumple.core.taps import Tap
 from crumple.core.verbs import verbs_of

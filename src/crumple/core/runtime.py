@@ -1,0 +1,68 @@
+"""What a kit's `Context` needs of the engine. The engine makes contexts, so they cannot import it."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol
+
+from crumple.core.calls import Calls
+from crumple.core.entities import Entities
+from crumple.core.events import Event, Events, Listener
+from crumple.core.hooks import Answerer, Hook, Hooks
+from crumple.core.schedule import System
+from crumple.core.state import Clock, Declared
+from crumple.core.taps import Facts
+
+
+class NamedService(Protocol):
+    name: ClassVar[str]
+
+
+@dataclass(frozen=True)
+class Variable:
+    read: Callable[[str | None], Any]
+    description: str
+    per_entity: bool
+
+
+@dataclass
+class Wiring:
+    """All that one kit registered."""
+
+    state: dict[str, Declared] = field(default_factory=dict)
+    systems: list[System] = field(default_factory=list)
+    listeners: list[Listener] = field(default_factory=list)
+    answerers: list[Answerer] = field(default_factory=list)
+    services: dict[str, NamedService] = field(default_factory=dict)
+    variables: dict[str, Variable] = field(default_factory=dict)
+    contributions: list[tuple[type, object]] = field(default_factory=list)
+    used: list[NamedService] = field(default_factory=list)
+    """Services of other kits that it looked up while wiring, and so may hold."""
+
+
+class KitRegistry(Protocol):
+    services: dict[str, NamedService]
+    variables: dict[str, Variable]
+    contributions: dict[type, list[Any]]
+
+    def service(self, name: str) -> NamedService: ...
+    def event_type(self, topic: str) -> type[Event]: ...
+    def hook_type(self, topic: str) -> type[Hook]: ...
+    def wirings(self) -> Iterator[tuple[str, Wiring]]: ...
+
+
+class Runtime(Facts, Protocol):
+    clock: Clock
+    authority: bool
+    entities: Entities
+    calls: Calls
+    events: Events
+    hooks: Hooks
+
+    @property
+    def kits(self) -> KitRegistry: ...
+    def emit(self, topic: str, fields: Mapping[str, Any]) -> None: ...
+    def checked_event(self, topic: str, fields: Mapping[str, Any]) -> Event: ...
+    def despawn(self, entity: str) -> None: ...
+    def defer(self, key: Hashable, call: Callable[[], object]) -> None: ...
+    def documents(self, collection: str, kind: type) -> list[Any]: ...
+    def gather_listeners(self) -> None: ...
