@@ -17,7 +17,7 @@ FLAGS = ["--use-angle=gl-egl", "--ignore-gpu-blocklist", "--enable-gpu"] if sys.
 PATIENCE_MS = 90_000
 # Drawing in software takes all the processor that it is given, and the server and other tabs need some.
 THRIFT = """
-localStorage.setItem("crumple.quality", '"low"');
+if (location.host) localStorage.setItem("crumple.quality", '"low"');
 const nextFrame = requestAnimationFrame;
 window.requestAnimationFrame = (draw) => setTimeout(() => nextFrame(draw), 150);
 """
