@@ -43,13 +43,13 @@ def _find_level(name: str, folder: Path) -> dict[str, Any]:
         if "\0" in name or not path.resolve().is_relative_to(folder.resolve()):
             raise CrumpleError(f"world.level: {quote(name)} is outside the project. Copy it into models/.")
         if path.is_file():
-            return read_level(path, folder) | {"id": name}
+            return read_level(path, project=folder) | {"id": name}
     beside = sorted(path.name for path in (folder / "models").glob("*.gl*"))
     hint = suggest(name, beside) if beside else "Copy it there."
     raise CrumpleError(f"world.level: {quote(name)} is not in the project's models folder. {hint}")
 
 
-def read_level(path: PathLike, project: Path | None = None) -> dict[str, Any]:
+def read_level(path: PathLike, *, project: Path | None = None) -> dict[str, Any]:
     """A document for the collection `levels`. Its id is the file's name."""
     path = as_path(path)
     model = read_gltf(path, project)
