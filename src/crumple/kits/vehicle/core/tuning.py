@@ -1,0 +1,71 @@
+"""Per-vehicle overrides of a kit's tuning settings."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from crumple.core.kit import KitView
+from crumple.core.schema import Settings, merge, parse, respell
+from crumple.core.tables import Table
+
+T = TypeVar("T", bound=Settings)
+
+
+def given_fields(settings: Settings, kind: type[Settings]) -> dict[str, Any]:
+    """The fields of `kind` that were set explicitly, without those that a subclass adds."""
+    return settings.model_dump(mode="json", exclude_unset=True, include=set(kind.model_fields))
+
+
+@dataclass
+class _Overrides:
+    given: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+class TuningOverrides(Generic[T]):
+    """Declares the kit's default state. The kit's settings and spawn options must subclass `kind`.
+
+    `validate` raises a CrumpleError for a tuning whose fields do not fit each other.
+    """
+
+    def __init__(
+        self,
+        kit: KitView[T],
+        kind: type[T],
+        table: Table[Any],
+        validate: Callable[[T], None] = lambda tuning: None,
+    ) -> None:
+        self._kit, self._kind, self._table, self._validate = kit, kind, table, validate
+        self._state = kit.ctx.state(_Overrides)
+
+    def of(self, entity: str) -> T:
+        """The kit's settings, with this vehicle's overrides applied."""
+        self._table.index(entity)
+        return self._merged(self._state.given.get(entity, {}))
+
+    def add(self, entity: str, options: T) -> None:
+        if overrides := given_fields(options, self._kind):
+            self._state.given[entity] = overrides
+
+    def update(self, entity: str, changes: Mapping[str, Any]) -> None:
+        """Merge changes into a vehicle's overrides. If they are refused, nothing changes."""
+        self._table.index(entity)
+        overrides = merge(self._state.given.get(entity, {}), respell(self._kind, changes, "tune"))
+        overrides = parse(self._kind, overrides, "tune").given()
+        self._validate(self._merged(overrides))
+        self._state.given[entity] = overrides
+        self._kit.ctx.entities.touch()
+
+    def forget(self, entity: str) -> None:
+        self._state.given.pop(entity, None)
+
+    def check_options(self, options: T) -> None:
+        """Refuse spawn options that are invalid with the kit's settings."""
+        self._validate(self._merged(given_fields(options, self._kind)))
+
+    def check_settings(self) -> None:
+        """Refuse settings that are invalid alone, or with any vehicle's overrides."""
+        for overrides in ({}, *self._state.given.values()):
+            self._validate(self._merged(overrides))
+
+    def _merged(self, overrides: dict[str, Any]) -> T:
+        return self._kind.model_validate(merge(given_fields(self._kit.settings, self._kind), overrides))
