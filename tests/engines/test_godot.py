@@ -13,6 +13,7 @@ import pytest
 from engines.clients import answering, ends
 
 from crumple.frontends.deliver import deliver
+from crumple.frontends.replay import Replay, verify
 from crumple.frontends.wire.gdscript import gdscript
 from engines import crash, town
 
@@ -97,12 +98,12 @@ def test_an_untyped_declaration_in_the_add_on_would_be_caught(game):
     script.unlink()
 
 
-def test_the_scripted_crash_gives_the_digest_and_events_of_the_run_in_process(game):
-    expected = crash.expected()
+def test_the_scripted_crash_gives_the_digest_and_events_of_the_run_in_process(game, tmp_path):
+    expected, replay = crash.expected(), tmp_path / "a crash.replay"
     report = play(
         game,
         "crash",
-        world=CRASH_WORLD | {"topics": crash.TOPICS},
+        world=CRASH_WORLD | {"topics": crash.TOPICS, "options": ["--record", str(replay)]},
         geometry={"boxes": crash.BOXES, "meshes": crash.MESHES},
         cars=crash.CARS,
         steps=crash.STEPS,
@@ -117,6 +118,7 @@ def test_the_scripted_crash_gives_the_digest_and_events_of_the_run_in_process(ga
         assert report["drawn"][car] == {"at": pytest.approx(at, abs=0.05), "wheels": 4}
     assert report["troubles"] == []
     assert ends(report["pid"])
+    assert (verify(replay).same, Replay(replay).complete) == (True, True)
 
 
 def test_taps_calls_and_a_level_reach_the_world_and_mistakes_are_explained(game):

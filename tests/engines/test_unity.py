@@ -15,7 +15,7 @@ from engines.clients import answering, ends, missing
 
 from crumple import World
 from crumple.frontends.deliver import deliver
-from crumple.frontends.replay import verify
+from crumple.frontends.replay import Replay, verify
 from crumple.frontends.wire.csharp import csharp
 from crumple.kits.world.level import Level
 from engines import crash, town
@@ -165,7 +165,7 @@ def test_the_scripted_crash_gives_the_digest_and_events_of_the_run_in_process(ga
     assert report["unknown"][0] == report["infinite"][0] == "refused"
     assert 'lorry "é"' in report["unknown"][1]
     assert ends(report["pids"][0])
-    assert verify(replay).same
+    assert (verify(replay).same, Replay(replay).complete) == (True, True)
 
 
 def test_in_unitys_axes_a_car_yawed_by_90_degrees_drives_along_x_and_turns_right_toward_minus_z(

@@ -18,6 +18,7 @@ from PIL import Image
 from crumple.content import gltf
 from crumple.content.models import import_vehicle
 from crumple.frontends.deliver import deliver
+from crumple.frontends.replay import Replay, verify
 from crumple.frontends.wire.cpp import cpp
 from engines import crash, town
 
@@ -163,10 +164,12 @@ def test_other_peoples_models_are_read_both_imported_and_as_they_are(game, tmp_p
         assert_reads_as_python_does(model, path)
 
 
-def test_the_scripted_crash_gives_the_digest_and_events_of_the_run_in_process(game):
-    expected = crash.expected()
+def test_the_scripted_crash_gives_the_digest_and_events_of_the_run_in_process(game, tmp_path):
+    expected, replay = crash.expected(), tmp_path / "a crash.replay"
     script = {"topics": crash.TOPICS, "boxes": crash.BOXES, "meshes": crash.MESHES, "cars": crash.CARS}
-    report = play(game, "Crash", project=CRASH_PROJECT, steps=crash.STEPS, **script)
+    report = play(
+        game, "Crash", project=CRASH_PROJECT, arguments=["--record", str(replay)], steps=crash.STEPS, **script
+    )
     assert report["digest"] == [expected.digest]
     assert report["events"] == expected.events
     assert report["triangles"] == [13]
@@ -174,6 +177,7 @@ def test_the_scripted_crash_gives_the_digest_and_events_of_the_run_in_process(ga
     assert code == "refused"
     assert 'lorry "é"' in message
     assert ends(report["pids"][0])
+    assert (verify(replay).same, Replay(replay).complete) == (True, True)
 
 
 def test_in_unreals_axes_a_car_drives_along_x_in_centimetres_and_turns_right_toward_y(game, running):

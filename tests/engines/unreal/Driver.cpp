@@ -32,6 +32,7 @@ static void Begin(FSession& Session, bool bHostPhysics = false)
 	Options.Server.bHostPhysics = bHostPhysics;
 	ReadField(Plan, "project", Options.Server.Project, false);
 	ReadField(Plan, "command", Options.Server.Command, false);
+	ReadField(Plan, "arguments", Options.Server.Arguments, false);
 	ReadField(Plan, "topics", Options.Topics, false);
 	ReadField(Plan, "token", Options.Token, false);
 	ReadField(Plan, "protocol", Options.Protocol, false);
