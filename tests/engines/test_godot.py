@@ -206,7 +206,7 @@ def test_a_wrong_token_or_version_and_an_oversized_message_are_final(game):
         for code, plan in {
             "token": {"world": world | {"token": "guess"}},
             "protocol": {"world": world, "protocol": "crumple.wire/0"},
-            "oversized": {"world": world, "most_bytes": 100},
+            "oversized": {"world": world, "max_bytes": 100},
         }.items():
             assert play(game, "failure", **plan)["troubles"][0][:2] == ["failed", code]
 

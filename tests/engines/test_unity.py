@@ -218,7 +218,7 @@ def test_a_lost_connection_and_a_dead_server_are_replaced_and_a_killed_game_leav
     [
         ({"token": "guess"}, "token", "token"),
         ({"protocol": "crumple.wire/0"}, "protocol", "crumple.wire/0"),
-        ({"mostBytes": 100}, "oversized", "100 bytes"),
+        ({"maxBytes": 100}, "oversized", "100 bytes"),
     ],
 )
 def test_a_wrong_token_or_version_and_an_oversized_message_are_explained(game, running, change, code, words):

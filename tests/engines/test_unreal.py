@@ -212,7 +212,7 @@ def test_a_dead_server_is_replaced_and_a_killed_game_leaves_none(game):
     [
         ({"token": "guess"}, "token", "token"),
         ({"protocol": "crumple.wire/0"}, "protocol", "crumple.wire/0"),
-        ({"mostBytes": 200}, "oversized", "200 bytes"),
+        ({"maxBytes": 200}, "oversized", "200 bytes"),
     ],
 )
 def test_a_wrong_token_or_version_and_an_oversized_message_are_explained(game, running, change, code, words):

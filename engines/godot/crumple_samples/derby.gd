@@ -1,5 +1,5 @@
 extends Node3D
-## Plays the delivered project, and dresses its arena with stands, a crowd and floodlights.
+## Plays the delivered project, and decorates its arena with stands, a crowd and floodlights.
 
 const NAMES := "vehicle_names"
 const TIERS := 7
@@ -16,7 +16,7 @@ var _stands: Node3D
 
 
 func _ready() -> void:
-	world.scene_changed.connect(_dress)
+	world.scene_changed.connect(_build_stands)
 	world.stage.vehicle_added.connect(_name)
 
 
@@ -37,7 +37,7 @@ func _process(_delta: float) -> void:
 		label.visible = label.get_parent() != world.subject()
 
 
-func _dress(scene: CrumpleWire.Scene) -> void:
+func _build_stands(scene: CrumpleWire.Scene) -> void:
 	if _stands:
 		_stands.queue_free()
 	_stands = Node3D.new()
@@ -46,8 +46,8 @@ func _dress(scene: CrumpleWire.Scene) -> void:
 		return
 	_stands.position = Vector3(scene.venue.center.x, scene.terrain.height, scene.venue.center.y)
 	var radius := scene.venue.radius * (1.0 if scene.venue.shape == "circle" else sqrt(2))
-	var dice := RandomNumberGenerator.new()
-	dice.seed = 1
+	var rng := RandomNumberGenerator.new()
+	rng.seed = 1
 	var blocks: Array[Array] = []
 	var bays := mini(120, roundi(TAU * radius / BAY_M))
 	for bay in bays:
@@ -57,10 +57,10 @@ func _dress(scene: CrumpleWire.Scene) -> void:
 			var width := TAU * (edge.x + TIER.x) / bays
 			blocks.append([turn, Vector3(0, edge.y / 2, edge.x), Vector3(width, edge.y, TIER.x), Color("59606e")])
 			for place in SEATS_A_BAY:
-				if bay % 7 and dice.randf() < 0.75:
-					var at := Vector3(width * ((place + dice.randf_range(0.3, 0.7)) / SEATS_A_BAY - 0.5), edge.y + 0.38, edge.x)
-					blocks.append([turn, at, Vector3(0.5, 0.76, 0.32), Color.from_hsv(dice.randf(), dice.randf() * 0.75, dice.randf_range(0.4, 0.9))])
-					blocks.append([turn, at + Vector3.UP * 0.54, Vector3.ONE * 0.27, Color("e0b08a").darkened(dice.randf() * 0.6)])
+				if bay % 7 and rng.randf() < 0.75:
+					var at := Vector3(width * ((place + rng.randf_range(0.3, 0.7)) / SEATS_A_BAY - 0.5), edge.y + 0.38, edge.x)
+					blocks.append([turn, at, Vector3(0.5, 0.76, 0.32), Color.from_hsv(rng.randf(), rng.randf() * 0.75, rng.randf_range(0.4, 0.9))])
+					blocks.append([turn, at + Vector3.UP * 0.54, Vector3.ONE * 0.27, Color("e0b08a").darkened(rng.randf() * 0.6)])
 	for mast in FLOODLIGHTS:
 		var turn := Basis(Vector3.UP, TAU * (mast + 0.5) / FLOODLIGHTS)
 		var reach := radius + FIRST_TIER.x + TIER.x * TIERS

@@ -1,8 +1,8 @@
 extends CanvasLayer
-## Health, lives, speed, the standings, and one big message for the countdown, the result or trouble.
+## Health, lives, speed, the standings, and one big message for the countdown, the result or an error.
 
 const MARGIN_PX := 24
-const NEWS_MS := 1500
+const NOTICE_MS := 1500
 const GOOD := Color("4fd06a")
 const BAD := Color("f0452f")
 
@@ -21,9 +21,9 @@ var _speed := _label(44, HORIZONTAL_ALIGNMENT_RIGHT)
 var _clock := _label(30, HORIZONTAL_ALIGNMENT_RIGHT)
 var _health := _bar(GOOD, 300, 18)
 var _boost := _bar(Color("ffb020"), 170, 10)
-var _trouble: Array[String] = ["Starting", "The first start compiles for a minute or so"]
-var _news: Array[String] = []
-var _news_until_ms := 0
+var _error: Array[String] = ["Starting", "The first start compiles for a minute or so"]
+var _notice: Array[String] = []
+var _notice_until_ms := 0
 
 
 func _ready() -> void:
@@ -37,9 +37,9 @@ func _ready() -> void:
 	_pin([vitals, _health], Vector2(0, 1))
 	_pin([_speed, _boost], Vector2(1, 1))
 	_pin([keys], Vector2(0.5, 1))
-	world.connected.connect(func(_fresh: bool) -> void: _trouble = [])
-	world.disconnected.connect(func(_code: String, message: String) -> void: _trouble = ["Reconnecting", message])
-	world.failed.connect(func(_code: String, message: String) -> void: _trouble = ["Crumple has stopped", message])
+	world.connected.connect(func(_fresh: bool) -> void: _error = [])
+	world.disconnected.connect(func(_code: String, message: String) -> void: _error = ["Reconnecting", message])
+	world.failed.connect(func(_code: String, message: String) -> void: _error = ["Crumple has stopped", message])
 	world.stage.refusal_shown.connect(func(refusal: CrumpleWire.Refusal) -> void: _announce("", refusal.text))
 	world.vehicle_destroyed.connect(_on_destroyed)
 
@@ -67,8 +67,8 @@ func _process(_delta: float) -> void:
 
 
 func _message() -> Array[String]:
-	if _trouble:
-		return _trouble
+	if _error:
+		return _error
 	if world.status.paused:
 		return ["Paused", "P to go on"]
 	var state := world.match_status
@@ -80,8 +80,8 @@ func _message() -> Array[String]:
 			if row.entity == state.winner:
 				return ["You win" if row.human else "%s wins" % row.name, "R to play again"]
 		return ["A draw", "R to play again"]
-	if Time.get_ticks_msec() < _news_until_ms:
-		return _news
+	if Time.get_ticks_msec() < _notice_until_ms:
+		return _notice
 	var prompt: String = world.variable("interaction.prompt", "")
 	return ["", "E  " + prompt if prompt and not world.status.vehicle else ""]
 
@@ -91,8 +91,8 @@ func _line(row: CrumpleWire.Standing) -> String:
 
 
 func _announce(title: String, text: String) -> void:
-	_news = [title, text]
-	_news_until_ms = Time.get_ticks_msec() + NEWS_MS
+	_notice = [title, text]
+	_notice_until_ms = Time.get_ticks_msec() + NOTICE_MS
 
 
 func _on_destroyed(entity: String, event: Dictionary) -> void:

@@ -200,7 +200,7 @@ func failure() -> Dictionary:
 		world.session.hello.protocol = plan.protocol
 	await _until(func() -> bool: return not troubles.is_empty() or world.session.client != null)
 	if world.session.client:
-		world.session.client.link.most_bytes = plan.get("most_bytes", 1 << 20)
+		world.session.client.link.max_bytes = plan.get("max_bytes", 1 << 20)
 	await _until(func() -> bool: return not troubles.is_empty())
 	return {}
 

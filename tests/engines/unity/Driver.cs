@@ -34,7 +34,7 @@ static class Driver
     {
         var client = new ClientOptions { Seat = !lockstep, Timeout = Patience };
         if (plan.Has("protocol")) client.Protocol = plan["protocol"].AsString();
-        if (plan.Has("mostBytes")) client.MostMessageBytes = (int)plan["mostBytes"].AsLong();
+        if (plan.Has("maxBytes")) client.MaxMessageBytes = (int)plan["maxBytes"].AsLong();
         var session = plan.Has("port")
             ? new Session(() => new ServerAddress { Port = (int)plan["port"].AsLong(), Token = plan["token"].AsString() }, client)
             : new Session(Options(lockstep, host), client);
@@ -199,7 +199,7 @@ static class Driver
         Process.GetCurrentProcess().Kill();
     }
 
-    static void Notes() => report["notes"] = ModelNotes.Read(File.ReadAllBytes(plan["model"].AsString()));
+    static void Notes() => report["notes"] = ModelExtras.Read(File.ReadAllBytes(plan["model"].AsString()));
 
     /// <summary>Reads the models of the first scene while that is being announced, as the stage does.</summary>
     static void Models()

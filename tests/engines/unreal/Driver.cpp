@@ -40,7 +40,7 @@ static void Begin(FSession& Session, bool bHostPhysics = false)
 	ReadField(Plan, "patience", Options.ConnectSeconds, false);
 	ReadField(Plan, "patience", Options.StartSeconds, false);
 	Options.Port = static_cast<int>(Plan["port"].AsInteger());
-	if (Plan.Find("mostBytes")) Options.MostMessageBytes = static_cast<std::size_t>(Plan["mostBytes"].AsInteger());
+	if (Plan.Find("maxBytes")) Options.MaxMessageBytes = static_cast<std::size_t>(Plan["maxBytes"].AsInteger());
 	if (const std::string Problem = ReadServerFile(NativeSystem(), Plan["settings"].AsString(), Options.Server); !Problem.empty()) Note("problem", Problem);
 	Session.OnConnected = [&Session](bool bNewWorld)
 	{

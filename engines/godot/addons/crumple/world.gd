@@ -43,7 +43,7 @@ const SIGNALS: Dictionary[String, Array] = {
 	"vehicle.exited": ["vehicle_exited", "vehicle", "entity"],
 	"knockout.finished": ["match_finished", "winner"],
 }
-const STEP_PATIENCE_S := 10.0
+const STEP_TIMEOUT_S := 10.0
 
 ## A Crumple project's folder, or a template's name. Empty for the one in crumple/server.json.
 @export var project := ""
@@ -84,9 +84,9 @@ var match_status: CrumpleWire.MatchStatus
 
 var _hud: Dictionary[String, Dictionary] = {}
 var _commands: Array[CrumpleWire.DriveCommand] = []
-var _greeted := false
+var _has_first_frame := false
 var _world_token := ""
-var _owed_ticks := 0.0
+var _pending_ticks := 0.0
 
 
 func _init() -> void:
@@ -113,14 +113,14 @@ func _process(_delta: float) -> void:
 func _physics_process(delta: float) -> void:
 	if not is_ready or clock != Clock.LOCKSTEP or get_tree().paused or status.paused:
 		return
-	_owed_ticks += delta * scene.hz
-	var ticks := floori(_owed_ticks + 0.001)
+	_pending_ticks += delta * scene.hz
+	var ticks := floori(_pending_ticks + 0.001)
 	if ticks == 0:
 		return
-	_owed_ticks -= ticks
+	_pending_ticks -= ticks
 	var client := session.client
 	var reply := client.request(_step_message(ticks))
-	client.wait(reply, STEP_PATIENCE_S)
+	client.wait(reply, STEP_TIMEOUT_S)
 	if reply.ok:
 		stepped.emit(reply.value)
 	elif is_ready:
@@ -155,7 +155,7 @@ func start() -> void:
 		session.options.append_array(["--physics", "host"])
 	session.patience_s = patience_s
 	session.most_retries = most_retries
-	session.heard.connect(_on_heard)
+	session.message_received.connect(_on_message)
 	session.lost.connect(_on_lost)
 
 
@@ -280,10 +280,10 @@ func _step_message(ticks: int) -> CrumpleWire.StepMessage:
 	return message
 
 
-func _on_heard(message: Dictionary) -> void:
+func _on_message(message: Dictionary) -> void:
 	match message.type:
 		"welcome":
-			_greeted = false
+			_has_first_frame = false
 			stage.models.retry_missing()
 		"scene":
 			scene = CrumpleWire.Scene.from_json(message.scene)
@@ -311,9 +311,9 @@ func _on_frame(frame: CrumpleWire.Frame) -> void:
 		_hud.get_or_add(player, {}).merge(frame.hud[player], true)
 	stage.show_frame(frame)
 	frame_received.emit(frame)
-	if not _greeted and session:
-		_greeted = true
-		_settle_in()
+	if not _has_first_frame and session:
+		_has_first_frame = true
+		_finish_handshake()
 
 
 func _on_event(event: Dictionary) -> void:
@@ -325,7 +325,7 @@ func _on_event(event: Dictionary) -> void:
 		callv("emit_signal", arguments + [event])
 
 
-func _settle_in() -> void:
+func _finish_handshake() -> void:
 	var client := session.client
 	if status.host and client.welcome.lockstep == (clock == Clock.REAL_TIME):
 		stop()
@@ -338,7 +338,7 @@ func _settle_in() -> void:
 		replies.append(await _subscribe())
 		if fresh and level:
 			replies.append(await send_geometry(level))
-	if session == null or session.client != client or client.is_over():
+	if session == null or session.client != client or client.is_closed():
 		return
 	_world_token = session.hello.token
 	is_ready = true
@@ -361,8 +361,8 @@ func _on_lost(code: String, message: String, retrying: bool) -> void:
 	_report(disconnected if retrying else failed, code, message)
 
 
-## Trouble that the game does not listen for goes to the log.
-func _report(trouble: Signal, code: String, message: String) -> void:
-	if trouble.get_connections().is_empty():
+## An error that the game does not listen for goes to the log.
+func _report(error_signal: Signal, code: String, message: String) -> void:
+	if error_signal.get_connections().is_empty():
 		push_error("Crumple: " + message)
-	trouble.emit(code, message)
+	error_signal.emit(code, message)

@@ -10,13 +10,13 @@ namespace Crumple.Samples
         static readonly Vector3[] Hubs = { new(-0.8f, 0.45f, 1.3f), new(0.8f, 0.45f, 1.3f), new(-0.8f, 0.45f, -1.3f), new(0.8f, 0.45f, -1.3f) };
 
         CrumpleHostVehicle player;
-        string news = "Starting the server. A first start takes a minute.";
+        string status = "Starting the server. A first start takes a minute.";
 
         void Start()
         {
             var (world, stage, chase) = SampleStage.Build();
             (world.Project, world.HostPhysics, world.Seat, stage.DrawsLevel) = ("CrumpleSamples/host", true, false, false);
-            world.Failed += error => news = error.Message;
+            world.Failed += error => status = error.Message;
             Block(new Vector3(0, -0.5f, 0), new Vector3(300, 1, 300));
             Block(new Vector3(0, 1, 70), new Vector3(40, 2, 2));
             player = Car(world, Vector3.zero, 0);
@@ -28,9 +28,9 @@ namespace Crumple.Samples
 
         void FixedUpdate() => player.Drive(CrumpleKeys.Forward, CrumpleKeys.Right, CrumpleKeys.Handbrake, CrumpleKeys.Boost);
 
-        void OnGUI() => SampleStage.Say(news);
+        void OnGUI() => SampleStage.Say(status);
 
-        void Describe(VehicleAdvice advice) => news = $"Health {advice.Health:0}    Power {advice.Power:P0}    Steering {advice.Steering:P0}";
+        void Describe(VehicleAdvice advice) => status = $"Health {advice.Health:0}    Power {advice.Power:P0}    Steering {advice.Steering:P0}";
 
         static void Block(Vector3 middle, Vector3 size) =>
             CrumpleModels.Shape(PrimitiveType.Cube, null, middle, size, Color.grey).gameObject.AddComponent<BoxCollider>();

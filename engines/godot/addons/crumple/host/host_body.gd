@@ -8,7 +8,7 @@ signal spawned(entity: String)
 ## The rules despawned it. The parent is left for the game to free.
 signal removed
 
-const MOST_CONTACTS := 8
+const MAX_CONTACTS := 8
 const ENTITY := "crumple_entity"
 
 @export var world: CrumpleWorld
@@ -28,7 +28,7 @@ var entity := ""
 func _ready() -> void:
 	assert(world and world.host_physics, "A CrumpleHostBody needs a world that has host_physics.")
 	body.contact_monitor = true
-	body.max_contacts_reported = maxi(body.max_contacts_reported, MOST_CONTACTS)
+	body.max_contacts_reported = maxi(body.max_contacts_reported, MAX_CONTACTS)
 	world.connected.connect(_on_connected)
 	world.stepping.connect(_on_stepping)
 	world.stepped.connect(_on_stepped)
@@ -39,7 +39,7 @@ func _ready() -> void:
 func _exit_tree() -> void:
 	if entity and is_instance_valid(world) and world.is_ready:
 		world.despawn(entity)
-	_become("")
+	_bind_entity("")
 	request_ready()
 	if is_instance_valid(world):
 		world.connected.disconnect(_on_connected)
@@ -50,20 +50,20 @@ func _exit_tree() -> void:
 func _on_connected(fresh: bool) -> void:
 	if entity and not fresh:
 		return
-	_become("")
+	_bind_entity("")
 	var usual := CrumpleAxes.placed(body.global_transform * Transform3D(CrumpleAxes.HALF_TURN))
 	usual.merge({"velocity": body.linear_velocity, "mass": body.mass, "size": size})
 	var reply := await world.spawn(kind, options.merged(usual))
 	if not reply.ok:
 		push_error("Crumple could not spawn %s: %s" % [body.name, reply.error])
 	elif is_inside_tree():
-		_become(reply.value)
+		_bind_entity(reply.value)
 		spawned.emit(entity)
 	else:
 		world.despawn(reply.value)
 
 
-func _become(id: String) -> void:
+func _bind_entity(id: String) -> void:
 	entity = id
 	body.set_meta(ENTITY, id)
 
@@ -109,5 +109,5 @@ func _on_stepped(answer: CrumpleWire.SteppedMessage) -> void:
 			body.apply_central_impulse(push.velocity * body.mass)
 			body.angular_velocity += push.angular_velocity
 	if entity in answer.advice.removed:
-		_become("")
+		_bind_entity("")
 		removed.emit()

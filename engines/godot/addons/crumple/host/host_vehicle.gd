@@ -2,14 +2,14 @@ class_name CrumpleHostVehicle
 extends CrumpleHostBody
 ## Drives its parent, a VehicleBody3D, as Crumple advises: damage takes power, grip, brakes and steering.
 ##
-## Ask with `drive`. What reaches the wheels is the command that won arbitration.
+## Request controls with `drive`. What reaches the wheels is the command that won arbitration.
 
 signal advised(advice: CrumpleWire.VehicleAdvice)
 
 ## Faster than this, a throttle against the motion is a brake.
 const ROLLING_MPS := 0.5
 
-## Newtons in all, when sound.
+## Newtons in all, when undamaged.
 @export var engine_force := 9000.0
 @export var brake_force := 12000.0
 @export var top_speed_mps := 36.0
@@ -27,7 +27,7 @@ var advice: CrumpleWire.VehicleAdvice
 
 ## Front left, front right, rear left, rear right. Each has the wheels at that corner.
 var _corners: Array[Array] = [[], [], [], []]
-var _sound: Dictionary[VehicleWheel3D, Dictionary] = {}
+var _undamaged: Dictionary[VehicleWheel3D, Dictionary] = {}
 var _steer_rad := 0.0
 
 
@@ -38,9 +38,9 @@ func _init() -> void:
 func _ready() -> void:
 	super()
 	for wheel: VehicleWheel3D in body.find_children("*", "VehicleWheel3D", false, false):
-		if not _sound.has(wheel):
+		if not _undamaged.has(wheel):
 			_corners[2 * int(wheel.position.z < 0) + int(wheel.position.x < 0)].append(wheel)
-			_sound[wheel] = {"grip": wheel.wheel_friction_slip, "radius": wheel.wheel_radius, "spring": wheel.suspension_stiffness}
+			_undamaged[wheel] = {"grip": wheel.wheel_friction_slip, "radius": wheel.wheel_radius, "spring": wheel.suspension_stiffness}
 
 
 ## Holds some of throttle, steer, brake, handbrake and boost. A steer of 1 is full right.
@@ -49,7 +49,7 @@ func drive(channels: Dictionary) -> void:
 		world.drive(entity, channels)
 
 
-func _become(id: String) -> void:
+func _bind_entity(id: String) -> void:
 	if is_instance_valid(world):
 		if world.stage.anchors.get(entity) == body:
 			world.stage.anchors.erase(entity)
@@ -87,12 +87,12 @@ func _apply(seconds: float) -> void:
 	if against or absf(forward_mps) > top_speed_mps * advice.top_speed * boost:
 		push = 0
 	_steer_rad = move_toward(_steer_rad, advice.steer * advice.steering * steering_lock_rad, steering_rad_per_s * seconds)
-	var driven := _sound.keys().filter(func(wheel: VehicleWheel3D) -> bool: return wheel.use_as_traction).size()
+	var driven := _undamaged.keys().filter(func(wheel: VehicleWheel3D) -> bool: return wheel.use_as_traction).size()
 	var weight := body.mass * body.get_gravity().length()
 	for corner in _corners.size():
 		var factors := advice.wheels[corner]
 		var held := 1.0 if advice.handbrake and corner >= 2 else pedal
-		var resistance := (held * factors.brake * brake_force + factors.drag * weight) / _sound.size()
+		var resistance := (held * factors.brake * brake_force + factors.drag * weight) / _undamaged.size()
 		for wheel: VehicleWheel3D in _corners[corner]:
 			# Godot ignores the brake of a wheel that is driven, and takes a brake as an impulse.
 			var pushed := wheel.use_as_traction and push != 0 and held == 0
@@ -100,6 +100,6 @@ func _apply(seconds: float) -> void:
 			wheel.brake = resistance * seconds
 			# Godot steers to the left.
 			wheel.steering = -factors.pull - (_steer_rad if wheel.use_as_steering else 0.0)
-			wheel.wheel_friction_slip = _sound[wheel].grip * factors.grip
-			wheel.wheel_radius = _sound[wheel].radius * factors.radius
-			wheel.suspension_stiffness = _sound[wheel].spring * factors.spring
+			wheel.wheel_friction_slip = _undamaged[wheel].grip * factors.grip
+			wheel.wheel_radius = _undamaged[wheel].radius * factors.radius
+			wheel.suspension_stiffness = _undamaged[wheel].spring * factors.spring

@@ -1,26 +1,26 @@
 class_name CrumpleClient
 extends RefCounted
-## One session with a server: the greeting, requests and their answers. Call `poll` in every frame.
+## One session with a server: the handshake, requests and their answers. Call `poll` in every frame.
 
 ## Every message from the server, as JSON data. An answer comes here before its reply is settled.
-signal heard(message: Dictionary)
+signal message_received(message: Dictionary)
 ## The session is over, and every waiting request has failed. `close` does not send this.
 signal ended(code: String, message: String)
 
-const MOST_BYTES := 128 << 20
-const GREETING_PATIENCE_S := 10.0
+const MAX_BYTES := 128 << 20
+const HANDSHAKE_TIMEOUT_S := 10.0
 const SPIN_USEC := 50
 
-## Null until the server has answered the greeting.
+## Null until the server has answered hello.
 var welcome: CrumpleWire.WelcomeMessage
 ## How long the server may be silent while a request waits. Installing a kit can compile for a minute.
 var patience_s := 120.0
 var link: CrumpleLink
 
-var _over := false
+var _closed := false
 var _last_id := 0
 var _waiting: Dictionary[int, CrumpleReply] = {}
-var _quiet_since_ms := Time.get_ticks_msec()
+var _last_received_ms := Time.get_ticks_msec()
 
 
 func _init(address: String, port: int, hello: CrumpleWire.HelloMessage) -> void:
@@ -30,15 +30,15 @@ func _init(address: String, port: int, hello: CrumpleWire.HelloMessage) -> void:
 
 ## Sends one of `CrumpleWire`'s messages. Returns why it cannot be sent, or "".
 func send(message: RefCounted) -> String:
-	if _over:
+	if _closed:
 		return "There is no connection to a Crumple server."
 	var data: Variant = CrumpleJson.plain(message)
 	var fault := CrumpleJson.fault(data)
 	if fault:
 		return fault
 	var line := JSON.stringify(data, "", false, true).to_utf8_buffer()
-	if line.size() > MOST_BYTES:
-		return "A message may have %d bytes, and this one has %d." % [MOST_BYTES, line.size()]
+	if line.size() > MAX_BYTES:
+		return "A message may have %d bytes, and this one has %d." % [MAX_BYTES, line.size()]
 	link.send(line)
 	return ""
 
@@ -53,7 +53,7 @@ func request(message: RefCounted) -> CrumpleReply:
 		reply.fail("unsent", fault)
 		return reply
 	if _waiting.is_empty():
-		_quiet_since_ms = Time.get_ticks_msec()
+		_last_received_ms = Time.get_ticks_msec()
 	_waiting[_last_id] = reply
 	return reply
 
@@ -66,8 +66,8 @@ func request_now(message: RefCounted) -> CrumpleReply:
 		link.poll()
 		var answer := link.take_answer(_last_id)
 		if answer:
-			_quiet_since_ms = Time.get_ticks_msec()
-			_settle(answer)
+			_last_received_ms = Time.get_ticks_msec()
+			_complete_request(answer)
 		elif link.fault or Time.get_ticks_msec() > deadline_ms:
 			# The next poll ends the session, once its last messages have been read.
 			reply.fail(link.fault_code if link.fault else "timeout", "The Crumple server did not answer.")
@@ -76,34 +76,34 @@ func request_now(message: RefCounted) -> CrumpleReply:
 	return reply
 
 
-## Blocks until the reply is settled. After `most_s` of silence, the session ends instead.
-func wait(reply: CrumpleReply, most_s: float) -> void:
-	poll(most_s)
+## Blocks until the reply is settled. After `timeout_s` of silence, the session ends instead.
+func wait(reply: CrumpleReply, timeout_s: float) -> void:
+	poll(timeout_s)
 	while not reply.done:
 		OS.delay_usec(SPIN_USEC)
-		poll(most_s)
+		poll(timeout_s)
 
 
-func poll(most_s := patience_s) -> void:
-	if _over:
+func poll(timeout_s := patience_s) -> void:
+	if _closed:
 		return
 	link.poll()
-	while not _over and link.has_message():
-		_quiet_since_ms = Time.get_ticks_msec()
-		_hear(link.next_message())
-	var limit_s := most_s if welcome else minf(most_s, GREETING_PATIENCE_S)
+	while not _closed and link.has_message():
+		_last_received_ms = Time.get_ticks_msec()
+		_receive(link.next_message())
+	var limit_s := timeout_s if welcome else minf(timeout_s, HANDSHAKE_TIMEOUT_S)
 	if link.fault:
 		_end(link.fault_code, link.fault)
-	elif (_waiting or not welcome) and Time.get_ticks_msec() - _quiet_since_ms > 1000 * limit_s:
+	elif (_waiting or not welcome) and Time.get_ticks_msec() - _last_received_ms > 1000 * limit_s:
 		_end("timeout", "The Crumple server did not answer within %s s." % limit_s)
 
 
-func is_over() -> bool:
-	return _over
+func is_closed() -> bool:
+	return _closed
 
 
 func close(code := "closed", message := "The connection to Crumple was closed.") -> void:
-	_over = true
+	_closed = true
 	link.close()
 	var unanswered := _waiting.values()
 	_waiting.clear()
@@ -111,7 +111,7 @@ func close(code := "closed", message := "The connection to Crumple was closed.")
 		reply.fail(code, message)
 
 
-func _hear(message: Dictionary) -> void:
+func _receive(message: Dictionary) -> void:
 	if message.type == "welcome":
 		if message.get("protocol") != CrumpleWire.PROTOCOL:
 			_end("protocol", "This add-on speaks %s, but the server speaks %s." % [CrumpleWire.PROTOCOL, message.get("protocol")])
@@ -120,11 +120,11 @@ func _hear(message: Dictionary) -> void:
 	elif message.type == "error" and message.fatal:
 		_end(message.code, message.message)
 		return
-	heard.emit(message)
-	_settle(message)
+	message_received.emit(message)
+	_complete_request(message)
 
 
-func _settle(message: Dictionary) -> void:
+func _complete_request(message: Dictionary) -> void:
 	var id := int(message.id) if message.get("id") != null else 0
 	var reply: CrumpleReply = _waiting.get(id)
 	if reply == null:
@@ -141,6 +141,6 @@ func _settle(message: Dictionary) -> void:
 
 
 func _end(code: String, message: String) -> void:
-	if not _over:
+	if not _closed:
 		close(code, message)
 		ended.emit(code, message)

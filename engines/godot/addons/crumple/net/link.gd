@@ -3,10 +3,10 @@ extends RefCounted
 ## One TCP connection, which carries a JSON object on each line. Nothing here blocks.
 
 const NEWLINE := 10
-const MOST_BYTES_A_POLL := 4 << 20
+const MAX_BYTES_PER_POLL := 4 << 20
 
 ## The longest message that is accepted. A scene with the largest heightmap is under 100 MB.
-var most_bytes := 128 << 20
+var max_bytes := 128 << 20
 ## Why the link ended: a code and a sentence. Both are empty while it lasts.
 var fault_code := ""
 var fault := ""
@@ -77,14 +77,14 @@ func _flush() -> void:
 
 
 func _read() -> void:
-	var available := mini(_peer.get_available_bytes(), MOST_BYTES_A_POLL)
+	var available := mini(_peer.get_available_bytes(), MAX_BYTES_PER_POLL)
 	if available <= 0:
 		return
 	var searched := _partial.size()
 	_partial.append_array(_peer.get_partial_data(available)[1])
 	var start := 0
 	var end := _partial.find(NEWLINE, searched)
-	while end >= 0 and end - start <= most_bytes:
+	while end >= 0 and end - start <= max_bytes:
 		var message: Variant = CrumpleJson.read(_partial.slice(start, end).get_string_from_utf8())
 		if not (message is Dictionary and message.get("type") is String):
 			_end("malformed", "What answers at %s does not speak Crumple's protocol." % _where)
@@ -94,8 +94,8 @@ func _read() -> void:
 		end = _partial.find(NEWLINE, start)
 	if start > 0:
 		_partial = _partial.slice(start)
-	if _partial.size() > most_bytes:
-		_end("oversized", "The Crumple server sent a message of more than %d bytes." % most_bytes)
+	if _partial.size() > max_bytes:
+		_end("oversized", "The Crumple server sent a message of more than %d bytes." % max_bytes)
 
 
 func _end(code: String, message: String) -> void:

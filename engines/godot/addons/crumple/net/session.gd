@@ -2,13 +2,13 @@ class_name CrumpleSession
 extends RefCounted
 ## Keeps a game in touch with a server: starts it, joins it, and does either again after a loss.
 
-signal heard(message: Dictionary)
+signal message_received(message: Dictionary)
 ## With `retrying` false, the session has stopped.
 signal lost(code: String, message: String, retrying: bool)
 
 const RETRY_AFTER_MS := 250
-## A connection that lasts this long earns the retries back.
-const STEADY_MS := 10_000
+## A connection that lasts this long resets the retry count.
+const STABLE_MS := 10_000
 ## Trying again cannot help.
 const FINAL_CODES: Array[String] = ["protocol", "token", "malformed", "oversized", "start"]
 
@@ -64,12 +64,12 @@ func _join(at_port: int) -> void:
 	_tried_ms = Time.get_ticks_msec()
 	client = CrumpleClient.new(address, at_port, hello)
 	client.patience_s = patience_s
-	client.heard.connect(heard.emit)
+	client.message_received.connect(message_received.emit)
 	client.ended.connect(_on_ended)
 
 
 func _on_ended(code: String, message: String) -> void:
-	if client and client.welcome and Time.get_ticks_msec() - _tried_ms > STEADY_MS:
+	if client and client.welcome and Time.get_ticks_msec() - _tried_ms > STABLE_MS:
 		_retries = 0
 	client = null
 	_tried_ms = Time.get_ticks_msec()

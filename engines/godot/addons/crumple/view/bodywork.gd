@@ -3,12 +3,12 @@ extends Node3D
 ## A vehicle's model, fitted to its size: paint, dents, doors and faulty parts. In Crumple's axes.
 
 ## A part has come off. It is hidden as soon as this returns.
-signal shed(part: Node3D)
+signal part_detached(part: Node3D)
 
-const SKIN := preload("bodywork.gdshader")
-const MOST_DENTS := 24
+const BODY_SHADER := preload("bodywork.gdshader")
+const MAX_DENTS := 24
 ## How a loose part hangs, by the start of its name: the axis, times the angle in radians.
-const HANGS: Dictionary[String, Vector3] = {
+const LOOSE_ROTATIONS: Dictionary[String, Vector3] = {
 	"Bonnet": Vector3(-0.4, 0, 0), "Boot": Vector3(0.5, 0, 0), "Bumper": Vector3(0, 0.06, 0.17),
 	"Panel_L": Vector3(0, 0.14, 0.1), "Panel_R": Vector3(0, -0.14, -0.1),
 }
@@ -20,9 +20,9 @@ const CRACKED := Color(0.75, 0.82, 0.85, 0.8)
 const BRAKE_GLOW := Color(1.0, 0.12, 0.08)
 
 var _parts: Dictionary[String, Node3D] = {}
-var _rests: Dictionary[String, Basis] = {}
-var _movers: Array[Node3D] = []
-var _skins: Array[ShaderMaterial] = []
+var _rest_bases: Dictionary[String, Basis] = {}
+var _animated_parts: Array[Node3D] = []
+var _materials: Array[ShaderMaterial] = []
 var _tail_lamps: Array[ShaderMaterial] = []
 var _states: Dictionary[String, String] = {}
 var _doors := {}
@@ -35,9 +35,9 @@ func _init(model: Node3D, actor: CrumpleWire.Actor) -> void:
 	_fit(model, actor.size)
 	for node: Node3D in model.find_children("*", "Node3D", true, false):
 		_parts[node.name] = node
-		_rests[node.name] = node.basis
+		_rest_bases[node.name] = node.basis
 		if CrumpleModels.extras(node).has("gf_spin") or CrumpleModels.extras(node).has("gf_deflect"):
-			_movers.append(node)
+			_animated_parts.append(node)
 	for mesh in CrumpleModels.meshes(model):
 		_paint(mesh, Color(actor.colour))
 
@@ -56,25 +56,25 @@ func socket(part_name: String, otherwise: Vector3) -> Vector3:
 	return CrumpleModels.within(_parts[part_name], self).origin if _parts.has(part_name) else otherwise
 
 
-func show_condition(condition: CrumpleWire.Condition, look: CrumpleWire.Look, is_news: bool) -> void:
+func show_condition(condition: CrumpleWire.Condition, look: CrumpleWire.Look, is_change: bool) -> void:
 	var dents := PackedVector4Array()
 	var pushes := PackedVector3Array()
-	for dent: CrumpleWire.Dent in condition.dents.slice(-MOST_DENTS):
+	for dent: CrumpleWire.Dent in condition.dents.slice(-MAX_DENTS):
 		dents.append(Vector4(dent.point.x, dent.point.y, dent.point.z, dent.depth))
 		pushes.append(dent.direction)
 	var count := dents.size() if look.deformation else 0
-	dents.resize(MOST_DENTS)
-	pushes.resize(MOST_DENTS)
-	for skin in _skins:
-		skin.set_shader_parameter("dents", dents)
-		skin.set_shader_parameter("pushes", pushes)
-		skin.set_shader_parameter("dent_count", count)
-		skin.set_shader_parameter("max_dent", look.max_dent)
-		skin.set_shader_parameter("charred", float(condition.stage == "wrecked"))
+	dents.resize(MAX_DENTS)
+	pushes.resize(MAX_DENTS)
+	for material in _materials:
+		material.set_shader_parameter("dents", dents)
+		material.set_shader_parameter("pushes", pushes)
+		material.set_shader_parameter("dent_count", count)
+		material.set_shader_parameter("max_dent", look.max_dent)
+		material.set_shader_parameter("charred", float(condition.stage == "wrecked"))
 	for part_name: String in _states.merged(condition.parts):
 		var state: String = condition.parts.get(part_name, "")
 		if _parts.has(part_name) and state != _states.get(part_name, ""):
-			_show_state(_parts[part_name], state, is_news)
+			_show_state(_parts[part_name], state, is_change)
 	_states = condition.parts
 
 
@@ -91,8 +91,8 @@ func show_motion(frame: CrumpleWire.VehicleFrame, forward_mps: float, seconds: f
 	var flap := 1 + FLAP_SHARE * sin(_age_s * FLAP_RAD_PER_S) * minf(1, absf(forward_mps) / FULL_WIND_MPS)
 	for part_name in _states:
 		if _states[part_name] == "loose" and _parts.has(part_name):
-			_hang(part_name, flap)
-	for node in _movers:
+			_pose_loose_part(part_name, flap)
+	for node in _animated_parts:
 		var extras := CrumpleModels.extras(node)
 		var rule: Dictionary = extras.get("gf_spin", extras.get("gf_deflect"))
 		var drive: float = forward_mps if rule.by == "speed" else frame.get(rule.by)
@@ -100,7 +100,7 @@ func show_motion(frame: CrumpleWire.VehicleFrame, forward_mps: float, seconds: f
 		if rule.has("rate"):
 			node.rotate_object_local(axis, rule.rate * drive * seconds)
 		else:
-			node.basis = _rests[node.name] * Basis(axis, rule.angle * drive)
+			node.basis = _rest_bases[node.name] * Basis(axis, rule.angle * drive)
 	if _parts.has("Driver"):
 		_parts["Driver"].visible = not frame.flags & CrumpleWire.NO_FIGURE
 	if _braking != bool(frame.flags & CrumpleWire.BRAKING):
@@ -134,28 +134,28 @@ func _paint(mesh: MeshInstance3D, livery: Color) -> void:
 		var source := mesh.mesh.surface_get_material(surface) as BaseMaterial3D
 		if source == null or source.transparency != BaseMaterial3D.TRANSPARENCY_DISABLED:
 			continue
-		var skin := ShaderMaterial.new()
-		skin.shader = SKIN
-		skin.set_meta("glow", source.emission if source.emission_enabled else Color.BLACK)
-		skin.set_shader_parameter("colour", livery if source.resource_name == "paint" else source.albedo_color)
-		skin.set_shader_parameter("picture", source.albedo_texture)
-		skin.set_shader_parameter("uv_scale", source.uv1_scale)
-		skin.set_shader_parameter("uv_offset", source.uv1_offset)
-		skin.set_shader_parameter("glow", skin.get_meta("glow"))
-		skin.set_shader_parameter("metallic", source.metallic)
-		skin.set_shader_parameter("roughness", source.roughness)
-		skin.set_shader_parameter("rest", Projection(CrumpleModels.within(mesh, self)))
-		mesh.set_surface_override_material(surface, skin)
-		_skins.append(skin)
+		var material := ShaderMaterial.new()
+		material.shader = BODY_SHADER
+		material.set_meta("glow", source.emission if source.emission_enabled else Color.BLACK)
+		material.set_shader_parameter("colour", livery if source.resource_name == "paint" else source.albedo_color)
+		material.set_shader_parameter("albedo_texture", source.albedo_texture)
+		material.set_shader_parameter("uv_scale", source.uv1_scale)
+		material.set_shader_parameter("uv_offset", source.uv1_offset)
+		material.set_shader_parameter("glow", material.get_meta("glow"))
+		material.set_shader_parameter("metallic", source.metallic)
+		material.set_shader_parameter("roughness", source.roughness)
+		material.set_shader_parameter("rest", Projection(CrumpleModels.within(mesh, self)))
+		mesh.set_surface_override_material(surface, material)
+		_materials.append(material)
 		if source.resource_name == "taillight":
-			_tail_lamps.append(skin)
+			_tail_lamps.append(material)
 
 
-func _show_state(node: Node3D, state: String, is_news: bool) -> void:
-	if state == "detached" and is_news:
-		shed.emit(node)
+func _show_state(node: Node3D, state: String, is_change: bool) -> void:
+	if state == "detached" and is_change:
+		part_detached.emit(node)
 	node.visible = state != "detached" and not (state == "broken" and node.name.begins_with("Glass"))
-	node.basis = _rests[node.name]
+	node.basis = _rest_bases[node.name]
 	var finish: StandardMaterial3D = null
 	if state == "cracked" or (state == "broken" and node.name.begins_with("Light")):
 		finish = StandardMaterial3D.new()
@@ -165,14 +165,14 @@ func _show_state(node: Node3D, state: String, is_news: bool) -> void:
 		node.material_override = finish
 
 
-func _hang(part_name: String, share: float) -> void:
+func _pose_loose_part(part_name: String, share: float) -> void:
 	_swing(part_name, LOOSE_DOOR_SHARE * share)
-	for start in HANGS:
+	for start in LOOSE_ROTATIONS:
 		if part_name.begins_with(start):
-			_parts[part_name].basis = _rests[part_name] * Basis.from_euler(HANGS[start] * share)
+			_parts[part_name].basis = _rest_bases[part_name] * Basis.from_euler(LOOSE_ROTATIONS[start] * share)
 
 
 func _swing(door: String, share: float) -> void:
 	var hinge: Dictionary = CrumpleModels.extras(_parts[door]).get("gf_door", {})
 	if hinge:
-		_parts[door].basis = _rests[door] * Basis(CrumpleJson.vector3(hinge.axis).normalized(), hinge.angle * share)
+		_parts[door].basis = _rest_bases[door] * Basis(CrumpleJson.vector3(hinge.axis).normalized(), hinge.angle * share)

@@ -2,12 +2,12 @@
 shader_type spatial;
 render_mode cull_disabled;
 
-const int MOST_DENTS = 24;
+const int MAX_DENTS = 24;
 const float FOLD_M = 0.17;
 const float BUCKLE = 0.75;
 
 uniform vec3 colour : source_color = vec3(1.0);
-uniform sampler2D picture : source_color, hint_default_white;
+uniform sampler2D albedo_texture : source_color, hint_default_white;
 uniform vec3 uv_scale = vec3(1.0);
 uniform vec3 uv_offset = vec3(0.0);
 uniform vec3 glow : source_color = vec3(0.0);
@@ -19,10 +19,10 @@ uniform mat4 rest;
 uniform float max_dent = 0.0;
 uniform int dent_count = 0;
 // The point, and the depth from 0 to 1.
-uniform vec4 dents[MOST_DENTS];
-uniform vec3 pushes[MOST_DENTS];
+uniform vec4 dents[MAX_DENTS];
+uniform vec3 pushes[MAX_DENTS];
 
-varying float battered;
+varying float damage;
 
 vec3 scatter(vec3 cell) {
 	vec3 mixed = fract(cell * vec3(0.1031, 0.1030, 0.0973));
@@ -42,17 +42,17 @@ void vertex() {
 	}
 	shift += (scatter(round(point / FOLD_M + 0.13)) - 0.5) * BUCKLE * min(1.0, length(shift));
 	VERTEX += inverse(mat3(rest)) * shift / max(1.0, length(shift)) * max_dent;
-	battered = min(1.0, wear);
+	damage = min(1.0, wear);
 }
 
 void fragment() {
-	if (battered > 0.05) {
+	if (damage > 0.05) {
 		vec3 facet = normalize(cross(dFdx(VERTEX), dFdy(VERTEX)));
-		NORMAL = normalize(mix(NORMAL, facet * sign(dot(facet, VIEW)), min(1.0, 2.0 * battered)));
+		NORMAL = normalize(mix(NORMAL, facet * sign(dot(facet, VIEW)), min(1.0, 2.0 * damage)));
 	}
-	vec3 paint = colour * COLOR.rgb * texture(picture, UV * uv_scale.xy + uv_offset.xy).rgb;
-	ALBEDO = mix(paint * (1.0 - 0.35 * battered), vec3(0.06), 0.88 * charred);
+	vec3 paint = colour * COLOR.rgb * texture(albedo_texture, UV * uv_scale.xy + uv_offset.xy).rgb;
+	ALBEDO = mix(paint * (1.0 - 0.35 * damage), vec3(0.06), 0.88 * charred);
 	EMISSION = glow * (1.0 - charred);
 	METALLIC = metallic;
-	ROUGHNESS = mix(roughness, 0.95, max(0.6 * battered, charred));
+	ROUGHNESS = mix(roughness, 0.95, max(0.6 * damage, charred));
 }

@@ -7,7 +7,7 @@ const EASE_PER_S := 5.0
 const DRAG_RAD_PER_PX := 0.006
 const SHAKE_M := 0.3
 const SHAKE_FADE_PER_S := 2.5
-const SHAKE_REACH_M := 9.0
+const SHAKE_RANGE_M := 9.0
 const WALL_MARGIN_M := 1.0
 const LEVEL_MARGIN_M := 0.5
 const AIM_HEIGHT_M := 1.3
@@ -23,7 +23,7 @@ var _yaw := 0.0
 var _offset := Vector2.ZERO
 var _focus := Vector3.ZERO
 var _followed: Node3D
-var _handover := Vector3.ZERO
+var _transition_offset := Vector3.ZERO
 var _shake := 0.0
 
 
@@ -48,13 +48,13 @@ func _process(delta: float) -> void:
 		_yaw = heading
 		_offset = wanted
 	elif _followed != subject:
-		_handover = _focus - subject.global_position
+		_transition_offset = _focus - subject.global_position
 	_followed = subject
 	if subject is not CrumplePerson:
 		_yaw = lerp_angle(_yaw, heading, 1 - exp(-TURN_PER_S * delta))
 	_offset = _offset.lerp(wanted, 1 - exp(-EASE_PER_S * delta))
-	_handover *= exp(-EASE_PER_S * delta)
-	_focus = subject.global_position + _handover
+	_transition_offset *= exp(-EASE_PER_S * delta)
+	_focus = subject.global_position + _transition_offset
 	_shake = move_toward(_shake, 0, SHAKE_FADE_PER_S * delta)
 	var ahead := Vector3(sin(_yaw), 0, cos(_yaw))
 	var jolt := Vector3(randf() - 0.5, randf() - 0.5, randf() - 0.5) * SHAKE_M * _shake
@@ -91,4 +91,4 @@ func _clear_of_level(eye: Vector3) -> Vector3:
 
 func _on_effect(effect: CrumpleWire.Effect) -> void:
 	if effect.kind in ["impact", "explosion"]:
-		_shake = maxf(_shake, effect.strength * (1 - effect.at.distance_to(_focus) / SHAKE_REACH_M))
+		_shake = maxf(_shake, effect.strength * (1 - effect.at.distance_to(_focus) / SHAKE_RANGE_M))

@@ -4,7 +4,7 @@ extends Node3D
 
 const LIFE_S := 8.0
 const GRAVITY_MPS2 := 9.8
-const REBOUND := 0.35
+const RESTITUTION := 0.35
 const TOSS_MPS := 3.5
 
 var _velocity := Vector3.ZERO
@@ -31,7 +31,7 @@ func _process(delta: float) -> void:
 	rotation += _spin * delta
 	if position.y < _floor_m:
 		position.y = _floor_m
-		_velocity *= Vector3(REBOUND, -REBOUND, REBOUND)
-		_spin *= REBOUND
+		_velocity *= Vector3(RESTITUTION, -RESTITUTION, RESTITUTION)
+		_spin *= RESTITUTION
 	if _age_s > LIFE_S:
 		queue_free()

@@ -27,7 +27,7 @@ static func exhaust() -> CPUParticles3D:
 	return jet
 
 
-## Shows an effect once under `parent`, if it is of a kind that has a picture.
+## Shows an effect once under `parent`, if it is of a kind that has particles.
 static func burst(parent: Node3D, effect: CrumpleWire.Effect) -> void:
 	var emitter: CPUParticles3D
 	match effect.kind:

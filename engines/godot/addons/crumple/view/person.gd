@@ -1,6 +1,6 @@
 class_name CrumplePerson
 extends Node3D
-## One person in the picture, facing their own -z. The frame names a clip, and this fades to it.
+## One drawn person, facing their own -z. The frame names a clip, and this fades to it.
 
 const FADE_S := 0.15
 ## Cabins are modelled a little low for someone of full height.

@@ -11,7 +11,7 @@ const UNKNOWN_COLOUR := Color("999999")
 const ARENA_BANDS: Array[Color] = [Color("e9e6dc"), Color("cf3a2a")]
 const PAD_COLOUR := Color("ffb020")
 const HORIZON_M := 1500.0
-const MOST_CELLS_A_SIDE := 256
+const MAX_CELLS_PER_SIDE := 256
 ## How far each layer lies above the last, so that the depth buffer can tell them apart.
 const LAYER_M := 0.015
 
@@ -25,9 +25,9 @@ var _pads: Dictionary[String, Node3D] = {}
 func _init(scene: CrumpleWire.Scene, fixed: bool, models: CrumpleModels) -> void:
 	name = "Scenery"
 	if fixed and not scene.space:
-		_lay_ground(scene.terrain)
+		_add_ground(scene.terrain)
 		if scene.landscape.water:
-			_lay(_plane(Color("2f6f8f")), Vector2.ZERO, scene.landscape.water.level)
+			_add_layer(_plane(Color("2f6f8f")), Vector2.ZERO, scene.landscape.water.level)
 	for solid in scene.solids:
 		if fixed or not solid.fixed:
 			_add_solid(solid, models)
@@ -40,20 +40,20 @@ func show_spent_pads(spent: Array) -> void:
 		_pads[id].visible = id not in spent
 
 
-func _lay_ground(terrain: CrumpleWire.Terrain) -> void:
+func _add_ground(terrain: CrumpleWire.Terrain) -> void:
 	var colour: Color = COLOURS.get(terrain.material, UNKNOWN_COLOUR)
 	if terrain.heights:
-		_lay(CrumpleShapes.drawn(_hills(terrain), colour), terrain.center, 0)
+		_add_layer(CrumpleShapes.drawn(_heightmap_mesh(terrain), colour), terrain.center, 0)
 		return
 	var ground := _plane(colour) if terrain.radius == null else CrumpleShapes.cylinder(terrain.radius, LAYER_M, colour)
-	_lay(ground, terrain.center, 0)
+	_add_layer(ground, terrain.center, 0)
 	var layers: Array[Node3D] = [ground]
 	for surface in terrain.surfaces:
 		colour = COLOURS.get(surface.material, UNKNOWN_COLOUR)
 		var patch := CrumpleShapes.cylinder(4, LAYER_M, colour) if surface.round else CrumpleShapes.box(Vector3(8, LAYER_M, 8), colour)
 		patch.rotation.y = surface.yaw
 		patch.scale = Vector3(surface.size.x / 8, 1, surface.size.y / 8)
-		_lay(patch, surface.center, LAYER_M * (1 + 0.1 * layers.size()))
+		_add_layer(patch, surface.center, LAYER_M * (1 + 0.1 * layers.size()))
 		layers.append(patch)
 	var shear := Basis(Vector3(1, terrain.slope.x, 0), Vector3.UP, Vector3(0, terrain.slope.y, 1))
 	for layer in layers:
@@ -68,15 +68,15 @@ func _plane(colour: Color) -> MeshInstance3D:
 	return CrumpleShapes.drawn(mesh, colour)
 
 
-func _lay(node: MeshInstance3D, at: Vector2, height: float) -> void:
+func _add_layer(node: MeshInstance3D, at: Vector2, height: float) -> void:
 	node.position = Vector3(at.x, height, at.y)
 	node.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	add_child(CrumpleShapes.grained(node))
 
 
-func _hills(terrain: CrumpleWire.Terrain) -> ArrayMesh:
+func _heightmap_mesh(terrain: CrumpleWire.Terrain) -> ArrayMesh:
 	var samples := Vector2i(terrain.heights[0].size(), terrain.heights.size())
-	var stride := ceili(maxf(samples.x - 1, samples.y - 1) / MOST_CELLS_A_SIDE)
+	var stride := ceili(maxf(samples.x - 1, samples.y - 1) / MAX_CELLS_PER_SIDE)
 	var height := func(sample: Vector2i) -> float: return terrain.heights[sample.y][sample.x]
 	var tool := SurfaceTool.new()
 	tool.begin(Mesh.PRIMITIVE_TRIANGLES)

@@ -4,13 +4,13 @@ extends Node3D
 
 signal vehicle_added(vehicle: CrumpleVehicle)
 signal person_added(person: CrumplePerson)
-## Sent when the picture reaches it.
+## Sent when playback reaches it.
 signal effect_shown(effect: CrumpleWire.Effect)
 signal refusal_shown(refusal: CrumpleWire.Refusal)
 
 const CATCH_UP_PER_S := 4.0
-## Any further behind, and the picture skips.
-const MOST_LAG_S := 0.4
+## Any further behind, and playback skips.
+const MAX_LAG_S := 0.4
 
 var vehicles: Dictionary[String, CrumpleVehicle] = {}
 var people: Dictionary[String, CrumplePerson] = {}
@@ -41,7 +41,7 @@ func _init() -> void:
 
 func show_scene(scene: CrumpleWire.Scene) -> void:
 	while _queue:
-		_take(_queue.pop_front())
+		_apply_frame(_queue.pop_front())
 	_scene = scene
 	_prop_moves.clear()
 	if scenery:
@@ -50,7 +50,7 @@ func show_scene(scene: CrumpleWire.Scene) -> void:
 	add_child(scenery)
 	level.show_level(scene.landscape.level if draws_level else null, models)
 	for actor in scene.actors:
-		_cast(actor)
+		_add_vehicle(actor)
 	_to = null
 
 
@@ -61,7 +61,7 @@ func show_frame(frame: CrumpleWire.Frame) -> void:
 	# The first frame, a rewind, or a change while the clock stands still.
 	_queue.clear()
 	_playhead = frame.tick
-	_take(frame)
+	_apply_frame(frame)
 	_from = frame
 	_draw(0)
 
@@ -72,20 +72,20 @@ func _process(delta: float) -> void:
 	var newest := _queue[-1].tick if _queue else _to.tick
 	_playhead += delta * _scene.hz
 	_playhead += (newest - lag_ticks - _playhead) * minf(1, CATCH_UP_PER_S * delta)
-	_playhead = clampf(_playhead, maxf(_from.tick, newest - MOST_LAG_S * _scene.hz), newest)
+	_playhead = clampf(_playhead, maxf(_from.tick, newest - MAX_LAG_S * _scene.hz), newest)
 	while _queue and _playhead >= _to.tick:
-		_take(_queue.pop_front())
+		_apply_frame(_queue.pop_front())
 	_draw(delta)
 
 
 ## Shows all that happens at once.
-func _take(frame: CrumpleWire.Frame) -> void:
+func _apply_frame(frame: CrumpleWire.Frame) -> void:
 	_from = _to if _to else frame
 	_to = frame
 	for actor in frame.actors:
-		_cast(actor)
-	_dismiss(vehicles, frame.vehicles)
-	_dismiss(people, frame.people)
+		_add_vehicle(actor)
+	_remove_absent(vehicles, frame.vehicles)
+	_remove_absent(people, frame.people)
 	for person in frame.people:
 		if not people.has(person.id):
 			people[person.id] = CrumplePerson.new(person, models)
@@ -138,8 +138,8 @@ func _move_props(share: float) -> void:
 		scenery.solids[id].transform = _prop_moves[id][0].interpolate_with(_prop_moves[id][1], share)
 
 
-## A vehicle keeps its node, and whatever a game has hung on it, for as long as its actor stays the same.
-func _cast(actor: CrumpleWire.Actor) -> void:
+## A vehicle keeps its node, and whatever a game has attached to it, for as long as its actor stays the same.
+func _add_vehicle(actor: CrumpleWire.Actor) -> void:
 	var description := JSON.stringify(CrumpleJson.plain([actor, _scene.look]))
 	if vehicles.has(actor.id):
 		if _actors[actor.id] == description:
@@ -151,7 +151,7 @@ func _cast(actor: CrumpleWire.Actor) -> void:
 	vehicle_added.emit(vehicles[actor.id])
 
 
-func _dismiss(nodes: Dictionary, present: Array) -> void:
+func _remove_absent(nodes: Dictionary, present: Array) -> void:
 	var absent := nodes.duplicate()
 	for one: RefCounted in present:
 		absent.erase(one.id)

@@ -1,6 +1,6 @@
 class_name CrumpleVehicle
 extends Node3D
-## One vehicle in the picture. Like any Godot node, it faces its own -z.
+## One drawn vehicle. Like any Godot node, it faces its own -z.
 
 signal condition_changed(condition: CrumpleWire.Condition)
 signal stage_changed(stage: String)
@@ -34,7 +34,7 @@ func _init(vehicle_actor: CrumpleWire.Actor, look: CrumpleWire.Look, models: Cru
 	var model := models.copy(actor.model) if actor.model else null
 	bodywork = CrumpleBodywork.new(model if model else _box_on_wheels(), actor)
 	bodywork.basis = CrumpleAxes.HALF_TURN
-	bodywork.shed.connect(_on_shed)
+	bodywork.part_detached.connect(_on_part_detached)
 	add_child(bodywork)
 	_mount_wheels()
 	smoke.position = bodywork.socket("Engine", actor.size * Vector3(0, 0.5, 0.3)) + 0.3 * Vector3.UP
@@ -112,7 +112,7 @@ func _box_on_wheels() -> Node3D:
 	return model
 
 
-func _on_shed(node: Node3D) -> void:
+func _on_part_detached(node: Node3D) -> void:
 	if _look.effects:
 		add_child(CrumpleDebris.new(node, velocity, global_position.y))
 	part_lost.emit(node.name)

@@ -9,16 +9,16 @@ namespace Crumple
     /// <summary>Lines of text over TCP on this machine. Nothing waits longer than it is told to.</summary>
     sealed class Connection : IDisposable
     {
-        const int LongestPollMicroseconds = 1_000_000;
+        const int MaxPollMicroseconds = 1_000_000;
 
         readonly Socket socket = new(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
-        readonly int mostBytes;
+        readonly int maxBytes;
         byte[] buffer = new byte[1 << 16];
         int start, searched, end;
 
-        public Connection(int port, TimeSpan timeout, int mostBytes)
+        public Connection(int port, TimeSpan timeout, int maxBytes)
         {
-            this.mostBytes = mostBytes;
+            this.maxBytes = maxBytes;
             socket.SendTimeout = (int)timeout.TotalMilliseconds;
             try
             {
@@ -55,8 +55,8 @@ namespace Crumple
             while (true)
             {
                 var newline = Array.IndexOf(buffer, (byte)'\n', searched, end - searched);
-                if ((newline < 0 ? end : newline) - start > mostBytes)
-                    throw new CrumpleException("oversized", $"The server sent a message of more than {mostBytes} bytes.");
+                if ((newline < 0 ? end : newline) - start > maxBytes)
+                    throw new CrumpleException("oversized", $"The server sent a message of more than {maxBytes} bytes.");
                 if (newline >= 0)
                 {
                     var line = Encoding.UTF8.GetString(buffer, start, newline - start);
@@ -64,7 +64,7 @@ namespace Crumple
                     return line;
                 }
                 searched = end;
-                var left = Math.Clamp((wait - clock.Elapsed).TotalMilliseconds * 1000, 0, LongestPollMicroseconds);
+                var left = Math.Clamp((wait - clock.Elapsed).TotalMilliseconds * 1000, 0, MaxPollMicroseconds);
                 if (!Fill((int)left) && clock.Elapsed >= wait) return null;
             }
         }

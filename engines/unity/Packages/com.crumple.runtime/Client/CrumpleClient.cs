@@ -18,7 +18,7 @@ namespace Crumple
         public bool Seat = true;
         /// <summary>For each answer. The first vehicle of a new type can take a minute, while its code compiles.</summary>
         public TimeSpan Timeout = TimeSpan.FromSeconds(120);
-        public int MostMessageBytes = 128 << 20;
+        public int MaxMessageBytes = 128 << 20;
         public string Protocol = Codec.Protocol;
     }
 
@@ -30,9 +30,9 @@ namespace Crumple
     {
         readonly ClientOptions options;
         readonly Connection connection;
-        readonly Queue<object> unheard = new();
+        readonly Queue<object> pendingMessages = new();
         long lastId;
-        bool announcing;
+        bool dispatching;
 
         public Welcome Welcome { get; private set; }
         public SceneInfo Scene { get; private set; }
@@ -51,7 +51,7 @@ namespace Crumple
         public CrumpleClient(ServerAddress address, ClientOptions options = null)
         {
             this.options = options ??= new ClientOptions();
-            connection = new Connection(address.Port, options.Timeout, options.MostMessageBytes);
+            connection = new Connection(address.Port, options.Timeout, options.MaxMessageBytes);
             Send(new Hello { Protocol = options.Protocol, Token = address.Token, Name = options.Name ?? "", Seat = options.Seat });
             Await(message => message is FrameUpdate);
         }
@@ -69,7 +69,7 @@ namespace Crumple
         public void Poll()
         {
             while (Receive(TimeSpan.Zero) != null) { }
-            Announce();
+            Dispatch();
         }
 
         /// <param name="args">An array.</param>
@@ -104,7 +104,7 @@ namespace Crumple
         T Request<T>(IClientMessage request, long id)
         {
             var answer = Exchange(request, id);
-            Announce();
+            Dispatch();
             return Unwrap<T>(answer);
         }
 
@@ -135,7 +135,7 @@ namespace Crumple
                 if (line == null) return null;
                 var json = Json.Parse(line);
                 var message = Codec.Read(json);
-                if (message != null) Note(message);
+                if (message != null) Track(message);
                 return message ?? json;
             }
             catch (CrumpleException error)
@@ -144,7 +144,7 @@ namespace Crumple
             }
         }
 
-        void Note(object message)
+        void Track(object message)
         {
             switch (message)
             {
@@ -156,24 +156,24 @@ namespace Crumple
                 case SceneUpdate update: Scene = update.Scene; break;
                 case Status status: Status = status; break;
             }
-            unheard.Enqueue(message);
+            pendingMessages.Enqueue(message);
         }
 
-        void Announce()
+        void Dispatch()
         {
-            if (announcing) return;
-            announcing = true;
+            if (dispatching) return;
+            dispatching = true;
             try
             {
-                while (unheard.Count > 0) Announce(unheard.Dequeue());
+                while (pendingMessages.Count > 0) Dispatch(pendingMessages.Dequeue());
             }
             finally
             {
-                announcing = false;
+                dispatching = false;
             }
         }
 
-        void Announce(object message)
+        void Dispatch(object message)
         {
             switch (message)
             {

@@ -10,7 +10,7 @@ namespace Crumple
         /// <summary>Faster than this, in m/s, a throttle against the motion is a brake.</summary>
         const double Rolling = 0.5;
 
-        /// <summary>Newtons in all, when sound.</summary>
+        /// <summary>Newtons in all, when undamaged.</summary>
         public float EngineForce = 9000, BrakeForce = 12000;
         /// <summary>In m/s.</summary>
         public float TopSpeed = 36;

@@ -7,7 +7,7 @@ namespace Crumple
     /// <summary>Turns frames that come unevenly into even movement, by drawing a little behind the newest.</summary>
     public sealed class Playhead
     {
-        const double CatchUpPerSecond = 4, MostLagSeconds = 0.25;
+        const double CatchUpPerSecond = 4, MaxLagSeconds = 0.25;
 
         readonly Queue<Frame> waiting = new();
         long newest;
@@ -46,7 +46,7 @@ namespace Crumple
             if (After == null) return;
             tick += seconds * hz;
             tick += (newest - DelayTicks - tick) * Math.Min(1, CatchUpPerSecond * seconds);
-            tick = Math.Clamp(tick, newest - DelayTicks - MostLagSeconds * hz, newest);
+            tick = Math.Clamp(tick, newest - DelayTicks - MaxLagSeconds * hz, newest);
             while (waiting.Count > 0 && tick >= After.Tick) Next();
         }
 

@@ -50,7 +50,7 @@ namespace Crumple
             }
             catch (CrumpleException error) when (Client == null || Client.Failure != null)
             {
-                Lose(error);
+                HandleFailure(error);
             }
         }
 
@@ -91,7 +91,7 @@ namespace Crumple
             });
         }
 
-        void Lose(CrumpleException error)
+        void HandleFailure(CrumpleException error)
         {
             if (Ended) return;
             if (Client != null)
@@ -102,8 +102,8 @@ namespace Crumple
             }
             // A server that hangs is of no more use than one that has died.
             if (error.Code == "timeout") Server?.Dispose();
-            var hopeless = error.Code is "protocol" or "token" || (error.Code == "start" && serverOptions != null);
-            if (!hopeless && ++failures <= Retries) return;
+            var fatal = error.Code is "protocol" or "token" || (error.Code == "start" && serverOptions != null);
+            if (!fatal && ++failures <= Retries) return;
             Dispose();
             Failed?.Invoke(error);
         }

@@ -37,7 +37,7 @@ namespace Crumple
             if (World == null || !World.HostPhysics) throw new InvalidOperationException($"{name} needs a CrumpleWorld that has HostPhysics.");
             World.Connected += Join;
             World.Stepping += Report;
-            World.Stepped += Obey;
+            World.Stepped += ApplyStep;
             if (World.Client != null) Join(true);
         }
 
@@ -46,7 +46,7 @@ namespace Crumple
             if (World == null) return;
             World.Connected -= Join;
             World.Stepping -= Report;
-            World.Stepped -= Obey;
+            World.Stepped -= ApplyStep;
             if (Entity != null) World.Client?.Despawn(Entity);
         }
 
@@ -116,7 +116,7 @@ namespace Crumple
             contacts.Clear();
         }
 
-        void Obey(Stepped answer)
+        void ApplyStep(Stepped answer)
         {
             if (Entity != null && answer.Advice != null) Follow(answer.Advice);
         }

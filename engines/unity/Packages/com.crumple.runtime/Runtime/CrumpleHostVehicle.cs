@@ -14,14 +14,14 @@ namespace Crumple
         [Tooltip("Draws Crumple's model on the body, if the world has a CrumpleStage.")]
         public bool DrawsModel = true;
 
-        (float Radius, float Spring, float ForwardGrip, float SidewaysGrip)[] sound;
+        (float Radius, float Spring, float ForwardGrip, float SidewaysGrip)[] undamaged;
 
         /// <summary>The command that won arbitration, and what is left to carry it out with.</summary>
         public event Action<VehicleAdvice> Advised;
 
         protected override string UsualKind => "car";
 
-        /// <summary>Asks. A steer of 1 is full right.</summary>
+        /// <summary>Requests these controls. A steer of 1 is full right.</summary>
         public void Drive(float throttle, float steer, bool handbrake = false, bool boost = false)
         {
             if (Entity != null) World.Drive(new DriveCommand { Entity = Entity, Throttle = throttle, Steer = steer, Handbrake = handbrake, Boost = boost });
@@ -29,7 +29,7 @@ namespace Crumple
 
         protected override void Start()
         {
-            sound = Array.ConvertAll(Wheels, wheel =>
+            undamaged = Array.ConvertAll(Wheels, wheel =>
                 (wheel.radius, wheel.suspensionSpring.spring, wheel.forwardFriction.stiffness, wheel.sidewaysFriction.stiffness));
             base.Start();
         }
@@ -59,11 +59,11 @@ namespace Crumple
         {
             var wheel = Wheels[corner];
             var (spring, forward, sideways) = (wheel.suspensionSpring, wheel.forwardFriction, wheel.sidewaysFriction);
-            spring.spring = sound[corner].Spring * (float)factors.Spring;
-            forward.stiffness = sound[corner].ForwardGrip * (float)factors.Grip;
-            sideways.stiffness = sound[corner].SidewaysGrip * (float)factors.Grip;
+            spring.spring = undamaged[corner].Spring * (float)factors.Spring;
+            forward.stiffness = undamaged[corner].ForwardGrip * (float)factors.Grip;
+            sideways.stiffness = undamaged[corner].SidewaysGrip * (float)factors.Grip;
             (wheel.suspensionSpring, wheel.forwardFriction, wheel.sidewaysFriction) = (spring, forward, sideways);
-            wheel.radius = sound[corner].Radius * (float)factors.Radius;
+            wheel.radius = undamaged[corner].Radius * (float)factors.Radius;
             wheel.motorTorque = (float)effort.Push * wheel.radius;
             wheel.brakeTorque = (float)effort.Resistance * wheel.radius;
             wheel.steerAngle = (float)effort.SteerDegrees;

@@ -13,7 +13,7 @@ namespace Crumple
     {
         const float ShapeRoughness = 0.9f;
 
-        readonly Dictionary<string, Task<(GltfImport Import, Json Notes)>> loads = new();
+        readonly Dictionary<string, Task<(GltfImport Import, Json Extras)>> loads = new();
         readonly CrumpleWorld world;
 
         /// <summary>Models that were not delivered are asked of the world's server.</summary>
@@ -24,16 +24,16 @@ namespace Crumple
         /// <summary>For whatever has no model. A primitive's own material exists only in the editor under URP and HDRP.</summary>
         public static Material ShapeMaterial => MaterialGenerator.GetDefaultMaterialGenerator().GetDefaultMaterial();
 
-        /// <summary>Builds a model under `parent`, and gives its <see cref="ModelNotes"/>. Null if it is missing, or `parent` has gone.</summary>
+        /// <summary>Builds a model under `parent`, and gives its <see cref="ModelExtras"/>. Null if it is missing, or `parent` has gone.</summary>
         public async Task<Json> Copy(string model, Transform parent)
         {
             if (model == null) return null;
             if (!loads.TryGetValue(model, out var load)) load = loads[model] = Load(model);
-            var (import, notes) = await load;
+            var (import, extras) = await load;
             // The next connection may have it.
             if (import == null) loads.Remove(model);
             if (import == null || parent == null) return null;
-            return await import.InstantiateMainSceneAsync(parent) && parent != null ? notes : null;
+            return await import.InstantiateMainSceneAsync(parent) && parent != null ? extras : null;
         }
 
         /// <summary>Colours whatever has the material "paint".</summary>
@@ -97,7 +97,7 @@ namespace Crumple
 
         public async void Dispose()
         {
-            var started = new List<Task<(GltfImport Import, Json Notes)>>(loads.Values);
+            var started = new List<Task<(GltfImport Import, Json Extras)>>(loads.Values);
             loads.Clear();
             foreach (var load in started) (await load).Import?.Dispose();
         }
@@ -110,8 +110,8 @@ namespace Crumple
             try
             {
                 var bytes = ModelFiles.Read(model, Folder, world.Client);
-                var notes = ModelNotes.Read(bytes);
-                if (await import.Load(bytes, importSettings: new ImportSettings { GenerateMipMaps = true })) return (import, notes);
+                var extras = ModelExtras.Read(bytes);
+                if (await import.Load(bytes, importSettings: new ImportSettings { GenerateMipMaps = true })) return (import, extras);
             }
             catch (Exception error) when (error is IOException or CrumpleException)
             {

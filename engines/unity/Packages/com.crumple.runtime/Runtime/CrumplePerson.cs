@@ -3,15 +3,15 @@ using UnityEngine;
 
 namespace Crumple
 {
-    /// <summary>One person in the picture. Each frame names a clip, so getting in and out keeps time with the rules.</summary>
+    /// <summary>One drawn person. Each frame names a clip, so getting in and out keeps time with the rules.</summary>
     public sealed class CrumplePerson : MonoBehaviour
     {
         /// <summary>Cabins are modelled a little low for someone of full height.</summary>
         const float SeatedScale = 0.86f;
 
         Animation clips;
-        Json notes;
-        float turns;
+        Json modelExtras;
+        float cycles;
 
         /// <summary>The latest that was drawn.</summary>
         public PersonFrame Frame { get; private set; }
@@ -19,9 +19,9 @@ namespace Crumple
         internal async void Build(PersonFrame person, CrumpleModels models)
         {
             var (model, colour) = (CrumpleModels.Child(transform, "Model"), CrumpleModels.Colour(person.Colour));
-            notes = await models.Copy("person", model);
+            modelExtras = await models.Copy("person", model);
             if (this == null) return;
-            if (notes == null) CrumpleModels.Shape(PrimitiveType.Capsule, model, Vector3.up * 0.9f, new Vector3(0.5f, 0.9f, 0.5f), colour);
+            if (modelExtras == null) CrumpleModels.Shape(PrimitiveType.Capsule, model, Vector3.up * 0.9f, new Vector3(0.5f, 0.9f, 0.5f), colour);
             CrumpleModels.Paint(model, colour);
             clips = model.GetComponentInChildren<Animation>();
             if (clips != null) clips.enabled = false;
@@ -29,7 +29,7 @@ namespace Crumple
 
         internal void Show(PersonFrame then, PersonFrame now, float blend, CrumpleVehicle vehicle, float seconds)
         {
-            if (Frame?.Clip != now.Clip) turns = 0;
+            if (Frame?.Clip != now.Clip) cycles = 0;
             Frame = now;
             var progress = (float?)(then.Clip == now.Clip && then.Progress != null ? then.Progress + blend * (now.Progress - then.Progress) : now.Progress);
             var seated = now.Clip == "sit" ? progress ?? 1 : 0;
@@ -49,11 +49,11 @@ namespace Crumple
         {
             var clip = clips != null ? clips.GetClip(now.Clip) : null;
             if (clip == null) return;
-            var extras = notes["animations"][now.Clip];
+            var extras = modelExtras["animations"][now.Clip];
             var pace = new Vector2((float)now.Vel.X, (float)now.Vel.Z).magnitude;
-            turns += seconds * (extras.Has("metres") ? pace / (float)extras["metres"].AsDouble() : 1 / clip.length);
+            cycles += seconds * (extras.Has("metres") ? pace / (float)extras["metres"].AsDouble() : 1 / clip.length);
             var loops = extras.Has("loop") && extras["loop"].AsBool();
-            clip.SampleAnimation(clips.gameObject, clip.length * (loops && progress == null ? turns % 1 : Mathf.Min(progress ?? turns, 0.999f)));
+            clip.SampleAnimation(clips.gameObject, clip.length * (loops && progress == null ? cycles % 1 : Mathf.Min(progress ?? cycles, 0.999f)));
         }
     }
 }

@@ -6,7 +6,7 @@ using UnityEngine.Rendering;
 
 namespace Crumple
 {
-    /// <summary>A plain picture of a scene's level, ground, water, walls, ramps, props and boost pads.</summary>
+    /// <summary>Draws a scene's level, ground, water, walls, ramps, props and boost pads.</summary>
     public sealed class CrumpleScenery : MonoBehaviour
     {
         const float Horizon = 3000, Layer = 0.02f;
@@ -25,7 +25,7 @@ namespace Crumple
 
         internal void Build(SceneInfo scene, bool withLevel, CrumpleModels models)
         {
-            if (withLevel && !scene.Space) LayGround(scene.Terrain);
+            if (withLevel && !scene.Space) AddGround(scene.Terrain);
             if (withLevel && scene.Landscape.Water is { } water) Slab(transform, "water", false, Horizon, Horizon, (float)water.Level);
             if (withLevel && scene.Landscape.Level is { } level) AddLevel(level, models);
             foreach (var solid in scene.Solids)
@@ -37,7 +37,7 @@ namespace Crumple
             }
         }
 
-        internal void Take(Frame frame)
+        internal void ApplyFrame(Frame frame)
         {
             Draw(1);
             moves.Clear();
@@ -77,13 +77,13 @@ namespace Crumple
                 }
         }
 
-        void LayGround(TerrainInfo terrain)
+        void AddGround(TerrainInfo terrain)
         {
             var ground = CrumpleModels.Child(transform, "Ground");
             var middle = new Vec3(terrain.Center[0], 0, terrain.Center[1]).ToUnity();
             if (terrain.Heights.Count > 0)
             {
-                Hills(CrumpleModels.Shape(PrimitiveType.Cube, ground, middle, Vector3.one, Colour(terrain.Material)), terrain);
+                AddHeightmap(CrumpleModels.Shape(PrimitiveType.Cube, ground, middle, Vector3.one, Colour(terrain.Material)), terrain);
                 return;
             }
             var width = 2 * (float?)terrain.Radius ?? Horizon;
@@ -98,7 +98,7 @@ namespace Crumple
             ground.SetPositionAndRotation(Vector3.up * (float)terrain.Height, Quaternion.FromToRotation(Vector3.up, normal));
         }
 
-        void Hills(Transform shape, TerrainInfo terrain)
+        void AddHeightmap(Transform shape, TerrainInfo terrain)
         {
             var (rows, columns) = (terrain.Heights.Count, terrain.Heights[0].Count);
             var (vertices, triangles) = (new List<Vector3>(), new List<int>());
@@ -109,7 +109,7 @@ namespace Crumple
                     vertices.Add(new Vec3((column - (columns - 1) / 2.0) * terrain.Cell, terrain.Heights[row][column], (row - (rows - 1) / 2.0) * terrain.Cell).ToUnity());
                     if (row > 0 && column > 0) triangles.AddRange(new[] { here, here - 1, here - columns, here - columns, here - 1, here - columns - 1 });
                 }
-            Reshape(shape, vertices, triangles);
+            SetMesh(shape, vertices, triangles);
         }
 
         Transform Place(Solid solid, CrumpleModels models)
@@ -121,7 +121,7 @@ namespace Crumple
             if (solid.Shape != "ramp") return holder;
             var cube = shape.GetComponent<MeshFilter>().sharedMesh;
             var wedge = new List<Vector3>(cube.vertices).ConvertAll(corner => corner.z < 0 ? new Vector3(corner.x, -0.5f, corner.z) : corner);
-            Reshape(shape, wedge, new List<int>(cube.triangles));
+            SetMesh(shape, wedge, new List<int>(cube.triangles));
             return holder;
         }
 
@@ -134,7 +134,7 @@ namespace Crumple
             shape.gameObject.SetActive(false);
         }
 
-        void Reshape(Transform shape, List<Vector3> vertices, List<int> triangles)
+        void SetMesh(Transform shape, List<Vector3> vertices, List<int> triangles)
         {
             var mesh = new Mesh { indexFormat = IndexFormat.UInt32 };
             mesh.SetVertices(vertices);

@@ -27,7 +27,7 @@ namespace Crumple
 
         /// <summary>The place to attach sounds, labels or smoke.</summary>
         public event Action<CrumpleVehicle> VehicleAdded;
-        /// <summary>An impact or explosion, when the picture reaches it.</summary>
+        /// <summary>An impact or explosion, when playback reaches it.</summary>
         public event Action<Effect> EffectShown;
 
         /// <summary>The vehicle or person that the player is, or null.</summary>
@@ -89,18 +89,18 @@ namespace Crumple
         {
             playhead?.Flush();
             (playhead, hz) = (new Playhead(), scene.Hz);
-            playhead.Reached += Take;
+            playhead.Reached += ApplyFrame;
             if (scenery != null) Destroy(scenery.gameObject);
             scenery = Add<CrumpleScenery>("Scenery");
             scenery.Build(scene, DrawsLevel, models);
-            scene.Actors.ForEach(Cast);
+            scene.Actors.ForEach(AddVehicle);
         }
 
-        void Take(Frame frame)
+        void ApplyFrame(Frame frame)
         {
-            frame.Actors.ForEach(Cast);
-            Dismiss(Vehicles, frame.Vehicles.Select(one => one.Id));
-            Dismiss(People, frame.People.Select(one => one.Id));
+            frame.Actors.ForEach(AddVehicle);
+            RemoveAbsent(Vehicles, frame.Vehicles.Select(one => one.Id));
+            RemoveAbsent(People, frame.People.Select(one => one.Id));
             foreach (var person in frame.People.Where(one => !People.ContainsKey(one.Id)))
                 (People[person.Id] = Add<CrumplePerson>(person.Id)).Build(person, models);
             foreach (var condition in frame.Conditions)
@@ -111,12 +111,12 @@ namespace Crumple
                 variables.TryAdd(owner, new Dictionary<string, Json>());
                 foreach (var (variable, value) in changes) variables[owner][variable] = value;
             }
-            scenery.Take(frame);
+            scenery.ApplyFrame(frame);
             foreach (var effect in frame.Effects) EffectShown?.Invoke(effect);
         }
 
-        /// <summary>A vehicle keeps its GameObject, and whatever a game has hung on it, for as long as it looks the same.</summary>
-        void Cast(Actor actor)
+        /// <summary>A vehicle keeps its GameObject, and whatever a game has attached to it, for as long as it looks the same.</summary>
+        void AddVehicle(Actor actor)
         {
             if (Vehicles.TryGetValue(actor.Id, out var old))
             {
@@ -135,12 +135,12 @@ namespace Crumple
             return child.AddComponent<T>();
         }
 
-        static void Dismiss<T>(Dictionary<string, T> cast, IEnumerable<string> present) where T : Component
+        static void RemoveAbsent<T>(Dictionary<string, T> objects, IEnumerable<string> present) where T : Component
         {
-            foreach (var id in cast.Keys.Except(present).ToList())
+            foreach (var id in objects.Keys.Except(present).ToList())
             {
-                Destroy(cast[id].gameObject);
-                cast.Remove(id);
+                Destroy(objects[id].gameObject);
+                objects.Remove(id);
             }
         }
     }

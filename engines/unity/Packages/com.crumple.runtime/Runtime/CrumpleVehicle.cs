@@ -6,7 +6,7 @@ using UnityEngine;
 
 namespace Crumple
 {
-    /// <summary>One vehicle in the picture: its wheels, doors, rotors and faulty parts.</summary>
+    /// <summary>One drawn vehicle: its wheels, doors, rotors and faulty parts.</summary>
     public sealed class CrumpleVehicle : MonoBehaviour
     {
         const double LooseDoorShare = 0.45;
@@ -23,9 +23,9 @@ namespace Crumple
         }
 
         readonly Dictionary<string, Transform> parts = new();
-        readonly Dictionary<string, Quaternion> rests = new();
+        readonly Dictionary<string, Quaternion> restRotations = new();
         readonly List<Wheel> wheels = new();
-        Json notes;
+        Json nodeExtras;
 
         public Actor Actor { get; private set; }
         /// <summary>Health, stage, dents and the state of each faulty part. Null until the first frame.</summary>
@@ -64,8 +64,8 @@ namespace Crumple
             }
             CrumpleModels.Paint(model, colour);
             foreach (var node in model.GetComponentsInChildren<Transform>())
-                (parts[node.name], rests[node.name]) = (node, node.localRotation);
-            notes = found["nodes"];
+                (parts[node.name], restRotations[node.name]) = (node, node.localRotation);
+            nodeExtras = found["nodes"];
             MountWheels();
             ShowParts();
         }
@@ -82,17 +82,17 @@ namespace Crumple
         internal void Show(VehicleFrame frame, Dictionary<string, double> doors, float seconds)
         {
             Velocity = frame.Vel.ToUnity();
-            if (notes == null) return;
+            if (nodeExtras == null) return;
             var speed = Vector3.Dot(Velocity, transform.forward);
             foreach (var wheel in wheels) Roll(wheel, frame, speed * seconds);
-            foreach (var (part, extras) in notes.Fields)
+            foreach (var (part, extras) in nodeExtras.Fields)
             {
                 if (!parts.TryGetValue(part, out var node)) continue;
                 var open = doors?.GetValueOrDefault(part) ?? 0;
                 if (extras.Has("gf_door"))
-                    node.localRotation = rests[part] * Turn(extras["gf_door"], "angle", StateOf(part) == "loose" ? Math.Max(open, LooseDoorShare) : open);
+                    node.localRotation = restRotations[part] * Turn(extras["gf_door"], "angle", StateOf(part) == "loose" ? Math.Max(open, LooseDoorShare) : open);
                 else if (extras.Has("gf_deflect"))
-                    node.localRotation = rests[part] * Turn(extras["gf_deflect"], "angle", Channel(extras["gf_deflect"], frame, speed));
+                    node.localRotation = restRotations[part] * Turn(extras["gf_deflect"], "angle", Channel(extras["gf_deflect"], frame, speed));
                 else if (extras.Has("gf_spin"))
                     node.localRotation *= Turn(extras["gf_spin"], "rate", Channel(extras["gf_spin"], frame, speed) * seconds);
             }
@@ -116,7 +116,7 @@ namespace Crumple
             for (var corner = 0; corner < Math.Min(Corners.Length, Actor.Wheels.Count); corner++)
                 foreach (var (part, node) in parts)
                 {
-                    var (own, usual) = (notes[part]["gf_wheel"], Actor.Wheels[corner]);
+                    var (own, usual) = (nodeExtras[part]["gf_wheel"], Actor.Wheels[corner]);
                     if (own.IsNull ? part != "Wheel_" + Corners[corner] : own["follows"].AsString() != Corners[corner]) continue;
                     var scale = node.lossyScale.y;
                     var hub = own.IsNull ? usual.At.ToUnity() : transform.InverseTransformPoint(node.position);

@@ -17,7 +17,7 @@ namespace Crumple
         [Tooltip("Takes a vehicle, or a person on foot, for CrumpleControls.")]
         public bool Seat = true;
         public string DriverName = "";
-        [Tooltip("The events to hear. * stands for all.")]
+        [Tooltip("The events to subscribe to. * stands for all.")]
         public string[] Topics = { "vehicle.damaged", "vehicle.fault", "vehicle.destroyed" };
         [Tooltip("The box and mesh colliders under it are sent to each fresh world.")]
         public Transform Level;

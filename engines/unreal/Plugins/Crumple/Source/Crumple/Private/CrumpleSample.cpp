@@ -48,10 +48,10 @@ ACrumpleSamplePawn::ACrumpleSamplePawn()
 void ACrumpleSamplePawn::Tick(float DeltaSeconds)
 {
 	Super::Tick(DeltaSeconds);
-	ACrumpleWorld* Link = Cast<ACrumpleWorld>(UGameplayStatics::GetActorOfClass(this, ACrumpleWorld::StaticClass()));
-	if (!Link) return;
-	const UCrumpleVehicleComponent* Vehicle = Link->IsConnected() ? Link->PlayerVehicle() : nullptr;
-	FString Caption = Crumple::Wide(Link->Session.LastFailure.Message);
+	ACrumpleWorld* WorldActor = Cast<ACrumpleWorld>(UGameplayStatics::GetActorOfClass(this, ACrumpleWorld::StaticClass()));
+	if (!WorldActor) return;
+	const UCrumpleVehicleComponent* Vehicle = WorldActor->IsConnected() ? WorldActor->PlayerVehicle() : nullptr;
+	FString Caption = Crumple::Wide(WorldActor->Session.LastFailure.Message);
 	if (Vehicle)
 	{
 		constexpr double BehindCentimetres = 800, AboveCentimetres = 320, AimCentimetres = 120, CatchUpPerSecond = 5;
@@ -59,22 +59,22 @@ void ACrumpleSamplePawn::Tick(float DeltaSeconds)
 		const FVector Wanted = Target - Vehicle->GetForwardVector().GetSafeNormal2D() * BehindCentimetres + FVector::UpVector * AboveCentimetres;
 		const FVector Eye = FMath::VInterpTo(GetActorLocation(), Wanted, DeltaSeconds, static_cast<float>(CatchUpPerSecond));
 		SetActorLocationAndRotation(Eye, (Target + FVector::UpVector * AimCentimetres - Eye).Rotation());
-		ReadControls(*Link);
+		ReadControls(*WorldActor);
 		Caption = FString::Printf(TEXT("Health %.0f of %.0f, %s"), Vehicle->Health, Vehicle->MaxHealth, *Vehicle->Stage);
 	}
 	else if (Caption.IsEmpty()) Caption = TEXT("Starting Crumple. The first start on a machine can take a minute.");
 	GEngine->AddOnScreenDebugMessage(INDEX_NONE, 0.f, FColor::White, Caption);
 }
 
-void ACrumpleSamplePawn::ReadControls(ACrumpleWorld& Link) const
+void ACrumpleSamplePawn::ReadControls(ACrumpleWorld& WorldActor) const
 {
 	const APlayerController* Player = Cast<APlayerController>(GetController());
 	if (!Player) return;
 	const auto Down = [Player](const FKey& Key) { return Player->IsInputKeyDown(Key) ? 1.0 : 0.0; };
 	const auto Axis = [Player](const FKey& Key) { return static_cast<double>(Player->GetInputAnalogKeyState(Key)); };
 	const double Pedals = Axis(EKeys::Gamepad_RightTriggerAxis) - Axis(EKeys::Gamepad_LeftTriggerAxis);
-	Link.SetAction(TEXT("vehicle.throttle"), FMath::Clamp(Down(EKeys::W) - Down(EKeys::S) + Pedals, -1.0, 1.0));
-	Link.SetAction(TEXT("vehicle.steer"), FMath::Clamp(Down(EKeys::D) - Down(EKeys::A) + Axis(EKeys::Gamepad_LeftX), -1.0, 1.0));
-	Link.SetAction(TEXT("vehicle.handbrake"), FMath::Max(Down(EKeys::SpaceBar), Down(EKeys::Gamepad_FaceButton_Left)));
-	Link.SetAction(TEXT("vehicle.boost"), FMath::Max(Down(EKeys::LeftShift), Down(EKeys::Gamepad_FaceButton_Bottom)));
+	WorldActor.SetAction(TEXT("vehicle.throttle"), FMath::Clamp(Down(EKeys::W) - Down(EKeys::S) + Pedals, -1.0, 1.0));
+	WorldActor.SetAction(TEXT("vehicle.steer"), FMath::Clamp(Down(EKeys::D) - Down(EKeys::A) + Axis(EKeys::Gamepad_LeftX), -1.0, 1.0));
+	WorldActor.SetAction(TEXT("vehicle.handbrake"), FMath::Max(Down(EKeys::SpaceBar), Down(EKeys::Gamepad_FaceButton_Left)));
+	WorldActor.SetAction(TEXT("vehicle.boost"), FMath::Max(Down(EKeys::LeftShift), Down(EKeys::Gamepad_FaceButton_Bottom)));
 }

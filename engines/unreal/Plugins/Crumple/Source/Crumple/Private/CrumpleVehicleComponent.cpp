@@ -21,8 +21,8 @@ UCrumpleVehicleComponent::UCrumpleVehicleComponent() { PrimaryComponentTick.bCan
 void UCrumpleVehicleComponent::BeginPlay()
 {
 	Super::BeginPlay();
-	Link = Cast<ACrumpleWorld>(UGameplayStatics::GetActorOfClass(this, ACrumpleWorld::StaticClass()));
-	if (!Link)
+	WorldActor = Cast<ACrumpleWorld>(UGameplayStatics::GetActorOfClass(this, ACrumpleWorld::StaticClass()));
+	if (!WorldActor)
 	{
 		UE_LOG(LogCrumple, Warning, TEXT("%s needs a CrumpleWorld actor in its level."), *GetOwner()->GetName());
 		return;
@@ -32,12 +32,12 @@ void UCrumpleVehicleComponent::BeginPlay()
 		Body->SetNotifyRigidBodyCollision(true);
 		Body->OnComponentHit.AddDynamic(this, &UCrumpleVehicleComponent::HandleHit);
 	}
-	Link->Enlist(this);
+	WorldActor->RegisterVehicle(this);
 }
 
 void UCrumpleVehicleComponent::EndPlay(const EEndPlayReason::Type Reason)
 {
-	if (IsValid(Link)) Link->Dismiss(this);
+	if (IsValid(WorldActor)) WorldActor->UnregisterVehicle(this);
 	Super::EndPlay(Reason);
 }
 
@@ -45,18 +45,18 @@ USceneComponent* UCrumpleVehicleComponent::FindNode(const FString& Node) const {
 
 void UCrumpleVehicleComponent::ShowActor(const Crumple::FActor& InActor, ACrumpleWorld& Source)
 {
-	const bool bSame = InActor.Id == Described.Id && InActor.Model == Described.Model && InActor.Colour == Described.Colour && InActor.Size == Described.Size;
+	const bool bSame = InActor.Id == ActorInfo.Id && InActor.Model == ActorInfo.Model && InActor.Colour == ActorInfo.Colour && InActor.Size == ActorInfo.Size;
 	if (bSame && !bModelMissing) return;
-	Described = InActor;
+	ActorInfo = InActor;
 	bModelMissing = false;
 	if (!bBuildModel) return UseOwnComponents();
-	const std::string Name = Described.Model.value_or("saloon");
+	const std::string Name = ActorInfo.Model.value_or("saloon");
 	Source.LoadModel(Name, this, [this, Name, &Source](const Crumple::FModelData* Model)
 	{
-		if (Name != Described.Model.value_or("saloon")) return;
+		if (Name != ActorInfo.Model.value_or("saloon")) return;
 		bModelMissing = !Model;
 		if (Model) BuildModel(*Model, Source);
-		else BuildModel(Crumple::BoxModel(Described.Size), Source);
+		else BuildModel(Crumple::BoxModel(ActorInfo.Size), Source);
 	});
 }
 
@@ -64,7 +64,7 @@ void UCrumpleVehicleComponent::UseOwnComponents()
 {
 	Nodes.Empty();
 	Hinges.Empty();
-	Wheels = Crumple::WheelMounts({}, Described);
+	Wheels = Crumple::WheelMounts({}, ActorInfo);
 	for (USceneComponent* Own : TInlineComponentArray<USceneComponent*>(GetOwner()))
 	{
 		const FString Node = Own->GetName();
@@ -79,16 +79,16 @@ void UCrumpleVehicleComponent::BuildModel(const Crumple::FModelData& Model, ACru
 	Built.Empty();
 	Nodes.Empty();
 	Hinges.Empty();
-	const FLinearColor Paint(FColor::FromHex(Wide(Described.Colour)));
+	const FLinearColor Paint(FColor::FromHex(Wide(ActorInfo.Colour)));
 	for (USceneComponent* Made : Source.BuildModel(Model, this, &Paint))
 	{
 		const Crumple::FModelNode& Node = Model.Nodes[Built.Add(Made)];
 		Nodes.Add(Wide(Node.Name), Made);
 		if (Node.HingeAngle != 0) Hinges.Add(Wide(Node.Name), FHinge{Crumple::Vector(Node.HingeAxis).GetSafeNormal(), Node.HingeAngle});
 	}
-	const FVector Scale = Crumple::Vector(Crumple::BodyScale(Model, Described));
+	const FVector Scale = Crumple::Vector(Crumple::BodyScale(Model, ActorInfo));
 	Built[0]->SetRelativeTransform(FTransform(FQuat::Identity, -Crumple::Vector(Model.Origin) * Scale, Scale));
-	Wheels = Crumple::WheelMounts(Model, Described);
+	Wheels = Crumple::WheelMounts(Model, ActorInfo);
 	for (const Crumple::FWheelMount& Mount : Wheels)
 	{
 		USceneComponent* Wheel = FindNode(Wide(Mount.Node));
@@ -113,7 +113,7 @@ void UCrumpleVehicleComponent::Follow(const Crumple::FVehicleFrame& InMotion, co
 	const bool bJumped = LastTick < 0 || Frame.Tick < LastTick || std::count(Frame.Jumped.begin(), Frame.Jumped.end(), Motion.Id) > 0;
 	To = InUnreal(Motion.At, Motion.Rot);
 	From = bJumped ? To : FTransform(GetComponentQuat(), GetComponentLocation());
-	BlendSeconds = static_cast<double>(bJumped ? 1 : FMath::Max<int64>(Frame.Tick - LastTick, 1)) / Link->Session.Scene.Hz;
+	BlendSeconds = static_cast<double>(bJumped ? 1 : FMath::Max<int64>(Frame.Tick - LastTick, 1)) / WorldActor->Session.Scene.Hz;
 	Blend = 0;
 	LastTick = Frame.Tick;
 	const auto Open = Frame.Doors.find(Motion.Id);
@@ -130,9 +130,9 @@ void UCrumpleVehicleComponent::Follow(const Crumple::FVehicleFrame& InMotion, co
 void UCrumpleVehicleComponent::TickComponent(float DeltaSeconds, ELevelTick TickType, FActorComponentTickFunction* TickFunction)
 {
 	Super::TickComponent(DeltaSeconds, TickType, TickFunction);
-	if (LastTick < 0 || !IsValid(Link)) return;
-	if (bBuildModel || !Link->bHostPhysics) PoseWheels(DeltaSeconds);
-	if (Link->bHostPhysics) return;
+	if (LastTick < 0 || !IsValid(WorldActor)) return;
+	if (bBuildModel || !WorldActor->bHostPhysics) PoseWheels(DeltaSeconds);
+	if (WorldActor->bHostPhysics) return;
 	Blend = FMath::Min(Blend + DeltaSeconds / BlendSeconds, 1.0);
 	PlaceAt(FTransform(FQuat::Slerp(From.GetRotation(), To.GetRotation(), Blend), FMath::Lerp(From.GetLocation(), To.GetLocation(), Blend)));
 }
@@ -164,9 +164,9 @@ void UCrumpleVehicleComponent::Apply(const Crumple::FCondition& Condition)
 	Health = Condition.Health.value_or(MaxHealth);
 	const TMap<FString, FString> Before = std::exchange(Faults, TMap<FString, FString>());
 	for (const auto& Part : Condition.Parts) Faults.Add(Wide(Part.first), Wide(Part.second));
-	TMap<FString, FString> Concerned = Before;
-	Concerned.Append(Faults);
-	for (const auto& Part : Concerned)
+	TMap<FString, FString> Affected = Before;
+	Affected.Append(Faults);
+	for (const auto& Part : Affected)
 	{
 		const FString State = Faults.FindRef(Part.Key);
 		if (State == Before.FindRef(Part.Key)) continue;
@@ -176,7 +176,7 @@ void UCrumpleVehicleComponent::Apply(const Crumple::FCondition& Condition)
 	if (std::exchange(Stage, Wide(Condition.Stage)) != Wide(Condition.Stage)) OnStageChanged.Broadcast(Stage);
 }
 
-void UCrumpleVehicleComponent::Hear(const Crumple::FJson& Event)
+void UCrumpleVehicleComponent::HandleEvent(const Crumple::FJson& Event)
 {
 	const std::string& Topic = Event["topic"].AsString();
 	if (Topic == "vehicle.damaged") OnDamaged.Broadcast(Event["amount"].AsNumber(), Event["health"].AsNumber(), Wide(Event["zone"].AsString()));

@@ -1,4 +1,4 @@
-// What a vehicle tells the server, and with host physics, what it is told.
+// What a vehicle sends to the server, and with host physics, what it applies from the answer.
 #include "Components/PrimitiveComponent.h"
 #include "CrumpleBridge.h"
 #include "CrumpleVehicleComponent.h"
@@ -10,7 +10,7 @@ using Crumple::Narrow;
 
 UPrimitiveComponent* UCrumpleVehicleComponent::HostBody() const
 {
-	return Link && Link->bHostPhysics ? Cast<UPrimitiveComponent>(GetOwner()->GetRootComponent()) : nullptr;
+	return WorldActor && WorldActor->bHostPhysics ? Cast<UPrimitiveComponent>(GetOwner()->GetRootComponent()) : nullptr;
 }
 
 Crumple::FCall UCrumpleVehicleComponent::SpawnCall() const
@@ -26,10 +26,10 @@ Crumple::FCall UCrumpleVehicleComponent::SpawnCall() const
 
 void UCrumpleVehicleComponent::Drive(const FCrumpleCommand& Command)
 {
-	if (!Link || !Link->IsConnected() || Entity.IsEmpty()) return;
+	if (!WorldActor || !WorldActor->IsConnected() || Entity.IsEmpty()) return;
 	const std::string Own = Narrow(Entity);
-	std::erase_if(Link->NextStep.Commands, [&Own](const auto& Earlier) { return Earlier.Entity == Own; });
-	Crumple::FDriveCommand& Next = Link->NextStep.Commands.emplace_back();
+	std::erase_if(WorldActor->NextStep.Commands, [&Own](const auto& Earlier) { return Earlier.Entity == Own; });
+	Crumple::FDriveCommand& Next = WorldActor->NextStep.Commands.emplace_back();
 	Next.Entity = Own;
 	Next.Throttle = Command.Throttle;
 	Next.Steer = Command.Steer;
@@ -55,9 +55,9 @@ void UCrumpleVehicleComponent::ReportBody(Crumple::FStep& Step) const
 
 void UCrumpleVehicleComponent::HandleHit(UPrimitiveComponent* HitComponent, AActor* OtherActor, UPrimitiveComponent* OtherComponent, FVector NormalImpulse, const FHitResult& Hit)
 {
-	if (!Link->IsConnected() || Entity.IsEmpty() || OtherActor == GetOwner()) return;
+	if (!WorldActor->IsConnected() || Entity.IsEmpty() || OtherActor == GetOwner()) return;
 	const UCrumpleVehicleComponent* Other = OtherActor ? OtherActor->FindComponentByClass<UCrumpleVehicleComponent>() : nullptr;
-	Crumple::FHostContact& Contact = Link->NextStep.Contacts.emplace_back();
+	Crumple::FHostContact& Contact = WorldActor->NextStep.Contacts.emplace_back();
 	Contact.Entity = Narrow(Entity);
 	if (Other && !Other->Entity.IsEmpty()) Contact.Other = Narrow(Other->Entity);
 	Contact.Point = InCrumple(FVector(Hit.ImpactPoint));

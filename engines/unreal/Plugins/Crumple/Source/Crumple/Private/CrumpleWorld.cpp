@@ -12,7 +12,7 @@ using Crumple::Narrow;
 using Crumple::Wide;
 
 /** A game that falls further behind plays more slowly, instead of racing to catch up. */
-static constexpr double CrumpleMostOwedSeconds = 0.1;
+static constexpr double CrumpleMaxPendingSeconds = 0.1;
 
 ACrumpleWorld::ACrumpleWorld()
 {
@@ -57,7 +57,7 @@ void ACrumpleWorld::BeginPlay()
 	Session.OnLost = Session.OnRefused = [this](const Crumple::FFailure& Failure) { Report(Failure); };
 	Session.OnScene = [this](const Crumple::FScene& Scene) { ShowScene(Scene); };
 	Session.OnFrame = [this](const Crumple::FFrame& Frame) { ShowFrame(Frame); };
-	Session.OnEvent = [this](const Crumple::FJson& Event) { Relay(Event); };
+	Session.OnEvent = [this](const Crumple::FJson& Event) { DispatchEvent(Event); };
 	Session.Start(Options);
 }
 
@@ -85,7 +85,7 @@ void ACrumpleWorld::Report(const Crumple::FFailure& Failure)
 
 void ACrumpleWorld::Connected(bool bNewWorld)
 {
-	bHeldChanged = !Held.Actions.empty();
+	bInputChanged = !HeldInput.Actions.empty();
 	NextStep = {};
 	if (bNewWorld && !bHostPhysics) SendGeometry();
 	for (UCrumpleVehicleComponent* Vehicle : TArray<TObjectPtr<UCrumpleVehicleComponent>>(Vehicles))
@@ -95,13 +95,13 @@ void ACrumpleWorld::Connected(bool bNewWorld)
 	OnConnected.Broadcast(bNewWorld);
 }
 
-void ACrumpleWorld::Enlist(UCrumpleVehicleComponent* Vehicle)
+void ACrumpleWorld::RegisterVehicle(UCrumpleVehicleComponent* Vehicle)
 {
 	Vehicles.AddUnique(Vehicle);
 	if (Vehicle->bSpawnEntity && IsConnected()) SpawnEntity(Vehicle);
 }
 
-void ACrumpleWorld::Dismiss(UCrumpleVehicleComponent* Vehicle)
+void ACrumpleWorld::UnregisterVehicle(UCrumpleVehicleComponent* Vehicle)
 {
 	Vehicles.Remove(Vehicle);
 	if (!Vehicle->bSpawnEntity || Vehicle->Entity.IsEmpty() || !IsConnected()) return;
@@ -138,7 +138,7 @@ UCrumpleVehicleComponent* ACrumpleWorld::PlayerVehicle() const { return FindVehi
 
 void ACrumpleWorld::SetAction(const FString& Action, double Value)
 {
-	bHeldChanged |= std::exchange(Held.Actions[Narrow(Action)], Value) != Value;
+	bInputChanged |= std::exchange(HeldInput.Actions[Narrow(Action)], Value) != Value;
 }
 
 void ACrumpleWorld::CallService(const FString& Service, const FString& Method, const FString& ArgumentsJson, FCrumpleAnswered Then)
@@ -164,12 +164,12 @@ void ACrumpleWorld::CallService(const FString& Service, const FString& Method, c
 void ACrumpleWorld::Step(float DeltaSeconds)
 {
 	const double Hz = static_cast<double>(Session.Scene.Hz);
-	OwedSeconds = FMath::Min(OwedSeconds + DeltaSeconds, CrumpleMostOwedSeconds + 1 / Hz);
-	const int32 Ticks = FMath::FloorToInt32(OwedSeconds * Hz);
+	PendingSeconds = FMath::Min(PendingSeconds + DeltaSeconds, CrumpleMaxPendingSeconds + 1 / Hz);
+	const int32 Ticks = FMath::FloorToInt32(PendingSeconds * Hz);
 	// One step at a time, and never waited for, so that a slow tick cannot stall the game's thread.
 	if (Ticks == 0 || bStepInFlight) return;
-	OwedSeconds -= Ticks / Hz;
-	if (std::exchange(bHeldChanged, false)) Session.Send(Held);
+	PendingSeconds -= Ticks / Hz;
+	if (std::exchange(bInputChanged, false)) Session.Send(HeldInput);
 	Crumple::FStep Request = std::exchange(NextStep, {});
 	Request.bFrame = Session.Welcome.bLockstep;
 	Request.Ticks = Session.Welcome.bLockstep ? Ticks : 0;
@@ -183,11 +183,11 @@ void ACrumpleWorld::Step(float DeltaSeconds)
 	{
 		bStepInFlight = false;
 		if (Answer.Failure) Report(*Answer.Failure);
-		else if (Answer.Advice) Advise(*Answer.Advice);
+		else if (Answer.Advice) ApplyAdvice(*Answer.Advice);
 	});
 }
 
-void ACrumpleWorld::Advise(const Crumple::FAdvice& Advice)
+void ACrumpleWorld::ApplyAdvice(const Crumple::FAdvice& Advice)
 {
 	const auto ApplyEach = [this](const auto& Items)
 	{
@@ -205,8 +205,8 @@ void ACrumpleWorld::Advise(const Crumple::FAdvice& Advice)
 	}
 }
 
-void ACrumpleWorld::Relay(const Crumple::FJson& Event)
+void ACrumpleWorld::DispatchEvent(const Crumple::FJson& Event)
 {
-	if (UCrumpleVehicleComponent* Vehicle = FindVehicle(Wide(Event["entity"].AsString()))) Vehicle->Hear(Event);
+	if (UCrumpleVehicleComponent* Vehicle = FindVehicle(Wide(Event["entity"].AsString()))) Vehicle->HandleEvent(Event);
 	OnEvent.Broadcast(Wide(Event["topic"].AsString()), Wide(Event.Dump()));
 }

@@ -6,9 +6,9 @@
 #include "Materials/MaterialInstanceDynamic.h"
 #include "ProceduralMeshComponent.h"
 
-void ACrumpleWorld::LoadModel(const std::string& Name, const UObject* Asker, TFunction<void(const Crumple::FModelData*)> Then)
+void ACrumpleWorld::LoadModel(const std::string& Name, const UObject* Requester, TFunction<void(const Crumple::FModelData*)> Then)
 {
-	Models.Get(Session, Name, [this, Name, Weak = TWeakObjectPtr<const UObject>(Asker), Then](const Crumple::FModelData* Model, const std::string& Problem)
+	Models.Get(Session, Name, [this, Name, Weak = TWeakObjectPtr<const UObject>(Requester), Then](const Crumple::FModelData* Model, const std::string& Problem)
 	{
 		if (!Weak.IsValid() || Session.CurrentState() == Crumple::ESessionState::Stopped) return;
 		if (!Model) Report({"model", "Cannot draw the model " + Name + ". " + Problem});

@@ -69,15 +69,15 @@ void ACrumpleWorld::ShowActor(const Crumple::FActor& Actor)
 		if (bHostPhysics || SpawnsInFlight > 0 || !VehicleClass) return;
 		FActorSpawnParameters Parameters;
 		Parameters.SpawnCollisionHandlingOverride = ESpawnActorCollisionHandlingMethod::AlwaysSpawn;
-		AActor* StandIn = GetWorld()->SpawnActor<AActor>(VehicleClass, FTransform::Identity, Parameters);
-		if (!StandIn) return;
-		StandIns.Add(Wide(Actor.Id), StandIn);
-		Vehicle = StandIn->FindComponentByClass<UCrumpleVehicleComponent>();
+		AActor* Spawned = GetWorld()->SpawnActor<AActor>(VehicleClass, FTransform::Identity, Parameters);
+		if (!Spawned) return;
+		SpawnedActors.Add(Wide(Actor.Id), Spawned);
+		Vehicle = Spawned->FindComponentByClass<UCrumpleVehicleComponent>();
 		if (!Vehicle)
 		{
-			Vehicle = NewObject<UCrumpleVehicleComponent>(StandIn);
-			if (StandIn->GetRootComponent()) Vehicle->SetupAttachment(StandIn->GetRootComponent());
-			else StandIn->SetRootComponent(Vehicle);
+			Vehicle = NewObject<UCrumpleVehicleComponent>(Spawned);
+			if (Spawned->GetRootComponent()) Vehicle->SetupAttachment(Spawned->GetRootComponent());
+			else Spawned->SetRootComponent(Vehicle);
 			Vehicle->RegisterComponent();
 		}
 		Vehicle->Entity = Wide(Actor.Id);
@@ -94,11 +94,11 @@ void ACrumpleWorld::ShowFrame(const Crumple::FFrame& Frame)
 		Present.Add(Wide(Motion.Id));
 		if (UCrumpleVehicleComponent* Vehicle = FindVehicle(Wide(Motion.Id))) Vehicle->Follow(Motion, Frame);
 	}
-	for (auto StandIn = StandIns.CreateIterator(); StandIn; ++StandIn)
+	for (auto Spawned = SpawnedActors.CreateIterator(); Spawned; ++Spawned)
 	{
-		if (Present.Contains(StandIn.Key())) continue;
-		if (IsValid(StandIn.Value())) StandIn.Value()->Destroy();
-		StandIn.RemoveCurrent();
+		if (Present.Contains(Spawned.Key())) continue;
+		if (IsValid(Spawned.Value())) Spawned.Value()->Destroy();
+		Spawned.RemoveCurrent();
 	}
 	for (const Crumple::FCondition& Condition : Frame.Conditions)
 	{

@@ -20,7 +20,7 @@ public:
 	virtual void Tick(float DeltaSeconds) override;
 
 private:
-	void ReadControls(ACrumpleWorld& Link) const;
+	void ReadControls(ACrumpleWorld& WorldActor) const;
 };
 
 /** Adds a sun, a sky and a CrumpleWorld, where the level has none. */

@@ -19,7 +19,7 @@ struct CRUMPLE_API FCrumpleCommand
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") double Roll = 0;
 };
 
-/** The first four multiply the sound wheel's values. */
+/** The first four multiply the undamaged wheel's values. */
 USTRUCT(BlueprintType)
 struct CRUMPLE_API FCrumpleWheelAdvice
 {

@@ -34,11 +34,11 @@ public:
 	UPROPERTY(Transient, BlueprintReadOnly, Category = "Crumple") double Health = 0;
 	UPROPERTY(Transient, BlueprintReadOnly, Category = "Crumple") double MaxHealth = 0;
 	UPROPERTY(Transient, BlueprintReadOnly, Category = "Crumple") FString Stage;
-	/** The state of each part that is not sound, by its node. */
+	/** The state of each part that is faulty, by its node. */
 	UPROPERTY(Transient, BlueprintReadOnly, Category = "Crumple") TMap<FString, FString> Faults;
 
 	UPROPERTY(BlueprintAssignable, Category = "Crumple") FCrumpleDamaged OnDamaged;
-	/** The state is empty once a part is sound again. */
+	/** The state is empty once a part is repaired. */
 	UPROPERTY(BlueprintAssignable, Category = "Crumple") FCrumpleFault OnFault;
 	UPROPERTY(BlueprintAssignable, Category = "Crumple") FCrumpleStageChanged OnStageChanged;
 	UPROPERTY(BlueprintAssignable, Category = "Crumple") FCrumpleWrecked OnWrecked;
@@ -51,7 +51,7 @@ public:
 
 	void ShowActor(const Crumple::FActor& InActor, ACrumpleWorld& Source);
 	void Follow(const Crumple::FVehicleFrame& InMotion, const Crumple::FFrame& Frame);
-	void Hear(const Crumple::FJson& Event);
+	void HandleEvent(const Crumple::FJson& Event);
 	void Apply(const Crumple::FCondition& Condition);
 	void Apply(const Crumple::FVehicleAdvice& Given);
 	void Apply(const Crumple::FHostImpulse& Push);
@@ -75,7 +75,7 @@ private:
 	/** Null unless the physics is Unreal's. */
 	UPrimitiveComponent* HostBody() const;
 
-	UPROPERTY(Transient) TObjectPtr<ACrumpleWorld> Link;
+	UPROPERTY(Transient) TObjectPtr<ACrumpleWorld> WorldActor;
 	UPROPERTY(Transient) TMap<FString, TObjectPtr<USceneComponent>> Nodes;
 	/** Every component that `BuildModel` made. Nodes may share a name, or have none. */
 	UPROPERTY(Transient) TArray<TObjectPtr<USceneComponent>> Built;
@@ -87,7 +87,7 @@ private:
 	};
 	TMap<FString, FHinge> Hinges;
 	std::vector<Crumple::FWheelMount> Wheels;
-	Crumple::FActor Described;
+	Crumple::FActor ActorInfo;
 	/** The model could not be had, so the next scene tries again. */
 	bool bModelMissing = false;
 	Crumple::FVehicleFrame Motion;

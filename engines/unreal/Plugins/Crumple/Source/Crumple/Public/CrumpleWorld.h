@@ -22,7 +22,7 @@ public:
 	ACrumpleWorld();
 	virtual void Tick(float DeltaSeconds) override;
 
-	/** The words before `serve`. If empty, from the plug-in's Server/server.json, as is the project. */
+	/** The command before `serve`. If empty, from the plug-in's Server/server.json, as is the project. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") TArray<FString> ServerCommand;
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") FString Project;
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") TArray<FString> ServerArguments;
@@ -31,7 +31,7 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") FString Token;
 	/** The world follows the game's clock, pauses and time dilation. Otherwise it runs in real time. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") bool bLockstep = true;
-	/** Unreal moves the bodies, and Crumple only judges damage. Always in lockstep. */
+	/** Unreal moves the bodies, and Crumple only computes damage. Always in lockstep. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") bool bHostPhysics = false;
 	/** Take the player's vehicle, which SetAction then drives. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Crumple") bool bSeat = true;
@@ -63,10 +63,10 @@ public:
 	/** Makes solid the static meshes of actors tagged CrumpleBox or CrumpleMesh. It runs on connecting, if there are any. */
 	UFUNCTION(BlueprintCallable, Category = "Crumple") void SendGeometry();
 
-	void Enlist(UCrumpleVehicleComponent* Vehicle);
-	void Dismiss(UCrumpleVehicleComponent* Vehicle);
-	/** `Then` is given null if the model cannot be had. It is not run once `Asker` has gone. */
-	void LoadModel(const std::string& Name, const UObject* Asker, TFunction<void(const Crumple::FModelData*)> Then);
+	void RegisterVehicle(UCrumpleVehicleComponent* Vehicle);
+	void UnregisterVehicle(UCrumpleVehicleComponent* Vehicle);
+	/** `Then` is given null if the model cannot be had. It is not run once `Requester` has gone. */
+	void LoadModel(const std::string& Name, const UObject* Requester, TFunction<void(const Crumple::FModelData*)> Then);
 	/** A component for each of the model's nodes, in their order. `Paint` is null for a level, which is two-sided and has no livery. */
 	TArray<USceneComponent*> BuildModel(const Crumple::FModelData& Model, USceneComponent* Parent, const FLinearColor* Paint);
 
@@ -83,7 +83,7 @@ private:
 	void Report(const Crumple::FFailure& Failure);
 	void SpawnEntity(UCrumpleVehicleComponent* Vehicle);
 	void Step(float DeltaSeconds);
-	void Advise(const Crumple::FAdvice& Advice);
+	void ApplyAdvice(const Crumple::FAdvice& Advice);
 	void ShowScene(const Crumple::FScene& Scene);
 	void ShowLevel(const Crumple::FLevelModel* Level);
 	void ShowSolid(const Crumple::FSolid& Solid);
@@ -91,11 +91,11 @@ private:
 	void ShowFrame(const Crumple::FFrame& Frame);
 	void AddSection(UProceduralMeshComponent* Mesh, const Crumple::FMeshSection& Section, const FLinearColor& Colour, UTexture2D* Texture = nullptr);
 	UTexture2D* TextureOf(const std::string& Image);
-	void Relay(const Crumple::FJson& Event);
+	void DispatchEvent(const Crumple::FJson& Event);
 
 	UPROPERTY(Transient) TArray<TObjectPtr<UCrumpleVehicleComponent>> Vehicles;
 	/** The actors that were spawned here, by entity. */
-	UPROPERTY(Transient) TMap<FString, TObjectPtr<AActor>> StandIns;
+	UPROPERTY(Transient) TMap<FString, TObjectPtr<AActor>> SpawnedActors;
 	UPROPERTY(Transient) TMap<FString, TObjectPtr<UProceduralMeshComponent>> Scenery;
 	/** It outlasts scenes, which change with every spawn. */
 	UPROPERTY(Transient) TObjectPtr<USceneComponent> LevelRoot;
@@ -105,8 +105,8 @@ private:
 
 	Crumple::FModelCache Models;
 	std::string LevelModel;
-	Crumple::FInput Held;
-	double OwedSeconds = 0;
+	Crumple::FInput HeldInput;
+	double PendingSeconds = 0;
 	int32 SpawnsInFlight = 0;
-	bool bHeldChanged = false, bStepInFlight = false, bSentGeometry = false;
+	bool bInputChanged = false, bStepInFlight = false, bSentGeometry = false;
 };

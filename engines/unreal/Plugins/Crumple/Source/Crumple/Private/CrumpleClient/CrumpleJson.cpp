@@ -61,7 +61,7 @@ private:
 
 	bool Container(FJson& Out, int Depth)
 	{
-		if (Depth > FJson::MostNesting) return Expected("at most " + std::to_string(FJson::MostNesting) + " levels of nesting");
+		if (Depth > FJson::MaxDepth) return Expected("at most " + std::to_string(FJson::MaxDepth) + " levels of nesting");
 		const bool bObject = Source[Next++] == '{';
 		const char* Closer = bObject ? "}" : "]";
 		Out.Kind = bObject ? FJson::EKind::Object : FJson::EKind::Array;

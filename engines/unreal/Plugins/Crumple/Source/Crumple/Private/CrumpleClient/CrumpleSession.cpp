@@ -7,11 +7,11 @@ namespace Crumple
 {
 static constexpr double RetryEverySeconds = 0.2;
 static constexpr double BlockingPollSeconds = 0.02;
-static constexpr double SoundServerSeconds = 60;
+static constexpr double StableServerSeconds = 60;
 
 static double SteadySeconds() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
 
-static std::string Spoken(double Seconds) { return std::to_string(static_cast<long long>(Seconds * 1000)) + " ms"; }
+static std::string FormatDuration(double Seconds) { return std::to_string(static_cast<long long>(Seconds * 1000)) + " ms"; }
 
 void FSession::Start(FSessionOptions InOptions)
 {
@@ -21,7 +21,7 @@ void FSession::Start(FSessionOptions InOptions)
 	Restarts = 0;
 	bNewWorld = true;
 	if (Options.Port == 0) Launch();
-	else if (Options.Port < 0 || Options.Port > 65535) Lose({"connect", "A port is from 1 to 65535."}, false);
+	else if (Options.Port < 0 || Options.Port > 65535) HandleFailure({"connect", "A port is from 1 to 65535."}, false);
 	else Enter(ESessionState::Connecting, Options.ConnectSeconds);
 }
 
@@ -57,16 +57,16 @@ void FSession::Poll(double WaitSeconds)
 
 bool FSession::WaitUntilConnected()
 {
-	while (State == ESessionState::Starting || State == ESessionState::Connecting || State == ESessionState::Greeting) Poll(BlockingPollSeconds);
+	while (State == ESessionState::Starting || State == ESessionState::Connecting || State == ESessionState::Handshaking) Poll(BlockingPollSeconds);
 	return State == ESessionState::Connected;
 }
 
 void FSession::PollStart()
 {
 	Server->Poll();
-	if (!Server->Error.empty()) Lose({"start", Server->Error}, false);
+	if (!Server->Error.empty()) HandleFailure({"start", Server->Error}, false);
 	else if (Server->Port != 0) Enter(ESessionState::Connecting, Options.ConnectSeconds);
-	else if (SteadySeconds() > Deadline) Lose({"timeout", "The server did not start within " + Spoken(Options.StartSeconds) + "."}, false);
+	else if (SteadySeconds() > Deadline) HandleFailure({"timeout", "The server did not start within " + FormatDuration(Options.StartSeconds) + "."}, false);
 }
 
 void FSession::PollConnect()
@@ -75,15 +75,15 @@ void FSession::PollConnect()
 	if (Server) Server->Poll();
 	if (Server && !Server->Error.empty())
 	{
-		if (SteadySeconds() - LaunchedAt > SoundServerSeconds) Restarts = 0;
-		if (Options.bReconnect && Restarts++ < Options.MostRestarts) return Launch();
-		return Lose({"closed", Server->Error}, false);
+		if (SteadySeconds() - LaunchedAt > StableServerSeconds) Restarts = 0;
+		if (Options.bReconnect && Restarts++ < Options.MaxRestarts) return Launch();
+		return HandleFailure({"closed", Server->Error}, false);
 	}
 	const int Port = Server ? Server->Port : Options.Port;
 	if (SteadySeconds() > Deadline)
 	{
 		const std::string Before = LastFailure.Message.empty() ? "" : " Before that: " + LastFailure.Message;
-		return Lose({"connect", "No server answered on port " + std::to_string(Port) + " within " + Spoken(Options.ConnectSeconds) + "." + Before}, false);
+		return HandleFailure({"connect", "No server answered on port " + std::to_string(Port) + " within " + FormatDuration(Options.ConnectSeconds) + "." + Before}, false);
 	}
 	Connection = System.Connect(Port);
 	if (!Connection) return;
@@ -93,7 +93,7 @@ void FSession::PollConnect()
 	Hello.Name = Options.Name;
 	Hello.bSeat = Options.bSeat;
 	// The deadline stands, so that a server that accepts and then hangs up is not tried for ever.
-	State = ESessionState::Greeting;
+	State = ESessionState::Handshaking;
 	Queue(Write(Hello));
 }
 
@@ -110,21 +110,21 @@ void FSession::PollConnection(double WaitSeconds)
 		if (Scanned == 0) break;  // Between messages: a server that never pauses must not hold up the game.
 	}
 	if (!Connection) return;
-	if (Count < 0 && Incoming.empty()) Lose({"closed", "The server closed the connection, or died."}, true);
-	else if (Count < 0) Lose({"partial", "The connection ended in the middle of a message."}, true);
-	else if (State == ESessionState::Greeting && SteadySeconds() > Deadline)
+	if (Count < 0 && Incoming.empty()) HandleFailure({"closed", "The server closed the connection, or died."}, true);
+	else if (Count < 0) HandleFailure({"partial", "The connection ended in the middle of a message."}, true);
+	else if (State == ESessionState::Handshaking && SteadySeconds() > Deadline)
 	{
-		Lose({"timeout", "The server did not answer hello within " + Spoken(Options.ConnectSeconds) + "."}, false);
+		HandleFailure({"timeout", "The server did not answer hello within " + FormatDuration(Options.ConnectSeconds) + "."}, false);
 	}
 	else if (!Pending.empty() && SteadySeconds() > Pending.begin()->second.Deadline)
 	{
-		Lose({"timeout", "The server did not answer a request within " + Spoken(Options.AnswerSeconds) + "."}, true);
+		HandleFailure({"timeout", "The server did not answer a request within " + FormatDuration(Options.AnswerSeconds) + "."}, true);
 	}
 }
 
 void FSession::Flush()
 {
-	// A failure shows when receiving, after any last words that say why.
+	// A failure shows when receiving, after any final message that says why.
 	int Count = 0;
 	while (!Outgoing.empty() && (Count = Connection->Send(Outgoing)) > 0) Outgoing.erase(0, static_cast<std::size_t>(Count));
 }
@@ -133,9 +133,9 @@ std::optional<FFailure> FSession::Queue(const FJson& Message)
 {
 	if (!Message.IsFinite()) return FFailure{"refused", "A message's numbers must be finite."};
 	const std::string Line = Message.Dump();
-	if (Outgoing.size() + Line.size() > Options.MostMessageBytes)
+	if (Outgoing.size() + Line.size() > Options.MaxMessageBytes)
 	{
-		return FFailure{"oversized", "At most " + std::to_string(Options.MostMessageBytes) + " bytes may wait to be sent."};
+		return FFailure{"oversized", "At most " + std::to_string(Options.MaxMessageBytes) + " bytes may wait to be sent."};
 	}
 	Outgoing += Line + '\n';
 	Flush();
@@ -149,7 +149,7 @@ void FSession::RequestJson(FJson Message, FOnAnswer Then)
 	Pending[Id] = {SteadySeconds() + Options.AnswerSeconds, std::move(Then)};
 	FAnswer Refusal;
 	// From the welcome on, so that the first scene's models can be asked for.
-	Refusal.Failure = bGreeted ? Queue(Message) : FFailure{"offline", "There is no connection to a server."};
+	Refusal.Failure = bWelcomed ? Queue(Message) : FFailure{"offline", "There is no connection to a server."};
 	if (Refusal.Failure) Answer(Id, Refusal);
 }
 
@@ -167,9 +167,9 @@ void FSession::HandleLines()
 	{
 		const std::size_t End = Incoming.find('\n', Scanned);
 		Scanned = End == std::string::npos ? Incoming.size() : End;
-		if (Scanned > Options.MostMessageBytes)
+		if (Scanned > Options.MaxMessageBytes)
 		{
-			return Lose({"oversized", "The server sent a message of more than " + std::to_string(Options.MostMessageBytes) + " bytes."}, false);
+			return HandleFailure({"oversized", "The server sent a message of more than " + std::to_string(Options.MaxMessageBytes) + " bytes."}, false);
 		}
 		if (End == std::string::npos) return;
 		FJson Message;
@@ -177,8 +177,8 @@ void FSession::HandleLines()
 		const bool bParsed = FJson::Parse(std::string_view(Incoming).substr(0, End), Message, Error);
 		Incoming.erase(0, End + 1);
 		Scanned = 0;
-		if (!bParsed) return Lose({"malformed", "The server sent something that is not JSON: " + Error + ". Is this its TCP port?"}, false);
-		if (!Handle(Message)) return Lose({"malformed", "The server's \"" + Message["type"].AsString() + "\" has a missing or bad field."}, false);
+		if (!bParsed) return HandleFailure({"malformed", "The server sent something that is not JSON: " + Error + ". Is this its TCP port?"}, false);
+		if (!Handle(Message)) return HandleFailure({"malformed", "The server's \"" + Message["type"].AsString() + "\" has a missing or bad field."}, false);
 	}
 }
 
@@ -190,10 +190,10 @@ bool FSession::Handle(const FJson& Message)
 		const std::string& Theirs = Message["protocol"].AsString();
 		if (Theirs != Options.Protocol)
 		{
-			Lose({"protocol", "The server speaks " + Theirs + ", but this client speaks " + Options.Protocol + "."}, false);
+			HandleFailure({"protocol", "The server speaks " + Theirs + ", but this client speaks " + Options.Protocol + "."}, false);
 			return true;
 		}
-		bGreeted = true;
+		bWelcomed = true;
 		return Read(Message, Welcome = {});
 	}
 	if (Type == "status") return Read(Message, Seat = {});
@@ -215,7 +215,7 @@ bool FSession::Handle(const FJson& Message)
 		FAnswer Refusal;
 		Refusal.Failure = {Problem.Code, Problem.Message};
 		const bool bWouldRecur = Problem.Code == "protocol" || Problem.Code == "token" || Problem.Code == "malformed";
-		if (Problem.bFatal) Lose(*Refusal.Failure, !bWouldRecur);
+		if (Problem.bFatal) HandleFailure(*Refusal.Failure, !bWouldRecur);
 		else Answer(Problem.Id.value_or(0), Refusal);
 	}
 	else if (Type == "result" || Type == "stepped" || Type == "events") return HandleAnswer(Message);
@@ -242,8 +242,8 @@ void FSession::HandleFrame(const FFrame& Frame)
 {
 	Tick = Frame.Tick;
 	if (OnFrame) OnFrame(Frame);
-	// The first frame ends the greeting, so the scene and the seat are known by now.
-	if (State != ESessionState::Greeting || !bGreeted) return;
+	// The first frame ends the handshake, so the scene and the seat are known by now.
+	if (State != ESessionState::Handshaking || !bWelcomed) return;
 	State = ESessionState::Connected;
 	if (!Options.Topics.empty())
 	{
@@ -261,7 +261,7 @@ void FSession::Answer(std::int64_t Id, const FAnswer& Given)
 	else if (Given.Failure && OnRefused) OnRefused(*Given.Failure);
 }
 
-void FSession::Lose(FFailure Failure, bool bWorthRetrying)
+void FSession::HandleFailure(FFailure Failure, bool bWorthRetrying)
 {
 	LastFailure = Failure;
 	if (!bWorthRetrying || !Options.bReconnect)
@@ -282,7 +282,7 @@ void FSession::Disconnect(const FFailure& Reason)
 	Incoming.clear();
 	Outgoing.clear();
 	Scanned = 0;
-	bGreeted = false;
+	bWelcomed = false;
 	FAnswer Unanswered;
 	Unanswered.Failure = Reason;
 	for (const auto& Waiting : std::exchange(Pending, {}))

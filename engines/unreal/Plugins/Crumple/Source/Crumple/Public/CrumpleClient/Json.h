@@ -17,7 +17,7 @@ class CRUMPLE_API FJson
 {
 public:
 	enum class EKind { Null, Boolean, Integer, Real, String, Array, Object };
-	static constexpr int MostNesting = 64;
+	static constexpr int MaxDepth = 64;
 
 	FJson() = default;
 	FJson(bool Value) : Kind(EKind::Boolean), Whole(Value) {}

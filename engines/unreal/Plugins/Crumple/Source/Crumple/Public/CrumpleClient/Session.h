@@ -22,12 +22,12 @@ struct FSessionOptions
 	std::vector<std::string> Topics;
 	bool bReconnect = true;
 	/** Of a server that keeps dying. The count starts again once one has lasted a minute. */
-	int MostRestarts = 3;
+	int MaxRestarts = 3;
 	/** A server's first start on a machine compiles its kernels. */
 	double StartSeconds = 300;
 	double ConnectSeconds = 10;
 	double AnswerSeconds = 120;
-	std::size_t MostMessageBytes = 128 << 20;
+	std::size_t MaxMessageBytes = 128 << 20;
 };
 
 /** `Code` is the server's, or one of: start, connect, timeout, closed, partial, oversized, malformed, offline, refused. */
@@ -56,7 +56,7 @@ inline FCall WorldCall(std::string Method, std::initializer_list<FJson> Args = {
 	return Call;
 }
 
-enum class ESessionState { Stopped, Starting, Connecting, Greeting, Connected, Failed };
+enum class ESessionState { Stopped, Starting, Connecting, Handshaking, Connected, Failed };
 
 class CRUMPLE_API FSession
 {
@@ -70,7 +70,7 @@ public:
 	void Start(FSessionOptions InOptions);
 	/** Closes the connection, and stops a server that it started. */
 	void Stop();
-	/** Moves things on, and runs the callbacks. It waits for news for at most `WaitSeconds`. */
+	/** Moves things on, and runs the callbacks. It waits for a message for at most `WaitSeconds`. */
 	void Poll(double WaitSeconds = 0);
 	/** Blocks. If it gives false, see `LastFailure`. */
 	bool WaitUntilConnected();
@@ -92,7 +92,7 @@ public:
 	std::function<void(bool bNewWorld)> OnConnected;
 	/** The connection or the server is gone. Unless the state is `Failed`, it is trying again. */
 	std::function<void(const FFailure&)> OnLost;
-	/** A message was turned down, and no `Then` was there to hear of it. */
+	/** A message was turned down, and no `Then` was there to receive the error. */
 	std::function<void(const FFailure&)> OnRefused;
 	std::function<void(const FScene&)> OnScene;
 	std::function<void(const FFrame&)> OnFrame;
@@ -128,7 +128,7 @@ private:
 	bool HandleAnswer(const FJson& Message);
 	void HandleFrame(const FFrame& Frame);
 	void Answer(std::int64_t Id, const FAnswer& Given);
-	void Lose(FFailure Failure, bool bWorthRetrying);
+	void HandleFailure(FFailure Failure, bool bWorthRetrying);
 	void Disconnect(const FFailure& Reason);
 
 	ISystem& System;
@@ -143,6 +143,6 @@ private:
 	std::int64_t NextId = 1;
 	double Deadline = 0, NextAttempt = 0, LaunchedAt = 0;
 	int Restarts = 0;
-	bool bNewWorld = true, bGreeted = false;
+	bool bNewWorld = true, bWelcomed = false;
 };
 }

@@ -4,7 +4,7 @@ using System.Text;
 namespace Crumple
 {
     /// <summary>The extras of a .glb file, which an imported prefab does not keep: its size, hinges and strides.</summary>
-    public static class ModelNotes
+    public static class ModelExtras
     {
         const int LengthAt = 12, TextAt = 20;
 
@@ -14,18 +14,18 @@ namespace Crumple
             if (glb.Length < TextAt || Encoding.ASCII.GetString(glb, 0, 4) != "glTF" || BitConverter.ToUInt32(glb, LengthAt) > glb.Length - TextAt)
                 throw new CrumpleException("malformed", "This is not a whole .glb file.");
             var document = Json.Parse(Encoding.UTF8.GetString(glb, TextAt, BitConverter.ToInt32(glb, LengthAt)));
-            var notes = Json.Object();
+            var extras = Json.Object();
             foreach (var list in new[] { "nodes", "animations" })
             {
-                notes[list] = Json.Object();
+                extras[list] = Json.Object();
                 if (!document.Has(list)) continue;
                 foreach (var item in document[list].Items)
                 {
-                    if (item.Has("name") && item.Has("extras")) notes[list][item["name"].AsString()] = item["extras"];
-                    if (!notes.Has("root") && item["extras"].Has("size")) notes["root"] = item["extras"];
+                    if (item.Has("name") && item.Has("extras")) extras[list][item["name"].AsString()] = item["extras"];
+                    if (!extras.Has("root") && item["extras"].Has("size")) extras["root"] = item["extras"];
                 }
             }
-            return notes;
+            return extras;
         }
     }
 }
