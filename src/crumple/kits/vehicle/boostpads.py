@@ -115,7 +115,7 @@ def _find_visits(
     limits: tuple[float, float, float],
     visits: Rows[Visit],
 ) -> int:
-    """List the vehicles that could take a ready pad, as far as there is room. Returns how many there are."""
+    """List the vehicles that could take a ready pad, as many as fit. Returns how many there are."""
     reach_m, max_height_m, below = limits
     count = 0
     for row in range(len(vehicles)):
@@ -235,7 +235,7 @@ class BoostPadsKit(Kit):
     def _circle(self) -> list[PadDocument]:
         settings, pads = self.settings, []
         for index in range(settings.count):
-            bearing, (x, z) = 2 * math.pi * index / settings.count, settings.center
-            at = (x + settings.radius * math.sin(bearing), z + settings.radius * math.cos(bearing))
+            angle, (x, z) = 2 * math.pi * index / settings.count, settings.center
+            at = (x + settings.radius * math.sin(angle), z + settings.radius * math.cos(angle))
             pads.append(PadDocument.model_construct(id=f"pad_{index}", at=at, big=index in settings.big))
         return pads

@@ -1,7 +1,7 @@
-"""One change to one vehicle: a snapshot before, any number of edits, and one comparison after."""
+"""A transaction on one vehicle's parts: a snapshot before, any number of edits, and one comparison after."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from crumple.kits.vehicle.components.anatomy import PartSpec
 from crumple.kits.vehicle.components.contract import (
@@ -14,9 +14,7 @@ from crumple.kits.vehicle.components.contract import (
     PartRepairHook,
 )
 from crumple.kits.vehicle.components.state import SOUND, Blame, Part, Workings
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.components.keeper import Keeper
+from crumple.kits.vehicle.components.store import PartStore
 
 _NOTHING = 1e-9
 _UNTOUCHED = (1.0, SOUND)
@@ -26,16 +24,16 @@ _BARELY_HURT = 1.0 - 1e-6
 
 class Change:
     def __init__(
-        self, keeper: "Keeper", vehicle: str, blame: Blame, health_before: float | None = None
+        self, store: PartStore, vehicle: str, blame: Blame, health_before: float | None = None
     ) -> None:
-        self._keeper, self._ctx = keeper, keeper.ctx
-        self.vehicle, self.blame, self.tick = vehicle, blame, keeper.ctx.tick
-        self.layout = keeper.layout(vehicle)
-        self.workings = keeper.state.vehicles.setdefault(vehicle, Workings())
+        self._store, self._ctx = store, store.ctx
+        self.vehicle, self.blame, self.tick = vehicle, blame, store.ctx.tick
+        self.layout = store.layout(vehicle)
+        self.workings = store.state.vehicles.setdefault(vehicle, Workings())
         self._before = {name: (part.health, part.state) for name, part in self.workings.parts.items()}
-        self._health_before = keeper.health.health(vehicle) if health_before is None else health_before
-        self.revision = self.workings.revision + keeper.ctx.authority
-        """That of its record. Only a world with authority counts them."""
+        self._health_before = store.health.health(vehicle) if health_before is None else health_before
+        self.revision = self.workings.revision + store.ctx.authority
+        """The revision of its record. Only a world with authority counts them."""
         self.relayed: dict[str, dict[str, Any]] | None = None
         """The `state` of the record that is being replicated, which this world's record passes on."""
         self.forced = False
@@ -51,10 +49,10 @@ class Change:
         return (self.tick - tick) / self._ctx.hz
 
     def speed(self) -> float:
-        return self._keeper.fleet.ground_speed(self.vehicle)
+        return self._store.fleet.ground_speed(self.vehicle)
 
     def throttle(self) -> float:
-        return abs(self._keeper.fleet.table[self.vehicle].control.command.throttle)
+        return abs(self._store.fleet.table[self.vehicle].control.command.throttle)
 
     def state_before(self, spec: PartSpec) -> str:
         return self._before.get(spec.name, _UNTOUCHED)[1]
@@ -66,7 +64,7 @@ class Change:
     # Edits.
 
     def hurt(self, spec: PartSpec, amount: float) -> None:
-        part, owner = self.part(spec), self._keeper.owner(spec)
+        part, owner = self.part(spec), self._store.owner(spec)
         if amount > 0.0 and part.health > 0.0 and self._ctx.tapped(PartDamageHook):
             question = PartDamageHook(
                 vehicle=self.vehicle,
@@ -85,7 +83,7 @@ class Change:
 
     def worsen(self, spec: PartSpec, state: str) -> None:
         """Put a part into a state, if that is worse than its own and no hook objects."""
-        part, owner = self.part(spec), self._keeper.owner(spec)
+        part, owner = self.part(spec), self._store.owner(spec)
         if owner.rank(state) <= owner.rank(part.state):
             return
         question = FaultHook(
@@ -103,7 +101,7 @@ class Change:
 
     def mend(self, spec: PartSpec, amount: float, *, ask: bool = True) -> float:
         """Returns the share of its health that the part got back."""
-        part, owner = self.part(spec), self._keeper.owner(spec)
+        part, owner = self.part(spec), self._store.owner(spec)
         amount = min(amount, 1.0 - part.health)
         if amount > 0.0 and ask:
             question = PartRepairHook(
@@ -133,18 +131,18 @@ class Change:
                 routine = False
             if (part.health, part.state) == _UNTOUCHED:
                 del self.workings.parts[name]
-        health_now = self._keeper.health.health(self.vehicle)
+        health_now = self._store.health.health(self.vehicle)
         if self.forced or (not routine and (changes or health_now != self._health_before)):
             self._record(changes, health_now)
         if reassess:
-            self._keeper.assess(self.vehicle)
+            self._store.assess(self.vehicle)
 
     def _note_fault(self, spec: PartSpec, part: Part, previous: str) -> None:
-        owner = self._keeper.owner(spec)
+        owner = self._store.owner(spec)
         lifecycle: Lifecycle = "repaired"
         if owner.rank(part.state) > owner.rank(previous):
             lifecycle = "established" if previous == SOUND else "escalated"
-            # Whoever started a fault stays to blame for what time makes of it.
+            # Whoever caused a fault stays to blame when it worsens over time.
             if part.blame is None or self.blame.instigator is not None:
                 part.blame = replace(self.blame)
         if previous == SOUND:
@@ -166,7 +164,7 @@ class Change:
         part.lifecycle, part.changed_tick = lifecycle, self.tick
         if part.state == SOUND:
             part.lifecycle = part.blame = None
-        for watcher in self._keeper.watchers:
+        for watcher in self._store.watchers:
             watcher.changed(self.vehicle, spec.name, part.state, previous, self.blame.cause)
 
     def _record(self, changes: list[PartChange], health: float) -> None:
@@ -190,12 +188,12 @@ class Change:
                     for name, part in self.workings.parts.items()
                     if name not in changed
                 ],
-                max_health=self._keeper.health.max_health(self.vehicle),
+                max_health=self._store.health.max_health(self.vehicle),
                 state=self._captured() if self.relayed is None else self.relayed,
             )
         )
 
     def _captured(self) -> dict[str, dict[str, Any]]:
         return {
-            one.name: one.capture(self.vehicle).to_json() for one in self._keeper.replicators(self.vehicle)
+            one.name: one.capture(self.vehicle).to_json() for one in self._store.replicators(self.vehicle)
         }

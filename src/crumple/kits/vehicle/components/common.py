@@ -1,4 +1,4 @@
-"""What the anatomies of all types have in common: placing parts, and an engine that burns fuel."""
+"""Helpers for any type's anatomy: part placement, and power loss from engine and fuel faults."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -1,22 +1,20 @@
-"""Admission by source, type, relationship, script context, immunity and special state."""
+"""Damage filtering by source, type, relationship, script context, immunity and special state."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from crumple.core.kit import KitView
 from crumple.core.schema import merge
-from crumple.kits.vehicle.components.settings import SpecialState
+from crumple.kits.vehicle.components.settings import ComponentsSettings, SpecialState
 from crumple.kits.vehicle.components.state import ComponentsState
 from crumple.kits.vehicle.core import Fleet, Hit, Posture, Seats
 from crumple.physics import Bodies, Presence
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.components.kit import ComponentsKit
 
 _UNGUARDED: dict[str, Any] = {}
 _ALL = "*"
 
 
 class Guards:
-    def __init__(self, kit: "ComponentsKit", state: ComponentsState) -> None:
+    def __init__(self, kit: KitView[ComponentsSettings], state: ComponentsState) -> None:
         self._kit, self._state, self._entities = kit, state, kit.ctx.entities
         self._fleet, self._bodies = kit.ctx.service(Fleet), kit.ctx.service(Bodies).table
         self._seats = kit.ctx.service(Seats)

@@ -1,70 +1,32 @@
-"""Routing hits to the parts' owners, and keeping up the faults that get worse."""
+"""The part system: routes hits to the parts' owners, and advances faults that worsen over time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
-from crumple.core.errors import CrumpleError
+from crumple.core.kit import KitView
 from crumple.core.vectors import ZERO, Vec, add, scale, sub, to_local, unit, vec
-from crumple.kits.vehicle.components.anatomy import Anatomy, Layout, PartSpec
+from crumple.kits.vehicle.components.anatomy import Layout, PartSpec
 from crumple.kits.vehicle.components.change import Change
 from crumple.kits.vehicle.components.contract import Fault
-from crumple.kits.vehicle.components.owners import PartOwner
-from crumple.kits.vehicle.components.state import SOUND, Blame, ComponentsState, Part
-from crumple.kits.vehicle.components.watcher import PartWatcher
-from crumple.kits.vehicle.core import SIDES, Capabilities, Fleet, Health, Hit, PartKeeper, Replicator, side_at
-from crumple.physics import Bodies, axes
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.components.kit import ComponentsKit
+from crumple.kits.vehicle.components.settings import ComponentsSettings
+from crumple.kits.vehicle.components.state import Blame
+from crumple.kits.vehicle.components.store import PartStore
+from crumple.kits.vehicle.core import SIDES, Hit, PartKeeper, side_at
+from crumple.physics import axes
 
 _BEAT_S = 0.2
 _BLOW_REACH_M, _REACH_PER_SEVERITY_M = 0.7, 2.0
 """A blow reaches this far, and further the harder it is."""
 _BLAST_REACH_M = 2.6
 _NO_FORCE = ("fire", "ring", "heat")
-_NO_PARTS = Layout([])
 
 
-class Keeper(PartKeeper):
-    def __init__(self, kit: "ComponentsKit") -> None:
-        ctx = self.ctx = kit.ctx
+class Keeper(PartStore, PartKeeper):
+    def __init__(self, kit: KitView[ComponentsSettings]) -> None:
+        super().__init__(kit.ctx)
         self._kit = kit
-        self.state = ctx.state(ComponentsState)
-        self.fleet, self.health, self.bodies = (
-            ctx.service(Fleet),
-            ctx.service(Health),
-            ctx.service(Bodies).table,
-        )
-        self._capabilities = ctx.service(Capabilities)
-        self._anatomies = ctx.contributions(Anatomy)
-        self._owners = ctx.contributions(PartOwner)
-        self.watchers = ctx.contributions(PartWatcher)
-        self._replicators: list[Replicator[Any]] = ctx.contributions(Replicator)
-        self._beat = max(1, ctx.ticks(_BEAT_S))
-
-    def layout(self, vehicle: str) -> Layout:
-        anatomy = self._anatomy(vehicle)
-        return anatomy.layout(vehicle) if anatomy else _NO_PARTS
-
-    def owner(self, spec: PartSpec) -> PartOwner[Any]:
-        for owner in self._owners:
-            if owner.name == spec.owner:
-                return owner
-        raise CrumpleError(
-            f"The part {spec.name!r} names the owner {spec.owner!r}, which no kit contributes."
-        )
-
-    def faults(self, vehicle: str) -> dict[str, Part]:
-        workings = self.state.vehicles.get(vehicle)
-        return (
-            {name: part for name, part in workings.parts.items() if part.state != SOUND} if workings else {}
-        )
-
-    def replicators(self, vehicle: str) -> list[Replicator[Any]]:
-        """In the order in which they are applied."""
-        return sorted((one for one in self._replicators if one.covers(vehicle)), key=lambda one: one.order)
+        self._beat = max(1, kit.ctx.ticks(_BEAT_S))
 
     @contextmanager
     def changing(
@@ -78,7 +40,7 @@ class Keeper(PartKeeper):
             if change.fatal and self.health.health(vehicle) > 0.0:
                 self.health.wreck(vehicle, "structure", blame.instigator)
 
-    # What `vehicle.core` tells it.
+    # Callbacks from `vehicle.core`.
 
     def route(self, hit: Hit, health_before: float) -> None:
         severity = hit.amount / self.health.max_health(hit.vehicle)
@@ -146,23 +108,6 @@ class Keeper(PartKeeper):
             if not self.health.destroyed(vehicle):
                 self._maintain(vehicle, self._beat / self.ctx.hz)
 
-    def assess(self, vehicle: str) -> None:
-        """Have the vehicle's type interpret its faults, and pass that on as capability."""
-        anatomy, faults = self._anatomy(vehicle), self.faults(vehicle)
-        if anatomy is None:
-            return
-        assessment, layout = anatomy.interpret(vehicle, faults), anatomy.layout(vehicle)
-        if not self.health.destroyed(vehicle):
-            for name, part in faults.items():
-                owner = self.owner(layout[name])
-                assessment.worsening |= part.state in owner.worsens_in
-                if hazard := owner.hazards.get(part.state):
-                    assessment.hazards.append(hazard)
-        worsening = self.state.worsening
-        if assessment.worsening != (vehicle in worsening):
-            (worsening.append if assessment.worsening else worsening.remove)(vehicle)
-        self._capabilities.report(vehicle, self.ctx.kit_id, assessment if faults else None)
-
     def forget(self, entity: str) -> None:
         self.state.vehicles.pop(entity, None)
         if entity in self.state.worsening:
@@ -178,15 +123,11 @@ class Keeper(PartKeeper):
                 owner = self.owner(change.layout[name])
                 if part.state in owner.worsens_in:
                     owner.maintain(change, change.layout[name], part, seconds)
-        # A vehicle that is burning as a whole already pays for its fire.
+        # A vehicle that is burning as a whole already takes fire damage.
         if change.burns and self.health.stage(vehicle) != "burning":
             for share, blame in change.burns:
                 amount = share * self.health.max_health(vehicle)
                 self.health.enter(Hit(vehicle, amount, "fire", "fire", blame.source, blame.instigator))
-
-    def _anatomy(self, vehicle: str) -> Anatomy | None:
-        kind = self.fleet.type_of(vehicle).name
-        return next((anatomy for anatomy in self._anatomies if anatomy.type_name == kind), None)
 
     def _reached(self, layout: Layout, hit: Hit, severity: float) -> list[tuple[PartSpec, float]]:
         body = self.bodies[hit.vehicle]

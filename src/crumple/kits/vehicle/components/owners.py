@@ -1,20 +1,34 @@
 """The owners of parts. Each knows its own states, and what makes them worse."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from crumple.kits.vehicle.components import settings
 from crumple.kits.vehicle.components.anatomy import PartSpec
 from crumple.kits.vehicle.components.settings import Ladder
-from crumple.kits.vehicle.components.state import SOUND, Part
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.components.change import Change
+from crumple.kits.vehicle.components.state import SOUND, Blame, Part, Workings
 
 L = TypeVar("L", bound=Ladder)
 
 _FIRE_THIRST = 3.0
 """How many times faster than a leak a fire uses fuel."""
+
+
+class PartEditor(Protocol):
+    """What an owner may read and edit of the change that is in progress."""
+
+    tick: int
+    blame: Blame
+    workings: Workings
+    fatal: bool
+    burns: list[tuple[float, Blame]]
+
+    def seconds_since(self, tick: int) -> float: ...
+    def speed(self) -> float: ...
+    def throttle(self) -> float: ...
+    def state_before(self, spec: PartSpec) -> str: ...
+    def hurt(self, spec: PartSpec, amount: float) -> None: ...
+    def worsen(self, spec: PartSpec, state: str) -> None: ...
 
 
 class PartOwner(Generic[L]):
@@ -40,7 +54,7 @@ class PartOwner(Generic[L]):
                 found = state
         return found
 
-    def admit(self, change: "Change", state: str) -> str:
+    def admit(self, change: PartEditor, state: str) -> str:
         """The state that a part goes to when damage calls for `state`."""
         return state
 
@@ -52,21 +66,21 @@ class PartOwner(Generic[L]):
         """The state of a part that has just got health back."""
         return min(part.state, self.state_at(part.health), key=self.rank)
 
-    def entered(self, change: "Change", state: str) -> None:
+    def entered(self, change: PartEditor, state: str) -> None:
         """A part's state got worse."""
 
-    def struck(self, change: "Change", spec: PartSpec, part: Part, severity: float) -> None:
+    def struck(self, change: PartEditor, spec: PartSpec, part: Part, severity: float) -> None:
         """The vehicle was hit, anywhere, for this share of its health, while the part had a fault."""
 
-    def maintain(self, change: "Change", spec: PartSpec, part: Part, seconds: float) -> None:
+    def maintain(self, change: PartEditor, spec: PartSpec, part: Part, seconds: float) -> None:
         """Time passed."""
 
-    def mended(self, change: "Change", part: Part) -> None:
+    def mended(self, change: PartEditor, part: Part) -> None:
         """A part got health back."""
 
 
 class Structure(PartOwner[settings.StructureSettings]):
-    def entered(self, change: "Change", state: str) -> None:
+    def entered(self, change: PartEditor, state: str) -> None:
         change.fatal |= state == "crushed"
 
 
@@ -76,16 +90,16 @@ class Bodywork(PartOwner[settings.BodySettings]):
     def fragility(self, kind: str) -> float:
         return self.ladder().fragility * (self.ladder().bullet_share if kind == "bullet" else 1.0)
 
-    def admit(self, change: "Change", state: str) -> str:
+    def admit(self, change: PartEditor, state: str) -> str:
         last = change.workings.shed_tick
         cooling = last is not None and change.seconds_since(last) < self.ladder().cooldown
         return "loose" if state == "detached" and cooling else state
 
-    def entered(self, change: "Change", state: str) -> None:
+    def entered(self, change: PartEditor, state: str) -> None:
         if state == "detached":
             change.workings.shed_tick = change.tick
 
-    def maintain(self, change: "Change", spec: PartSpec, part: Part, seconds: float) -> None:
+    def maintain(self, change: PartEditor, spec: PartSpec, part: Part, seconds: float) -> None:
         if change.speed() > self.ladder().tear_speed:
             part.progress += seconds / self.ladder().tear_seconds
         if part.progress >= 1.0 or self.state_at(part.health) == "detached":
@@ -95,7 +109,7 @@ class Bodywork(PartOwner[settings.BodySettings]):
 class Engine(PartOwner[settings.EngineSettings]):
     worsens_in = ("failing",)
 
-    def maintain(self, change: "Change", spec: PartSpec, part: Part, seconds: float) -> None:
+    def maintain(self, change: PartEditor, spec: PartSpec, part: Part, seconds: float) -> None:
         ladder = self.ladder()
         change.hurt(spec, (ladder.failing - ladder.dead) * change.throttle() * seconds / ladder.fail_seconds)
 
@@ -104,16 +118,16 @@ class Fuel(PartOwner[settings.FuelSettings]):
     hazards = {"leaking": "fuel_leak", "burning": "fire"}
     worsens_in = ("leaking", "burning")
 
-    def entered(self, change: "Change", state: str) -> None:
+    def entered(self, change: PartEditor, state: str) -> None:
         if state == "empty":
             change.workings.fuel = 0.0
 
-    def struck(self, change: "Change", spec: PartSpec, part: Part, severity: float) -> None:
+    def struck(self, change: PartEditor, spec: PartSpec, part: Part, severity: float) -> None:
         hot = change.blame.cause in ("fire", "blast") or severity >= self.ladder().ignition
         if hot and change.state_before(spec) == "leaking":
             change.worsen(spec, "burning")
 
-    def maintain(self, change: "Change", spec: PartSpec, part: Part, seconds: float) -> None:
+    def maintain(self, change: PartEditor, spec: PartSpec, part: Part, seconds: float) -> None:
         ladder, burning = self.ladder(), part.state == "burning"
         used = seconds / ladder.leak_seconds * (_FIRE_THIRST if burning else 1.0)
         change.workings.fuel = max(0.0, change.workings.fuel - used)
@@ -126,14 +140,14 @@ class Fuel(PartOwner[settings.FuelSettings]):
         state = super().repaired_to(part)
         return "leaking" if (part.state, state) == ("empty", "burning") else state
 
-    def mended(self, change: "Change", part: Part) -> None:
+    def mended(self, change: PartEditor, part: Part) -> None:
         change.workings.fuel = max(change.workings.fuel, part.health)
 
 
 class Wheel(PartOwner[settings.WheelSettings]):
     worsens_in = ("punctured", "flat")
 
-    def maintain(self, change: "Change", spec: PartSpec, part: Part, seconds: float) -> None:
+    def maintain(self, change: PartEditor, spec: PartSpec, part: Part, seconds: float) -> None:
         ladder = self.ladder()
         if part.state == "punctured":
             change.hurt(spec, (ladder.punctured - ladder.flat) * seconds / ladder.deflate_seconds)

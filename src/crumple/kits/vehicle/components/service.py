@@ -55,7 +55,7 @@ class Parts(Service):
         return self._workings(entity).fuel
 
     def revision(self, entity: str) -> int:
-        """That of its last `vehicle.changed`."""
+        """The revision of its last `vehicle.changed`."""
         return self._workings(entity).revision
 
     def guard_of(self, entity: str) -> Guard:
@@ -133,8 +133,8 @@ class Parts(Service):
         """Apply another world's `vehicle.changed`, as a client does. Says False if it is out of date."""
         changed = parse(Changed, record.to_json() if isinstance(record, Changed) else record, "record", "key")
         vehicle = changed.entity if entity is None else entity
-        told = {self._spec(vehicle, one.part): one for one in (*changed.unchanged, *changed.parts)}
-        for spec, one in told.items():
+        received = {self._spec(vehicle, one.part): one for one in (*changed.unchanged, *changed.parts)}
+        for spec, one in received.items():
             checks.choice(
                 one.state, f"state of {spec.name}", (SOUND, *self._keeper.owner(spec).ladder().states)
             )
@@ -155,7 +155,7 @@ class Parts(Service):
             change.workings.fuel, change.relayed, change.forced = changed.fuel, changed.state, True
             for part in change.workings.parts.values():
                 part.health, part.state = 1.0, SOUND
-            for spec, one in told.items():
+            for spec, one in received.items():
                 change.part(spec).health, change.part(spec).state = one.health, one.state
             dies = changed.health <= 0.0 and not self._health.destroyed(vehicle)
             self._health.start_with(vehicle, changed.health, changed.max_health)

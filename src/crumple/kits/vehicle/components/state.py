@@ -1,4 +1,4 @@
-"""What is remembered of each vehicle's parts. A part that was never touched has no entry."""
+"""The saved state of each vehicle's parts. A part that was never touched has no entry."""
 
 from dataclasses import dataclass, field
 from typing import Any

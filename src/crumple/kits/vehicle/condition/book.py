@@ -1,4 +1,4 @@
-"""The orders that stand, and the rules by which they change, end and are chosen."""
+"""Storage for open work orders, and the rules that update, close and choose them."""
 
 from dataclasses import dataclass, field, replace
 

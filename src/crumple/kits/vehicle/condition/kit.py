@@ -63,7 +63,7 @@ class ConditionKit(Kit):
         self.start()
 
     def configured(self, before: ConditionSettings) -> None:
-        """A setting that has just changed wins over what `grid_set_wear_tuning` said of it earlier."""
+        """A setting that has just changed overrides an earlier `grid_set_wear_tuning`."""
         ledger, old = self._ledger, before.tuning.given()
         for key, value in self.settings.tuning.given().items():
             if old.get(key) != value:

@@ -1,4 +1,4 @@
-"""The model: how worn each node is, the tier that follows from that, and what the tier weighs."""
+"""The wear model: each node's wear, the tier that follows from it, and the tier's weight."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ class Sheet:
 class Sheets:
     by_entity: dict[str, Sheet] = field(default_factory=dict)
     tuning: dict[str, float] = field(default_factory=dict)
-    """What `grid_set_wear_tuning` has laid over the settings."""
+    """Overrides of the settings, from `grid_set_wear_tuning`."""
 
 
 def _settled(wear: float) -> float:
@@ -46,7 +46,7 @@ class Ledger:
         self.tuning = settings().tuning
         self.machinery: list[Machinery] = []
         self.when_changed: list[Callable[[str, Tier, Tier], None]] = []
-        """Each is told a node, its tier and its previous tier."""
+        """Each is called with a node, its tier and its previous tier."""
         self.in_workshop = False
         """Set only for the length of a garage's or a bay's call."""
 
@@ -129,7 +129,7 @@ class Ledger:
         self._compare(entity, before)
 
     def use(self, entity: str, source: str, times: float) -> str | None:
-        """Wear one intact node, chosen by chance among those that the source falls on."""
+        """Wear one intact node, chosen at random among those that the source affects."""
         if (amount := getattr(self.tuning, source) * times) <= 0.0:
             return None
         intact = [
@@ -165,7 +165,7 @@ class Ledger:
             self.write(node, NEW)
 
     def renew(self, entity: str) -> None:
-        """Make all of it untouched."""
+        """Reset all of an entity's wear."""
         self.replace(entity, Sheet())
 
     def replace(self, entity: str, sheet: Sheet) -> None:

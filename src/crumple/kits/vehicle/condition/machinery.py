@@ -1,4 +1,4 @@
-"""What the model needs to know of the things that wear. Ships and vehicles' parts each answer it."""
+"""The wear model's interface to nodes. Ship nodes and vehicle parts each implement it."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -6,17 +6,17 @@ from typing import Protocol
 
 class Machinery(Protocol):
     def nodes(self, entity: str) -> Sequence[str]:
-        """Those that can wear. Empty for an entity of another sort."""
+        """Those that can wear. Empty for an entity of another kind."""
 
     def find(self, node: str) -> str | None:
-        """The node's id as it is stored, if it is of this sort."""
+        """The node's id as it is stored, if this provider has it."""
 
     def wears(self, node: str) -> bool: ...
 
     def is_broken(self, node: str) -> bool: ...
 
     def worn_by(self, entity: str, source: str) -> Sequence[str]:
-        """The nodes, broken or not, that a source of wear may fall on."""
+        """The nodes, broken or not, that a source of wear may affect."""
 
     def reweigh(self, entity: str) -> None:
         """A tier changed: make the entity perform accordingly."""

@@ -81,7 +81,7 @@ class WorkOrders(Service):
 
     @verb("work_order_list")
     def work_order_list(self, ship: str | None = None, team: str | None = None) -> list[WorkOrder]:
-        """The orders that stand, highest priority first and then oldest."""
+        """The open orders, highest priority first and then oldest."""
         if team is not None:
             self._known_team(team)
         entities = list(self._book.state.by_entity) if ship is None else [self._ctx.entities.check(ship)]

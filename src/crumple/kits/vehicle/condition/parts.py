@@ -1,4 +1,4 @@
-"""A vehicle's parts as things that wear. Their weights scale how it drives."""
+"""The node provider for a vehicle's parts. Their weights scale how it drives."""
 
 from crumple.core.context import Context
 from crumple.kits.vehicle.components import SOUND, Parts, PartWatcher
@@ -8,7 +8,7 @@ from crumple.kits.vehicle.condition.settings import Stat
 from crumple.kits.vehicle.core import LEAST_FACTOR, Drive, Fleet
 
 _KEY = "condition"
-"""Under which this kit sets modifiers."""
+"""The key of this kit's modifiers."""
 _FALLS_ON: dict[str, tuple[Stat, ...]] = {
     "engine_minute": ("acceleration", "topSpeed"),
     "brake_minute": ("brake",),
@@ -23,7 +23,7 @@ class VehicleParts(PartWatcher):
         self._ctx, self._ledger = ctx, ledger
         self._fleet, self._drive = ctx.service(Fleet), ctx.service(Drive)
 
-    # What the ledger asks.
+    # NodeProvider.
 
     def nodes(self, entity: str) -> list[str]:
         return list(self._stats(entity))
@@ -51,13 +51,13 @@ class VehicleParts(PartWatcher):
     def factors(self, entity: str) -> dict[str, float]:
         ledger, weights = self._ledger, dict[str, list[float]]()
         for node, stats in self._stats(entity).items():
-            # `vehicle.components` already charges for a fault. Wear adds to that, and tuning is lost.
+            # `vehicle.components` already applies a fault's penalty. Wear adds to that, and tuning is lost.
             weight = ledger.weight(ledger.intact_tier(node))
             for stat in stats:
                 weights.setdefault(stat, []).append(min(weight, 1.0) if self.is_broken(node) else weight)
         return {stat: max(LEAST_FACTOR, sum(each) / len(each)) for stat, each in weights.items()}
 
-    # What `vehicle.components` tells it.
+    # PartWatcher.
 
     def changed(self, vehicle: str, part: str, state: str, previous: str, cause: str) -> None:
         ledger, node = self._ledger, node_of(vehicle, part)

@@ -81,7 +81,7 @@ class Condition(Service):
 
     @verb("wear_from_use")
     def use(self, entity: str, source: str, amount: float = 1.0) -> str | None:
-        """Charge `amount` times a tuning key's rate to one intact node that it suits, and name the node."""
+        """Add `amount` times a tuning key's rate to one intact node that it suits, and name the node."""
         self._ledger.require_nodes(entity)
         checks.choice(source, "source of wear", _SOURCES)
         return self._ledger.use(entity, source, checks.number(amount, "amount", 0, _MOST_TIMES))
@@ -118,8 +118,8 @@ class Condition(Service):
         named = locals()
         given = {key: named[key] for key in Tuning.model_fields if named[key] is not None} | others
         ledger = self._ledger
-        if strangers := [key for key in others if camel(key) not in field_types(Tuning)]:
-            raise unknown("tuning key", strangers[0], Tuning.model_fields, "grid_set_wear_tuning")
+        if unknown_keys := [key for key in others if camel(key) not in field_types(Tuning)]:
+            raise unknown("tuning key", unknown_keys[0], Tuning.model_fields, "grid_set_wear_tuning")
         tuning = revise(ledger.tuning, given, "grid_set_wear_tuning")
         values = tuning.model_dump()
         ledger.state.tuning |= {camel(key): values[camel(key)] for key in given}

@@ -1,4 +1,4 @@
-"""A ship's nodes as things that wear, and the orders that its teams work through."""
+"""The node provider for a ship's interior, and the source of its teams' jobs."""
 
 from crumple.core.context import Context
 from crumple.kits.ship.internals import Foreman, Internals, Job, node_id
@@ -20,7 +20,7 @@ class ShipNodes(Foreman):
     def __init__(self, ctx: Context, ledger: Ledger, book: Book) -> None:
         self._ctx, self._ledger, self._book = ctx, ledger, book
 
-    # What the ledger asks.
+    # NodeProvider.
 
     def nodes(self, entity: str) -> list[str]:
         internals = self._aboard(entity)
@@ -46,7 +46,7 @@ class ShipNodes(Foreman):
         if internals := self._aboard(entity):
             internals.reweigh(entity)
 
-    # What `ship.internals` asks, and tells it.
+    # Callbacks from `ship.internals`.
 
     def weight(self, node: str) -> float:
         return self._ledger.weight(self._ledger.intact_tier(node))

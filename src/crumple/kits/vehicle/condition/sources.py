@@ -1,4 +1,4 @@
-"""The usual sources of wear: firing, being hit, and a beat each minute for time and travel."""
+"""The built-in sources of wear: firing, being hit, and time and travel, applied each minute."""
 
 from dataclasses import dataclass, field
 
@@ -23,13 +23,13 @@ _GUNS = {"beam": "beam_hit", "torpedo": "tube_shot"}
 class Tally:
     seconds: int = 0
     use: dict[str, float] = field(default_factory=dict)
-    """How many times each source's rate is owed."""
+    """By source, the multiple of its rate that is still to be applied."""
 
 
 @dataclass
 class Tallies:
     by_entity: dict[str, Tally] = field(default_factory=dict)
-    """Each one's minute so far."""
+    """Usage in the current minute."""
 
 
 class Sources:
@@ -48,7 +48,7 @@ class Sources:
             self._charge(hit.entity, "part_hit")
 
     def beat(self) -> None:
-        """Use is sampled each second, so that the minute is charged for all of it and not its last moment."""
+        """Usage is sampled each second, so that wear reflects the whole minute and not its last moment."""
         if self._ctx.tick % self._ctx.hz or not self._on():
             return
         for entity, use in self._sample().items():

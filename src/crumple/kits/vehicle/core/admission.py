@@ -1,4 +1,4 @@
-"""Whether a hit may change a vehicle, and the reason when it may not."""
+"""Damage filtering: whether a hit may damage a vehicle, and the reason if not."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ class Admission:
         self._refusals = ctx.state(Refusals, "refusals")
 
     def admits(self, hit: Hit, *, forced: bool = False) -> bool:
-        """A forced hit passes immunity and the gates, but not a world that has no authority."""
+        """A forced hit skips immunity and the filters, but still needs a world with authority."""
         if self._table[hit.vehicle].vitals.wrecked:
             return False
         reason = self._refusal(hit, forced)

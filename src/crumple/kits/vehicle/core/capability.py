@@ -19,7 +19,7 @@ Ability = Literal["propel", "steer", "brake", "lane"]
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 
 USABLE = 0.05
-"""With less than this share of an ability, a vehicle cannot count on it."""
+"""With less than this share of an ability, the ability counts as lost."""
 _HOLDS_LANE = 0.6
 _NOTICEABLE = 0.05
 _PASSING_RECHECK_S, _WORSENING_RECHECK_S = 0.25, 1.0
@@ -33,7 +33,7 @@ _LOST_IN = {
 
 @dataclass
 class Assessment:
-    """What one kit has to say of one vehicle."""
+    """One kit's report on one vehicle's abilities."""
 
     losses: list[tuple[Ability, float, str]] = field(default_factory=list)
     """An ability, the share of it that is left, and why. Shares multiply."""
@@ -50,7 +50,7 @@ class Assessments:
 
 
 class CapabilityReport(Record):
-    """Shares run from 0 to 1 and come from damage alone. The `can_` fields also count how it lies now."""
+    """Shares run from 0 to 1 and come from damage alone. The `can_` fields also count its posture."""
 
     propel: float
     steer: float
@@ -119,7 +119,7 @@ class Capabilities(Service):
     # For kits.
 
     def report(self, entity: str, kit: str, assessment: Assessment | None) -> None:
-        """Replace what a kit has to say of a vehicle."""
+        """Replace a kit's assessment of a vehicle."""
         by_kit = self._state.by_kit.setdefault(entity, {})
         changed = by_kit.pop(kit, None) != assessment
         if assessment is not None:
@@ -131,12 +131,12 @@ class Capabilities(Service):
                 self._pending[entity] = None
 
     def reported(self, entity: str, kit: str) -> Assessment:
-        """What a kit last said of a vehicle."""
+        """A kit's latest assessment of a vehicle."""
         return self._state.by_kit.get(entity, {}).get(kit) or Assessment()
 
     @contextmanager
     def batch(self) -> Iterator[None]:
-        """Hold reports back, so that one hit has one consequence however many kits it concerns."""
+        """Defer reports, so that one hit raises one event however many kits report on it."""
         outermost, self._batching = not self._batching, True
         try:
             yield

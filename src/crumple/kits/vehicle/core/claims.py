@@ -1,4 +1,4 @@
-"""The service `vehicle.control`: who has a claim on a vehicle, and what became of each one's request."""
+"""The service `vehicle.control`: which sources claim a vehicle, and the result of each request."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,7 +16,7 @@ from crumple.kits.vehicle.core.rows import UNBOUND, Limit, Outcome, Request, Sou
 
 _SOURCES = {label(source): source for source in Source if source != Source.NONE}
 DRIVERS = (Source.AI, Source.PLAYER, Source.SCRIPT)
-"""The sources that drive with a purpose. The others step in for a while."""
+"""The sources that count as a driver. The others are temporary overrides."""
 _STAND_INS = (Source.POST_FAILURE, Source.REACTION)
 
 
@@ -30,7 +30,7 @@ class Ticket(Record):
 
 
 class Answer(Record):
-    """What became of a source's request in the last tick."""
+    """The result of a source's request in the last tick."""
 
     outcome: str
     """accepted, clamped, delayed, rejected or divergent."""
@@ -125,7 +125,7 @@ class Claims(Service):
         return "stale_goal" if follows_goal and ticket.goal_version != vehicle.goal.version else None
 
     def answer(self, entity: str, source: str | None = None) -> Answer:
-        """The executor's verdict if this source's command counted, and else why it did not."""
+        """The executor's outcome if this source's command counted, and else why it did not."""
         vehicle = self._table[entity]
         which = Source(vehicle.control.source) if source is None else source_named(source)
         request = vehicle.requests[which]
@@ -143,7 +143,7 @@ class Claims(Service):
     # For kits.
 
     def start_afresh(self, entity: str) -> None:
-        """A new driver is in the seat: nothing that was asked before may count, and nobody is barred."""
+        """For a new driver: drop earlier requests and clear revocations."""
         vehicle = self._table[entity]
         for source in (*DRIVERS, *_STAND_INS):
             _drop(vehicle.requests[source])

@@ -115,7 +115,7 @@ class ControlChanged(Event):
 
 
 class Collided(Event):
-    """One impact, once for each vehicle in it. Emit one, and `entity` is charged as for a real crash."""
+    """One impact, once for each vehicle in it. Emit one, and `entity` is damaged as in a real crash."""
 
     topic = "vehicle.collided"
     entity: Entity
@@ -129,7 +129,7 @@ class Collided(Event):
     impulse: float = 0.0
     material: str = ""
     simulated: bool = False
-    """It came from physics, and has been charged already."""
+    """It came from physics, and its damage is already applied."""
 
 
 class CombatHit(Event):
@@ -212,7 +212,7 @@ class BoostHook(Hook):
 
 
 class CrashHook(Hook):
-    """When an impact has been priced."""
+    """When an impact's damage has been computed."""
 
     topic = "vehicle.crash"
     vehicle: Entity

@@ -1,4 +1,4 @@
-"""Commands: how every source submits one, and how one of them is picked."""
+"""Kernels that store each source's drive command and arbitrate between them."""
 
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Floats, Ints, Rows
@@ -92,7 +92,7 @@ def arbitrate(vehicles: Rows[Vehicle]) -> tuple[int, int]:
 
 @helper
 def note_posture(vehicle: Vehicle, posture: Posture, dt: float) -> None:
-    """For executors: say how the vehicle lies in this tick."""
+    """For executors: record the vehicle's posture for this tick."""
     execution = vehicle.execution
     execution.posture_s = execution.posture_s + dt if execution.posture == posture.value else 0.0
     execution.posture = posture.value
@@ -100,7 +100,7 @@ def note_posture(vehicle: Vehicle, posture: Posture, dt: float) -> None:
 
 @helper
 def is_out_of_play(vehicle: Vehicle, body: Body, dt: float) -> bool:
-    """For executors: if the body is frozen, give the answer that every type gives, and say so."""
+    """For executors: if the body is frozen, record the command as delayed, and return True."""
     if body.frozen:
         distant = body.presence == Presence.DISTANT
         limit = (

@@ -1,4 +1,4 @@
-"""From contacts to charges: each impact is reported and priced once for each vehicle in it."""
+"""Turns contacts into damage: each impact is reported and applied once for each vehicle in it."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -31,7 +31,7 @@ class LastCrash:
 @dataclass
 class Ongoing:
     impacts: dict[str, tuple[int, float]] = field(default_factory=dict)
-    """For each pair, the tick of its last contact and the speed charged so far."""
+    """For each pair, the tick of its last contact and the speed that damage has been applied for."""
     last: dict[str, LastCrash] = field(default_factory=dict)
 
 
@@ -86,10 +86,10 @@ class Crashes:
         # The boxes of one wall can take turns in one impact.
         fixed = contact.other is not None and self._bodies[contact.other].fixed
         pair = f"{contact.entity} {'fixed' if fixed else contact.other}"
-        _, charged = self._ongoing.impacts.get(pair, (0, 0.0))
-        is_news = speed > _ESCALATION * charged
-        self._ongoing.impacts[pair] = (self._ctx.tick, speed if is_news else charged)
-        if is_news:
+        _, applied_mps = self._ongoing.impacts.get(pair, (0, 0.0))
+        is_new = speed > _ESCALATION * applied_mps
+        self._ongoing.impacts[pair] = (self._ctx.tick, speed if is_new else applied_mps)
+        if is_new:
             crash = Collided(
                 entity=contact.entity,
                 other=contact.other,
@@ -101,7 +101,7 @@ class Crashes:
                 simulated=True,
             )
             self._ctx.emit(crash)
-            self._charge(crash, already_for=charged)
+            self._charge(crash, already_for=applied_mps)
 
     def _mass_factor(self, contact: Contact) -> float:
         if contact.other is None or (other := self._bodies[contact.other]).fixed:

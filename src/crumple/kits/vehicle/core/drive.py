@@ -186,8 +186,8 @@ class Drive(Service):
     def refill(self, entity: str, units: float | None = None) -> float:
         """Add boost, by default a full tank. Returns how much went in."""
         tank = self._table[entity].tank
-        room = tank.capacity - tank.units
-        added = room if units is None else min(room, checks.number(units, "units", 0))
+        space = tank.capacity - tank.units
+        added = space if units is None else min(space, checks.number(units, "units", 0))
         tank.units += added
         return added
 

@@ -1,4 +1,4 @@
-"""Why a vehicle is, or is not, moving: the part of the answer that `vehicle.core` owns."""
+"""The part of `world.explain` that `vehicle.core` owns: why a vehicle is or is not moving."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

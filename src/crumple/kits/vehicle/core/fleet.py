@@ -32,17 +32,17 @@ class VehicleType:
     stand: Callable[[Vec, float], tuple[Vec, Vec]]
     """Given a place and a yaw, the position and the up direction to put one there with."""
     moved: Callable[[str], None]
-    """One was teleported: drop whatever it remembers of where it was."""
+    """Called after a teleport, to clear state that depends on position."""
     seats: tuple[str, ...] = ()
     """The names of its passenger seats, if it gives no `cabin`."""
     resume: Callable[[str], None] = lambda entity: None
-    """One that travelled at a distance, at a constant height, is coming back: put it where it belongs."""
+    """Called when a distant vehicle, which moved at a constant height, returns to physics, to place it."""
     cabin: Cabin | None = None
     """Where its seats, doors and entry points are."""
     cabins_by_asset: Mapping[str, Cabin] = field(default_factory=dict, hash=False)
     """For those of its models that are laid out differently."""
     price: Callable[[float], float] | None = None
-    """What an impact at a speed costs one, in place of the damage rules' price."""
+    """The damage of an impact at a speed. It overrides the damage rules."""
     recover: Callable[[str, Vec, float], None] | None = None
     """Puts one back in service near a place and a yaw, if a teleport is not enough."""
 
@@ -88,7 +88,7 @@ class Fleet(Service):
         return None
 
     def in_play(self) -> Ints:
-        """The rows of the vehicles that are not frozen, for kernels that have no business with the rest."""
+        """The rows of the vehicles that are not frozen, for kernels that skip the rest."""
         version, bodies, rows = self._in_play
         if version != self.table.version or bodies is not self._bodies.in_play():
             rows = np.flatnonzero(self._bodies.are_in_play(self.table.column("body")))

@@ -131,7 +131,7 @@ class Health(Service):
         point: Any = None,
         context: str | None = None,
     ) -> float:
-        """Hurt a vehicle and return the charge. With no zone, `point` or else `source` picks the side."""
+        """Damage a vehicle and return the amount. With no zone, `point` or else `source` picks the side."""
         self._table.index(entity)
         hit = Hit(entity, checks.number(amount, "amount", 0, MOST_DAMAGE), checks.word(kind, "kind", "ring"))
         hit.source, hit.instigator = self._blame(source, instigator)
@@ -262,7 +262,7 @@ class Health(Service):
         return self.admission.admits(hit) and not self._ask_damage(hit).cancelled
 
     def end_life(self, hit: Hit) -> None:
-        """Make the wreck, without its aftermath. A world that mirrors another needs no more."""
+        """Make the wreck without side effects such as an explosion, as a replica needs."""
         entity, driver = hit.vehicle, self._seats.driver_of(hit.vehicle)
         self._seats.eject_all(entity)
         self._set_wrecked(entity, True)

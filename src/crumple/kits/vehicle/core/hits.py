@@ -34,7 +34,7 @@ class Hit:
     point: Vec | None = None
     """In the world."""
     context: str = ""
-    """Which script or mission is behind it, for gates to tell apart."""
+    """Which script or mission is behind it, for damage filters."""
     origin: str | None = None
     """The shot that did it, if one did."""
     outside: bool = False
@@ -87,7 +87,7 @@ class DamageRules:
 
 
 class PartKeeper:
-    """An extension point: a kit that keeps parts beside health, and cannot change what is charged."""
+    """An extension point: a kit that keeps parts beside health, and cannot change the damage."""
 
     def route(self, hit: Hit, health_before: float) -> None:
         """A hit was committed. If it took the last health, the wreck follows this call."""

@@ -27,7 +27,7 @@ class KeptVehicles:
 
 
 class Ownership(Service):
-    """Whatever takes back, sends off or clears away vehicles by itself asks here first."""
+    """Kits check this before they reclaim, reroute or despawn a vehicle."""
 
     name = "vehicle.ownership"
 

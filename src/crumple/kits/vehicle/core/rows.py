@@ -59,12 +59,12 @@ class Limit(IntEnum):
 
 
 class Posture(IntEnum):
-    """How a vehicle lies, in words that suit every type."""
+    """A vehicle's contact and orientation state, common to every type."""
 
     STEADY = 0
     SLIDING = 1
     AIRBORNE = 2
-    """Out of the element that it is controlled in."""
+    """Out of the medium that it is controlled in, such as ground or water."""
     OVERTURNED = 3
     WAITING = 4
     """Physics is not ready for it."""

@@ -104,7 +104,7 @@ class Seats(Service):
     # For kits.
 
     def cabin_for(self, type_name: str, asset: str | None, components: Mapping[str, Any]) -> Cabin:
-        """That of a vehicle that is spawned so, before it is fitted to its size."""
+        """The cabin for these spawn options, before it is scaled to the vehicle's size."""
         if CABIN in components:
             return parse(Cabin, components[CABIN], f"component {CABIN}", "key")
         kind = next(one for one in self._fleet.types() if one.name == type_name)

@@ -1,4 +1,4 @@
-"""When a vehicle of any type cannot move itself."""
+"""Whether a vehicle of any type can move under its own power."""
 
 from crumple.core.jit import helper
 from crumple.kits.vehicle.core.capability import USABLE

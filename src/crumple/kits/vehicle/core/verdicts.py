@@ -1,4 +1,4 @@
-"""The reasons for limiting a command that every type's executor shares."""
+"""Command outcomes and limits, shared by every vehicle type's executor."""
 
 from crumple.core.jit import helper
 from crumple.core.vectors import dot, length, sub, vec
@@ -27,7 +27,7 @@ def _surprise(vehicle: Vehicle, body: Body) -> Limit:
 
 @helper
 def impairment(vehicle: Vehicle, body: Body) -> Limit:
-    """What damage takes from the command."""
+    """The limit that damage puts on the command."""
     command, able = vehicle.control.command, vehicle.capability
     slowing = command.throttle < 0.0 and dot(vec(body.velocity), vec(body.forward)) > _MOVING_MPS
     pulling = command.boost or (command.throttle != 0.0 and not slowing)
@@ -44,7 +44,7 @@ def impairment(vehicle: Vehicle, body: Body) -> Limit:
 
 @helper
 def give_verdict(vehicle: Vehicle, body: Body, shortfall: Limit) -> None:
-    """Answer the command, after `note_posture`. A wreck, a bad posture or a knock outranks `shortfall`."""
+    """Set the command's outcome, after `note_posture`. A wreck, posture or impact outranks `shortfall`."""
     posture = vehicle.execution.posture
     if vehicle.vitals.wrecked:
         outcome, limit = Outcome.REJECTED, Limit.WRECKED

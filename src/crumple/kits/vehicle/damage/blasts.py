@@ -52,8 +52,8 @@ class Blasts:
             away = unit(along(unit(sub(vec(body.box_centre), centre)), UP, _LIFT))
             push = settings.explosion_push * (_HOP_SHARE if entity == wreck else share)
             if _is_loose(body):
-                most = _FASTEST_THROW_MPS * share * body.mass
-                self._bodies.apply_impulse(entity, scale(away, min(push, most)))
+                max_impulse = _FASTEST_THROW_MPS * share * body.mass
+                self._bodies.apply_impulse(entity, scale(away, min(push, max_impulse)))
             if entity != wreck and combat is not None and combat.takes_hits(entity):
                 combat.enter(Blow(entity, blast.damage * share, "blast", wreck, instigator, centre))
             elif entity != wreck and entity in self._vehicles:

@@ -1,16 +1,14 @@
-"""Pricing, zones, stages and fire."""
+"""Impact damage, zones, stages and fire."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from crumple.core.kit import KitView
 from crumple.kits.vehicle.core import Assessment, Capabilities, DamageModel, DamageRules, Dent, Health, Hit
 from crumple.kits.vehicle.damage.blasts import Blasts
-from crumple.kits.vehicle.damage.contract import StageChanged
+from crumple.kits.vehicle.damage.contract import DamageSettings, StageChanged
 from crumple.kits.vehicle.damage.dents import BARRIER_TEST_MPS, add_dent
 from crumple.physics import Bodies
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.damage.kit import DamageKit
 
 COMPONENT = "damage_model"
 _STAGES = (("wrecked", 0.0), ("burning", 0.25), ("smoking", 0.5))
@@ -40,7 +38,7 @@ class DamageState:
 
 
 class ZonedDamage(DamageRules):
-    def __init__(self, kit: "DamageKit", state: DamageState) -> None:
+    def __init__(self, kit: KitView[DamageSettings], state: DamageState) -> None:
         self._kit, self._ctx = kit, kit.ctx
         self._state = state
         self._health = kit.ctx.service(Health)

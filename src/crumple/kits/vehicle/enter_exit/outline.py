@@ -1,4 +1,4 @@
-"""A vehicle as someone on foot meets it: a rectangle on the map, however it lies."""
+"""A vehicle's footprint: its bounding rectangle on the ground plane, and routes around it."""
 
 import math
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ def local_point(body: Body, point: Vec) -> Vec:
 
 
 def apart(a: Vec, b: Vec) -> float:
-    """On the map."""
+    """Horizontal distance."""
     return math.hypot(a[0] - b[0], a[2] - b[2])
 
 

@@ -99,8 +99,8 @@ class Enter(Service):
     def seat_for(self, vehicle: str, person: str, seat: str | None = None) -> str | None:
         cabin = self._seats.cabin(vehicle)
         wanted = [seat] if seat else [*filter(None, [cabin.driver]), *cabin.passenger_seats()]
-        spoken_for = [one.seat for one in self._people.passages.values() if one.vehicle == vehicle]
-        free = (one for one in wanted if one not in spoken_for and self._usher.may_take(person, vehicle, one))
+        reserved = [one.seat for one in self._people.passages.values() if one.vehicle == vehicle]
+        free = (one for one in wanted if one not in reserved and self._usher.may_take(person, vehicle, one))
         return next(free, None)
 
     def hindrance(self, vehicle: str, person: str) -> str | None:
@@ -170,7 +170,7 @@ class Enter(Service):
         return None
 
     def _cycle(self, vehicle: str, way: Way, person: str) -> str | None:
-        """Work the door for someone who passes it at once. Returns the reason if it will not open."""
+        """Cycle the door for an instant entry or exit. Returns the reason if it will not open."""
         doors = self._ctx.find(Doors)
         if doors is None or way.door is None or not doors.cycles_on_enter_exit():
             return None

@@ -33,7 +33,7 @@ class Passage:
     stolen: bool = False
     displaced: str | None = None
     holding: bool = False
-    """It keeps a bot's vehicle standing."""
+    """It holds a bot's vehicle still."""
     opened: bool = False
     """The door is open for it."""
 

@@ -1,4 +1,4 @@
-"""Taking people through the phases of an entry or an exit, and keeping track of who is inside."""
+"""The entry and exit sequence: advances each person through its phases, and tracks who is inside."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -43,7 +43,7 @@ class Usher:
         self._bodies = ctx.service(Bodies)
         self.people = ctx.state(People)
 
-    # Beginning.
+    # Starting.
 
     def plan(self, vehicle: str, seat: str, direction: Direction, way: Way) -> Passage:
         settings, entering = self._settings(), direction == "enter"
@@ -122,7 +122,7 @@ class Usher:
         return vehicle, riding or cabin.driver or cabin.seats[0].name
 
     def displace(self, vehicle: str, seat: str) -> str | None:
-        """Pull whoever is in a seat out of it, and end the errand that they were on."""
+        """Pull whoever is in a seat out of it, and cancel the vehicle's goal."""
         tasks, driver = self._ctx.find(Tasks), self.occupant(vehicle, seat)
         if driver is not None:
             if tasks is not None and self._fleet.table[vehicle].goal.status == GoalStatus.ACTIVE:
@@ -162,7 +162,7 @@ class Usher:
             self.put_out(person, *place, way.spot if isinstance(way, Way) else None, reason)
 
     def notice(self, person: str, reason: str) -> None:
-        """Catch up with a change of seat that another kit or a script made."""
+        """Sync with a change of seat that another kit or a script made."""
         if person not in self._ctx.entities:
             return
         before, now = self.people.inside.get(person), self.seat_of(person)

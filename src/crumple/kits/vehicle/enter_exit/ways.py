@@ -1,4 +1,4 @@
-"""Finding a way into or out of a vehicle: a door that works, free ground beside it, and a route there."""
+"""Path finding into and out of a vehicle: a door that works, free ground beside it, and a route there."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -31,7 +31,7 @@ _DIVE_M = 2.0
 _WADING_M = 0.5
 _SEAT_ABOVE_FLOOR_M = 1.0
 _OFFSET_SUITS_M = 1.5
-"""The usual exit offset is for a car. It is passed over for a door that is further from it than this."""
+"""The default exit offset is for a car. It is skipped for a door that is further from it than this."""
 _ON_ITS_SIDE = 0.7
 """The sine of a roll."""
 

@@ -1,4 +1,4 @@
-"""The conditions that confirm a recovery. Each is read from the state that its own owner keeps."""
+"""The criteria that confirm a recovery. Each is read from the state that its own owner keeps."""
 
 from crumple.core.context import Context
 from crumple.core.vectors import cross, length, vec

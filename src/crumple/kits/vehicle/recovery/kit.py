@@ -1,4 +1,4 @@
-"""Registration of `vehicle.recovery`, and what sets it off."""
+"""Registration of `vehicle.recovery`, and the events that trigger it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -165,7 +165,7 @@ class RecoveryKit(Kit):
             self._reactions.start(entity, "airborne")
 
     def _take_stock(self, entity: str) -> None:
-        """Find trouble that began unwatched: before this kit was installed, or while it was a wreck."""
+        """Detect a loss of control that began before this kit was installed, or while it was a wreck."""
         if entity in self._fleet.table and entity not in self._state.losses:
             if self._fleet.table[entity].execution.posture == Posture.OVERTURNED:
                 self._upset(entity)

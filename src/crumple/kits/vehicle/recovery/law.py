@@ -1,4 +1,4 @@
-"""What a type of vehicle brings to recovery. The lifecycle is shared, and the actions are not."""
+"""The extension point through which a vehicle type supplies its recovery manoeuvres."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ class Reaction:
     strength: float
     started_tick: int
     memory: dict[str, float] = field(default_factory=dict)
-    """The manoeuvre's own."""
+    """The manoeuvre's private state."""
     ticket: Ticket | None = None
 
 
@@ -63,5 +63,5 @@ class RecoveryLaw:
     manoeuvres: Mapping[str, Manoeuvre]
 
     def reflex(self, fault: Fault) -> str | None:
-        """The manoeuvre that a new fault sets off, if any."""
+        """The manoeuvre that a new fault triggers, if any."""
         return None

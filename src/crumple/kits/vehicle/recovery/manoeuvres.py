@@ -1,4 +1,4 @@
-"""Manoeuvres that suit more than one type of vehicle. A type's law picks those that it wants."""
+"""Manoeuvres that suit more than one type of vehicle. A type's `RecoveryLaw` picks those that it wants."""
 
 import math
 from typing import Any
@@ -17,7 +17,7 @@ _LANDED_S = 0.1
 
 
 class Watchful(Manoeuvre):
-    """A base for manoeuvres that read how a vehicle moves and lies."""
+    """A base for manoeuvres that read a vehicle's speed and posture."""
 
     def __init__(self, ctx: Context) -> None:
         self._vehicles, self._bodies = ctx.service(Fleet).table, ctx.service(Bodies).table

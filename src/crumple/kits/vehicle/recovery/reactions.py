@@ -1,19 +1,20 @@
-"""Running reactions: each takes the controls through arbitration, and each is sure to end."""
+"""Runs reactions. Each takes the controls through arbitration, and has a time limit."""
 
-from typing import TYPE_CHECKING
-
+from crumple.core.kit import KitView
 from crumple.kits.vehicle.core import Claims, Drive, Fleet
-from crumple.kits.vehicle.recovery.contract import ReactionEnded, ReactionHook, ReactionStarted
+from crumple.kits.vehicle.recovery.contract import (
+    ReactionEnded,
+    ReactionHook,
+    ReactionStarted,
+    RecoverySettings,
+)
 from crumple.kits.vehicle.recovery.law import Exit, Manoeuvre, Reaction, RecoveryLaw
 from crumple.kits.vehicle.recovery.state import RecoveryState
 from crumple.physics import Bodies, Presence
 
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.recovery.kit import RecoveryKit
-
 
 class Reactions:
-    def __init__(self, kit: "RecoveryKit", state: RecoveryState) -> None:
+    def __init__(self, kit: KitView[RecoverySettings], state: RecoveryState) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._state = kit, state
         self._fleet, self._drive, self._claims = ctx.service(Fleet), ctx.service(Drive), ctx.service(Claims)
@@ -70,7 +71,7 @@ class Reactions:
         if self._is_moot(entity, manoeuvre):
             return Exit("failure", "distant")
         if self._bodies[entity].presence == Presence.WAITING:
-            reaction.started_tick += 1  # its clock stands still with its body
+            reaction.started_tick += 1  # its timer pauses while its body is frozen
             return None
         if ending := manoeuvre.exit(entity, reaction, seconds):
             return ending
@@ -83,7 +84,7 @@ class Reactions:
         return None
 
     def _is_moot(self, entity: str, manoeuvre: Manoeuvre) -> bool:
-        """A reflex answers to forces, and a distant vehicle feels none. A failed driver stays failed."""
+        """A reflex needs physics, which a distant vehicle has none of. A failed driver stays failed."""
         return manoeuvre.source == "reaction" and self._bodies[entity].presence == Presence.DISTANT
 
     def _end(self, entity: str, source: str, ending: Exit) -> None:

@@ -2,12 +2,12 @@
 
 import copy
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, cast, get_args
+from typing import cast, get_args
 
 from crumple.core import checks
 from crumple.core.calls import command
 from crumple.core.errors import Refused
-from crumple.core.kit import Service
+from crumple.core.kit import KitView, Service
 from crumple.core.vectors import vec
 from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import Claims, Fleet, GoalStatus, Posture, Seats
@@ -18,21 +18,23 @@ from crumple.kits.vehicle.recovery.contract import (
     Fallback,
     LossOfControl,
     RecoveryRequest,
+    RecoverySettings,
 )
 from crumple.kits.vehicle.recovery.reactions import Reactions
 from crumple.kits.vehicle.recovery.state import RecoveryState
 from crumple.kits.vehicle.recovery.supervisor import Supervisor
 from crumple.physics import Bodies
 
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.recovery.kit import RecoveryKit
-
 
 class Recovery(Service):
     name = "vehicle.recovery"
 
     def __init__(
-        self, kit: "RecoveryKit", state: RecoveryState, reactions: Reactions, supervisor: Supervisor
+        self,
+        kit: KitView[RecoverySettings],
+        state: RecoveryState,
+        reactions: Reactions,
+        supervisor: Supervisor,
     ) -> None:
         super().__init__(kit.ctx)
         self._kit, self._state, self._reactions, self._supervisor = kit, state, reactions, supervisor

@@ -1,4 +1,4 @@
-"""What is remembered of each vehicle that is in trouble."""
+"""The saved state of reactions, losses of control and recovery requests."""
 
 from dataclasses import dataclass, field
 

@@ -3,8 +3,7 @@
 It reads damage, capability, control and goals, and owns none of them. It never moves or heals a vehicle.
 """
 
-from typing import TYPE_CHECKING
-
+from crumple.core.kit import KitView
 from crumple.kits.vehicle.core import Claims, Fleet, GoalStatus, Posture, Seats
 from crumple.kits.vehicle.recovery.conditions import Conditions
 from crumple.kits.vehicle.recovery.contract import (
@@ -16,15 +15,13 @@ from crumple.kits.vehicle.recovery.contract import (
     RecoveryFailed,
     RecoveryRequest,
     RecoveryRequested,
+    RecoverySettings,
     RecoverySucceeded,
 )
 from crumple.kits.vehicle.recovery.law import Exit
 from crumple.kits.vehicle.recovery.reactions import Reactions
 from crumple.kits.vehicle.recovery.state import Loss, RecoveryState
 from crumple.physics import Bodies, Presence
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.recovery.kit import RecoveryKit
 
 _CHECK_S, _GIVEN_UP_CHECK_S = 0.1, 0.5
 _TIMED_OUT: dict[str, Cause] = {
@@ -40,7 +37,7 @@ _BY_GOAL: dict[int, Cause] = {GoalStatus.DONE: "task_completed", GoalStatus.UNRE
 
 
 class Supervisor:
-    def __init__(self, kit: "RecoveryKit", state: RecoveryState, reactions: Reactions) -> None:
+    def __init__(self, kit: KitView[RecoverySettings], state: RecoveryState, reactions: Reactions) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._state, self._reactions = kit, state, reactions
         self._fleet, self._claims, self._seats = ctx.service(Fleet), ctx.service(Claims), ctx.service(Seats)
@@ -54,14 +51,14 @@ class Supervisor:
         vehicle, loss = self._fleet.table[entity], self._state.losses.get(entity)
         if vehicle.vitals.wrecked:
             return
-        is_news = loss is None or needs_driver
+        is_new = loss is None or needs_driver
         if loss is None:
             goal = vehicle.goal.version if vehicle.goal.status == GoalStatus.ACTIVE else None
             loss = self._state.losses[entity] = Loss(trigger, source, self._ctx.tick, goal)
             self._ctx.emit(ControlLost(entity=entity, trigger=trigger, source=source))
             self._check_in(entity, _CHECK_S)
         loss.needs_driver |= needs_driver
-        if is_news and self._kit.settings.auto and (needs_driver or self.active(entity) is None):
+        if is_new and self._kit.settings.auto and (needs_driver or self.active(entity) is None):
             self.request(entity, "drivable", ["park"])
 
     def active(self, entity: str) -> RecoveryRequest | None:
@@ -136,7 +133,7 @@ class Supervisor:
 
     def _check(self, entity: str) -> None:
         if self._bodies[entity].presence == Presence.DISTANT:
-            # What was asked of a body cannot be confirmed without one, and may not act on it later.
+            # A request cannot be confirmed without a body, and must not act on it later.
             if request := self.active(entity):
                 self._fail(request, "physics_not_ready", fall_back=False)
             del self._state.due_tick[entity]
@@ -162,7 +159,7 @@ class Supervisor:
         if not new_goal and request.had_goal and vehicle.goal.status in _BY_GOAL:
             self._fail(request, _BY_GOAL[vehicle.goal.status])
         elif new_goal or self._claims.epoch(entity) != request.epoch:
-            # What was asked under the old goal or driver may not act under the new. It is asked afresh.
+            # A request must not outlive its goal or driver, so a new one replaces it.
             if new_goal:
                 request.status, request.ended = "superseded", self._ctx.time
             else:
@@ -205,7 +202,7 @@ class Supervisor:
             if "evacuate" in request.fallbacks:
                 for person in self._seats.occupants(entity):
                     self._seats.leave(person)
-            # A vehicle that is still rolling may coast: its brakes are not recovery's to seize.
+            # A vehicle that is still rolling may coast: recovery does not brake it.
             if "park" in request.fallbacks and self._conditions.is_at_rest(entity):
                 self._claims.leave_parked(entity)
 

@@ -1,20 +1,16 @@
-"""The service `ai.duelist`: the rival cars, and whom each bot goes for."""
+"""The service `ai.duelist`: the rival cars, and each bot's target selection."""
 
 import math
-from typing import TYPE_CHECKING
 
 from crumple.core.calls import command
 from crumple.core.errors import CrumpleError, Refused
-from crumple.core.kit import Service
+from crumple.core.kit import KitView, Service
 from crumple.kits.play.actions import Actions
 from crumple.kits.play.knockout import Knockout
 from crumple.kits.vehicle.core import Fleet
-from crumple.kits.vehicle.rivals.contract import COMPONENT, RivalCar, Targeted, TargetHook
+from crumple.kits.vehicle.rivals.contract import COMPONENT, RivalCar, RivalsSettings, Targeted, TargetHook
 from crumple.kits.vehicle.rivals.rows import NO_TARGET, Rival, Roster
 from crumple.physics import Bodies
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.rivals.kit import RivalsKit
 
 _LOYALTY = 0.7
 """The present target seems this much nearer, so that a charge is not dropped for a car that passes by."""
@@ -25,7 +21,7 @@ _WHIM = 0.04
 class Duelist(Service):
     name = "ai.duelist"
 
-    def __init__(self, kit: "RivalsKit") -> None:
+    def __init__(self, kit: KitView[RivalsSettings]) -> None:
         ctx = kit.ctx
         super().__init__(ctx)
         self._kit = kit
@@ -113,15 +109,15 @@ class Duelist(Service):
     def _choose(
         self, bot: str, present: str | None, places: dict[str, tuple[float, float]], weights: dict[str, float]
     ) -> str | None:
-        here, whims = places[bot], self._random.uniform(1.0, 1.0 + _WHIM, len(weights)).tolist()
-        seeming = {
-            car: math.dist(here, places[car]) * weight * whim * (_LOYALTY if car == present else 1.0)
-            for (car, weight), whim in zip(weights.items(), whims, strict=True)
+        here, jitters = places[bot], self._random.uniform(1.0, 1.0 + _WHIM, len(weights)).tolist()
+        scores = {
+            car: math.dist(here, places[car]) * weight * jitter * (_LOYALTY if car == present else 1.0)
+            for (car, weight), jitter in zip(weights.items(), jitters, strict=True)
             if car != bot
         }
-        if not seeming:
+        if not scores:
             return None
-        nearest = min(seeming, key=seeming.__getitem__)
+        nearest = min(scores, key=scores.__getitem__)
         answer = self._ctx.ask(TargetHook(bot=bot, target=nearest, distance=math.dist(here, places[nearest])))
         if answer.cancelled:
             return None

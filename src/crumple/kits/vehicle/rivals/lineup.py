@@ -1,10 +1,11 @@
-"""Putting the cars on their marks, and keeping seats, names and tags in line with the settings."""
+"""Spawns the cars on the starting circle, and keeps seats, names and tags in line with the settings."""
 
 import math
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from crumple.core.errors import Refused
+from crumple.core.kit import KitView
 from crumple.core.tables import Block
 from crumple.kits.play.knockout import Knockout
 from crumple.kits.vehicle.core import Destroyed, Drive, Fleet, Repaired
@@ -16,9 +17,6 @@ from crumple.kits.vehicle.rivals.steering import DICE_SIDES
 from crumple.kits.world.spawn import Spawner
 from crumple.physics import Bodies
 
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.rivals.kit import RivalsKit
-
 _PLAYER_NAME, _PLAYER_TAG = "You", "player_car"
 _BERTH_M, _NOSE_M = 2.4, 2.2
 """The width that a car needs on the starting circle, measured this far ahead of its middle."""
@@ -28,7 +26,7 @@ _LEAD = (0.65, 1.05)
 
 
 class Lineup:
-    def __init__(self, kit: "RivalsKit", duelist: Duelist) -> None:
+    def __init__(self, kit: KitView[RivalsSettings], duelist: Duelist) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._duelist, self._table, self._roster = kit, duelist, duelist.table, duelist.roster
         self._spawner, self._drive, self._bodies = (
@@ -42,9 +40,9 @@ class Lineup:
     def fill(self, seats: range, *, in_play: bool) -> None:
         """Spawn a car for each seat. One that the hook `vehicle.spawn` turns down stays empty."""
         own = self._players_own_car() if 0 in seats and not in_play else None
-        if len(seats) > (room := self._cars.room() + bool(own)):
+        if len(seats) > (free := self._cars.room() + bool(own)):
             raise Refused(
-                f"vehicle.rivals needs {len(seats)} more cars, but other cars leave room for only {room}. "
+                f"vehicle.rivals needs {len(seats)} more cars, but other cars leave room for only {free}. "
                 "Raise vehicle.driveable.maxVehicles, or lower vehicle.rivals.cars.",
                 "limit",
             )

@@ -25,7 +25,7 @@ class Mind(Group):
     move_s: float
     """Time spent in this move."""
     limit_s: float
-    """When to give it up. 0 until it has been drawn."""
+    """When to give it up. 0 until it has been chosen, at random."""
     goal_x: float
     """Where a run-up leads."""
     goal_z: float
@@ -48,7 +48,7 @@ class Rival(Row):
     target: Annotated[int, Indexes("vehicle", NO_TARGET)] = NO_TARGET
     forced: bool
     dice: int
-    """Its own random sequence, seeded from the kit's stream."""
+    """Its own random generator's state, seeded from the kit's stream."""
     lead: float
     """The share of a target's motion that it allows for."""
     mind: Mind

@@ -49,11 +49,11 @@ _BLOCKED_M = 0.8
 _PROGRESS_M, _STALL_S = 1.0, 0.8
 _SHOVE_GAP_M, _SHOVE_MPS, _SHOVE_S, _PUSH_OUT_M = 1.0, 4.5, 0.35, 6.0
 _REVERSE_S, _BACK_OUT_S, _PATIENCE_S, _RUN_UP_S = (0.8, 1.5), (1.3, 1.7), (3.0, 6.0), (1.6, 2.8)
-"""Each move's least and greatest length."""
+"""Each move's minimum and maximum duration."""
 _LEAST_MOVE_S = 0.35
 _RUN_UP_M, _RUN_UP_TRIES = 20.0, 6
 _CHARGE_FROM_M = (7.0, 13.0)
-"""After reversing, a foe nearer than a distance drawn from this span calls for a run-up."""
+"""After reversing, a target nearer than a random distance in this range calls for a run-up."""
 _STALLS_UNTIL_RANDOM = 3
 """After this many reverses that got it nowhere, it tries any steering."""
 
@@ -65,13 +65,13 @@ class Aim(NamedTuple):
 
 
 class Skill(NamedTuple):
-    """What a bot expects of its car, and how much it dares."""
+    """A car's limits, and how much risk its bot takes."""
 
     limits: Limits
     aggression: float
     margin_m: float
     safe_mps: float
-    """What its damage allows, except in the last straight run at a foe."""
+    """What its damage allows, except in the last straight run at a target."""
 
 
 @helper
@@ -89,7 +89,7 @@ def _begin(rival: Rival, move: Move, span_s: tuple[float, float]) -> None:
 
 @helper
 def _begin_run_up(rival: Rival, view: View, yaw: float, foe: Body) -> None:
-    """Of a few random ways, take the one that ends furthest from the foe with the least turning."""
+    """Of a few random ways, take the one that ends furthest from the target with the least turning."""
     best = -math.inf
     for _ in range(_RUN_UP_TRIES):
         turn = _draw(rival, (-math.pi, math.pi))
@@ -158,7 +158,7 @@ def _safe_speed(view: View, body: Body, aim: Aim, foe: Body, lined_up: bool, ski
     distance = max(aim.distance, length(sub(vec(foe.position), view.at)))
     gap = max(0.0, distance - view.half_length - foe.half[2])
     if lined_up and gap < wall and distance < edge:
-        # The blow will take off up to half of its speed, but less if the foe is fleeing or may slip aside.
+        # The blow will take off up to half of its speed, but less if the target is fleeing or may slip aside.
         sin, cos = math.sin(travel), math.cos(travel)
         fleeing = max(0.0, foe.velocity[0] * sin + foe.velocity[2] * cos)
         slipping = abs(foe.velocity[0] * cos - foe.velocity[2] * sin)
@@ -170,7 +170,7 @@ def _safe_speed(view: View, body: Body, aim: Aim, foe: Body, lined_up: bool, ski
 
 @helper
 def _is_shoving(view: View, body: Body, aim: Aim, foe: Body) -> bool:
-    """Whether it leans on its foe to no purpose. Pushing one toward an edge has a purpose."""
+    """Whether it is pushing its target to no effect. Pushing it toward an edge does not count."""
     gap = length(sub(vec(foe.position), view.at)) - view.half_length - foe.half[2]
     parting = length(sub(vec(foe.velocity), vec(body.velocity)))
     if not aim.ramming or gap > _SHOVE_GAP_M or parting > _SHOVE_MPS:
@@ -181,7 +181,7 @@ def _is_shoving(view: View, body: Body, aim: Aim, foe: Body) -> bool:
 
 @helper
 def _must_back_up(view: View, body: Body, aim: Aim, error: float, skill: Skill) -> bool:
-    """Whether its nose is against something, or its foe is inside its turning circle."""
+    """Whether its nose is against something, or its target is inside its turning circle."""
     speed, turning = length(vec(body.velocity)), abs(error) > _SHARP_RAD
     needed = 2.0 * _BLOCKED_M if turning else _BLOCKED_M
     if speed < _WALK_MPS and room(view, yaw_of(body.rotation)) < needed:
@@ -252,7 +252,7 @@ def _drive(rival: Rival, view: View, body: Body, foe: Body, skill: Skill, dt: fl
 
 @helper
 def _skill(car: Car, vehicle: Vehicle, ring: Ring, aggression: float) -> Skill:
-    """A bot whose car no longer goes where it is pointed dares less."""
+    """A bot whose car pulls to one side takes less risk."""
     daring = aggression * vehicle.capability.lane
     margin_m = _CAREFUL_MARGIN_M + (_RECKLESS_MARGIN_M - _CAREFUL_MARGIN_M) * daring
     return Skill(
@@ -275,7 +275,7 @@ class Tables(NamedTuple):
 
 
 class Orders(NamedTuple):
-    """Scratch space: each bot's vehicle row and its controls, and room for `survey`."""
+    """Scratch space: each bot's vehicle row and its controls, and a buffer for the obstacle scan."""
 
     rows: Ints
     values: Floats

@@ -51,7 +51,7 @@ class Goal(Record):
     route: list[tuple[float, float]]
     """[x, z] of each point."""
     heights: list[float | None] = field(default_factory=list)
-    """The y of each point that was given with one. Only what flies heeds it."""
+    """The y of each point that was given with one. Only aircraft use it."""
     index: int = 0
     """The point that it is heading for."""
     loop: bool = False
@@ -84,7 +84,7 @@ class WaypointReached(Event):
 
 
 class Decided(Event):
-    """The goal's owner changed its mind about a goal: continue, degrade or terminate."""
+    """The decision about a goal changed: continue, degrade or terminate."""
 
     topic = "task.decided"
     entity: Entity

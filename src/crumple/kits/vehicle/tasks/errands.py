@@ -1,4 +1,4 @@
-"""The step of a goal that a vehicle is on, as a row that any type's pilot can fly, sail or drive."""
+"""Navigation targets: the point that each vehicle with a goal is heading for, and progress tracking."""
 
 import math
 import zlib
@@ -19,12 +19,12 @@ _PROGRESS_M = 0.5
 _ON_ITS_SIDE = 0.3
 """The cosine of a tilt."""
 _LEAD_S, _FULL_LEAD_M = 0.6, 20.0
-"""A pursuer aims ahead of a distant quarry, and straight at a near one so as not to ram it."""
+"""A pursuer aims ahead of a distant target, and straight at a near one so as not to ram it."""
 _FLEEING_MPS = 1.0
 _TOO_CLOSE = 0.9
-"""Within this share of its gap, a pursuer brakes instead of matching its quarry's speed."""
+"""Within this share of its gap, a pursuer brakes instead of matching its target's speed."""
 _ONCOMING_S = 2.5
-"""A pursuer stops for a quarry that comes at it and would be within its gap this soon."""
+"""A pursuer stops for a target that comes at it and would be within its gap this soon."""
 _CRAWLING_MPS, _WORTH_CRAWLING_M = 3.5, 12.0
 """One that is pulling over, and has been slowed to a crawl further than this from its spot, stays there."""
 _OVERRUN_M = 1.0
@@ -43,7 +43,7 @@ class Errand(Row):
     radius: float
     speed: float
     exit_speed: float
-    """The most that it may be doing when it gets there."""
+    """The maximum speed on arrival."""
     corner_rad: float
     """How sharply the route turns there."""
     quarry: Annotated[int, Indexes("body", NO_QUARRY)] = NO_QUARRY
@@ -71,17 +71,17 @@ class Errand(Row):
     extra_m: float
     """Added to the distance on the map: height still to be gained or lost, or less for a wide pass."""
     detour_s: float
-    """Added to the patience, for a way there that must first lead away."""
+    """Added to the setting `patience`, for a way there that must first lead away."""
 
 
 @dataclass(frozen=True)
 class Pilot:
-    """An extension point: how one type of vehicle carries out errands."""
+    """An extension point: how one type of vehicle steers toward navigation targets."""
 
     type_name: str
     unit: Callable[[str], int]
     steer: Callable[[Rows[Errand], int], None]
-    """Fill in the controls of every errand whose `pilot` is the number given."""
+    """Fill in the controls of every navigation target whose `pilot` is the number given."""
     can_reach: Callable[[str, float, float], bool] | None = None
     """Whether a vehicle could get to an x and z. By default, it can wherever there is ground."""
     glides: bool = True
@@ -117,7 +117,7 @@ def track(
     dt: float,
     reports: Rows[Report],
 ) -> int:
-    """Move each pursuit's point, and report the errands that are over. Returns how many."""
+    """Move each pursuit's point, and report the targets that are reached or given up. Returns how many."""
     count = 0
     for row in range(len(errands)):
         errand = errands[row]
@@ -128,7 +128,7 @@ def track(
         if body.frozen and body.presence != Presence.DISTANT:
             continue
         lying = body.up[1] < _ON_ITS_SIDE and length(vec(body.velocity)) < _CRAWLING_MPS
-        if body.frozen and lying:  # distance must not put it back on its feet
+        if body.frozen and lying:  # distant travel must not right it
             continue
         receding_mps = 0.0
         if pursuing:
@@ -151,7 +151,7 @@ def track(
             errand.radius = math.inf
         there, at_rest = distance <= errand.radius, length(vec(body.velocity)) < _AT_REST_MPS
         in_charge = vehicle.control.source == Source.AI
-        # A fleeing quarry may gain ground for ever without being out of reach.
+        # A fleeing target may keep gaining ground without being unreachable.
         fleeing = pursuing and errand.exit_speed > _FLEEING_MPS
         if pursuing:
             oncoming = receding_mps < -_FLEEING_MPS

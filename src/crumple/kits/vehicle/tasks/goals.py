@@ -1,11 +1,12 @@
-"""The owner of goals. Damage only informs it: here alone is a goal continued, degraded or ended."""
+"""The lifecycle of goals. Only this module continues, degrades or ends one; damage is just an input."""
 
 import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from crumple.core.audit import in_use, require_within
 from crumple.core.errors import Refused
+from crumple.core.kit import KitView
 from crumple.core.vectors import wrap_angle
 from crumple.kits.vehicle.core import USABLE, Capabilities, Claims, Drive, Fleet, GoalStatus
 from crumple.kits.vehicle.tasks.contract import (
@@ -16,13 +17,12 @@ from crumple.kits.vehicle.tasks.contract import (
     Failed,
     Goal,
     Started,
+    TasksSettings,
     WaypointReached,
 )
 from crumple.kits.vehicle.tasks.errands import NO_QUARRY, Errand, Pilot
+from crumple.kits.vehicle.tasks.factory import GoalFactory
 from crumple.physics import Bodies
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.tasks.kit import TasksKit
 
 _SOURCE = "ai"
 
@@ -36,9 +36,9 @@ class Agenda:
 
 
 class Goals:
-    def __init__(self, kit: "TasksKit") -> None:
+    def __init__(self, kit: KitView[TasksSettings], factory: GoalFactory) -> None:
         ctx = self._ctx = kit.ctx
-        self._kit = kit
+        self._kit, self._factory = kit, factory
         self.agenda = ctx.state(Agenda)
         self.errands = ctx.table("vehicle with a task", Errand)
         self.pilots = ctx.contributions(Pilot)
@@ -49,9 +49,6 @@ class Goals:
 
     def active(self, entity: str) -> Goal | None:
         return self.agenda.goals[entity] if entity in self.errands else None
-
-    def next_version(self, entity: str) -> int:
-        return self._fleet.table[entity].goal.version + 1
 
     def begin(self, goal: Goal, *, take_over: bool = True) -> None:
         entity, pilot = goal.entity, self._pilot_for(goal)
@@ -113,7 +110,7 @@ class Goals:
             self.end(entity, "failed", reason or "terminated")
             parks = reason == "fire" and goal.kind != "park" and self._kit.settings.park_on_fire
             if parks and not self._drive.has_player(entity):
-                self.begin(self._kit.tasks.parking(entity, None), take_over=False)
+                self.begin(self._factory.parking(entity, None), take_over=False)
 
     def end(self, entity: str, status: Literal["done", "failed", "cancelled"], reason: str = "") -> None:
         if (goal := self.active(entity)) is None:
@@ -136,7 +133,7 @@ class Goals:
             self._claims.leave_parked(entity)
 
     def stay(self, entity: str) -> None:
-        """It stays where a player has left it, so the goal that they interrupted is not taken up again."""
+        """Cancel the goal that a player interrupted, so that the vehicle stays where they left it."""
         interrupted = entity in self.errands and entity not in self.agenda.after_player
         # A wreck's goal is about to fail, with its reason.
         if interrupted and not self._fleet.table[entity].vitals.wrecked:

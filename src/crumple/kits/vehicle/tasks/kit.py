@@ -22,6 +22,7 @@ from crumple.kits.vehicle.recovery import RecoveryFailed
 from crumple.kits.vehicle.tasks import contract
 from crumple.kits.vehicle.tasks.contract import Route, TasksSettings
 from crumple.kits.vehicle.tasks.errands import News, Report, collect, track
+from crumple.kits.vehicle.tasks.factory import GoalFactory
 from crumple.kits.vehicle.tasks.goals import Goals
 from crumple.kits.vehicle.tasks.service import Tasks
 from crumple.kits.world.spawn import Component
@@ -33,7 +34,7 @@ class TasksKit(Kit):
 
     id = "vehicle.tasks"
     requires = ("game.engine", "vehicle.core", "vehicle.drive")
-    # Rivals drive as "ai" too, and a goal that was given must have the last word.
+    # Rivals drive as "ai" too, and a goal that was given must override them.
     after = ("vehicle.rivals", "world.streaming")
     events = (
         contract.Started,
@@ -49,8 +50,9 @@ class TasksKit(Kit):
         ctx = self.ctx
         self._vehicles, self._bodies = ctx.service(Fleet).table, ctx.service(Bodies).table
         self._drive = ctx.service(Drive)
-        self._goals = Goals(self)
-        self.tasks = ctx.provide(Tasks(self, self._goals))
+        factory = GoalFactory(self)
+        self._goals = Goals(self, factory)
+        self._tasks = ctx.provide(Tasks(ctx, self._goals, factory))
         self._make_room(4)
         ctx.contribute(Component, Component("route", Route, self._set_off, only_for="vehicle"))
         ctx.each_tick(Phase.INTEND, self.pursue_goals)
@@ -96,10 +98,10 @@ class TasksKit(Kit):
         self._goals.forget(entity)
 
     def explain(self, entity: str) -> Mapping[str, Any]:
-        goal = self.tasks.goal(entity) if entity in self._vehicles else None
+        goal = self._tasks.goal(entity) if entity in self._vehicles else None
         if goal is None:
             return {}
-        suspended, because = self.tasks.suspended(entity), goal.reason.replace("_", " ")
+        suspended, because = self._tasks.suspended(entity), goal.reason.replace("_", " ")
         state = "degraded" if (goal.status, goal.decision) == ("active", "degrade") else goal.status
         detail = (f" ({because})" if because else "") + (", and suspended for now" if suspended else "")
         return {
@@ -109,7 +111,7 @@ class TasksKit(Kit):
         }
 
     def _set_off(self, entity: str, route: Route) -> None:
-        self.tasks.follow(entity, route.points, speed=route.speed, loop=route.loop)
+        self._tasks.follow(entity, route.points, speed=route.speed, loop=route.loop)
 
     def _on_driver(self, change: DriverChanged) -> None:
         if change.driver is not None:

@@ -66,7 +66,7 @@ class Verdict(Record):
     ok: bool
     reason: str | None = None
     message: str = ""
-    """The reason, as a player would be told it."""
+    """The reason, in words for a player."""
 
     def __bool__(self) -> bool:
         return self.ok

@@ -1,4 +1,4 @@
-"""What fitting and repairing share: where the work is done, who pays, and how much."""
+"""Station and payment checks, shared by fitting and repairing."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -20,7 +20,7 @@ class Visits:
     finished: dict[str, str] = field(default_factory=dict)
     """The seat in which each player closed the screen, until they leave it or drive off."""
     bills: dict[str, tuple[int, str]] = field(default_factory=dict)
-    """The tick of each player's last rescue, and what they are told of it."""
+    """The tick of each player's last rescue, and its message."""
 
 
 def scaled(cost: Mapping[str, float], scale: float) -> dict[str, int]:

@@ -144,7 +144,7 @@ class Garage(Service):
         return paid
 
     def bill(self, player: str | None = None) -> str | None:
-        """What a player is told for a few seconds after a rescue."""
+        """The message that a player sees for a few seconds after a rescue."""
         tick, text = self._visits.bills.get(player or self._actions.player() or "", (0, None))
         return text if self._ctx.tick - tick < self._ctx.ticks(_BILL_SHOWN_S) else None
 

@@ -31,7 +31,7 @@ from crumple.kits.vehicle.upgrades.contract import (
 from crumple.kits.vehicle.upgrades.counter import Counter, scaled
 
 _KEY = "upgrades"
-"""Under which this kit sets modifiers and slots."""
+"""The key of this kit's modifiers and slots."""
 
 
 @dataclass
@@ -76,7 +76,7 @@ class Upgrades(Service):
         return self._module(module).unlocked or module in self._state.unlocked
 
     def cost(self, module: str, by: str | None = None) -> dict[str, int]:
-        """Before the hook `vehicle.fit` has its say."""
+        """Before the hook `vehicle.fit` changes it."""
         return scaled(totals(self._module(module).cost), self._counter.scale(by))
 
     def check(self, vehicle: str, module: str, by: str | None = None) -> Verdict:

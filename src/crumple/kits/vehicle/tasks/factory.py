@@ -1,0 +1,65 @@
+"""Builds goals from a command's arguments and the kit's defaults."""
+
+from collections.abc import Sequence
+
+from crumple.core import checks
+from crumple.core.kit import KitView
+from crumple.core.vectors import along, dot, vec
+from crumple.kits.vehicle.core import Fleet
+from crumple.kits.vehicle.tasks.contract import Goal, Kind, TasksSettings
+from crumple.physics import Bodies
+
+_PARKING_MPS2, _LEAST_PULL_OVER_M, _PARKING_RADIUS_M = 4.0, 10.0, 1.5
+_ROLLING_MPS = 1.0
+_LEAST_RADIUS_M, _MOST_RADIUS_M = 0.5, 1000.0
+
+
+class GoalFactory:
+    def __init__(self, kit: KitView[TasksSettings]) -> None:
+        self._kit = kit
+        self._vehicles, self._bodies = kit.ctx.service(Fleet).table, kit.ctx.service(Bodies)
+
+    def parking(self, entity: str, spot: tuple[float, float] | None) -> Goal:
+        """A goal to park at `spot`, or else to pull over."""
+        body = self._bodies.table.at(self._vehicles[entity].body)
+        speed, here = dot(vec(body.velocity), vec(body.forward)), vec(body.position)
+        if spot is not None:
+            return self.make(entity, "park", [spot], None, _PARKING_RADIUS_M)
+        ahead = along(here, vec(body.forward), max(_LEAST_PULL_OVER_M, speed * speed / (2 * _PARKING_MPS2)))
+        for aside in (self._kit.settings.pull_over, 0.0) if speed > _ROLLING_MPS else ():
+            x, y, z = along(ahead, vec(body.left), -aside)
+            support = self._bodies.support_at(x, z)
+            if support is not None:
+                clear_of_ground = x, support.point[1] + body.half[2] + 0.1, z
+                if (
+                    set(self._bodies.overlap(clear_of_ground, body.half[2])) <= {entity}
+                    and abs(support.point[1] - y) < 1
+                ):
+                    goal = self.make(entity, "park", [(x, z)], speed, _PARKING_RADIUS_M)
+                    goal.anywhere = True
+                    return goal
+        # There is nowhere better, so it stops where it is.
+        return self.make(entity, "park", [(here[0], here[2])], None, _MOST_RADIUS_M)
+
+    def make(
+        self,
+        entity: str,
+        kind: Kind,
+        route: Sequence[tuple[float, ...]],
+        speed: float | None,
+        radius: float | None,
+    ) -> Goal:
+        settings = self._kit.settings
+        return Goal(
+            entity=entity,
+            kind=kind,
+            version=self._vehicles[entity].goal.version + 1,
+            route=[(point[0], point[-1]) for point in route],
+            heights=[point[1] if len(point) == 3 else None for point in route],
+            speed=settings.speed if speed is None else checks.number(speed, "speed", 0.1, 400),
+            radius=settings.radius if radius is None else check_radius(radius, "radius"),
+        )
+
+
+def check_radius(metres: float, name: str) -> float:
+    return checks.number(metres, name, _LEAST_RADIUS_M, _MOST_RADIUS_M)
