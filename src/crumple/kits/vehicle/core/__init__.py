@@ -80,6 +80,8 @@ from crumple.kits.vehicle.core.rows import (
 )
 from crumple.kits.vehicle.core.seats import Seats
 from crumple.kits.vehicle.core.stranding import is_stranded as is_stranded
+from crumple.kits.vehicle.core.tuning import TuningOverrides as TuningOverrides, given_fields as given_fields
+from crumple.kits.vehicle.core.type_kit import VehicleTypeKit as VehicleTypeKit
 from crumple.kits.vehicle.core.verdicts import give_verdict, impairment
 
 __all__ = [
