@@ -15,6 +15,7 @@ from crumple.frontends.deliver.delivery import deliver
 from crumple.frontends.gym.policy import Policy, PolicyRival
 from crumple.frontends.replay import Replay
 from crumple.frontends.replay.show import ReplayShow
+from crumple.frontends.server.show import Viewer
 from crumple.frontends.sweep.ledger import open_ledger
 from crumple.frontends.sweep.plan import plan_sweep
 
@@ -59,9 +60,10 @@ def test_a_format_1_save_opens_whole_and_plays_on():
     assert list(health.healths(world.entities(kind="car"))) == [150, 100]
 
 
-def test_a_format_1_replay_can_be_watched_to_its_end():
+@pytest.mark.parametrize(("version", "names"), [(1, []), (2, ["Ada", "Zoë"])])
+def test_a_replay_of_each_format_can_be_watched_to_its_end(version, names):
     """It is not verified, since the physics may change between releases."""
-    show, effects = ReplayShow(Replay(HERE / "yard-1.replay")), []
+    show, effects = ReplayShow(Replay(HERE / f"yard-{version}.replay")), []
     van, parked = show.scene().actors
     assert (show.scene().name, [one.dents for one in show.key_frame().conditions]) == ("Yard", [[], []])
     while not show.paused:
@@ -71,6 +73,7 @@ def test_a_format_1_replay_can_be_watched_to_its_end():
     assert (end.tick, [vehicle.id for vehicle in end.vehicles]) == (150, [van.id, parked.id])
     assert all(one.dents and one.health < one.max_health for one in end.conditions)
     assert "impact" in [effect.kind for effect in effects]
+    assert list(show.status(Viewer()).names.values()) == names
 
 
 def test_a_format_1_save_of_every_kind_of_vehicle_plays_on():

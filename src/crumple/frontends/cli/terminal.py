@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
@@ -21,8 +21,7 @@ def literal(text: str, style: str = "") -> Text:
 
 
 def say(text: str, style: str = "") -> None:
-    # The terminal may have been closed while files are still to be finished. rich exits on a broken pipe.
-    with suppress(OSError, SystemExit):
+    with _ignoring_closed_terminal():
         messages.print(literal(text, style), soft_wrap=True)
 
 
@@ -61,6 +60,16 @@ def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
         TaskProgressColumn(),
         TextColumn("{task.fields[note]}", markup=False),
     )
-    with Progress(*columns, console=messages, redirect_stdout=False) as bar:
-        task = bar.add_task(literal(title).plain, total=1.0, note="")
+    bar = Progress(*columns, console=messages, redirect_stdout=False)
+    task = bar.add_task(literal(title).plain, total=1.0, note="")
+    bar.start()
+    try:
         yield lambda share, note: bar.update(task, completed=share, note=note)
+    finally:
+        with _ignoring_closed_terminal():
+            bar.stop()
+
+
+def _ignoring_closed_terminal() -> AbstractContextManager[None]:
+    """It may be closed while files are still to be finished. rich exits on a broken pipe."""
+    return suppress(OSError, SystemExit)
