@@ -1,4 +1,4 @@
-"""Climbing out of the water, up a quay, a pier or a steep bank."""
+"""Ledge climbing out of the water: up a quay, a pier or a steep bank."""
 
 import math
 
@@ -11,13 +11,13 @@ from crumple.physics import Body
 _CLIMB_MPS = 2.2
 _TOUCH_M = RADIUS_M + 0.15
 _RUNG_M = 0.15
-"""Between the rays that feel for a wall, so that a thin deck is found too."""
+"""Spacing of the rays that look for a wall, so that a thin deck is found too."""
 _STEP_IN_M, _MAX_STEPS_IN = 0.5, 4
 
 
 @helper
 def _wall_ahead(around: Surroundings, feet: Vec, way: Vec, top: float, own: int) -> Vec:
-    """The level direction into a fixed face that is too steep to walk up, or zero."""
+    """The horizontal direction into a fixed face that is too steep to walk up, or zero."""
     near = look_around(around, feet, _TOUCH_M, own)[0], 0, own
     for rung in range(int((top - feet[1] - STEP_M) / _RUNG_M) + 1):
         far, normal, _ = probe(around, near, along(feet, UP, STEP_M + rung * _RUNG_M), way, _TOUCH_M)

@@ -31,7 +31,7 @@ _ACTIONS: dict[str, tuple[str, Literal["axis", "button"], str]] = {
     "sprint": ("sprint", "button", "On foot: run"),
     "jump": ("jump", "button", "On foot: jump"),
 }
-"""Each with its column of the stick."""
+"""Each with its column of `MoveInput`."""
 
 
 class CharacterKit(Kit):

@@ -1,4 +1,4 @@
-"""What follows from a tick's news: events, damage and blame."""
+"""Turns the movement kernel's event flags into events and damage."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Where a person can stand."""
+"""Finds free spots for a character to stand on."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ class Places:
         self._room = 0
 
     def surroundings(self) -> Surroundings:
-        """As the world is now. It holds until a body moves."""
+        """Valid until a body moves."""
         bodies = self._bodies
         in_play, figures = bodies.in_play(), bodies.figures()
         if (count := len(in_play) + len(figures)) >= self._room:
@@ -38,7 +38,7 @@ class Places:
         return None if height == -math.inf else (at[0], height, at[2])
 
     def beside(self, entity: str) -> Vec | None:
-        """The first place to stand at its left, right, rear or front, best one that nobody has taken."""
+        """The first place to stand at its left, right, rear or front, preferring an unoccupied one."""
         spots = [spot for at, start in self._sides(entity) if (spot := self.standing_spot(at, start, entity))]
         taken = self._bodies.table.column("position")[self._bodies.figures()].tolist()
         free = (spot for spot in spots if all(math.dist(spot, other) > 2.0 * RADIUS_M for other in taken))

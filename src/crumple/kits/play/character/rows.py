@@ -1,4 +1,4 @@
-"""A person's row, and what the kernels are given."""
+"""The character table's row, and the kernels' arguments."""
 
 from enum import IntEnum
 from typing import Annotated, NamedTuple
@@ -10,7 +10,7 @@ HEIGHT_M, RADIUS_M, MASS_KG = 1.8, 0.3, 80.0
 STEP_M = 0.4
 """The highest ledge that is walked over."""
 NOTHING = -1
-"""Where a body's row is expected."""
+"""A body row index that means none."""
 
 
 class Script(Group):
@@ -35,7 +35,7 @@ class Stick(Group):
 
 
 class News(IntEnum):
-    """Bits: one tick can bring several."""
+    """Bit flags: one tick can set several."""
 
     JUMPED = 1
     LANDED = 2
@@ -61,7 +61,7 @@ class Person(Row):
     ledge: Vector
     """Where a climb ends."""
     jump_s: float
-    """A press of jump is remembered for this much longer."""
+    """Time left in the jump buffer."""
     air_s: float
     down_s: float
     grace_s: float
@@ -94,4 +94,4 @@ class Surroundings(NamedTuple):
     loose: Grid
     """Bodies in play, and people."""
     least_up: float
-    """Of the normal of ground that can be stood on."""
+    """The least y of a walkable surface's normal."""

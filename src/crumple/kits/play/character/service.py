@@ -156,7 +156,7 @@ class Characters(Service):
 
     @verb("lock_character")
     def lock(self, entity: str, locked: bool = True) -> None:
-        """Ignore a player's walking, jumping and using, or heed them again."""
+        """Ignore a player's walking, jumping and using, or accept them again."""
         self.table[entity].locked = checks.flag(locked, "locked")
 
     @verb("jump")
@@ -218,7 +218,7 @@ class Characters(Service):
         put(person.home, position)
 
     def match_seat(self, entity: str) -> float:
-        """Catch up with `vehicle.seats`, whose events may be on their way. Returns as `put_down` does."""
+        """Sync with `vehicle.seats`, whose events may still be queued. Returns as `put_down` does."""
         person, vehicle = self.table[entity], self._seats.vehicle_of(entity)
         if vehicle is None:
             return self.put_down(entity)

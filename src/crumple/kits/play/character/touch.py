@@ -1,4 +1,4 @@
-"""How an upright cylinder meets the world. Boxes are tested exactly, and other scenery is felt with rays."""
+"""Collision for the character's upright cylinder: exact against boxes, by ray casts against the rest."""
 
 import math
 
@@ -23,7 +23,7 @@ from crumple.physics import (
 
 MOST_CELLS = 9
 STRIDE_M = 0.14
-"""The longest single move. Two of them are less than the radius, so no wall is thin enough to pass."""
+"""Two substeps are shorter than the radius, so a character cannot tunnel through a thin wall."""
 _FEELERS, _FEELER_HEIGHTS_M = 8, (STEP_M + 0.02, 1.05, HEIGHT_M - 0.1)
 _REACH_HEIGHTS_M = (0.6, 1.2)
 _SKIN_M = 0.02
@@ -31,7 +31,7 @@ _DROP_M = 1.5
 """How far below a place its floor may be."""
 
 Near = tuple[int, int, int]
-"""How many fixed and loose bodies were gathered, and the row of one to pass over."""
+"""How many fixed and loose bodies were gathered, and the row of one to ignore."""
 
 
 @kernel
@@ -56,7 +56,7 @@ def look_around(around: Surroundings, feet: Vec, travel_m: float, own: int) -> N
 
 @helper
 def sink(body: Body, feet: Vec) -> tuple[float, Vec]:
-    """How deep a person is in a box, above the height of a step, and the level way out."""
+    """How deep a person is in a box, above the height of a step, and the horizontal push-out direction."""
     x, y, z = feet
     low, high = y + STEP_M + _SKIN_M, y + HEIGHT_M - 2.0 * _SKIN_M
     point = nearest_point(body, (x, clamp(body.box_centre[1], low, high), z))
@@ -83,7 +83,7 @@ def _without(velocity: Vec, normal: Vec) -> Vec:
 
 @helper
 def keep_out(around: Surroundings, near: Near, feet: Vec, velocity: Vec) -> tuple[Vec, Vec]:
-    """Move out of everything, and lose the speed into it. Scenery has the last word."""
+    """Push out of overlaps and clip the velocity. Static geometry is resolved last, so it wins."""
     fixed, loose, own = near
     start = feet
     for index in range(loose):

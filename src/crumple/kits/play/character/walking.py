@@ -1,4 +1,4 @@
-"""One tick of every person. It runs after the solver, so vehicles are already where they will be."""
+"""The character movement kernel. It runs after the solver, so vehicles have already moved."""
 
 import math
 
@@ -83,7 +83,7 @@ def _face(body: Body, way: Vec, dt: float) -> None:
 
 @helper
 def _wish(person: Person, feet: Vec, gait: Gait, dt: float) -> Vec:
-    """The level velocity that the script or the player asks for."""
+    """The horizontal velocity that the script or the player asks for."""
     script, stick = person.script, person.stick
     if _is_limp(person):
         return ZERO
@@ -123,7 +123,7 @@ def _glide(person: Person, body: Body, dt: float) -> None:
 def _take_strikes(
     person: Person, body: Body, around: Surroundings, near: Near, gait: Gait, dt: float
 ) -> None:
-    """Replay the tick of each body that is near, so that a fast one is met at its front."""
+    """Sweep each nearby body over the tick, so that a fast one hits with its front."""
     for index in range(near[1]):
         row = around.loose.found[index]
         other, feet = around.bodies[row], vec(body.position)
@@ -159,7 +159,7 @@ def _take_strikes(
 def _accelerate(
     person: Person, body: Body, wish: Vec, carried: Vec, depth_m: float, gait: Gait, dt: float
 ) -> Vec:
-    """The level velocity after this tick's effort. `carried` is that of the floor or the water."""
+    """The horizontal velocity after this tick. `carried` is that of the floor or the water."""
     _face(body, wish, dt)
     if depth_m > STEP_M:
         wet = min(1.0, (depth_m - STEP_M) / (_SWIM_DEPTH_M - STEP_M))
@@ -175,7 +175,7 @@ def _accelerate(
 
 @helper
 def _travel(person: Person, body: Body, around: Surroundings, near: Near, velocity: Vec, dt: float) -> Vec:
-    """Move in short strides, sliding along walls and keeping to the floor. Returns the new velocity."""
+    """Move in substeps, sliding along walls and keeping to the floor. Returns the new velocity."""
     feet, strides = vec(body.position), _strides(velocity, dt)
     for _ in range(strides):
         before = feet
@@ -256,7 +256,7 @@ def _walk(person: Person, body: Body, around: Surroundings, sea: Sea, gait: Gait
 def step_people(
     people: Rows[Person], around: Surroundings, sea: Sea, gait: Gait, dt: float, told: Ints
 ) -> int:
-    """Move everyone who is on foot, and list the rows that have news. Returns how many do."""
+    """Move everyone who is on foot, and list the rows that have events. Returns how many do."""
     count = 0
     for row in range(len(people)):
         person = people[row]

@@ -44,7 +44,7 @@ class CombatantComponent(Settings):
 
 @dataclass
 class Blow:
-    """Damage on its way in."""
+    """One hit, before it is applied."""
 
     target: str
     amount: float

@@ -29,7 +29,7 @@ class CombatHull(Hull):
         return self._combat.table[vehicle]
 
     def screen(self, hit: Hit) -> tuple[float, float]:
-        # A crash is nobody's fire, so it hurts between friends too.
+        # A crash is not friendly fire, so it hurts teammates too.
         blow = replace(_blow(hit), instigator=None) if hit.kind == "crash" else _blow(hit)
         return self._combat.screen(blow, pierce=hit.kind in _FROM_WITHIN and not hit.outside)
 

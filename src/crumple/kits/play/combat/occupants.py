@@ -1,4 +1,4 @@
-"""What a vehicle's fire and its wreck do to the people in it."""
+"""Damage to a vehicle's occupants from fire and wrecking."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,9 +26,9 @@ class Occupants:
         """Each wreck and person, from the emptying of the seat until `vehicle.destroyed` just behind it."""
 
     def on_damaged(self, hit: Damaged) -> None:
-        """A fire is charged to its vehicle in beats, and each beat burns those aboard."""
+        """Fire damages a vehicle at intervals, and burns its occupants each time."""
         if hit.kind == "fire" and hit.entity in self._vehicles:
-            # A vehicle can have two fires, whose beats must not add up to more than the time that passed.
+            # A vehicle can have two fires, whose intervals must not add up to more than the time that passed.
             last, tick = self._burns.last_tick, self._ctx.tick
             seconds = (
                 min(_BEAT_S, (tick - last[hit.entity]) * self._ctx.dt) if hit.entity in last else _BEAT_S

@@ -1,4 +1,4 @@
-"""What `combat.core` keeps for each combatant."""
+"""The combatant table's row, and the shield recharge kernel."""
 
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Group, Row, Rows

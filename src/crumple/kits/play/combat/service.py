@@ -59,9 +59,9 @@ class Combat(Service):
         self.table = ctx.table("combatant", Combatant)
         self._roll = ctx.state(Roll)
         self._announced: list[CombatKilled] = []
-        """Our own events, until we hear them. It is empty between calls."""
+        """Our own events, until we receive them. It is empty between calls."""
         self._reported: str | None = None
-        """Whose death, told by the game, is being carried out, and so must not be told again."""
+        """The entity whose death the game emitted, so that it is not emitted a second time."""
 
     # Reading.
 
@@ -211,7 +211,7 @@ class Combat(Service):
     # For kits.
 
     def takes_hits(self, entity: str) -> bool:
-        """Whether shots and blasts are charged here. A vehicle with health of its own pays from that."""
+        """Whether shots and blasts are applied here. A vehicle with its own health loses that."""
         vehicles = self._fleet.table
         return entity in self.table and not (entity in vehicles and vehicles[entity].vitals.vulnerable)
 
@@ -228,7 +228,7 @@ class Combat(Service):
             self._roll.teams[entity] = data.team
 
     def enter(self, blow: Blow) -> float:
-        """Admit a blow, ask its hooks and commit it. Every source of damage comes through here."""
+        """Admit a hit, run its hooks and apply it. Every source of damage comes through here."""
         target, one = blow.target, self.table[blow.target]
         if self._vehicles.has_hull(target):
             before = one.health + self.shield(target)
@@ -270,7 +270,7 @@ class Combat(Service):
     # For this kit.
 
     def screen(self, blow: Blow, *, pierce: bool = False) -> tuple[float, float]:
-        """Admit a blow, ask its hook and charge the shield. Returns what that took, and what got past."""
+        """Admit a hit, run its hook and drain the shield. Returns the damage absorbed and the rest."""
         if blow.amount <= 0.0 or not self._admits(blow):
             return 0.0, 0.0
         ctx, target, one = self._ctx, blow.target, self.table[blow.target]
@@ -397,7 +397,7 @@ class Combat(Service):
         return by not in (blow.target, self._fleet.driven_by(blow.target)) and self.team(by) == team
 
     def _hit(self, blow: Blow) -> Hit:
-        """The same blow, for a vehicle whose hull is kept here: it must pass the vehicles' entry too."""
+        """The same hit, for a vehicle whose hull is kept here: it must pass the vehicles' entry too."""
         hit = Hit(blow.target, blow.amount, blow.kind, point=blow.point, origin=blow.origin, outside=True)
         hit.source, hit.instigator = blow.source, blow.instigator
         self._vehicles.place(hit)

@@ -15,7 +15,7 @@ def on_side(one: Combatant, side: str | None) -> tuple[Shield, ...]:
 
 
 def side_struck(bodies: Bodies, blow: Blow) -> str:
-    """By where the blow lands, or else by where its source is. One from nowhere counts as fore."""
+    """By where the hit lands, or else by where its source is. With neither, it counts as fore."""
     table, point = bodies.table, blow.point
     if point is None and blow.source is not None and blow.source in table:
         point = vec(table[blow.source].box_centre)

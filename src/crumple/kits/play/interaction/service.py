@@ -31,7 +31,7 @@ _TOUCHING_M = 0.05
 @dataclass
 class Prompts:
     shown: dict[str, tuple[str, str, str | None]] = field(default_factory=dict)
-    """The id, label and target that each player was last told of."""
+    """The id, label and target that each player was last shown."""
     pressing: list[str] = field(default_factory=list)
     switched: dict[str, bool] = field(default_factory=dict)
     """Whether each entity with the component is on."""

@@ -1,4 +1,4 @@
-"""Settings, documents, events, hooks and answers of `inventory.core`."""
+"""Settings, documents, events, hooks and records of `inventory.core`."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""The service `inventory.pickups`: items that lie about, and who reaches them."""
+"""The service `inventory.pickups`: items in the world that players collect."""
 
 import math
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ from crumple.physics import Bodies
 class Gathered:
     taken_tick: dict[str, int] = field(default_factory=dict)
     declined: list[tuple[str, str]] = field(default_factory=list)
-    """Players and pickups that the hook has kept apart, until they part."""
+    """Player and pickup pairs that the hook refused, until the player moves away."""
 
 
 class Pickups(Service):
@@ -84,7 +84,7 @@ class Pickups(Service):
         ]
 
     def _offer(self, pickup: PickupDocument, player: str, mover: str) -> bool:
-        """Says False if the hook's answer is why it stays."""
+        """Returns False if the hook is why it stays."""
         ctx, inventory, item = self._ctx, self._inventory, pickup.item
 
         def bag_for(count: int) -> str | None:

@@ -1,4 +1,4 @@
-"""Where people are, and how far things are from them."""
+"""Distances from players and their vehicles to pickups and stations."""
 
 import math
 
@@ -15,7 +15,7 @@ def carrier(ctx: Context, entity: str) -> str:
 
 
 def position_of(ctx: Context, entity: str) -> Vec | None:
-    """None for one that is nowhere, such as a player with neither a seat nor legs."""
+    """None for one that is nowhere, such as a player with neither a seat nor a body."""
     bodies = ctx.service(Bodies)
     return bodies.position(entity) if entity in bodies.table else None
 

@@ -8,7 +8,6 @@ from crumple.core.schedule import Phase
 from crumple.kits.play.knockout import contract
 from crumple.kits.play.knockout.contract import KnockoutSettings
 from crumple.kits.play.knockout.referee import Referee
-from crumple.kits.play.knockout.service import Knockout
 from crumple.kits.play.knockout.state import Match
 from crumple.kits.play.zone import Expelled, Lull
 from crumple.kits.vehicle.core import Collided, CombatKilled, Damaged, Destroyed, Fleet, Spawned
@@ -35,7 +34,7 @@ class KnockoutKit(Kit):
         ctx = self.ctx
         self._match = ctx.state(Match)
         referee = self.referee = Referee(self, self._match)
-        knockout = self.knockout = ctx.provide(Knockout(self, self._match))
+        knockout = self.knockout = ctx.provide(referee.knockout)
         ctx.each_tick(Phase.INTEND, referee.open_tick)
         ctx.each_tick(Phase.RULES, referee.close_tick)
         ctx.on(Spawned, lambda _: referee.enrol())

@@ -1,10 +1,9 @@
 """The rules of a match: who is in it, who loses a life, who comes back, and when it is over."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from crumple.core.jit import kernel
+from crumple.core.kit import KitView
 from crumple.core.tables import Ints, Rows
 from crumple.kits.play.knockout.contract import (
     Eliminated,
@@ -12,10 +11,12 @@ from crumple.kits.play.knockout.contract import (
     FallHook,
     Fell,
     Finished,
+    KnockoutSettings,
     Respawned,
     RespawnHook,
     Started,
 )
+from crumple.kits.play.knockout.service import Knockout
 from crumple.kits.play.knockout.spots import Spots
 from crumple.kits.play.knockout.state import Absence, Contestant, Match
 from crumple.kits.play.zone import Expelled
@@ -31,9 +32,6 @@ from crumple.kits.vehicle.core import (
     is_stranded,
 )
 from crumple.physics import Bodies, Body
-
-if TYPE_CHECKING:
-    from crumple.kits.play.knockout.kit import KnockoutKit
 
 _SOURCE = "match"
 _BLAME_S = 5.0
@@ -67,12 +65,13 @@ def _find_stranded(vehicles: Rows[Vehicle], found: Ints) -> int:
 
 
 class Referee:
-    def __init__(self, kit: "KnockoutKit", match: Match) -> None:
+    def __init__(self, kit: KitView[KnockoutSettings], match: Match) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._match = kit, match
         self._fleet, self._drive, self._health = ctx.service(Fleet), ctx.service(Drive), ctx.service(Health)
         self._bodies = ctx.service(Bodies)
         self._spots = Spots(ctx)
+        self.knockout = Knockout(kit, match, self)
         self._found = np.zeros(0, np.int64)
         self._enrolled_for: tuple[int, str] | None = None
         """The entities' version and the tag when the list of contestants was last brought up to date."""
@@ -95,7 +94,7 @@ class Referee:
         return entrants
 
     def recount(self) -> None:
-        """The state is blank, so enrol everyone afresh."""
+        """After a reset: the state is blank, so enrol everyone again."""
         self._enrolled_for = None
         self.enrol()
 
@@ -129,8 +128,8 @@ class Referee:
         match.stalled_tick.pop(entity, None)
         if (contestant := match.contestants.get(entity)) is None:
             return
-        contestant.name = self._kit.knockout.name_of(entity)
-        contestant.team = self._kit.knockout.team_of(entity)
+        contestant.name = self.knockout.name_of(entity)
+        contestant.team = self.knockout.team_of(entity)
         if not match.started and not match.finished:
             del match.contestants[entity]
         elif contestant.lives and not match.finished:
@@ -156,11 +155,11 @@ class Referee:
         if match.judge_tick:
             if tick >= match.judge_tick:
                 self._judge()
-        elif match.started and self._kit.knockout.time_left() == 0.0:
+        elif match.started and self.knockout.time_left() == 0.0:
             self._judge()
 
     def _start_if_due(self) -> None:
-        match, knockout = self._match, self._kit.knockout
+        match, knockout = self._match, self.knockout
         if match.started or match.finished or knockout.countdown():
             return
         match.started, match.ticks = True, 0
@@ -169,7 +168,7 @@ class Referee:
 
     def _release_field(self) -> None:
         for entity in self._match.contestants:
-            if not self._kit.knockout.sidelined(entity):
+            if not self.knockout.sidelined(entity):
                 self._drive.release(entity, _SOURCE)
 
     def _catch_fallen(self) -> None:
@@ -183,7 +182,7 @@ class Referee:
                 self._knock_out(entity, "fall", None)
 
     def _catch_stalled(self) -> None:
-        match, vehicles, knockout = self._match, self._fleet.table, self._kit.knockout
+        match, vehicles, knockout = self._match, self._fleet.table, self.knockout
         before, match.stalled_tick = match.stalled_tick, {}
         if not self._kit.settings.stall_seconds or not match.started or match.finished:
             return
@@ -201,7 +200,7 @@ class Referee:
         ctx = self._ctx
         return max(0, since + ctx.ticks(self._kit.settings.stall_seconds) - ctx.tick) / ctx.hz
 
-    # What it hears.
+    # Listeners.
 
     def on_collided(self, crash: Collided) -> None:
         self._note_hit(crash.entity, crash.other)
@@ -225,7 +224,7 @@ class Referee:
         self._knock_out(self._fleet.driven_by(killed.target) or killed.target, "killed", killed.source)
 
     def on_eliminated(self, _: Eliminated) -> None:
-        # Whatever put others out in the same moment is ahead of this event in the queue, so ties are whole.
+        # Whatever put others out in the same moment is ahead of this event in the queue, so ties are seen.
         self._match.round += 1
         self._judge()
 
@@ -244,10 +243,10 @@ class Referee:
         self.enrol()
         ctx, match = self._ctx, self._match
         contestant = match.contestants.get(entity)
-        if contestant is None or match.finished or self._kit.knockout.sidelined(entity):
+        if contestant is None or match.finished or self.knockout.sidelined(entity):
             return
         self._note_hit(entity, by)
-        contestant.team = self._kit.knockout.team_of(entity)
+        contestant.team = self.knockout.team_of(entity)
         recent = ctx.tick - contestant.hit_tick <= ctx.ticks(_BLAME_S)
         by = contestant.hit_by if recent and contestant.hit_by in match.contestants else None
         if not ctx.ask(FallHook(entity=entity, lives=contestant.lives, reason=reason, by=by)).cancelled:
@@ -294,14 +293,14 @@ class Referee:
         on_foot = driver is not None and driver in ctx.entities and self._drive.vehicle_of(driver) is None
         if on_foot and self._drive.driver_of(entity) is None:
             self._drive.set_driver(entity, driver)
-        if self._kit.knockout.countdown():
+        if self.knockout.countdown():
             self._hold(entity)
         ctx.emit(Respawned(entity=entity, lives=contestant.lives))
 
     # The end.
 
     def _judge(self) -> None:
-        ctx, match, knockout = self._ctx, self._match, self._kit.knockout
+        ctx, match, knockout = self._ctx, self._match, self.knockout
         match.judge_tick = 0
         if match.finished or (reason := self._reason_to_end()) is None:
             return
@@ -327,7 +326,7 @@ class Referee:
         return True
 
     def _reason_to_end(self) -> str | None:
-        knockout = self._kit.knockout
+        knockout = self.knockout
         alive, humans = knockout.alive(), knockout.humans()
         sides = {knockout.team_of(entity) or entity for entity in alive}
         if len(sides) <= 1 and len(alive) < len(knockout.contestants()):

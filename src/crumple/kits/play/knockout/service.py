@@ -1,30 +1,37 @@
 """The service `objective.knockout`: how the match stands."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from crumple.core.errors import CrumpleError, Refused
-from crumple.core.kit import Service
+from crumple.core.kit import KitView, Service
 from crumple.core.tables import number_of
 from crumple.core.verbs import verb
 from crumple.kits.play.actions import Actions
 from crumple.kits.play.combat import Combat
-from crumple.kits.play.knockout.contract import Standing
+from crumple.kits.play.knockout.contract import KnockoutSettings, Standing
 from crumple.kits.play.knockout.state import Contestant, Match
 from crumple.kits.vehicle.core import Fleet, Health
 from crumple.kits.world.spawn import Spawner
 
-if TYPE_CHECKING:
-    from crumple.kits.play.knockout.kit import KnockoutKit
-
 _NAMED_BY = "rivals.car"
+
+
+class MatchControl(Protocol):
+    """What the service needs of the referee, which reads the standings through the service."""
+
+    def entrants(self) -> dict[str, Contestant]: ...
+
+    def enrol(self) -> None: ...
+
+    def finish(self, best: str | None, reason: str) -> bool: ...
 
 
 class Knockout(Service):
     name = "objective.knockout"
 
-    def __init__(self, kit: "KnockoutKit", match: Match) -> None:
+    def __init__(self, kit: KitView[KnockoutSettings], match: Match, referee: MatchControl) -> None:
         super().__init__(kit.ctx)
-        self._kit, self._match = kit, match
+        self._kit, self._match, self._referee = kit, match, referee
         self._fleet, self._health = kit.ctx.service(Fleet), kit.ctx.service(Health)
         self._actions = kit.ctx.service(Actions)
 
@@ -35,9 +42,9 @@ class Knockout(Service):
             self.lives(winner)
         if self._match.finished:
             raise Refused("The match is already over.", "finished")
-        self._kit.referee.enrol()
+        self._referee.enrol()
         leader = next((row.entity for row in self.standings()), None)
-        if not self._kit.referee.finish(winner or leader, "called"):
+        if not self._referee.finish(winner or leader, "called"):
             raise Refused("The hook knockout.end kept the match going.", "cancelled")
 
     def phase(self) -> str:
@@ -58,7 +65,7 @@ class Knockout(Service):
     def withdraw(self, entity: str) -> None:
         """For kits: take a vehicle out of the match and its standings, as if it had never entered."""
         self._ctx.entities.set_tag(entity, self._kit.settings.tag, False)
-        self._kit.referee.enrol()
+        self._referee.enrol()
 
     def countdown(self) -> float:
         """Seconds until the start."""
@@ -147,4 +154,4 @@ class Knockout(Service):
         return [vehicle for vehicle in driven if vehicle is not None and vehicle in contestants]
 
     def _contestants(self) -> dict[str, Contestant]:
-        return self._kit.referee.entrants()
+        return self._referee.entrants()

@@ -1,4 +1,4 @@
-"""Where a contestant comes back: on free, firm ground inside the ring, facing open space."""
+"""Finds respawn points: on free, firm ground inside the ring, facing open space."""
 
 import math
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _WIDER_CIRCLES, _CIRCLE_GAP_M = 8, 3.0
 _GAP_M = 0.4
 """Left between a vehicle and anything else."""
 _EDGE_MARGIN_M = 2.0
-"""Of firm ground beyond a vehicle's own reach."""
+"""Of firm ground beyond a vehicle's bounding radius."""
 _BUMP_M, _STEEPEST_RISE = 0.6, 0.35
 _KERB_M = 0.15
 _RUN_M, _RUN_STEP_M = 16.0, 2.0

@@ -1,4 +1,4 @@
-"""What a match remembers."""
+"""The saved state of a match."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""Shots in flight: their rows, and the kernels that move them and find what they meet."""
+"""Projectile rows, and the kernels that move them and sweep them for hits."""
 
 import math
 from typing import Annotated, NamedTuple
@@ -41,9 +41,9 @@ from crumple.physics import (
 
 MOST_CELLS = 36
 GROUND, NOTHING = -1, -2
-"""Where a body's row is expected."""
+"""Special values of a body row index."""
 _SLACK_M = 0.3
-"""Covers a person's turn, which has no spin to tell of it."""
+"""Covers a person's turn, which does not show in their spin."""
 _LONGEST_LEAD_S = 2.0
 _ROUNDING_S = 1e-9
 
@@ -101,7 +101,7 @@ def _home(shot: Flight, target: Body, dt: float) -> None:
 def _meet(body: Body, start: Vec, end: Vec, share: float, point_blank: bool) -> tuple[float, Vec, Vec]:
     """The share of a path at which it enters a body, the point and the normal.
 
-    The path is taken as the body sees it, so neither one's speed lets the other slip past.
+    The path is taken in the body's frame, so neither can tunnel through the other.
     """
     if not body.fixed:
         local = to_local(axes_of(body.previous_rotation), sub(start, vec(body.previous_position)))

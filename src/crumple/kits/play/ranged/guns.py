@@ -23,14 +23,14 @@ class Tally:
 
 
 class Muzzle:
-    """Every shot leaves through here, so that both kits share one hook, one event and one run of ids."""
+    """Every shot leaves through here, so that both kits share one hook, one event and one id sequence."""
 
     def __init__(self, ctx: Context) -> None:
         self._ctx, self._combat = ctx, ctx.service(Combat)
         self._tally, self._chance = ctx.state(Tally, "tally"), ctx.random("spread")
 
     def release(self, shot: Shot, *, instant: bool) -> tuple[Warhead, Vec, float] | None:
-        """The shot's warhead, heading and speed, unless the hook holds it back."""
+        """The shot's warhead, heading and speed, unless the hook cancels it."""
         ctx, source, damage, speed = self._ctx, shot.source, shot.damage, shot.speed
         if ctx.tapped(FireHook):
             answer = ctx.ask(FireHook(source=source, kind=shot.kind, damage=damage, speed=speed))
@@ -62,7 +62,7 @@ class Muzzle:
         )
 
     def _stray(self, heading: Vec, spread: float) -> Vec:
-        """A direction from anywhere in a cone, evenly."""
+        """A uniformly random direction in a cone."""
         cosine = 1.0 - self._chance.random() * (1.0 - math.cos(spread))
         sine, round_rad = math.sqrt(1.0 - cosine * cosine), math.tau * self._chance.random()
         side = unit(cross(heading, UP if abs(heading[1]) < 0.9 else (1.0, 0.0, 0.0)))

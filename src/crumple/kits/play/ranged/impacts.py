@@ -1,4 +1,4 @@
-"""What a shot does to the thing that it meets, however it got there."""
+"""Damage and knockback from a ray's or a projectile's hit."""
 
 import math
 
@@ -19,7 +19,7 @@ class Impacts:
         self._seats = ctx.service(Seats)
 
     def land(self, head: Warhead, target: str | None, point: Vec, normal: Vec, heading: Vec) -> bool:
-        """Says False if the shot goes on through."""
+        """Returns False if the shot passes through."""
         ctx, damage = self._ctx, head.damage
         if target is not None and self._passes(head, target):
             return False

@@ -10,7 +10,7 @@ from crumple.core.vectors import Vec
 
 
 class Cause(Protocol):
-    """What a route tells of a hit, whichever kit charged it."""
+    """What a route reports of a hit, whichever kit applied it."""
 
     amount: float
     kind: str

@@ -1,4 +1,4 @@
-"""What the kits that charge damage call, so that routes work whether or not this kit is installed."""
+"""Emits route events. Kits that apply damage call it, whether or not this kit is installed."""
 
 from crumple.core.context import Context
 from crumple.core.kit import Service
@@ -32,7 +32,7 @@ def report_death(ctx: Context, target: str, cause: Cause) -> None:
 def _report(
     ctx: Context, route: type[DamageRoute], target: str, cause: Cause, amount: float, destroyed: str | None
 ) -> None:
-    # Routes retell other events, so those who listen to "*" get them only in a world that has the kit.
+    # Routes duplicate other events, so listeners for "*" get them only in a world that has the kit.
     if ctx.heard(route, by_name=ctx.find(Routes) is None):
         ctx.emit(
             route(

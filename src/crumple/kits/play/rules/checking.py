@@ -1,4 +1,4 @@
-"""Finds the mistakes in a rule that can be found before it fires."""
+"""Static validation of rules, before they fire."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, fields

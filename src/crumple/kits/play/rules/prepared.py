@@ -1,4 +1,4 @@
-"""A rule, made ready to be asked many times."""
+"""A rule, parsed once for repeated evaluation."""
 
 from crumple.core.schema import parse
 from crumple.core.taps import Tap

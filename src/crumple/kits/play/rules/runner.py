@@ -20,7 +20,7 @@ from crumple.kits.play.rules.state import Delayed, Memory
 
 MOST_DELAYED = 4096
 MOST_CHAINED = 1000
-"""Firings in one tick, deep in chains. A chain that branches would be huge long before it was too long."""
+"""Deeply chained firings in one tick. A branching chain grows huge well before the depth limit."""
 _DEEP = 3
 
 

@@ -1,23 +1,20 @@
 """The service `game.rules`: counters, messages, and the verbs that suit any entity."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from crumple.core import checks
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.kit import Service
+from crumple.core.kit import KitView, Service
 from crumple.core.schema import parse
 from crumple.core.vectors import ZERO, facing
 from crumple.core.verbs import verb
 from crumple.kits.play.character import Characters
-from crumple.kits.play.rules.contract import LARGEST_COUNT, Counted, MessageShown
+from crumple.kits.play.rules.contract import LARGEST_COUNT, Counted, MessageShown, RulesSettings
 from crumple.kits.play.rules.state import EVERYONE, Memory, Message
 from crumple.kits.vehicle.core import Drive, Fleet
 from crumple.kits.world.spawn import PEOPLE, Instance, Spawner
 from crumple.physics import Bodies
-
-if TYPE_CHECKING:
-    from crumple.kits.play.rules.kit import RulesKit
 
 LONGEST_MESSAGE = 200
 
@@ -31,7 +28,7 @@ def instance_of(given: Mapping[str, Any]) -> Instance:
 class Rules(Service):
     name = "game.rules"
 
-    def __init__(self, kit: "RulesKit", memory: Memory) -> None:
+    def __init__(self, kit: KitView[RulesSettings], memory: Memory) -> None:
         super().__init__(kit.ctx)
         self._kit, self._memory = kit, memory
         self._spawner, self._bodies = kit.ctx.service(Spawner), kit.ctx.service(Bodies)

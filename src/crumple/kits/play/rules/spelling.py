@@ -1,4 +1,4 @@
-"""One spelling for the untyped parts of a rule, so that "100" matches 100 and equal rules have one digest."""
+"""Canonical form of a rule's untyped parts, so that "100" matches 100 and equal rules have one digest."""
 
 from contextlib import suppress
 from typing import Any

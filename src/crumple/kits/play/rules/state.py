@@ -1,4 +1,4 @@
-"""What rules remember."""
+"""The saved state of `game.rules`."""
 
 from dataclasses import dataclass, field
 from typing import Any

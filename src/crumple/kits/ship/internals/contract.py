@@ -1,4 +1,4 @@
-"""Settings, components, answers, events, hooks and the extension point of `ship.internals`."""
+"""Settings, components, records, events, hooks and the extension point of `ship.internals`."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -147,7 +147,7 @@ class Foreman:
     def repaired(self, node: str, by: Mender) -> None: ...
 
     def overhauled(self, node: str) -> None:
-        """A dock has seen to an intact node that was asked for."""
+        """A dock has restored an intact node that was asked for."""
 
     def maintained(self, node: str, team: str) -> None: ...
 

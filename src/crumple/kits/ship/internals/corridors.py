@@ -1,4 +1,4 @@
-"""Walking on a grid, and the corridors of a layout that gives none."""
+"""Grid path finding, and corridor inference for a layout that gives none."""
 
 from collections import deque
 from collections.abc import Collection, Iterable

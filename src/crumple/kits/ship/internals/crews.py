@@ -1,4 +1,4 @@
-"""Damage-control teams. A ship's teams think only when a step or a job ends, or something happens aboard."""
+"""Damage-control teams. They are updated only when a step or a job ends, or something happens aboard."""
 
 import math
 
@@ -43,9 +43,9 @@ class Crews:
                 self.think(table.entity_at(row))
 
     def think(self, ship: str) -> None:
-        """Finish what is due, choose what each team does next, and say when to look again."""
+        """Finish what is due, choose what each team does next, and schedule the next update."""
         if self._thinking:
-            # A foreman asks from inside one of our own calls to it.
+            # Re-entered from one of our own calls to a foreman.
             self._asked_again.append(ship)
             return
         inside, self._thinking = self._interiors[ship], True
@@ -113,7 +113,7 @@ class Crews:
             rally=crew.rally,
         )
 
-    # Time passing.
+    # Progress.
 
     def _settle(self, inside: Interior) -> None:
         ticks, inside.settled_tick = self._ctx.tick - inside.settled_tick, self._ctx.tick
@@ -160,10 +160,10 @@ class Crews:
     def _rest_needed(self) -> int:
         return max(1, self._ctx.ticks(self._interiors.settings().teams.heal_seconds))
 
-    # Choosing.
+    # Job assignment.
 
     def _assign(self, ship: str, living: dict[str, Crew]) -> None:
-        """An order comes first, then the nearest trouble, then sickbay or the rally point."""
+        """An order comes first, then the nearest repair or fire, then sickbay or the rally point."""
         inside, deck = self._interiors[ship], self._interiors.deck(ship)
         trouble: dict[Cell, str] = {}
         if self._interiors.settings().teams.auto_repair:

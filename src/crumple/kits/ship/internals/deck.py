@@ -1,4 +1,4 @@
-"""A layout, checked and ready to walk on. All the ships of a class share one."""
+"""A validated layout with its walkable grid. All the ships of a class share one."""
 
 import string
 from collections.abc import Iterable, Mapping
@@ -39,7 +39,7 @@ _IMPLIED = {
     "forward": ("fwd",),
     "fore": ("fwd",),
 }
-"""What a role says without spelling it out, so that a room marked only `beam` is still a weapon."""
+"""Roles that a role implies, so that a room marked only `beam` is still a weapon."""
 _RALLY_SHARES = (0.25, 0.5, 0.75)
 """Of the way from bow to stern."""
 _MOST_REMEMBERED_STEPS = 200_000
@@ -85,7 +85,7 @@ class Deck:
             if cell in self.nodes:
                 raise self._overlap(cell, "a corridor")
         self.inferred = not corridors
-        """Whether the corridors were worked out, for want of any in the layout."""
+        """Whether the corridors were inferred, because the layout has none."""
         floor = dict.fromkeys([*self.nodes, *rally, *(corridors or infer({*self.nodes, *rally}))])
         self.floor = dict.fromkeys(in_reading_order(floor))
         """Every cell that a team can stand in. Teams walk through rooms too."""

@@ -90,7 +90,7 @@ class Docks:
         return parse(DockyardComponent, self._ctx.entities[station].components[DOCKYARD], DOCKYARD)
 
     def _obstacle(self, ship: str, station: str) -> str:
-        """What keeps a ship from lying at a station, if anything."""
+        """What keeps a ship from docking at a station, if anything."""
         bodies, combat, yard = self._bodies.table, self._combat, self._yard(station)
         if self._interiors[ship].lost or (station in combat and not combat.alive(station)):
             return "destroyed"

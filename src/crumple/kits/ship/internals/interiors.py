@@ -1,4 +1,4 @@
-"""Which ships have an inside, how its parts are named, and what it is worth to the ship."""
+"""The registry of ship interiors: layouts, node and team ids, and system coefficients."""
 
 import math
 from collections.abc import Callable
@@ -112,7 +112,7 @@ class Interiors:
         broken = set(self[ship].broken)
         return [cell for cell in cells if cell not in broken]
 
-    # Coming and going.
+    # Adding and removing.
 
     def fit(self, ship: str, layout: str) -> None:
         """Give a ship a new interior, in place of any that it has."""
@@ -139,7 +139,7 @@ class Interiors:
         self.state.ships.pop(ship, None)
         self.state.burning.pop(ship, None)
 
-    # What the inside is worth.
+    # Coefficients.
 
     def weight(self, ship: str, cell: Cell) -> float:
         if cell in self[ship].broken:
@@ -147,7 +147,7 @@ class Interiors:
         return math.prod([foreman.weight(node_id(ship, cell)) for foreman in self.foremen], start=1.0)
 
     def reweigh(self, ship: str, changed: Cell | None = None) -> None:
-        """Work the coefficients out again, or those that one node serves, and tell the ship."""
+        """Recompute the coefficients, or those that one node serves, and apply them to the ship."""
         inside = self[ship]
         fresh = {
             name: min(MOST_COEFFICIENT, math.fsum(self.weight(ship, cell) for cell in cells) / len(cells))

@@ -181,7 +181,7 @@ class InternalsKit(Kit):
             self._hull_hit(hit.target, hit, hit.origin)
 
     def _on_damaged(self, hit: Damaged) -> None:
-        """A spaceship's hits are told twice, and were heard as `combat.damaged`."""
+        """A spaceship's hits are emitted twice, and were handled as `combat.damaged`."""
         if hit.entity in self._service and not self._interiors.spaceships(hit.entity):
             self._hull_hit(hit.entity, hit, None)
 

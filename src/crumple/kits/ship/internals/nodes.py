@@ -1,4 +1,4 @@
-"""The one place where nodes break and are mended, fires start and stop, and a ship explodes."""
+"""The one place where nodes break and are repaired, fires start and stop, and a ship explodes."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -134,7 +134,7 @@ class Nodes:
             self._ctx.emit(Exploded(entity=ship, source=source))
 
     def _kill(self, ship: str, source: str | None) -> bool:
-        """Through whoever keeps its health, whose own hooks may still spare it."""
+        """Through the kit that owns its health, whose own hooks may still spare it."""
         if ship in self._fleet.table:
             return self._health.wreck(ship, "internal", source)
         return ship not in self._combat or self._combat.kill(ship, source, kind="internal")

@@ -137,7 +137,7 @@ class Internals(Service):
 
     @verb("repair_node")
     def repair_node(self, node: str) -> bool:
-        """Mend one broken node at once. Says whether it did."""
+        """Repair one broken node at once. Says whether it did."""
         ship, cell = self._interiors.locate(node)
         mended = self._nodes.repair(ship, cell, "script")
         self._crews.think(ship)

@@ -1,4 +1,4 @@
-"""What `ship.internals` keeps: a row for what is looked at on every tick, and objects for the rest."""
+"""The state of `ship.internals`: a row for what is read on every tick, and objects for the rest."""
 
 from dataclasses import dataclass, field
 from typing import Annotated

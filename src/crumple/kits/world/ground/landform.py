@@ -1,4 +1,4 @@
-"""Terrain that a person can type: a heightmap built from a few hills, basins, levelled areas and coasts."""
+"""Procedural terrain: a heightmap built from a few hills, basins, levelled areas and coasts."""
 
 import math
 from typing import Annotated, Literal, Self
@@ -11,7 +11,7 @@ from crumple.core.tables import Floats
 
 MOST_LANDFORM_SAMPLES = 513
 _WAVES = ((1.0, 0.4, 1.3), (1.7, 2.3, 4.1), (2.9, 1.2, 0.7), (4.3, 2.9, 2.2), (6.7, 0.1, 5.0))
-"""The frequency, bearing and phase of the waves that roughen a feature. No two line up."""
+"""The frequency, direction and phase of the waves that roughen a feature. No two line up."""
 _LONGEST_WAVE_M = 260.0
 Extent = Annotated[float, Field(gt=0, le=1e6)]
 
@@ -107,7 +107,7 @@ def _eased(share: Floats) -> Floats:
 
 
 def _ripples(x: Floats, z: Floats) -> Floats:
-    """Smooth unevenness from -1 to 1."""
+    """Smooth noise from -1 to 1."""
     total = np.zeros_like(x)
     for frequency, bearing, phase in _WAVES:
         along = x * math.sin(bearing) + z * math.cos(bearing)

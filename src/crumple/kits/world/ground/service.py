@@ -2,18 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from crumple.core import checks
 from crumple.core.context import Context
-from crumple.core.kit import Service
-from crumple.kits.world.ground.contract import Paving
+from crumple.core.kit import KitView, Service
+from crumple.kits.world.ground.contract import GroundSettings, Paving
 from crumple.physics import GRIP, Bodies, Ground
-
-if TYPE_CHECKING:
-    from crumple.kits.world.ground.kit import GroundKit
 
 _SPACE = Ground(gravity=0.0, centre=(1e8, 1e8), radius=0.0)
 """A disc of no size, beyond any place that can be named."""
@@ -30,7 +26,7 @@ class Land(Service):
 
     name = "world.ground"
 
-    def __init__(self, ctx: Context, kit: "GroundKit") -> None:
+    def __init__(self, ctx: Context, kit: KitView[GroundSettings]) -> None:
         super().__init__(ctx)
         self._kit = kit
         self._bodies = ctx.service(Bodies)

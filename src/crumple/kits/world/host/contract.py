@@ -1,4 +1,4 @@
-"""What a host engine tells `physics.host`, and what it is told."""
+"""The records that a host engine and `physics.host` exchange."""
 
 from dataclasses import field
 

@@ -1,4 +1,4 @@
-"""From the points that an engine reports to one contact for each pair, with the speed before the hit."""
+"""Merges the engine's contact points into one contact for each pair, with its pre-impact speed."""
 
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -16,11 +16,11 @@ _JOLT_MPS2 = 40.0
 _STOPPED_SHARE = 0.25
 """A hit takes at least this share of the closing speed. A seam in the road, or a near miss, takes none."""
 _PATIENCE = 2
-"""How many more reports a contact waits for its hit, since engines see one coming."""
+"""How many more reports a contact waits for its hit, since engines report contacts early."""
 _SAME_FACE = 0.9
 """Points with this share of the top speed, and normals this alike, are one patch."""
 _ECHO = 1.25
-"""While the past still holds a hit, a speed up to this many times its own is that hit again."""
+"""While a hit is in the history, a speed up to this many times its own is a duplicate of it."""
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Keeps the body table like the engine's bodies, and notices what the rules did to it meanwhile."""
+"""Syncs the body table with the engine's bodies, and detects the rules' changes to it."""
 
 import math
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ _ALL_WHEELS, _UNKNOWN = (1 << _WHEELS) - 1, -1
 _JUMP_M = 3.0
 """A body that turns up this much further away than its speed explains was put there by the engine."""
 _FALLING_SHARE, _AIRBORNE_AFTER_S = 0.75, 0.1
-"""With no word of its wheels, a car is in the air once it has fallen at this share of gravity for so long."""
+"""Without wheel contact flags, a car is in the air once it has fallen at this share of gravity for so long."""
 _POSITION, _ROTATION, _VELOCITY, _SPIN, _TOUCHING = 0, 3, 7, 10, 13
 
 
@@ -53,7 +53,7 @@ class Hosted(Row):
 
 @dataclass
 class Owed:
-    """What the engine has yet to be told."""
+    """Changes not yet sent to the engine."""
 
     impulses: dict[str, HostImpulse] = field(default_factory=dict)
     teleports: dict[str, HostTeleport] = field(default_factory=dict)
@@ -92,7 +92,7 @@ class Mirror:
             _take(self.table.rows, table.rows, np.array(rows, np.int64), np.array(lines, np.float64), *clock)
 
     def notice(self) -> None:
-        """Owe the engine whatever the rules have done to its bodies."""
+        """Queue for the engine whatever the rules have done to its bodies."""
         found = np.empty(len(self.table.array), np.int64)
         for row in found[: _find_changed(self.table.rows, self._bodies.table.rows, found)].tolist():
             entity, hosted = self.table.entity_at(row), self.table.at(row)
@@ -107,7 +107,7 @@ class Mirror:
             _agree(hosted, body)
 
     def settle(self) -> Owed:
-        """What is owed, which from now on the engine is taken to have applied."""
+        """Take the pending changes. The engine is assumed to apply them."""
         self.notice()
         owed, told = self.owed, Owed(self.owed.impulses, self.owed.teleports, self.owed.removed)
         for entity in owed.teleports:
@@ -201,7 +201,7 @@ def _agree(hosted: Hosted, body: Body) -> None:
 
 @helper
 def _start_afresh(hosted: Hosted, body: Body) -> None:
-    """It was put where it is, so the speed that it had elsewhere must not price a contact here."""
+    """After a teleport, the earlier velocity must not count toward an impact."""
     for age in range(REMEMBERED):
         _note_pace(hosted.past[age], body)
     hosted.touching, hosted.falling_s = _ALL_WHEELS, 0.0

@@ -1,4 +1,4 @@
-"""Checks of what the engine sends, which turn its vectors into plain numbers."""
+"""Validates the engine's reports, and converts its vectors to plain numbers."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, fields

@@ -32,7 +32,7 @@ class Host(Service):
         bodies: Iterable[HostBody | Mapping[str, Any]] = (),
         contacts: Iterable[HostContact | Mapping[str, Any]] = (),
     ) -> None:
-        """Say where the engine's step left its bodies, and what touched. The next tick prices that."""
+        """Say where the engine's step left its bodies, and what touched. The next tick applies the damage."""
         moved = checked_list(bodies, "bodies", HostBody, self._body)
         touched = checked_list(contacts, "contacts", HostContact, self._contact)
         touches, gone = self._impacts.touches, self._mirror.owed.removed
@@ -96,7 +96,7 @@ class Host(Service):
         )
 
     def vehicle(self, entity: str) -> VehicleAdvice:
-        """One vehicle's part of the advice. Asking uses nothing up."""
+        """One vehicle's part of the advice. It consumes no pending change."""
         return advise(self._ctx, entity)
 
     def _body(self, body: HostBody) -> HostBody:
@@ -113,6 +113,6 @@ class Host(Service):
         return checked_contact(contact)
 
     def _know(self, entity: str) -> None:
-        """The engine cannot be blamed for reporting a body of whose removal it has not been told."""
+        """The engine may still report a body whose removal it has not been sent."""
         if not isinstance(entity, str) or entity not in self._mirror.owed.removed:
             self._bodies.table.index(entity)

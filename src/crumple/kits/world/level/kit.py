@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crumple.core.errors import CrumpleError, quote, unknown
+from crumple.core.errors import CrumpleError, unknown
 from crumple.core.kit import Kit
 from crumple.core.schema import FARTHEST_M
 from crumple.core.tables import Block, Floats, Ints
@@ -17,13 +17,13 @@ from crumple.kits.world.level.contract import (
     LevelSettings,
     unpack,
 )
-from crumple.kits.world.level.service import Level, placed
+from crumple.kits.world.level.service import Level, find_document, placed
 from crumple.physics import Bodies, Facet, Mesh, file_triangles
 
 _GROUND_BELOW_M = 0.03
 """The gap under the level's lowest point, so that the two are not drawn through each other."""
 _LEVELS_KEPT = 2
-"""Clones, restores and resets find their level already filed."""
+"""Clones, restores and resets reuse their level's BVH."""
 
 
 class LevelKit(Kit):
@@ -50,18 +50,8 @@ class LevelKit(Kit):
     def restored(self, cache: bytes | None) -> None:
         self._bodies.recall_mesh(self._mesh())
 
-    def document(self) -> LevelDocument | None:
-        file, documents = self.settings.file, self.ctx.documents("levels", LevelDocument)
-        found = next((document for document in documents if file in (None, document.id)), None)
-        if found is None and file is not None:
-            raise CrumpleError(
-                f"world.level: {quote(file)} has not been read. Name it in a project's crumple.json, or pass "
-                "collections={'levels': [crumple.content.level.read_level(path)]} to World."
-            )
-        return found
-
     def _mesh(self) -> Mesh | None:
-        document, now = self.document(), self.settings
+        document, now = find_document(self), self.settings
         if document is None and now.added is None:
             return None
         finishes = document.finishes if document else []

@@ -1,23 +1,23 @@
 """The service `world.level`."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from crumple.core import checks
 from crumple.core.context import Context
-from crumple.core.kit import Service
+from crumple.core.errors import CrumpleError, quote
+from crumple.core.kit import KitView, Service
 from crumple.core.tables import Floats
 from crumple.core.vectors import Vec, wrap_angle
 from crumple.kits.world.level.contract import (
+    LevelDocument,
+    LevelSettings,
     Place,
     model_name,
     unpack,
 )
-
-if TYPE_CHECKING:
-    from crumple.kits.world.level.kit import LevelKit
 
 _START_WORDS = ("spawn", "start", "playerstart", "player_start")
 
@@ -27,13 +27,13 @@ class Level(Service):
 
     name = "world.level"
 
-    def __init__(self, ctx: Context, kit: "LevelKit") -> None:
+    def __init__(self, ctx: Context, kit: KitView[LevelSettings]) -> None:
         super().__init__(ctx)
         self._kit = kit
 
     def places(self) -> list[Place]:
         """Its named empty nodes, in the file's order."""
-        document, now = self._kit.document(), self._kit.settings
+        document, now = find_document(self._kit), self._kit.settings
         return [
             Place(
                 name=marker.name,
@@ -54,13 +54,24 @@ class Level(Service):
 
     def model_name(self) -> str | None:
         """A name that changes when the model does. None if there is nothing to draw."""
-        document = self._kit.document()
+        document = find_document(self._kit)
         return model_name(document.model) if document and document.model else None
 
     def model(self) -> bytes | None:
         """What is drawn, as a GLB in the file's own units."""
-        document = self._kit.document()
+        document = find_document(self._kit)
         return unpack(document.model) if document and document.model else None
+
+
+def find_document(kit: KitView[LevelSettings]) -> LevelDocument | None:
+    file, documents = kit.settings.file, kit.ctx.documents("levels", LevelDocument)
+    found = next((document for document in documents if file in (None, document.id)), None)
+    if found is None and file is not None:
+        raise CrumpleError(
+            f"world.level: {quote(file)} has not been read. Name it in a project's crumple.json, or pass "
+            "collections={'levels': [crumple.content.level.read_level(path)]} to World."
+        )
+    return found
 
 
 def placed(points: Any, scale: float, offset: Vec, yaw: float) -> Floats:

@@ -1,4 +1,4 @@
-"""Settings, documents, events and answers of `world.roads`."""
+"""Settings, documents, events and records of `world.roads`."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""Turning a plan into lanes, the turns between them, and which turns conflict."""
+"""Builds the lane graph from a plan: lanes, the turns between them, and which turns conflict."""
 
 import math
 from dataclasses import dataclass, field

@@ -103,7 +103,7 @@ def offsets_from(segment: Segment, x: float, z: float) -> tuple[float, float]:
 def find_nearest(
     graph: LaneGraph, x: float, z: float, nose_x: float, nose_z: float, paths: int
 ) -> tuple[int, float, float]:
-    """The nearest of the first so many paths, how far along it, and how far from it. The nose may be zero."""
+    """The nearest of the first `paths` paths, how far along it, and how far from it. The nose may be 0."""
     best, best_along, best_apart, best_cost = NO_PATH, 0.0, math.inf, math.inf
     for path in range(paths):
         for index in range(graph.paths[path].first_segment, graph.paths[path].last_segment + 1):

@@ -1,4 +1,4 @@
-"""From documents and the street grid to checked roads and junctions."""
+"""Builds and validates roads and junctions from documents and the street grid."""
 
 import math
 from collections.abc import Iterator

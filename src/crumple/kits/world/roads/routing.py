@@ -1,4 +1,4 @@
-"""The quickest way through the network, and the line that it takes."""
+"""A* search for the quickest route, and the route's polyline."""
 
 import heapq
 import math

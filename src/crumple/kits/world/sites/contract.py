@@ -1,4 +1,4 @@
-"""Settings, documents, events and answers of `world.sites`."""
+"""Settings, documents, events and records of `world.sites`."""
 
 from typing import Annotated, Literal
 
@@ -62,7 +62,7 @@ class Mended(Event):
 
 
 class Serviced(Event):
-    """A bay has nothing left to mend on a vehicle."""
+    """A bay has nothing left to repair on a vehicle."""
 
     topic = "site.serviced"
     site: str

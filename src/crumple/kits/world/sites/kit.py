@@ -1,4 +1,4 @@
-"""Registration of `world.sites`, and what a site does to a visitor."""
+"""Registration of `world.sites`, and what a site does to a vehicle."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -32,7 +32,7 @@ class Visitors:
 
 
 class SitesKit(Kit):
-    """Spike strips that burst tyres, and repair bays that mend whatever stands in them."""
+    """Spike strips that burst tyres, and repair bays that fix whatever stands in them."""
 
     id = "world.sites"
     requires = ("game.engine", "vehicle.core", "vehicle.driveable", "vehicle.components")
@@ -128,7 +128,7 @@ class SitesKit(Kit):
             self._report(vehicle, site, split(node)[1])
 
     def _jobs(self, vehicle: str) -> list[tuple[str, Callable[[str], None]]]:
-        """For a vehicle that is whole: the tuning that was ordered, and then its worn parts."""
+        """For a vehicle that is undamaged: the tuning that was ordered, and then its worn parts."""
         if (condition := self.ctx.find(Condition)) is None:
             return []
         orders = self.ctx.service(WorkOrders).work_order_list(vehicle)

@@ -1,4 +1,4 @@
-"""Which tyres are on spikes, which vehicles stand in a bay, and which are stranded."""
+"""Kernels that find tyres on spikes, vehicles in a bay, and stranded vehicles."""
 
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Group, Rows
@@ -72,7 +72,7 @@ def find_spiked(
     dt: float,
     visits: Rows[Visit],
 ) -> int:
-    """List the tyres whose path in this tick met spikes, as far as there is room. Returns how many."""
+    """List the tyres whose path in this tick met spikes, up to the buffer's capacity. Returns how many."""
     count = 0
     for row in range(len(cars)):
         car = cars[row]

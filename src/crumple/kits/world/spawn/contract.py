@@ -49,9 +49,9 @@ class SpawnKind:
     finish: Callable[[str], None] | None = None
     """Runs once the entity's components are applied."""
     family: str = ""
-    """Another name for it, such as "vehicle". Of several kinds in a family, the usual one answers to it."""
+    """Another name for it, such as "vehicle". Of several kinds in a family, the usual one is chosen."""
     usual: bool = False
-    """It answers for its family, and for other kinds of its name. With no usual kind, the first answers."""
+    """It is the default for its family and its name. With no usual kind, the first is."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The kit `world.streaming`: full physics near points of interest, and a cheap life for all that is far."""
+"""The kit `world.streaming`: full physics near points of interest, and a cheap simulation elsewhere."""
 
 from crumple.kits.world.streaming.contract import (
     CellChanged,

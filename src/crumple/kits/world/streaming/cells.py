@@ -27,6 +27,10 @@ def key_of(x: int, z: int) -> int:
     return (x + _HALF_RANGE) * 2 * _HALF_RANGE + z + _HALF_RANGE
 
 
+def cell_at(x: float, z: float, size: float) -> Cell:
+    return math.floor(x / size), math.floor(z / size)
+
+
 def cell_of_key(key: int) -> Cell:
     x, z = divmod(key, 2 * _HALF_RANGE)
     return x - _HALF_RANGE, z - _HALF_RANGE

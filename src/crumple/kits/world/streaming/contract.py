@@ -1,4 +1,4 @@
-"""Settings, events and answers of `world.streaming`."""
+"""Settings, events and records of `world.streaming`."""
 
 from typing import Self
 
@@ -34,7 +34,7 @@ class StreamingSettings(Settings):
 
 
 class Summary(Record):
-    """What a vehicle is known by at any distance."""
+    """The facts about a vehicle that are available at any distance."""
 
     entity: str
     presence: str

@@ -1,21 +1,18 @@
-"""Taking bodies out of physics where their cell is not ready, and bringing them back."""
+"""Freezes bodies whose cell is not ready, and returns them to physics once it is."""
 
 import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from crumple.core.jit import kernel
+from crumple.core.kit import KitView
 from crumple.core.tables import Block, Group, Ints, Rows
 from crumple.core.vectors import along, dot, sub, vec
 from crumple.kits.vehicle.core import Fleet, label
-from crumple.kits.world.streaming.cells import Cells, Circle, is_listed, key_of
-from crumple.kits.world.streaming.contract import PresenceChanged, WaitTimedOut
+from crumple.kits.world.streaming.cells import Cells, Circle, cell_at, is_listed, key_of
+from crumple.kits.world.streaming.contract import PresenceChanged, StreamingSettings, WaitTimedOut
 from crumple.physics import Bodies, Body, Presence
-
-if TYPE_CHECKING:
-    from crumple.kits.world.streaming.kit import StreamingKit
 
 MOST_ARRIVALS = 8
 """Vehicles that have travelled come back this many to a tick, nearest first, so that no tick takes long."""
@@ -58,7 +55,7 @@ def _find_moves(
 
 
 class Presences:
-    def __init__(self, kit: "StreamingKit", cells: Cells) -> None:
+    def __init__(self, kit: KitView[StreamingSettings], cells: Cells) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._cells = kit, cells
         self._bodies, self._fleet = ctx.service(Bodies), ctx.service(Fleet)
@@ -84,7 +81,7 @@ class Presences:
         for entity, since in list(self._waits.since_tick.items()):
             if self._ctx.tick - since >= patience and table[entity].presence == Presence.WAITING:
                 x, _, z = self._bodies.position(entity)
-                self._ctx.emit(WaitTimedOut(entity=entity, cell=self._kit.streaming.cell_of(x, z)))
+                self._ctx.emit(WaitTimedOut(entity=entity, cell=cell_at(x, z, self._kit.settings.cell)))
                 self._move(entity, Presence.DISTANT)
 
     def forget(self, entity: str) -> None:
@@ -140,4 +137,4 @@ class Presences:
 
     def _is_on_ready_ground(self, entity: str) -> bool:
         x, _, z = self._bodies.position(entity)
-        return is_listed(self._cells.lists()[0], key_of(*self._kit.streaming.cell_of(x, z)))
+        return is_listed(self._cells.lists()[0], key_of(*cell_at(x, z, self._kit.settings.cell)))

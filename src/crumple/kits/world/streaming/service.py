@@ -1,24 +1,20 @@
 """The service `world.streaming`."""
 
-import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from crumple.core import checks
 from crumple.core.calls import command
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.kit import Service
+from crumple.core.kit import KitView, Service
 from crumple.kits.play.actions import Actions
 from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import Capabilities, Damaged, Fleet, Health, label
-from crumple.kits.world.streaming.cells import Cell, Cells, Circle, cell_of_key, key_of
-from crumple.kits.world.streaming.contract import MOST_CELLS_ACROSS, MOST_POINTS, Summary
+from crumple.kits.world.streaming.cells import Cell, Cells, Circle, cell_at, cell_of_key, key_of
+from crumple.kits.world.streaming.contract import MOST_CELLS_ACROSS, MOST_POINTS, StreamingSettings, Summary
 from crumple.physics import Bodies, Presence
-
-if TYPE_CHECKING:
-    from crumple.kits.world.streaming.kit import StreamingKit
 
 
 @dataclass
@@ -39,7 +35,7 @@ class Streaming(Service):
 
     name = "world.streaming"
 
-    def __init__(self, kit: "StreamingKit", cells: Cells) -> None:
+    def __init__(self, kit: KitView[StreamingSettings], cells: Cells) -> None:
         ctx = kit.ctx
         super().__init__(ctx)
         self._kit, self._cells = kit, cells
@@ -83,8 +79,7 @@ class Streaming(Service):
         self._cells.set_ready(key_of(x, z), ready=checks.flag(ready, "ready"))
 
     def cell_of(self, x: float, z: float) -> Cell:
-        size = self._kit.settings.cell
-        return math.floor(checks.number(x, "x") / size), math.floor(checks.number(z, "z") / size)
+        return cell_at(checks.number(x, "x"), checks.number(z, "z"), self._kit.settings.cell)
 
     def cells(self) -> dict[Cell, bool]:
         """Each wanted cell, and whether it is ready."""

@@ -1,4 +1,4 @@
-"""Archimedes for a box, cut into columns that each carry their own share of it."""
+"""Buoyancy for a box, cut into columns that each carry their own share of it."""
 
 import math
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class Float(NamedTuple):
 
 @helper
 def buoy(body: Body, shape: Float, sea: Sea) -> float:
-    """Hold a body up and calm its bobbing. Returns the share of the shape that is under water."""
+    """Apply buoyancy and vertical damping. Returns the share of the shape that is under water."""
     frame = axes(body)
     wide, high, long = shape.half
     rise_x, rise_y, rise_z = frame[0][1] * wide / _COLUMNS, frame[1][1] * high, frame[2][1] * long / _COLUMNS

@@ -1,4 +1,4 @@
-"""What water does to whatever is in it."""
+"""The kernel that applies buoyancy and drag, and tracks flooding and drowning."""
 
 import math
 from enum import IntEnum

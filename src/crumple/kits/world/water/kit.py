@@ -103,12 +103,12 @@ class WaterKit(Kit):
             return
         planes = self._table[entity].self_floating and body.up[1] > _UPRIGHT
         skim = 0.0 if planes else _SKIM_SHARE * math.hypot(through[0], through[2])
-        # A ford is no wall, and a fall into shallows is a crash with the ground.
+        # Shallow water counts for less: a fall into it is a crash with the ground.
         deep = min(1.0, self._water.depth(x, z) / (2.0 * body.half[1]))
         speed = deep * math.hypot(min(through[1], 0.0), skim) - _HARMLESS_MPS
         if speed > 0.0 and (harshness := self.settings.impact_scale) > 0.0:
             normal = unit(scale(through, -1.0)) if skim else UP
-            # It loses the speed that it is charged for, or a plane would skip off and fly on.
+            # It loses the speed that damaged it, or a plane would skip off and fly on.
             self._bodies.apply_impulse(entity, scale(normal, min(1.0, harshness) * speed * body.mass))
             self.ctx.emit(Collided(entity=entity, speed=harshness * speed, normal=normal, material="water"))
 

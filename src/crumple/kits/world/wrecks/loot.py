@@ -57,7 +57,7 @@ class Salvage:
         self._ctx.despawn(loot.entity)
 
     def _inventory_for(self, item: str) -> Inventory | None:
-        """None too if it lacks the item, as it may the default one: that loot is only reported."""
+        """Also None if the item is unlisted, as the default may be: that loot is only reported."""
         if inventory := self._ctx.find(Inventory):
             try:
                 inventory.item(item)
