@@ -7,7 +7,7 @@ from crumple.kits.play.routes.contract import (
     DamageKilled,
     DamageObject,
     DamageRoute,
-    Docked,
+    EntityDocked,
     topic_of as topic_of,
 )
 from crumple.kits.play.routes.reports import Routes, report_death as report_death, report_hit as report_hit
@@ -19,6 +19,6 @@ __all__ = [
     "DamageKilled",
     "DamageObject",
     "DamageRoute",
-    "Docked",
+    "EntityDocked",
     "Routes",
 ]

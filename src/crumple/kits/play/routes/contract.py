@@ -69,7 +69,7 @@ class DamageHeat(DamageRoute):
     system: str | None = None
 
 
-class Docked(Event):
+class EntityDocked(Event):
     """Something docked."""
 
     topic = "entity.docked"
@@ -81,7 +81,7 @@ DAMAGE_ROUTES = (DamageObject, DamageDestroy, DamageKilled, DamageInternal, Dama
 ROUTES = {"//" + event.topic.replace(".", "/"): event.topic for event in DAMAGE_ROUTES} | {
     "//spawn": "entity.spawned",
     "//collision": "vehicle.collided",
-    "//dock": Docked.topic,
+    "//dock": EntityDocked.topic,
     "//remove": "entity.despawned",
 }
 

@@ -1,7 +1,7 @@
 """Registration of `damage.routes`."""
 
 from crumple.core.kit import Kit
-from crumple.kits.play.routes.contract import DAMAGE_ROUTES, Docked
+from crumple.kits.play.routes.contract import DAMAGE_ROUTES, EntityDocked
 from crumple.kits.play.routes.reports import Routes
 
 
@@ -10,7 +10,7 @@ class RoutesKit(Kit):
 
     id = "damage.routes"
     requires = ("game.engine",)
-    events = (*DAMAGE_ROUTES, Docked)
+    events = (*DAMAGE_ROUTES, EntityDocked)
 
     def wire(self) -> None:
         self.ctx.provide(Routes(self.ctx))

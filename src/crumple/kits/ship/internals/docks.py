@@ -7,7 +7,7 @@ from crumple.core.errors import CrumpleError, Refused
 from crumple.core.schema import parse
 from crumple.core.vectors import length, sub, vec
 from crumple.kits.play.combat import Combat
-from crumple.kits.play.routes import Docked as DockRoute
+from crumple.kits.play.routes import EntityDocked
 from crumple.kits.ship.internals.contract import DOCKYARD, Docked, DockHook, DockyardComponent, Undocked
 from crumple.kits.ship.internals.crews import Crews
 from crumple.kits.ship.internals.interiors import Interiors
@@ -80,7 +80,7 @@ class Docks:
         self.undock(ship)
         self.state.berths[ship] = Berth(station, self._next_due())
         self._ctx.emit(Docked(entity=ship, station=station))
-        self._ctx.emit(DockRoute(entity=ship, station=station))
+        self._ctx.emit(EntityDocked(entity=ship, station=station))
         return ""
 
     def _next_due(self) -> int:

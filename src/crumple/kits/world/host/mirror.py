@@ -21,7 +21,7 @@ _ALL_WHEELS, _UNKNOWN = (1 << _WHEELS) - 1, -1
 _JUMP_M = 3.0
 """A body that turns up this much further away than its speed explains was put there by the engine."""
 _FALLING_SHARE, _AIRBORNE_AFTER_S = 0.75, 0.1
-"""Without wheel contact flags, a car is in the air once it has fallen at this share of gravity for so long."""
+"""Without wheel flags, a car is in the air once it has fallen at this share of gravity for so long."""
 _POSITION, _ROTATION, _VELOCITY, _SPIN, _TOUCHING = 0, 3, 7, 10, 13
 
 
