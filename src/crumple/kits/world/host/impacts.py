@@ -57,7 +57,7 @@ class Impacts:
         touches, now = self.touches, self._mirror.rounds.count
         if not (touches.reported or touches.awaited or touches.pairs):
             return
-        self._mirror.notice()  # a body that was teleported since its report has left its contacts behind
+        self._mirror.notice()  # a teleport since the report voids that body's contacts
         points = [(now + _PATIENCE, contact, True) for contact in touches.reported]
         points += [(until, contact, False) for until, contact in touches.awaited if now <= until]
         touches.reported, touches.awaited = [], []
