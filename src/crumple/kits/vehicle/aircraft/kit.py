@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import Field
 
-from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO
@@ -19,12 +18,11 @@ from crumple.kits.vehicle.aircraft.parts import Envelope, interpret
 from crumple.kits.vehicle.aircraft.pilot import pilot_aircraft
 from crumple.kits.vehicle.aircraft.service import Aircraft
 from crumple.kits.vehicle.components import Anatomy, Part, PartOwner
-from crumple.kits.vehicle.core import Assessment, CrashHook, Fleet, Health, VehicleType
+from crumple.kits.vehicle.core import Assessment, CrashHook, VehicleType, VehicleTypeKit
 from crumple.kits.vehicle.recovery import RecoveryLaw
 from crumple.kits.vehicle.tasks import Errand, Pilot
-from crumple.kits.world.spawn import Placement, Spawner, SpawnKind, Velocity
+from crumple.kits.world.spawn import Placement, SpawnKind, Velocity
 from crumple.kits.world.water import sea_of
-from crumple.physics import Bodies
 
 _KMH_PER_MPS = 3.6
 _VARIABLES = {
@@ -42,7 +40,7 @@ class AircraftOptions(Placement):
     assist: bool | None = Field(None, description="By default, the kit's setting")
 
 
-class AircraftKit(Kit):
+class AircraftKit(VehicleTypeKit):
     """Planes, helicopters and airships: lift, stall, autorotation and buoyancy, with an assist for keys."""
 
     id = "vehicle.aircraft"
@@ -50,42 +48,34 @@ class AircraftKit(Kit):
     settings: AircraftSettings
 
     def wire(self) -> None:
+        super().wire()
         ctx = self.ctx
-        self._bodies, self._spawner = ctx.service(Bodies), ctx.service(Spawner)
-        self._fleet, self._health = ctx.service(Fleet), ctx.service(Health)
         self._aircraft = ctx.provide(Aircraft(self))
+        self._table = self._aircraft.table
         ctx.contribute(PartOwner, PartOwner("airframe", lambda: self.settings.airframe))
         ctx.contribute(PartOwner, Envelope("envelope", lambda: self.settings.envelope))
         for name, frame in AIRFRAMES.items():
             self._add_type(name, frame)
         for name, (instrument, description) in _VARIABLES.items():
-            self._fleet.variable(ctx, f"aircraft.{name}", partial(self._read, instrument), description)
+            self._variable(f"aircraft.{name}", partial(self._read, instrument), description)
         ctx.hook(CrashHook, self._on_crash)
         ctx.each_tick(Phase.EXECUTE, self.execute)
 
     def execute(self) -> None:
-        crafts, bodies = self._aircraft.table, self._bodies
+        crafts, bodies = self._table, self._bodies
         if crafts:
             vehicles, sea = self._fleet.table.rows, sea_of(self.ctx)
             execute(
                 crafts.rows, vehicles, bodies.table.rows, bodies.scenery, sea, self.settings.wind, self.ctx.dt
             )
 
-    def configured(self, before: AircraftSettings) -> None:
-        for entity in self._aircraft.table:
-            self._aircraft.fit(entity)
-            self._health.refit(entity)
-
-    def stop(self) -> None:
-        for entity in self._aircraft.table:
-            self.ctx.despawn(entity)
+    def _fit(self, entity: str) -> None:
+        self._aircraft.fit(entity)
 
     def forget(self, entity: str) -> None:
         self._aircraft.forget(entity)
 
-    def explain(self, entity: str) -> Mapping[str, Any]:
-        if entity not in self._aircraft.table:
-            return {}
+    def _explain(self, entity: str) -> Mapping[str, Any]:
         return {"execution": {"owner": self.id, "flight": self._aircraft.flight(entity)}}
 
     def _add_type(self, name: str, frame: Airframe) -> None:
@@ -110,24 +100,26 @@ class AircraftKit(Kit):
         ctx.contribute(SpawnKind, fleet.spawn_kind(name, AircraftOptions, partial(self._build, frame)))
 
     def _build(self, frame: Airframe, entity: str, options: AircraftOptions) -> None:
-        position, up = self._aircraft.stand(self._spawner.position(options.at), options.yaw)
-        self._bodies.add(
-            entity, frame.size, position, options.yaw, up=up, velocity=options.velocity, mass=frame.mass
+        self._build_vehicle(
+            entity,
+            options,
+            self._aircraft.stand,
+            size=frame.size,
+            mass=frame.mass,
+            velocity=options.velocity,
+            add_row=lambda: self._aircraft.add(entity, frame, options.cargo, options.assist),
         )
-        self._fleet.enrol(entity)
-        self._aircraft.add(entity, frame, options.cargo, options.assist)
-        self._health.refit(entity)
 
     def _on_crash(self, crash: CrashHook) -> None:
-        if crash.vehicle in self._aircraft.table:
+        if crash.vehicle in self._table:
             crash.amount *= self.settings.crash_scale
 
     def _interpret(self, entity: str, faults: Mapping[str, Part]) -> Assessment:
         self._aircraft.fit(entity)
-        return interpret(self._aircraft.table[entity], faults, self.settings.envelope)
+        return interpret(self._table[entity], faults, self.settings.envelope)
 
     def _pilot(self, errands: Rows[Errand], number: int) -> None:
-        crafts, bodies, settings = self._aircraft.table, self._bodies, self.settings
+        crafts, bodies, settings = self._table, self._bodies, self.settings
         if crafts:
             pilot_aircraft(
                 errands,
@@ -143,7 +135,5 @@ class AircraftKit(Kit):
             )
 
     def _read(self, instrument: str, entity: str) -> Any:
-        if entity not in self._aircraft.table:
-            return None
         value = getattr(self._aircraft.flight(entity), instrument)
         return value * _KMH_PER_MPS if instrument == "airspeed" else value

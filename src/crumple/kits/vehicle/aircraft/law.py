@@ -1,16 +1,15 @@
 """The recovery laws of aircraft: a failed pilot, a stall, and a landing that cannot wait."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from crumple.core.kit import KitView
 from crumple.core.tables import Table
+from crumple.kits.vehicle.aircraft.contract import AircraftSettings
 from crumple.kits.vehicle.aircraft.rows import Craft, Kind
 from crumple.kits.vehicle.components import Fault
 from crumple.kits.vehicle.core import Claims, Posture, Seats
 from crumple.kits.vehicle.recovery import Exit, Reaction, RecoveryLaw, RecoverySettings, Watchful
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.aircraft.kit import AircraftKit
 
 _STOPPED_MPS, _NEAR_GROUND_M, _RECOVERED_S = 0.3, 4.0, 0.3
 _SLUMP_PITCH, _SLUMP_ROLL, _SLUMP_COLLECTIVE = -0.15, 0.08, 0.3
@@ -19,7 +18,7 @@ _ENDS_FLIGHT = (("rotor_tail", "detached"), ("envelope", "leaking"), ("envelope"
 
 
 class _Descent(Watchful):
-    def __init__(self, kit: "AircraftKit", crafts: Table[Craft]) -> None:
+    def __init__(self, kit: KitView[AircraftSettings], crafts: Table[Craft]) -> None:
         super().__init__(kit.ctx)
         self._kit, self._crafts = kit, crafts
 
@@ -109,7 +108,9 @@ class LostLift(_Descent):
 class AircraftLaw(RecoveryLaw):
     """It has no manoeuvre for lying overturned, since nothing on board can right an aircraft."""
 
-    def __init__(self, type_name: str, kind: Kind, kit: "AircraftKit", crafts: Table[Craft]) -> None:
+    def __init__(
+        self, type_name: str, kind: Kind, kit: KitView[AircraftSettings], crafts: Table[Craft]
+    ) -> None:
         self.type_name = type_name
         self.manoeuvres = {
             "driver_failure": (Drift if kind == Kind.AIRSHIP else Crash)(kit, crafts),

@@ -2,23 +2,19 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from crumple.core import checks
 from crumple.core.calls import command
-from crumple.core.kit import Service
+from crumple.core.kit import KitView, Service
 from crumple.core.vectors import UP, Vec, along, axes_of, dot, facing, length, scale, sub, vec, yaw_of
 from crumple.kits.vehicle.aircraft.airframes import Airframe
-from crumple.kits.vehicle.aircraft.contract import Flight
+from crumple.kits.vehicle.aircraft.contract import AircraftSettings, Flight
 from crumple.kits.vehicle.aircraft.executor import HIGHEST_M, LEAST_GRAVITY
 from crumple.kits.vehicle.aircraft.plane import CRUISE, stall_speed
 from crumple.kits.vehicle.aircraft.rows import Craft, Kind
 from crumple.kits.vehicle.core import Fleet
 from crumple.kits.world.water import Water
 from crumple.physics import Bodies
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.aircraft.kit import AircraftKit
 
 _SETTLE_WITHIN_M = 0.3
 """One that is put down this close to the ground is stood on it."""
@@ -33,7 +29,7 @@ class OwnAssist:
 class Aircraft(Service):
     name = "vehicle.aircraft"
 
-    def __init__(self, kit: "AircraftKit") -> None:
+    def __init__(self, kit: KitView[AircraftSettings]) -> None:
         super().__init__(kit.ctx)
         self._kit = kit
         self.table = kit.ctx.table("aircraft", Craft)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO
@@ -20,12 +19,18 @@ from crumple.kits.vehicle.boat.service import Boats
 from crumple.kits.vehicle.boat.settings import BoatSettings, BoatTuning
 from crumple.kits.vehicle.boat.tidings import Tidings
 from crumple.kits.vehicle.components import Anatomy, PartOwner
-from crumple.kits.vehicle.core import Cabin, Fleet, Health, Repaired, Replicator, VehicleType, seat_row
+from crumple.kits.vehicle.core import (
+    Cabin,
+    Repaired,
+    Replicator,
+    VehicleType,
+    VehicleTypeKit,
+    seat_row,
+)
 from crumple.kits.vehicle.recovery import RecoveryLaw
 from crumple.kits.vehicle.tasks import Errand, Pilot
-from crumple.kits.world.spawn import Placement, Spawner, SpawnKind, Velocity
+from crumple.kits.world.spawn import Placement, SpawnKind, Velocity
 from crumple.kits.world.water import Water
-from crumple.physics import Bodies
 
 _GUNWALE = (1.6, 1.1, -1.2)
 _CABIN = Cabin(
@@ -39,7 +44,7 @@ class BoatOptions(Placement, BoatTuning):
     velocity: Velocity = ZERO
 
 
-class BoatKit(Kit):
+class BoatKit(VehicleTypeKit):
     """Motor boats: buoyancy, propeller and rudder, planing, shallows, flooding and capsize."""
 
     id = "vehicle.boat"
@@ -49,14 +54,11 @@ class BoatKit(Kit):
     settings: BoatSettings
 
     def wire(self) -> None:
+        super().wire()
         ctx = self.ctx
-        self._bodies, self._spawner, self._water = (
-            ctx.service(Bodies),
-            ctx.service(Spawner),
-            ctx.service(Water),
-        )
-        self._fleet, self._health = ctx.service(Fleet), ctx.service(Health)
-        boats = self._boats = ctx.provide(Boats(ctx, lambda: self.settings))
+        self._water = ctx.service(Water)
+        boats = self._boats = ctx.provide(Boats(self))
+        self._table = boats.table
         self._tidings, self._changed = Tidings(ctx, boats.table), np.zeros(0, np.int64)
         kind = VehicleType(
             "boat", lambda: self.settings.health, boats.stand, boats.moved, resume=boats.resume, cabin=_CABIN
@@ -76,11 +78,11 @@ class BoatKit(Kit):
         ctx.each_tick(Phase.EXECUTE, self.execute)
         ctx.on(Repaired, self._on_repaired)
         ctx.on(FloodChanged, lambda flood: self._health.mark_changed(flood.entity, "flooding"))
-        self._variable("flooding", "From 0 when dry to 1 when it can no longer float")
-        self._variable("depth", "Of the water under a boat, m")
+        self._variable("boat.flooding", boats.flooding, "From 0 when dry to 1 when it can no longer float")
+        self._variable("boat.depth", lambda one: boats.state(one).depth, "Of the water under a boat, m")
 
     def execute(self) -> None:
-        table, bodies = self._boats.table, self._bodies
+        table, bodies = self._table, self._bodies
         if not len(table):
             return
         if len(self._changed) < len(table.array):
@@ -89,21 +91,13 @@ class BoatKit(Kit):
         for index in range(execute(*rows, bodies.scenery, self._water.sea, self.ctx.dt, self._changed)):
             self._tidings.tell(table.entity_at(int(self._changed[index])))
 
-    def configured(self, before: BoatSettings) -> None:
-        for boat in self._boats.table:
-            self._boats.fit(boat)
-            self._health.refit(boat)
-
-    def stop(self) -> None:
-        for boat in self._boats.table:
-            self.ctx.despawn(boat)
+    def _fit(self, entity: str) -> None:
+        self._boats.fit(entity)
 
     def forget(self, entity: str) -> None:
         self._boats.forget(entity)
 
-    def explain(self, entity: str) -> Mapping[str, Any]:
-        if entity not in self._boats.table:
-            return {}
+    def _explain(self, entity: str) -> Mapping[str, Any]:
         state = self._boats.state(entity)
         notes = [f"It is {state.stage}, at {state.flooding:.0%} of the water that sinks it."] * (
             state.stage != "dry"
@@ -111,27 +105,23 @@ class BoatKit(Kit):
         notes += ["It is aground."] * state.aground
         return {"execution": {"owner": self.id, "boat": state.to_json()}, "notes": notes}
 
-    def _variable(self, name: str, description: str) -> None:
-        def read(entity: str) -> Any:
-            return getattr(self._boats.state(entity), name) if entity in self._boats.table else None
-
-        self._fleet.variable(self.ctx, f"boat.{name}", read, description)
-
     def _on_repaired(self, repair: Repaired) -> None:
-        if repair.entity in self._boats.table and repair.health >= self._health.max_health(repair.entity):
+        if repair.entity in self._table and repair.health >= self._health.max_health(repair.entity):
             self._boats.bail(repair.entity)
 
     def _pilot(self, errands: Rows[Errand], number: int) -> None:
-        if len(self._boats.table):
-            rows = self._bodies.table.rows, self._fleet.table.rows, self._boats.table.rows
+        if len(self._table):
+            rows = self._bodies.table.rows, self._fleet.table.rows, self._table.rows
             pilot_boats(errands, number, Waters(self._water.sea, self._bodies.scenery, *rows), self.ctx.dt)
 
     def _build(self, entity: str, options: BoatOptions) -> None:
-        at = self._spawner.position(options.at)
-        self._bodies.add(
-            entity, options.size, at, options.yaw, velocity=options.velocity, mass=options.mass_kg()
+        min_y = options.at[1] if len(options.at) == 3 else -math.inf
+        self._build_vehicle(
+            entity,
+            options,
+            self._boats.stand,
+            size=options.size,
+            mass=options.mass_kg(),
+            velocity=options.velocity,
+            add_row=lambda: self._boats.add(entity, options, min_y),
         )
-        self._fleet.enrol(entity)
-        self._boats.add(entity, options.tuning_given())
-        self._boats.launch(entity, at[1] if len(options.at) == 3 else -math.inf)
-        self._health.refit(entity)

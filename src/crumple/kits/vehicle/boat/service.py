@@ -1,21 +1,17 @@
 """The service `vehicle.boat`: each boat's tuning, and how it lies in the water."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 from crumple.core.calls import command
-from crumple.core.context import Context
-from crumple.core.kit import Service
-from crumple.core.schema import merge, parse, respell
+from crumple.core.kit import KitView, Service
 from crumple.core.vectors import UP, Vec, facing, vec, yaw_of
 from crumple.kits.vehicle.boat.contract import BoatState
 from crumple.kits.vehicle.boat.flooding import draught_of
 from crumple.kits.vehicle.boat.pilot import SAFE_DRAUGHTS
 from crumple.kits.vehicle.boat.rows import PLATES, Boat, Stage
 from crumple.kits.vehicle.boat.settings import HULL_SHARE, BoatSettings, BoatTuning
-from crumple.kits.vehicle.core import Fleet, label
+from crumple.kits.vehicle.core import Fleet, TuningOverrides, label
 from crumple.kits.world.water import Water
 from crumple.physics import Bodies
 
@@ -23,19 +19,15 @@ _MASS_HEIGHT = 0.55
 """As a share of the hull's height."""
 
 
-@dataclass
-class OwnTuning:
-    given: dict[str, dict[str, Any]] = field(default_factory=dict)
-
-
 class Boats(Service):
     name = "vehicle.boat"
 
-    def __init__(self, ctx: Context, settings: Callable[[], BoatSettings]) -> None:
+    def __init__(self, kit: KitView[BoatSettings]) -> None:
+        ctx = kit.ctx
         super().__init__(ctx)
-        self._settings = settings
+        self._kit = kit
         self.table = ctx.table("boat", Boat)
-        self._own = ctx.state(OwnTuning)
+        self._overrides = TuningOverrides(kit, BoatTuning, self.table)
         self._bodies, self._fleet, self._water = ctx.service(Bodies), ctx.service(Fleet), ctx.service(Water)
 
     def state(self, entity: str) -> BoatState:
@@ -69,20 +61,14 @@ class Boats(Service):
         return not any(self._bodies.table[other].fixed for other in there)
 
     def tuning(self, entity: str) -> BoatTuning:
-        """The kit's settings, with what this boat has of its own."""
-        self.table.index(entity)
-        return BoatTuning.model_validate(
-            merge(self._settings().tuning_given(), self._own.given.get(entity, {}))
-        )
+        """The kit's settings, with this boat's overrides applied."""
+        return self._overrides.of(entity)
 
     @command
     def tune(self, entity: str, /, **changes: Any) -> None:
         """Change one boat's size, mass, max_speed, acceleration, steer, spin_up, pump or self_righting."""
-        self.table.index(entity)
-        own = merge(self._own.given.get(entity, {}), respell(BoatTuning, changes, "tune"))
-        self._own.given[entity] = parse(BoatTuning, own, "tune").given()
+        self._overrides.update(entity, changes)
         self.fit(entity)
-        self._ctx.entities.touch()
 
     @command
     def bail(self, entity: str) -> None:
@@ -95,15 +81,15 @@ class Boats(Service):
 
     # For the kit.
 
-    def add(self, entity: str, own: dict[str, Any]) -> None:
+    def add(self, entity: str, options: BoatTuning, min_y: float) -> None:
         boat = self.table.add(entity)
         boat.vehicle = self._fleet.table.index(entity)
         for index, (x, z) in enumerate(PLATES.values()):
             boat.plates[index].x, boat.plates[index].z = x, z
-        if own:
-            self._own.given[entity] = own
+        self._overrides.add(entity, options)
         self._water.leave_to_float(entity)
         self.fit(entity)
+        self.launch(entity, min_y)
 
     def fit(self, entity: str) -> None:
         """Work a boat's tuning into its row, its body and its tank."""
@@ -117,7 +103,7 @@ class Boats(Service):
         )
         ballast = 0.0, _MASS_HEIGHT * boat.hull_height_m, 0.0
         self._bodies.reshape(entity, tuning.size, tuning.mass_kg(), mass_offset=ballast)
-        self._fleet.fit_tank(entity, self._settings().boost_tank, self._settings().boost_drain)
+        self._fleet.fit_tank(entity, self._kit.settings.boost_tank, self._kit.settings.boost_drain)
 
     def stand(self, at: Vec, yaw: float) -> tuple[Vec, Vec]:
         """The height depends on the boat's draught, so `moved` sees to it."""
@@ -134,12 +120,12 @@ class Boats(Service):
             self.launch(entity, -math.inf)
 
     def forget(self, entity: str) -> None:
-        self._own.given.pop(entity, None)
+        self._overrides.forget(entity)
 
     def _draught(self, entity: str) -> float:
         return draught_of(self.table[entity], self._bodies.table[entity], self._water.sea)
 
-    def launch(self, entity: str, lowest: float) -> None:
+    def launch(self, entity: str, min_y: float) -> None:
         """Put a boat upright on the water, or clear of the ground where that is higher."""
         body = self._bodies.table[entity]
         (x, y, z), yaw = vec(body.position), yaw_of(body.rotation)
@@ -147,5 +133,5 @@ class Boats(Service):
         for reach in (-body.half[2], 0.0, body.half[2]):
             if ground := self._bodies.ground_at(x + reach * math.sin(yaw), z + reach * math.cos(yaw)):
                 heights.append(ground[0])
-        height = max(lowest, *heights) if heights else y
+        height = max(min_y, *heights) if heights else y
         self._bodies.place(entity, (x, height, z), facing(yaw), vec(body.velocity))

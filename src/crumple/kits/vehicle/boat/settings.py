@@ -1,6 +1,6 @@
 """Settings of `vehicle.boat`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -38,10 +38,6 @@ class BoatTuning(Settings):
 
     def mass_kg(self) -> float:
         return self.mass or _USUAL_KG_M3 * self.hull_m3()
-
-    def tuning_given(self) -> dict[str, Any]:
-        """The tuning that was chosen, without whatever a subclass adds."""
-        return self.model_dump(mode="json", exclude_unset=True, include=set(BoatTuning.model_fields))
 
 
 class HullSettings(Ladder):

@@ -1,60 +1,46 @@
 """The service `vehicle.car`: each car's tuning, and its wheels."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from crumple.core.calls import command
-from crumple.core.kit import Service
-from crumple.core.schema import merge, parse, respell
+from crumple.core.kit import KitView, Service
 from crumple.core.vectors import UP, Vec, along, axes_of, cross, dot, facing, scale, sub, unit, vec, yaw_of
-from crumple.kits.vehicle.core import Fleet
+from crumple.kits.vehicle.core import Fleet, TuningOverrides
 from crumple.kits.vehicle.driveable.contract import WheelState, WheelStates
 from crumple.kits.vehicle.driveable.fitting import WHEELBASE_SHARE, check_fit, fit_car, inertia, mass_centre
+from crumple.kits.vehicle.driveable.hosted import Undercarriage
 from crumple.kits.vehicle.driveable.rows import WHEELS, Car
-from crumple.kits.vehicle.driveable.settings import Tuning
+from crumple.kits.vehicle.driveable.settings import DriveableSettings, Tuning
 from crumple.physics import Bodies
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.driveable.kit import DriveableKit
 
 _SETTLE_WITHIN_M = 0.3
 """A car put down this close to the ground is tilted to stand on it."""
 _RETURN_GAP_M, _RETURN_BRAKING_MPS2 = 2.0, 4.0
 
 
-@dataclass
-class OwnTuning:
-    given: dict[str, dict[str, Any]] = field(default_factory=dict)
-
-
 class Cars(Service):
     name = "vehicle.car"
 
-    def __init__(self, kit: "DriveableKit") -> None:
+    def __init__(self, kit: KitView[DriveableSettings], limit: Callable[[], int]) -> None:
         super().__init__(kit.ctx)
-        self._kit = kit
+        self._kit, self._limit = kit, limit
+        self._hosts = kit.ctx.contributions(Undercarriage)
         self.table = kit.ctx.table("car", Car)
-        self._own = kit.ctx.state(OwnTuning)
+        self.overrides = TuningOverrides(kit, Tuning, self.table, check_fit)
         self._bodies = kit.ctx.service(Bodies)
         self._fleet = kit.ctx.service(Fleet)
 
     def tuning(self, entity: str) -> Tuning:
-        """The kit's settings, with what this car has of its own."""
-        self.table.index(entity)
-        return self.tuning_with(self._own.given.get(entity, {}))
+        """The kit's settings, with this car's overrides applied."""
+        return self.overrides.of(entity)
 
     @command
     def tune(self, entity: str, /, **changes: Any) -> None:
         """Change one car's handling, max_speed, acceleration, steer, mass, size or chassis."""
-        self.table.index(entity)
-        own = merge(self._own.given.get(entity, {}), respell(Tuning, changes, "tune"))
-        own = parse(Tuning, own, "tune").given()
-        check_fit(self.tuning_with(own))
-        self._own.given[entity] = own
+        self.overrides.update(entity, changes)
         self.fit(entity)
-        self._ctx.entities.touch()
 
     def wheels(self, entity: str) -> list[WheelState]:
         car = self.table[entity]
@@ -93,7 +79,7 @@ class Cars(Service):
 
     def room(self) -> int:
         """How many more cars `maxVehicles` allows."""
-        return max(0, self._kit.limit() - len(self.table))
+        return max(0, self._limit() - len(self.table))
 
     def is_sliding(self, entity: str) -> bool:
         """Whether a kart is in a power-slide."""
@@ -101,18 +87,9 @@ class Cars(Service):
 
     # For the kit.
 
-    def tuning_with(self, own: dict[str, Any]) -> Tuning:
-        return Tuning.model_validate(merge(self._kit.settings.tuning_given(), own))
-
-    def check(self) -> None:
-        """Refuse settings that some car, or the next one, could not be built to."""
-        for own in ({}, *self._own.given.values()):
-            check_fit(self.tuning_with(own))
-
-    def add(self, entity: str, own: dict[str, Any]) -> None:
+    def add(self, entity: str, options: Tuning) -> None:
         self.table.add(entity).vehicle = self._fleet.table.index(entity)
-        if own:
-            self._own.given[entity] = own
+        self.overrides.add(entity, options)
         self.fit(entity)
 
     def fit(self, entity: str) -> None:
@@ -136,7 +113,7 @@ class Cars(Service):
         ground = self._bodies.ground_at(x, z, y)
         if ground is None or y > ground[0] + _SETTLE_WITHIN_M:
             return at, UP
-        if self._kit.hosts and y < ground[0]:  # the engine's valley may lie below our ground
+        if self._hosts and y < ground[0]:  # the engine's valley may lie below our ground
             return at, UP
         _, _, long = self._kit.settings.size
         reach, corners = 0.5 * WHEELBASE_SHARE * long, []
@@ -175,6 +152,3 @@ class Cars(Service):
         car.steering, car.overturned_s, car.sliding = 0.0, 0.0, False
         for index in range(len(WHEELS)):
             car.wheels[index].anchor_along_m = car.wheels[index].anchor_across_m = 0.0
-
-    def forget(self, entity: str) -> None:
-        self._own.given.pop(entity, None)

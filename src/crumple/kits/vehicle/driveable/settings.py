@@ -143,10 +143,6 @@ class Tuning(Settings):
         direct = {"steering_assist": False} if self.handling == "sim" and "steering_lock" in given else {}
         return preset.model_copy(update=heights | direct | given)
 
-    def tuning_given(self) -> dict[str, Any]:
-        """The tuning that was chosen, without whatever a subclass adds."""
-        return self.model_dump(mode="json", exclude_unset=True, include=set(Tuning.model_fields))
-
 
 class BoostSettings(Settings):
     enabled: bool = True

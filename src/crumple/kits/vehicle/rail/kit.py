@@ -1,15 +1,14 @@
 """Registration of `vehicle.rail`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from crumple.core.audit import in_use, require_within
-from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.core.tables import Rows
 from crumple.kits.vehicle.components import Anatomy, Ladder, PartOwner
-from crumple.kits.vehicle.core import Cabin, CrashHook, Fleet, Health, VehicleType, seat_row
+from crumple.kits.vehicle.core import Cabin, CrashHook, VehicleType, VehicleTypeKit, seat_row
 from crumple.kits.vehicle.rail import contract
 from crumple.kits.vehicle.rail.crossings import work_crossings
 from crumple.kits.vehicle.rail.executor import execute
@@ -28,7 +27,6 @@ from crumple.kits.vehicle.rail.yard import Yard
 from crumple.kits.vehicle.recovery import RecoveryLaw
 from crumple.kits.vehicle.tasks import Errand, Pilot
 from crumple.kits.world.spawn import SpawnKind
-from crumple.physics import Bodies
 
 _WAGON_STEP = (2.2, 0.0, 4.2)
 _CABINS = {
@@ -47,7 +45,7 @@ _LOOK_S = 0.25
 """How often crossings and the timetable are looked at."""
 
 
-class RailKit(Kit):
+class RailKit(VehicleTypeKit):
     """Tracks, and trains of coupled vehicles that pull, brake slowly, part and derail."""
 
     id = "vehicle.rail"
@@ -65,10 +63,11 @@ class RailKit(Kit):
     settings: RailSettings
 
     def wire(self) -> None:
+        super().wire()
         ctx = self.ctx
-        self._bodies, self._fleet = ctx.service(Bodies), ctx.service(Fleet)
         rails = self._rails = ctx.provide(Rails(ctx))
         yard = self._yard = Yard(self, rails)
+        self._table = yard.table
         timetable = self._timetable = Timetable(ctx, rails, yard)
         trains = self._trains = ctx.provide(Trains(ctx, rails, yard, timetable))
         works, parts = Works(ctx, rails, yard, timetable), RailParts(yard.table, self._bodies.table)
@@ -106,13 +105,13 @@ class RailKit(Kit):
         self._variable("rail.nextStation", trains.next_station, "Of a train in service")
 
     def execute(self) -> None:
-        if cars := self._yard.table:
+        if cars := self._table:
             vehicles, bodies = self._fleet.table.rows, self._bodies.table.rows
             if execute(cars.rows, vehicles, bodies, self._rails.survey.network, self._rules()):
                 self._yard.attend()
 
     def signal(self) -> None:
-        ctx, cars = self.ctx, self._yard.table
+        ctx, cars = self.ctx, self._table
         if (cars or self._rails.barriers.closed) and ctx.tick % max(1, ctx.ticks(_LOOK_S)) == 0:
             self._timetable.dispatch()
             work_crossings(ctx, self._rails, cars, self.settings.crossing_warning)
@@ -124,29 +123,21 @@ class RailKit(Kit):
         self._rails.lay(strict=False)
 
     def audit(self) -> None:
-        tracks = in_use(self._yard.table, "track")
+        tracks = in_use(self._table, "track")
         require_within("track of a rail vehicle", tracks, 0, len(self._rails.survey.ids))
 
-    def configured(self, before: RailSettings) -> None:
-        for entity in self._yard.table:
-            self._yard.fit(entity)
-            self.ctx.service(Health).refit(entity)
-
-    def stop(self) -> None:
-        for entity in self._yard.table:
-            self.ctx.despawn(entity)
+    def _fit(self, entity: str) -> None:
+        self._yard.fit(entity)
 
     def forget(self, entity: str) -> None:
         self._timetable.end(entity)
         self._yard.forget(entity)
 
-    def explain(self, entity: str) -> Mapping[str, Any]:
-        if entity not in self._yard.table:
-            return {}
-        state, car, notes = self._trains.state(entity), self._yard.table[entity], []
+    def _explain(self, entity: str) -> Mapping[str, Any]:
+        state, car, notes = self._trains.state(entity), self._table[entity], []
         if state.derailed:
             notes.append(f"It is derailed ({state.derailed.replace('_', ' ')}), until Trains.rerail().")
-        elif self._yard.table.at(car.first).consist.fouled:
+        elif self._table.at(car.first).consist.fouled:
             notes.append("Its brakes are held on, because a vehicle of its train is derailed.")
         elif car.vented:
             notes.append("Its brakes are held on until it is at rest and has a driver, as its train parted.")
@@ -168,13 +159,13 @@ class RailKit(Kit):
         )
 
     def _pilot(self, errands: Rows[Errand], number: int) -> None:
-        if cars := self._yard.table:
+        if cars := self._table:
             network = self._rails.survey.network
             pilot_trains(errands, number, cars.rows, self._fleet.table.rows, network, self._rules())
 
     def _crush(self, crash: CrashHook) -> None:
         """A crash is priced as if against a wall at worst, but a train keeps coming."""
-        cars = self._yard.table
+        cars = self._table
         if crash.other is not None and crash.other in cars and crash.vehicle not in cars:
             trains_share = min(1.0, abs(cars[crash.other].speed) / max(crash.speed, 1e-9))
             crash.amount *= 1.0 + (self.settings.crush - 1.0) * trains_share
@@ -184,17 +175,13 @@ class RailKit(Kit):
         return ladder
 
     def _speed_limit(self, entity: str) -> float:
-        return self._rails.survey.lines.items[self._yard.table[entity].track].speed_limit
+        return self._rails.survey.lines.items[self._table[entity].track].speed_limit
 
     def _permitted_speed(self, entity: str) -> float:
-        cars, network = self._yard.table, self._rails.survey.network
+        cars, network = self._table, self._rails.survey.network
         vehicles, bodies = self._fleet.table.rows, self._bodies.table.rows
         return permitted_speed(cars.rows, cars.index(entity), vehicles, bodies, network, self._rules())
 
     def _is_speeding(self, entity: str) -> bool:
-        car = self._yard.table[entity]
+        car = self._table[entity]
         return not car.derailed and abs(car.speed) > self._permitted_speed(entity) + _OVERSPEED_MPS
-
-    def _variable(self, name: str, read: Callable[[str], Any], description: str) -> None:
-        cars = self._yard.table
-        self._fleet.variable(self.ctx, name, lambda one: read(one) if one in cars else None, description)

@@ -7,6 +7,7 @@ from pydantic import Field
 from crumple.core.schema import Name, NotModdable, Settings
 from crumple.core.vectors import ZERO
 from crumple.kits.vehicle.components import Ladder
+from crumple.kits.vehicle.core import given_fields
 from crumple.kits.world.spawn import Placement, Velocity
 
 MOST_WAGONS = 200
@@ -35,7 +36,7 @@ class Wagon(Settings):
 
     def stock_given(self) -> dict[str, Any]:
         """What was chosen, without the options of `spawn` that a subclass adds."""
-        return self.model_dump(mode="json", exclude_unset=True, include=set(Locomotive.model_fields))
+        return given_fields(self, Locomotive)
 
 
 class Locomotive(Wagon):

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from crumple.core.errors import CrumpleError
+from crumple.core.kit import KitView
 from crumple.core.schema import revise
 from crumple.core.vectors import UP, ZERO, Vec, dot, put, scale, vec, yaw_of
 from crumple.kits.vehicle.components import Parts
@@ -19,11 +20,8 @@ from crumple.kits.vehicle.rail.network import between, curvature_at, wrapped
 from crumple.kits.vehicle.rail.parts import COUPLERS
 from crumple.kits.vehicle.rail.rails import Rails
 from crumple.kits.vehicle.rail.rows import CLEARANCE_M, FRONT, GAP_M, NOBODY, REAR, Mishap, Railcar
-from crumple.kits.vehicle.rail.settings import Locomotive, Wagon
+from crumple.kits.vehicle.rail.settings import Locomotive, RailSettings, Wagon
 from crumple.physics import Bodies
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.rail.kit import RailKit
 
 CRANE_M = 300
 """How far a vehicle is lifted to reach a track, and along it to find room."""
@@ -54,7 +52,7 @@ class Breaks:
 
 
 class Yard:
-    def __init__(self, kit: "RailKit", rails: Rails) -> None:
+    def __init__(self, kit: KitView[RailSettings], rails: Rails) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._rails = kit, rails
         self.table = ctx.table("rail vehicle", Railcar)

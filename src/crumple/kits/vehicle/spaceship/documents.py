@@ -1,5 +1,6 @@
 """The collection `spaceships`, and the two ships that need no document."""
 
+import math
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -10,6 +11,7 @@ MOST_GUNS = 8
 MOST_WARP = 9
 FASTEST_MPS = 390.0
 """Just under the most that physics lets a body do."""
+_KG_PER_M3 = 100.0
 
 Offset = Annotated[float, Field(ge=-1e3, le=1e3)]
 Side = Annotated[float, Field(ge=0.2, le=500)]
@@ -74,6 +76,9 @@ class ShipDocument(Settings):
         if self.warp is not None and self.warp.speed <= self.max_speed:
             raise ValueError(f"warp.speed ({self.warp.speed:g}) must be over maxSpeed ({self.max_speed:g})")
         return self
+
+    def mass_kg(self) -> float:
+        return self.mass or _KG_PER_M3 * math.prod(self.size)
 
 
 BUILT_IN = (

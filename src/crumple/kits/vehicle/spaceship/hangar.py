@@ -24,7 +24,6 @@ from crumple.kits.world.spawn import ORIGIN, Spawner
 from crumple.physics import Bodies
 
 COLLECTION = "spaceships"
-_KG_PER_M3 = 100.0
 _TANK_UNITS = 100.0
 """`vehicle.core` allows boost only from a tank. A ship's never drains."""
 
@@ -65,12 +64,7 @@ class Hangar:
         self.named(options.ship, f"spawn {archetype!r}")
         return self._fleet.admit(archetype, options, adopted)
 
-    def build(self, entity: str, options: ShipOptions) -> None:
-        document = self.named(options.ship)
-        position, _ = self.stand(self._spawner.position(options.at), options.yaw)
-        mass = document.mass or _KG_PER_M3 * math.prod(document.size)
-        self._bodies.add(entity, document.size, position, options.yaw, velocity=options.velocity, mass=mass)
-        self._fleet.enrol(entity)
+    def add(self, entity: str, document: ShipDocument, options: ShipOptions) -> None:
         self._fleet.fit_tank(entity, _TANK_UNITS, 0.0)
         ship = self.table.add(entity)
         ship.vehicle, ship.bot = self._fleet.table.index(entity), options.bot or options.enemy
@@ -94,7 +88,6 @@ class Hangar:
             ),
         )
         self.fit(entity)
-        self._health.refit(entity)
 
     def finish(self, entity: str) -> None:
         self.note_team(entity)

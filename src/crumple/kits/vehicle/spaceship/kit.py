@@ -7,7 +7,6 @@ from typing import Any, Literal
 import numpy as np
 
 from crumple.core.errors import CrumpleError
-from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.core.tables import Block, Ints, Rows
 from crumple.core.vectors import UP, vec
@@ -22,12 +21,12 @@ from crumple.kits.vehicle.core import (
     Destroyed,
     Drive,
     DriverChanged,
-    Fleet,
     Hull,
     Ownership,
     SeatPlace,
     Source,
     VehicleType,
+    VehicleTypeKit,
 )
 from crumple.kits.vehicle.enter_exit import EnterHook, ExitHook
 from crumple.kits.vehicle.recovery import RecoveryLaw
@@ -43,8 +42,8 @@ from crumple.kits.vehicle.spaceship.rows import Limits
 from crumple.kits.vehicle.spaceship.sensors import sense
 from crumple.kits.vehicle.spaceship.service import Spaceships
 from crumple.kits.vehicle.tasks import Errand, Pilot
-from crumple.kits.world.spawn import Spawner, SpawnKind
-from crumple.physics import Bodies, new_grid
+from crumple.kits.world.spawn import SpawnKind
+from crumple.physics import new_grid
 
 _SWEEP_S = 0.1
 _CABIN = Cabin(seats=[SeatPlace(name="Seat_FL", at=(0.0, 0.3, 0.15))], size=(1.0, 1.0, 1.0))
@@ -68,7 +67,7 @@ _VARIABLES = {
 }
 
 
-class SpaceshipKit(Kit):
+class SpaceshipKit(VehicleTypeKit):
     """Spaceships with six degrees of freedom, guns, torpedoes, warp, shields, and bots to fly them."""
 
     id = "vehicle.spaceship"
@@ -102,9 +101,9 @@ class SpaceshipKit(Kit):
     _rows: Ints
 
     def wire(self) -> None:
+        super().wire()
         ctx = self.ctx
-        self._bodies, self._fleet, self._drive = ctx.service(Bodies), ctx.service(Fleet), ctx.service(Drive)
-        self._actions = ctx.service(Actions)
+        self._drive, self._actions = ctx.service(Drive), ctx.service(Actions)
         hangar = self._hangar = Hangar(ctx, lambda: self.settings)
         ships = self._ships = ctx.provide(Spaceships(ctx, hangar, lambda: self.settings))
         self._table = hangar.table
@@ -114,7 +113,7 @@ class SpaceshipKit(Kit):
             ctx.contribute(Action, Action(f"vehicle.{name}", kind, description, partial(self._act, name)))
         ctx.contribute(Action, Action("spaceship.board", "button", "Board a ship, or leave it", self._toggle))
         for name, (instrument, description) in _VARIABLES.items():
-            self._fleet.variable(ctx, f"spaceship.{name}", partial(self._read, instrument), description)
+            self._variable(f"spaceship.{name}", partial(self._read, instrument), description)
         ctx.hook(CrashHook, self._on_crash)
         ctx.hook(EnterHook, ships.boarding.on_enter)
         ctx.hook(ExitHook, ships.boarding.on_exit)
@@ -134,11 +133,10 @@ class SpaceshipKit(Kit):
 
     def populate(self) -> None:
         if self.settings.player_ship is not None:
-            spawner = self.ctx.service(Spawner)
-            player = self._actions.player() or spawner.spawn("player")
+            player = self._actions.player() or self._spawner.spawn("player")
             at = self._bodies.position(player) if player in self._bodies.table else (0.0, 0.0)
             team = self.ctx.service(Combat).team(player) or PLAYER_TEAM
-            ship = spawner.spawn(
+            ship = self._spawner.spawn(
                 KIND, ship=self.settings.player_ship, at=at, team=team, tags=["player_owned"]
             )
             self._drive.set_driver(ship, player)
@@ -183,20 +181,15 @@ class SpaceshipKit(Kit):
                 self._ships.armoury.shoot(entity, self._hangar.document(entity), mount)
 
     def configured(self, before: SpaceshipSettings) -> None:
+        """Health is left alone: it comes from a ship's document, not from the settings."""
         for entity in self._table:
             self._hangar.fit(entity)
-
-    def stop(self) -> None:
-        for entity in self._table:
-            self.ctx.despawn(entity)
 
     def forget(self, entity: str) -> None:
         self._ships.forget(entity)
         self._hangar.forget(entity)
 
-    def explain(self, entity: str) -> Mapping[str, Any]:
-        if entity not in self._table:
-            return {}
+    def _explain(self, entity: str) -> Mapping[str, Any]:
         coefficients = self._ships.coefficients(entity)
         return {
             "execution": {"owner": self.id, "ship": self._ships.state(entity), "coefficients": coefficients},
@@ -221,7 +214,7 @@ class SpaceshipKit(Kit):
         )
         ctx.contribute(Hull, CombatHull(ctx, self._table))
         ctx.contribute(
-            SpawnKind, SpawnKind(KIND, ShipOptions, hangar.build, hangar.admit, hangar.finish, "vehicle")
+            SpawnKind, SpawnKind(KIND, ShipOptions, self._build, hangar.admit, hangar.finish, "vehicle")
         )
         ctx.contribute(PartOwner, PartOwner(WING, lambda: self.settings.wing))
         ctx.contribute(Anatomy, Anatomy(KIND, lambda entity: layout_for(vec(bodies[entity].half)), interpret))
@@ -238,6 +231,19 @@ class SpaceshipKit(Kit):
             ),
         )
         ctx.contribute(RecoveryLaw, ShipLaw(ctx))
+
+    def _build(self, entity: str, options: ShipOptions) -> None:
+        hangar = self._hangar
+        document = hangar.named(options.ship)
+        self._build_vehicle(
+            entity,
+            options,
+            hangar.stand,
+            size=document.size,
+            mass=document.mass_kg(),
+            velocity=options.velocity,
+            add_row=lambda: hangar.add(entity, document, options),
+        )
 
     def _make_room(self, ships: int) -> None:
         """Scratch space for the kernels."""
@@ -292,7 +298,7 @@ class SpaceshipKit(Kit):
             self._ships.leave(player)
 
     def _read(self, instrument: str, entity: str) -> Any:
-        return getattr(self._ships.state(entity), instrument) if entity in self._table else None
+        return getattr(self._ships.state(entity), instrument)
 
     def _on_crash(self, crash: CrashHook) -> None:
         if crash.vehicle in self._table:

@@ -2,20 +2,17 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from crumple.core.kit import KitView
 from crumple.core.vectors import yaw_of
 from crumple.kits.vehicle.core import USABLE, Capabilities, Claims, Fleet, GoalStatus
 from crumple.kits.vehicle.driveable import Cars
 from crumple.kits.vehicle.tasks import Tasks
-from crumple.kits.vehicle.traffic.contract import Joined, Left
+from crumple.kits.vehicle.traffic.contract import Joined, Left, TrafficSettings
 from crumple.kits.vehicle.traffic.lanes import choose_turn
 from crumple.kits.vehicle.traffic.rows import CRUISING, ROUTE_WAYS, Driver, News
 from crumple.kits.world.roads import NO_PATH, Roads, quickest
 from crumple.physics import Bodies
-
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.traffic.kit import TrafficKit
 
 _OFF_ROAD_M = 12.0
 """From further than this, a car is given the goal of getting back, so that it finds its way round things."""
@@ -34,7 +31,7 @@ class Roster:
 
 
 class Drivers:
-    def __init__(self, kit: "TrafficKit") -> None:
+    def __init__(self, kit: KitView[TrafficSettings]) -> None:
         ctx = self._ctx = kit.ctx
         self._kit = kit
         self.table, self.roster = ctx.table("car in traffic", Driver), ctx.state(Roster)

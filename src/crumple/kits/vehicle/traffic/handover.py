@@ -1,7 +1,6 @@
 """When a car stops being traffic, and when it becomes traffic again."""
 
-from typing import TYPE_CHECKING
-
+from crumple.core.kit import KitView
 from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import (
     CapabilityChanged,
@@ -18,20 +17,17 @@ from crumple.kits.vehicle.core import (
 )
 from crumple.kits.vehicle.driveable import UPRIGHT, Cars
 from crumple.kits.vehicle.tasks import Completed, Failed, Started, Tasks
-from crumple.kits.vehicle.traffic.contract import Left
+from crumple.kits.vehicle.traffic.contract import Left, TrafficSettings
 from crumple.kits.vehicle.traffic.drivers import Drivers
 from crumple.kits.vehicle.traffic.rows import CRUISING
 from crumple.kits.world.roads import Roads
 from crumple.physics import Bodies
 
-if TYPE_CHECKING:
-    from crumple.kits.vehicle.traffic.kit import TrafficKit
-
 _BROKE_DOWN = ("damaged", "wrecked")
 
 
 class Handover:
-    def __init__(self, kit: "TrafficKit", drivers: Drivers) -> None:
+    def __init__(self, kit: KitView[TrafficSettings], drivers: Drivers) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._drivers = kit, drivers
         self._tasks, self._drive, self._claims = ctx.service(Tasks), ctx.service(Drive), ctx.service(Claims)
