@@ -1,4 +1,4 @@
-"""What the three flight models share: the air, attitude, and how a control fights the airframe."""
+"""What the three flight models share: air density, attitude, forces and control deflection."""
 
 import math
 from typing import NamedTuple
@@ -14,13 +14,13 @@ _REFLEX_PER_S = 9.0
 
 
 class Situation(NamedTuple):
-    """What the executor tells a flight model for one tick."""
+    """A flight model's inputs for one tick."""
 
     air: Vec
     """The aircraft's velocity through the air, in world axes."""
     gravity: float
     power: float
-    """The share of its power that it can call on."""
+    """The share of its power that is available."""
     top_speed: float
     """The modifier. It raises the speed that the assist aims for, and cuts drag to match."""
     steer: float

@@ -1,4 +1,4 @@
-"""Settings and answers of `vehicle.aircraft`."""
+"""Settings and records of `vehicle.aircraft`."""
 
 from typing import Annotated
 
@@ -32,7 +32,7 @@ class AircraftSettings(Settings):
     assist: bool = Field(True, description="Keep aircraft stable, so that keys are enough to fly them")
     wind: tuple[Gust, Gust, Gust] = Field((0.0, 0.0, 0.0), description="The air's velocity [x, y, z], m/s")
     health: float = Field(100.0, gt=0, le=1e6, description="Full health")
-    crash_scale: float = Field(3.5, ge=0, le=100, description="Multiplies what an impact costs an aircraft")
+    crash_scale: float = Field(3.5, ge=0, le=100, description="Multiplies an aircraft's crash damage")
     cruise_height: float = Field(
         60.0, ge=5, le=5000, description="How far a pilot flies above a point that has no height, m"
     )

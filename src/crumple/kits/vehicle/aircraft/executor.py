@@ -1,4 +1,4 @@
-"""The aircraft's executor: command and capability in, forces and a verdict out."""
+"""The aircraft's executor: command and capability in, forces and an outcome out."""
 
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Rows
@@ -24,7 +24,7 @@ from crumple.kits.world.water import Sea, surface_at
 from crumple.physics import Body, Scenery, gather_fixed, ray_scenery
 
 HIGHEST_M = 10_000.0
-"""How far down it looks, and the altitude that it flies by when there is nothing there."""
+"""The length of the altitude ray, and the altitude used when it hits nothing."""
 LEAST_GRAVITY = 0.1
 _STICK_PER_S = 4.0
 _GEAR_REACH_M, _GEAR_MATTERS_M = 4.0, 3.0

@@ -10,7 +10,7 @@ from crumple.physics import Body, Scenery, axes, footing, push, ray_scenery, vel
 
 _SPRING_RAD_S, _DAMPING = 9.5, 0.7
 _MOST_LOAD_MPS2 = 40.0
-"""A leg gives way under more, so a hard landing reaches the hull and is charged as a crash."""
+"""A leg gives way under more, so a hard landing reaches the hull and counts as a crash."""
 _MOUNT_M = 0.3
 """A leg starts this far inside the hull."""
 _STEEPEST_FOOTING = 0.5

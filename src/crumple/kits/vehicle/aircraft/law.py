@@ -1,4 +1,4 @@
-"""The recovery laws of aircraft: a failed pilot, a stall, and a landing that cannot wait."""
+"""An aircraft's recovery manoeuvres, for a failed pilot, a stall and a forced landing."""
 
 import math
 from typing import Any

@@ -15,7 +15,7 @@ class _Role(NamedTuple):
     """What one part is for. Each pair of shares is for when it is damaged, and for when it is detached."""
 
     column: str
-    """Of `Condition`."""
+    """Of `AirframeEfficiency`."""
     works: tuple[float, float]
     abilities: dict[Ability, tuple[float, float]]
 

@@ -17,7 +17,7 @@ from crumple.physics import Body, Presence, Scenery, gather_fixed, glide, ground
 _LOOK_EVERY_S, _LOOK_STEP_M, _LOOK_STEPS, _LOOK_WIDTH_M = 0.25, 25.0, 20, 20.0
 _MARGIN_M, _CLIMB_GRADIENT, _APPROACH_GRADIENT, _HOVER_GRADIENT = 20.0, 0.1, 0.09, 0.5
 _LEVEL_WITHIN_M = 100.0
-"""It means to be above a thing by the time that it is this near."""
+"""It aims to be above an obstacle by this distance from it."""
 _DETOUR_S = 120.0
 _HEIGHT_PER_S = 0.5
 _DISTANT_CLIMB_MPS = 4.0

@@ -43,7 +43,7 @@ class Condition(Group):
 
 
 class Sticks(Group):
-    """Where the controls have got to on their way to the command, so that on/off keys move them smoothly."""
+    """The rate-limited control positions, so that on/off keys move them smoothly."""
 
     throttle: float
     steer: float
@@ -58,7 +58,7 @@ class Plan(Group):
     floor_y: float
     """The least height at which it will clear what lies ahead."""
     landing_y: float
-    """The height of what there is to land on at its point."""
+    """The height of the landing surface at its target."""
     look_in_s: float
     going_round: bool
     runway_blocked: bool

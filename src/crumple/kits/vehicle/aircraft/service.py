@@ -87,7 +87,7 @@ class Aircraft(Service):
         self._bodies.table[entity].asleep = False
 
     def stand(self, at: Vec, yaw: float) -> tuple[Vec, Vec]:
-        """Where one put at a place really goes: never under the ground, and tilted to it if on it."""
+        """The spawn position and up direction: never under the ground, and tilted to it if on it."""
         x, y, z = at
         ground = self._bodies.ground_at(x, z)
         if ground is None or y > ground[0] + _SETTLE_WITHIN_M:
@@ -95,7 +95,7 @@ class Aircraft(Service):
         return (x, max(y, ground[0]), z), ground[1]
 
     def moved(self, entity: str) -> None:
-        """Read its instruments afresh. One that is put in the air has its rotor turning."""
+        """Recompute its instruments. One that is put in the air has its rotor turning."""
         craft, body = self.table[entity], self._bodies.table[entity]
         start = along(vec(body.position), UP, 1.0)
         below = self._bodies.raycast(start, (0, -1, 0), HIGHEST_M, fixed_only=True)
@@ -110,7 +110,7 @@ class Aircraft(Service):
             craft.legs[index].anchor_along_m = craft.legs[index].anchor_across_m = 0.0
 
     def resume(self, entity: str) -> None:
-        """Back from a distance: on its gear if it was down, or else clear of things and at flying speed."""
+        """No longer distant: on its gear if it was down, or else clear of things and at flying speed."""
         craft, body = self.table[entity], self._bodies.table[entity]
         (x, y, z), yaw = vec(body.position), yaw_of(body.rotation)
         speed, support = math.hypot(body.velocity[0], body.velocity[2]), self._bodies.support_at(x, z)

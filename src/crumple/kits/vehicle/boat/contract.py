@@ -1,4 +1,4 @@
-"""Events and answers of `vehicle.boat`."""
+"""Events and records of `vehicle.boat`."""
 
 from crumple.core.entities import Entity
 from crumple.core.events import Event

@@ -1,4 +1,4 @@
-"""The boat's executor: command and capability in, forces and a verdict out."""
+"""The boat's executor: command and capability in, forces and an outcome out."""
 
 import math
 
@@ -41,7 +41,7 @@ _SKID_ABOVE_MPS, _SKID_SINE, _STEERAGE_MPS, _IDLE = 4.0, 0.6, 0.3, 0.01
 
 @helper
 def _under_keel(boat: Boat, body: Body, scenery: Scenery, bodies: Rows[Body]) -> float:
-    """The least room below the box's corners, down to the ground or to something fixed."""
+    """The smallest clearance below the box's corners, down to the ground or to something fixed."""
     nearby = gather_fixed(scenery, vec(body.box_centre), length(vec(body.half)))
     least, start = math.inf, 0.5 * boat.hull_height_m
     base = along(vec(body.box_centre), vec(body.up), -math.copysign(body.half[1], body.up[1]))
@@ -170,7 +170,7 @@ def execute(
     dt: float,
     changed: Ints,
 ) -> int:
-    """Run every boat, and list those whose condition is not what was last told. Returns how many."""
+    """Run every boat, and list those whose status differs from the last one reported. Returns how many."""
     count = 0
     for row in range(len(boats)):
         boat = boats[row]

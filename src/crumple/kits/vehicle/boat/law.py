@@ -1,4 +1,4 @@
-"""A boat's recovery law: what it does about a hole, a failed driver, a jump and a capsize."""
+"""A boat's recovery manoeuvres, for a holed hull, a failed driver, a jump and a capsize."""
 
 import math
 from typing import Any

@@ -44,7 +44,7 @@ class Waters(NamedTuple):
 
 @helper
 def _to_boat(waters: Waters, body: Body, way: Vec, reach: float, quarry: int) -> float:
-    """How far it can go along a way before it comes too near to where another boat will be."""
+    """How far it can go in a direction before it comes too near to where another boat will be."""
     speed = max(_STEERAGE_MPS, length(vec(body.velocity)))
     for row in range(len(waters.boats)):
         boat = waters.boats[row]

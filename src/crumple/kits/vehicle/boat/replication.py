@@ -1,4 +1,4 @@
-"""The water in a boat, in `vehicle.changed`."""
+"""Replicates a boat's flooding through `vehicle.changed`."""
 
 from typing import Annotated
 

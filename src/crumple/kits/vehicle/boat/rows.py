@@ -58,4 +58,4 @@ class Boat(Row):
     anchored: bool
     now: Condition
     told: Condition
-    """What events and capability last said."""
+    """The status last reported through events and capability."""

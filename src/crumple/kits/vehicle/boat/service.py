@@ -1,4 +1,4 @@
-"""The service `vehicle.boat`: each boat's tuning, and how it lies in the water."""
+"""The service `vehicle.boat`: each boat's tuning, draught and flooding."""
 
 import math
 from typing import Any
@@ -92,7 +92,7 @@ class Boats(Service):
         self.launch(entity, min_y)
 
     def fit(self, entity: str) -> None:
-        """Work a boat's tuning into its row, its body and its tank."""
+        """Apply a boat's tuning to its row, its body and its tank."""
         tuning, boat = self.tuning(entity), self.table[entity]
         boat.hull_m3, boat.hull_height_m = tuning.hull_m3(), HULL_SHARE * tuning.size[1]
         boat.max_speed, boat.acceleration, boat.yaw_rate = tuning.max_speed, tuning.acceleration, tuning.steer
@@ -106,7 +106,7 @@ class Boats(Service):
         self._fleet.fit_tank(entity, self._kit.settings.boost_tank, self._kit.settings.boost_drain)
 
     def stand(self, at: Vec, yaw: float) -> tuple[Vec, Vec]:
-        """The height depends on the boat's draught, so `moved` sees to it."""
+        """The height depends on the boat's draught, so `moved` sets it."""
         return at, UP
 
     def moved(self, entity: str) -> None:

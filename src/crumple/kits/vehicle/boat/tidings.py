@@ -1,4 +1,4 @@
-"""What follows when a boat floods, touches the ground or rolls over: events, damage and capability."""
+"""Emits events, applies damage and reports capability when a boat floods, grounds or capsizes."""
 
 from crumple.core.context import Context
 from crumple.core.tables import Table

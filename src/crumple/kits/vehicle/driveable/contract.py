@@ -45,10 +45,10 @@ class WheelStates(Record):
 
 @dataclass(frozen=True)
 class Reservation:
-    """An extension point: cars that another kit will spawn, which `maxVehicles` must leave room for."""
+    """An extension point: cars that another kit will spawn, which `maxVehicles` must allow for."""
 
     setting: str
     """The setting to name in an error, such as "vehicle.rivals.cars"."""
     count: Callable[[], int]
     extras: bool = False
-    """They are not the game's own cars, so the default limit is still there for those."""
+    """They are added on top of the default limit, which stays free for the game's own cars."""

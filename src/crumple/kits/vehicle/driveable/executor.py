@@ -1,4 +1,4 @@
-"""The car's executor: command and capability in, forces and a verdict out."""
+"""The car's executor: command and capability in, forces and an outcome out."""
 
 import math
 from typing import NamedTuple
@@ -48,7 +48,7 @@ _RIGHTING_AFTER_S, _RIGHTING_RAD_S, _RIGHTING_PER_S, _RIGHTING_LIFT = 1.2, 2.4, 
 
 
 class Pedals(NamedTuple):
-    """What the whole car asks of its wheels."""
+    """The drive, brake and steering inputs for all wheels."""
 
     drive_n: float
     brake_per_load: float
@@ -78,7 +78,7 @@ def _steer(car: Car, vehicle: Vehicle, speed: float, dt: float) -> float:
 
 @helper
 def read_pedals(car: Car, vehicle: Vehicle, body: Body, dt: float) -> tuple[Pedals, bool]:
-    """What the wheels are asked for, and whether the car is at its top speed."""
+    """The wheels' inputs, and whether the car is at its top speed."""
     setup, command, modifiers = car.setup, vehicle.control.command, vehicle.modifiers
     speed, forward_mps = length(vec(body.velocity)), dot(vec(body.velocity), vec(body.forward))
     steer_rad = _steer(car, vehicle, speed, dt)
@@ -183,7 +183,7 @@ def _hold_slide(car: Car, body: Body) -> None:
 
 @helper
 def _tumble(car: Car, vehicle: Vehicle, body: Body, grounded: int, dt: float) -> None:
-    """Off its wheels: calm its spin, level its nose, and let the driver rock it back upright."""
+    """Airborne or overturned: damp its spin, level its nose, and let the driver rock it back upright."""
     settled = length(vec(body.velocity)) < 2.0 or car.overturned_s > _RIGHTING_AFTER_S
     car.overturned_s = car.overturned_s + dt if body.up[1] < UPRIGHT and grounded < 3 and settled else 0.0
     if grounded == 0:
@@ -205,7 +205,7 @@ def _tumble(car: Car, vehicle: Vehicle, body: Body, grounded: int, dt: float) ->
 
 @helper
 def _is_asleep(car: Car, vehicle: Vehicle, body: Body, pedals: Pedals, dt: float) -> bool:
-    """A car that stands clear of everything, with nothing asked of it, needs no tyres worked out."""
+    """A car at rest, with no input and no contacts, skips the tyre model."""
     was = car.stance
     now = pedals.brake_per_load, pedals.steer_rad, vehicle.modifiers.grip, pedals.handbrake
     unchanged = now == (was.brake_per_load, was.steer_rad, was.grip, was.handbrake)

@@ -1,4 +1,4 @@
-"""From a car's tuning to the numbers in its row."""
+"""Validates a car's tuning, and computes its row's chassis and wheel parameters from it."""
 
 import math
 from typing import NamedTuple
@@ -13,9 +13,9 @@ from crumple.physics import box_inertia
 WHEELBASE_SHARE, _TRACK_SHARE = 0.62, 0.86
 _SETUP_FROM_CHASSIS = [name for name in Setup.dtype.names or () if name in Chassis.model_fields]
 _SPRING_HZ, _DAMPING = (0.5, 3.0), (0.05, 1.0)
-"""What a spring and a damper may come to. A stiffer one shakes at 30 ticks a second."""
+"""The allowed natural frequency and damping ratio. A stiffer one shakes at 30 ticks a second."""
 _LEAST_INERTIA_SHARE = 0.2
-"""Of a solid box's. With less, the springs would rock the body faster than the ticks come."""
+"""Of a solid box's. With less, the springs would rock the body too fast for the time step."""
 
 
 class _Corner(NamedTuple):

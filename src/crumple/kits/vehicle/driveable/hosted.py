@@ -1,4 +1,4 @@
-"""The car's executor when a host engine runs the wheels: it judges the command, and looks at no ground."""
+"""The car's executor when a host engine runs the wheels: it reports the outcome, and casts no rays."""
 
 import math
 from collections.abc import Callable

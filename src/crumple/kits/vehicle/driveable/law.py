@@ -1,4 +1,4 @@
-"""A car's recovery law: what it does about a burst tyre, a failed driver, a jump and a roll."""
+"""A car's recovery manoeuvres, for a burst tyre, a failed driver, a jump and a roll."""
 
 import math
 from typing import Any

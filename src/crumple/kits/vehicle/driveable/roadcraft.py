@@ -1,4 +1,4 @@
-"""What every automatic driver of a car knows: what the car can still do, and how to work its controls."""
+"""Shared by all AI drivers of cars: handling limits, obstacle avoidance, and steering and speed control."""
 
 import math
 from typing import NamedTuple
@@ -70,7 +70,7 @@ def arc_radius(distance: float, error: float) -> float:
 
 @helper
 def way_round(view: View, bearing: float, distance: float, yaw: float, speed: float) -> float:
-    """The bearing nearest to the one wanted that has room."""
+    """The unobstructed heading nearest to the one wanted."""
     needed = min(distance - view.half_length, 0.5 * _SIGHT_M + _LOOK_S * speed)
     best, best_score = bearing, min(room(view, bearing), needed)
     if best_score >= needed:

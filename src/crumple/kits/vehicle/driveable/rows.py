@@ -92,7 +92,7 @@ class Setup(Group):
 
 
 class Stance(Group):
-    """What held the car on the last tick. A change of any wakes it, since it may then roll."""
+    """The inputs of the last tick. A change of any wakes it, since it may then roll."""
 
     brake_per_load: float
     steer_rad: float
@@ -105,7 +105,7 @@ class Car(Row):
     setup: Setup
     wheels: Annotated[Rows[Wheel], len(WHEELS)]
     steering: float
-    """Where the steering has got to on its way to the command, from -1 to 1."""
+    """The rate-limited steering position, from -1 to 1."""
     overturned_s: float
     sliding: bool
     stance: Stance

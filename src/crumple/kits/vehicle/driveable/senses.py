@@ -1,4 +1,4 @@
-"""What an automatic driver can tell about the way ahead: walls, wrecks, drops and the ring."""
+"""An AI driver's sensors: distances to walls, wrecks, other vehicles, drops and the arena boundary."""
 
 import math
 from typing import NamedTuple, cast
@@ -30,7 +30,7 @@ class Ring(NamedTuple):
 
 
 class View(NamedTuple):
-    """One driver's surroundings. It is valid until the next `survey`."""
+    """One driver's surroundings. It is valid until the next `scan`."""
 
     scenery: Scenery
     bodies: Rows[Body]
@@ -161,7 +161,7 @@ def to_obstacle(view: View, bearing: float) -> float:
 
 @helper
 def to_edge(view: View, bearing: float) -> float:
-    """Metres from the middle of the car to the ring, or to where the ground falls away."""
+    """Metres from the middle of the car to the boundary, or to where the ground falls away."""
     (x, y, z), sin, cos = view.at, math.sin(bearing), math.cos(bearing)
     across, along = x - view.ring.x, z - view.ring.z
     inside = view.ring.radius * view.ring.radius - across * across - along * along

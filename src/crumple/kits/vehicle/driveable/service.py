@@ -93,7 +93,7 @@ class Cars(Service):
         self.fit(entity)
 
     def fit(self, entity: str) -> None:
-        """Work a car's tuning into its row, its body and its tank."""
+        """Apply a car's tuning to its row, its body and its tank."""
         tuning, boost, car = self.tuning(entity), self._kit.settings.boost, self.table[entity]
         chassis = tuning.full_chassis()
         fit_car(car, tuning, chassis, boost)
@@ -108,7 +108,7 @@ class Cars(Service):
         self._fleet.fit_tank(entity, boost.tank if boost.enabled else 0.0, boost.drain)
 
     def stand(self, at: Vec, yaw: float) -> tuple[Vec, Vec]:
-        """Where a car put at a place really goes: never under the ground, and tilted to it if on it."""
+        """The spawn position and up direction: never under the ground, and tilted to it if on it."""
         x, y, z = at
         ground = self._bodies.ground_at(x, z, y)
         if ground is None or y > ground[0] + _SETTLE_WITHIN_M:

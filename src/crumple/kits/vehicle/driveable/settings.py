@@ -1,4 +1,4 @@
-"""The numbers that make a car, and the three presets."""
+"""Settings of `vehicle.driveable`, and the three handling presets."""
 
 from typing import Annotated, Any, Literal
 
@@ -133,7 +133,7 @@ class Tuning(Settings):
     chassis: Chassis = Field(default_factory=Chassis, description="Fine detail, over the preset's")
 
     def full_chassis(self) -> Chassis:
-        """The preset, with its heights scaled to the car's width, under what was given."""
+        """The preset, with its heights scaled to the car's width, and with explicit values on top."""
         preset, scale = Chassis.model_validate(PRESETS[self.handling]), self.size[0] / _PRESET_SIZE_M[0]
         heights = {
             name: getattr(preset, name) * scale for name in ("wheel_radius", "clearance", "mass_height")

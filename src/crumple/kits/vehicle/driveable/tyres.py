@@ -118,5 +118,5 @@ def _slip_ratio(share_of_grip: float) -> float:
 
 @helper
 def is_overwhelmed(wheel: Wheel) -> bool:
-    """Whether the driver is asking more of the tyre than it can give."""
+    """Whether the tyre is past its grip limit."""
     return wheel.slip_ratio != -1.0 and (abs(wheel.slip_ratio) > _PEAK_SLIP_RATIO or wheel.skid > 0.5)

@@ -1,4 +1,4 @@
-"""The executor's answer to a command: how the car lies, and what it could not do."""
+"""The outcome of a car's command: its posture, and what limited it."""
 
 from crumple.core.jit import helper
 from crumple.core.vectors import dot, length, vec

@@ -1,4 +1,4 @@
-"""The events and answers of `vehicle.rail`."""
+"""The events and records of `vehicle.rail`."""
 
 from crumple.core.entities import Entity
 from crumple.core.events import Event

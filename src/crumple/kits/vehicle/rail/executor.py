@@ -83,7 +83,7 @@ def _gather(cars: Rows[Railcar], vehicles: Rows[Vehicle], bodies: Rows[Body], ru
 
 @helper
 def _work_controls(car: Railcar, lead: Railcar, driver: Vehicle, fouled: bool, rules: Rules) -> float:
-    """Move the brakes toward what the lead asks, and return the throttle, toward higher marks."""
+    """Move the brakes toward the lead's command. Returns the throttle, positive toward higher marks."""
     command = driver.control.command
     throttle, brake = command.throttle * lead.facing, command.brake
     if throttle * lead.speed < 0.0 and abs(lead.speed) > _ROLLING_MPS:
@@ -117,7 +117,7 @@ def _roll(car: Railcar, vehicle: Vehicle, body: Body, throttle: float, rules: Ru
 
 @helper
 def _advance(car: Railcar, line: Line, curvature: float, near: bool, rules: Rules) -> None:
-    """Move its mark, and find what takes it off. A distant vehicle stays on whatever happens."""
+    """Advance it along the track, and detect derailment. A distant vehicle stays on whatever happens."""
     speed = abs(car.speed)
     car.mark_m = wrapped(line, car.mark_m + car.speed * rules.dt)
     inside = (

@@ -1,4 +1,4 @@
-"""What the rails do to a body: hold it to the track, and feel what else has pushed it."""
+"""The track constraint: holds a body on the rails, and absorbs external impulses."""
 
 import math
 
@@ -47,10 +47,10 @@ def pose_on(samples: Rows[Sample], line: Line, car: Railcar) -> tuple[Vec, Quat,
 
 @helper
 def feel(car: Railcar, body: Body, rules: Rules) -> None:
-    """Take up what contacts and impulses did along the track, and come off if it was too much."""
+    """Absorb what contacts and impulses did along the track, and derail if it exceeds the limits."""
     tangent, knock = vec(car.tangent), sub(vec(body.velocity), vec(car.aimed_velocity))
     shift, shove = sub(vec(body.position), vec(car.aimed_position)), dot(knock, tangent)
-    if body.revision != car.revision:  # it was placed, frozen or streamed in, which is no blow
+    if body.revision != car.revision:  # it was placed, frozen or streamed in, which is no impact
         car.revision = body.revision
         car.speed += shove
         if car.streamed_out:  # streaming shifts a vehicle to find it room, but this one has only one place

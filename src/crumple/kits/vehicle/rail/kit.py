@@ -42,7 +42,7 @@ _KMH_PER_MPS = 3.6
 _OVERSPEED_MPS = 0.15
 """So that the warning waits until the speedometer reads more than the limit."""
 _LOOK_S = 0.25
-"""How often crossings and the timetable are looked at."""
+"""How often crossings and the timetable are updated."""
 
 
 class RailKit(VehicleTypeKit):
@@ -164,7 +164,7 @@ class RailKit(VehicleTypeKit):
             pilot_trains(errands, number, cars.rows, self._fleet.table.rows, network, self._rules())
 
     def _crush(self, crash: CrashHook) -> None:
-        """A crash is priced as if against a wall at worst, but a train keeps coming."""
+        """Crash damage is at most that of hitting a wall, but a train keeps pushing, so scale it up."""
         cars = self._table
         if crash.other is not None and crash.other in cars and crash.vehicle not in cars:
             trains_share = min(1.0, abs(cars[crash.other].speed) / max(crash.speed, 1e-9))

@@ -1,4 +1,4 @@
-"""A train's recovery law. It has brakes and nothing else: only `Trains.rerail` undoes a derailment."""
+"""A train's one recovery manoeuvre, which is to brake. Only `Trains.rerail` undoes a derailment."""
 
 from crumple.core.context import Context
 from crumple.kits.vehicle.recovery import BringToRest, RecoveryLaw, RecoverySettings

@@ -20,7 +20,7 @@ _ARC_STEP_RAD = 0.005
 
 
 def spell(at: Spot | Floats) -> str:
-    """A place as messages name it."""
+    """A position, formatted for messages."""
     return f"({round(float(at[0]), 1) + 0:.10g}, {round(float(at[-1]), 1) + 0:.10g})"
 
 

@@ -83,7 +83,7 @@ def _drape(samples: Rows[Sample], scenery: Scenery) -> int:
 
 
 class Survey:
-    """All that derives from the documents."""
+    """The sampled geometry of all tracks, derived from their documents."""
 
     def __init__(self, documents: list[TrackDocument]) -> None:
         self.documents, self.ids = documents, [document.id for document in documents]

@@ -23,7 +23,7 @@ _PERMITTED_SHARE = 0.92
 _GAIN_PER_S = 0.8
 _SIGHT_STEP_M, _MOST_SIGHT_M = 5.0, 10_000.0
 _MOST_LOOKS = 10_000
-"""Far more steps than the longest train takes."""
+"""A bound on the loop, far above what the longest train needs."""
 _TRAIN_GAP_M = 15.0
 _FOULING_M = 9.0
 """A derailed vehicle whose middle is this near to the centre line may lie across it."""

@@ -90,7 +90,7 @@ class Consist(Group):
 
 
 class Heading(Group):
-    """Written by the pilot."""
+    """The pilot's target."""
 
     x: float = math.inf
     z: float
@@ -125,7 +125,7 @@ class Railcar(Row):
     coupling_n: float
     """The sum of its couplers' forces."""
     aimed_position: Vector
-    """Where the rails sent its body. Any difference from these two came from outside."""
+    """The position that the track constraint aimed for. Any difference from these two came from outside."""
     aimed_velocity: Vector
     revision: int
     streamed_out: bool

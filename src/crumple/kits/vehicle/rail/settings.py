@@ -1,4 +1,4 @@
-"""The numbers that make a locomotive, a wagon and the way they come off."""
+"""Settings and spawn options of `vehicle.rail`: locomotives, wagons and derailment."""
 
 from typing import Annotated, Any
 
@@ -35,7 +35,7 @@ class Wagon(Settings):
     coupler_strength: float = Field(2e6, ge=1e3, le=1e9, description="The pull that breaks a coupler, N")
 
     def stock_given(self) -> dict[str, Any]:
-        """What was chosen, without the options of `spawn` that a subclass adds."""
+        """The fields that were set explicitly, without the options of `spawn` that a subclass adds."""
         return given_fields(self, Locomotive)
 
 

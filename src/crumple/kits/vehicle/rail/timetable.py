@@ -1,4 +1,4 @@
-"""Trains in service, which go from stop to stop, and what a pilot must know of the rest of a route."""
+"""Runs trains in service from stop to stop, and computes the remaining route length for pilots."""
 
 import math
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Spawning: finding a new train its place on a track, and building it there."""
+"""Spawning: finds a new train's position on a track, and builds it there."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The rare changes to rail vehicles: fitting, putting on and taking off the rails, joining and parting."""
+"""Infrequent changes to rail vehicles: building, placing on the track, derailing, coupling and uncoupling."""
 
 import math
 from collections.abc import Container, Iterator
@@ -24,7 +24,7 @@ from crumple.kits.vehicle.rail.settings import Locomotive, RailSettings, Wagon
 from crumple.physics import Bodies
 
 CRANE_M = 300
-"""How far a vehicle is lifted to reach a track, and along it to find room."""
+"""How far a vehicle is lifted to reach a track, and along it to find a free position."""
 _SLEEPERS_SHARE = 0.4
 """Dropping onto the sleepers costs what a crash at this share of the speed does."""
 _TRIP_MPS = 2.5
@@ -40,12 +40,12 @@ class Berth(NamedTuple):
 @dataclass
 class Orders:
     given: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """How each vehicle was asked to differ from the settings."""
+    """Each vehicle's overrides of the settings."""
 
 
 @dataclass
 class Breaks:
-    """Couplings that a crash parted, which recovery makes again."""
+    """Couplings that a crash parted, which recovery restores."""
 
     mates: dict[str, dict[int, tuple[str, int]]] = field(default_factory=dict)
     """By vehicle and end: the vehicle that it held, and by which end."""
@@ -84,7 +84,7 @@ class Yard:
     def obstacle(
         self, berth: Berth, ahead_m: float, behind_m: float, ignore: Container[str] = ()
     ) -> str | None:
-        """What keeps something that reaches so far each way from standing at a berth."""
+        """What blocks a track position, for a train that extends this far ahead and behind."""
         line = self._rails.survey.lines.items[berth.track]
         middle, half = berth.mark_m + berth.facing * (ahead_m - behind_m) / 2, (ahead_m + behind_m) / 2
         if line.loop and 2 * half + GAP_M > line.length_m:
@@ -215,7 +215,7 @@ class Yard:
             ahead_m -= 2 * member.build.half_m + GAP_M
 
     def attend(self) -> None:
-        """Carry out what the executor found."""
+        """Apply the broken couplers and derailments that the executor flagged."""
         table, parts = self.table, self._ctx.find(Parts)
         for row, end in np.argwhere(table.column("couplers.snapped")).tolist():
             coupler = table.at(row).couplers[end]
@@ -245,7 +245,7 @@ class Yard:
         return dict(self._walk(entity, across_breaks=True))
 
     def recouple(self, entity: str) -> None:
-        """Make again whichever of its couplings a crash parted."""
+        """Restore those of its couplings that a crash parted."""
         for end, (other, other_end) in list(self._breaks.mates.get(entity, {}).items()):
             self.join(entity, end, other, other_end, GAP_M)
 

@@ -1,4 +1,4 @@
-"""From a mount that is due to a shot in flight."""
+"""Fires a ship's guns and torpedoes."""
 
 import math
 from collections.abc import Callable
@@ -27,7 +27,7 @@ class Armoury:
         return self._ctx.find(Projectiles) is None
 
     def shoot(self, entity: str, document: ShipDocument, mount: int) -> bool:
-        """Says whether the shot left."""
+        """Returns whether the shot was launched."""
         ctx, ship = self._ctx, self._ships[entity]
         vehicle, tube = self._vehicles.at(ship.vehicle), document.torpedoes if mount == TUBE else None
         gun, pilot = tube or document.guns[mount], f"e{vehicle.driver}" if vehicle.driver else None

@@ -80,7 +80,7 @@ class Boarding:
         return next((reason for reason, holds in reasons.items() if holds), None)
 
     def _gap(self, ship: str, person: str) -> float:
-        """Someone who has no body is nowhere, and so is never too far away."""
+        """Someone with no body has no position, and so is never too far away."""
         if person not in self._bodies.table:
             return 0.0
         at = self._bodies.position(person)

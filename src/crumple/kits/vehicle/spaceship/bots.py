@@ -62,7 +62,7 @@ def _patrol(ship: Ship, body: Body) -> tuple[Vec, float]:
 
 @helper
 def _dodge(ship: Ship, vehicle: Vehicle, body: Body, other: Body) -> tuple[Vec, float]:
-    """Which way to slide, and how urgently, to miss another ship; and the most speed that is safe."""
+    """Which way to slide, and how urgently, to miss another ship; and the maximum safe speed."""
     seconds, miss = closest_pass(body, other)
     room = berth(body, other)
     if other.id == 0 or length(miss) >= room:

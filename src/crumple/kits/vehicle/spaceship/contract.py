@@ -1,4 +1,4 @@
-"""Settings, options, events, hooks and answers of `vehicle.spaceship`."""
+"""Settings, options, events, hooks and records of `vehicle.spaceship`."""
 
 from typing import Annotated, Literal
 
@@ -39,7 +39,7 @@ class SpaceshipSettings(Settings):
     min_altitude: Metres = Field(0.5, description="The least gap between a hull and the ground, m")
     max_altitude: Metres = Field(0.0, description="Above the ground, or in space above y = 0, m. 0: none")
     auto_level: float = Field(0.8, ge=0, le=10, description="How fast the wings come level, 1/s. 0: never")
-    collision_speed: float = Field(6.0, ge=0, le=1e4, description="A slower impact is free, m/s")
+    collision_speed: float = Field(6.0, ge=0, le=1e4, description="A slower impact does no damage, m/s")
     collision_damage: float = Field(4.0, ge=0, le=1e4, description="For each m/s above `collisionSpeed`")
     board_reach: Metres = Field(4.0, description="From a person to the hull, m")
     enemy_range: Metres = Field(90.0, description="How far a ship with no `sensorRange` sees, m")
@@ -220,7 +220,7 @@ class ShipBoostHook(Hook):
 
 
 class CollideHook(Hook):
-    """When an impact has been priced."""
+    """After an impact's damage is computed."""
 
     topic = "spaceship.collide"
     ship: Entity

@@ -1,4 +1,4 @@
-"""The ship's executor: command and capability in; forces, shots that are due and a verdict out."""
+"""The ship's executor: command and capability in; forces, shots that are due and an outcome out."""
 
 import math
 from enum import IntEnum
@@ -54,7 +54,7 @@ MOST_REPORTS = TUBE + 3
 
 @helper
 def _order(ship: Ship, vehicle: Vehicle) -> Order:
-    """That of the source in control, unless it was given under a claim that has ended."""
+    """The command of the source in control, unless it was given under a claim that has ended."""
     source = vehicle.control.source
     current = ship.orders[source].serial == vehicle.requests[source].serial
     return ship.orders[source if current and not vehicle.vitals.wrecked else Source.NONE.value]

@@ -1,4 +1,4 @@
-"""Making ships from documents, putting them in place, and clearing away the dead."""
+"""Builds ships from documents, places them, and removes wrecks."""
 
 import math
 import zlib
@@ -107,13 +107,13 @@ class Hangar:
             ship.mounts[mount].period_s = 1.0 / gun.rate if gun else 0.0
 
     def note_team(self, entity: str) -> None:
-        """Copy its team to where kernels can read it. A player with no team is still fair game."""
+        """Copy its team to where kernels can read it. A player with no team can still be targeted."""
         flown = self._ctx.service(Drive).has_player(entity)
         team = self._combat.team(entity) or (PLAYER_TEAM if flown else None)
         self.table[entity].team = NO_TEAM if team is None else 1 + zlib.crc32(team.encode())
 
     def stand(self, at: Vec, yaw: float) -> tuple[Vec, Vec]:
-        """Where one put at a place really goes: level, and no lower than `minAltitude`."""
+        """The spawn position and up direction: level, and no lower than `minAltitude`."""
         x, y, z = at
         ground = self._bodies.ground_at(x, z, y)
         return (x, y if ground is None else max(y, ground[0] + self._settings().min_altitude), z), UP
@@ -123,7 +123,7 @@ class Hangar:
         ship.lean, ship.grounded = 0.0, False
 
     def resume(self, entity: str) -> None:
-        """Back from a distance, through whatever stood in its way: put it above that."""
+        """No longer distant. It passed through obstacles meanwhile, so put it above any that it is in."""
         body = self._bodies.table[entity]
         (x, y, z), support = vec(body.position), self._bodies.support_at(body.position[0], body.position[2])
         if support is not None and not self._ctx.service(Land).is_space():

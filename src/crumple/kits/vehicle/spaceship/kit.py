@@ -246,7 +246,7 @@ class SpaceshipKit(VehicleTypeKit):
         )
 
     def _make_room(self, ships: int) -> None:
-        """Scratch space for the kernels."""
+        """Grow the kernels' scratch buffers."""
         if ships == 0 or ships > len(self._rows):
             room = 2 * ships
             self._rows, self._values = np.zeros(room, np.int64), np.zeros((len(CHANNELS), room))

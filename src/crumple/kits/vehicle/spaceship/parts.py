@@ -37,7 +37,7 @@ def interpret(entity: str, faults: Mapping[str, Part]) -> Assessment:
 
 
 class ShipLaw(RecoveryLaw):
-    """A ship is at home any way up and never leaves its element, so only its pilot can fail it."""
+    """A ship cannot be overturned or airborne, so it reacts only to a failed pilot."""
 
     type_name = KIND
 

@@ -58,7 +58,7 @@ def look_ahead(
         origin = along(origin, vec(body.up), -1.5 * body.half[1] if ray == 3 else 0.0)
         way = unit(along(vec(body.velocity), toward, 0.1)) if ray == 4 else toward
         distance, normal, row = ray_scenery(scenery, bodies, nearby, origin, way, reach)
-        # Gentle ground is no obstacle: `minAltitude` and `clear_of_ground` see to it.
+        # Gentle ground is no obstacle: `minAltitude` and `clear_of_ground` handle it.
         if distance <= reach and distance < mind.wall_m and (row >= 0 or normal[1] < 0.9):
             mind.wall_m = distance
             put(mind.wall_normal, normal)
@@ -66,7 +66,7 @@ def look_ahead(
 
 @helper
 def skirt(ship: Ship, vehicle: Vehicle, body: Body, toward: Vec) -> tuple[Vec, float]:
-    """The way to go so as to pass over what `look_ahead` found, and the most speed that is safe."""
+    """The way to go so as to pass over what `look_ahead` found, and the maximum safe speed."""
     mind = ship.mind
     if mind.wall_m == math.inf:
         return toward, math.inf

@@ -47,7 +47,7 @@ class Efficiency(Group):
 
 
 class Order(Group):
-    """What one source asks beyond `vehicle.drive`. It counts while that source's command does."""
+    """One source's command beyond `vehicle.drive`. It counts while that source's command does."""
 
     serial: int
     """Of the claim that it was given under."""
@@ -59,7 +59,7 @@ class Order(Group):
 
 
 class Mount(Group):
-    """Written by the armoury."""
+    """Written by the weapons."""
 
     period_s: float
     wait_s: float

@@ -1,4 +1,4 @@
-"""Settings, events and answers of `vehicle.traffic`."""
+"""Settings, events and records of `vehicle.traffic`."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Putting drivers into cars and onto lanes, and all else that is too rare for a kernel."""
+"""Assigns drivers to cars and lanes, plans routes, and handles the kernel's events."""
 
 import math
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ class Roster:
     members: dict[str, str] = field(default_factory=dict)
     """The cars that have been traffic and are not now, each with the reason."""
     due_tick: dict[str, int] = field(default_factory=dict)
-    """When a driver comes for each car that a player left."""
+    """When traffic may take over each car that a player left."""
     returning: dict[str, int] = field(default_factory=dict)
     """The version of the goal that takes each stray back to the road."""
 
@@ -86,7 +86,7 @@ class Drivers:
             listed.pop(entity, None)
 
     def is_fit(self, entity: str) -> bool:
-        """Whether a driver would go on in it."""
+        """Whether the car is in good enough condition to be traffic."""
         vitals, able = self._vehicles[entity].vitals, self._capabilities.of(entity)
         battered = (
             vitals.vulnerable and vitals.health < self._kit.settings.pull_over_below * vitals.max_health

@@ -1,4 +1,4 @@
-"""One driver's thinking, from where it is to what it does with the controls."""
+"""The traffic AI's update: path following, speed choice, passing and controls."""
 
 import math
 
@@ -287,7 +287,7 @@ def drive(
     dt: float,
     orders: Orders,
 ) -> tuple[int, int]:
-    """Let the drivers whose turn it is think. Returns how many commands and how many reports there are."""
+    """Update the drivers that are due this tick. Returns the number of commands and of reports."""
     file_drivers(street)
     file_bodies(street, in_play)
     every, commands, reports = max(1, int(_NEAR_THINK_S / dt + 0.01)), 0, 0
@@ -330,5 +330,5 @@ def run_errands(errands: Rows[Errand], pilot: int, drivers: Rows[Driver]) -> Non
         if errand.id != 0 and errand.pilot == pilot:
             driver = drivers[errand.unit]
             errand.throttle, errand.steer, errand.brake = driver.throttle, driver.steer, driver.brake
-            # A road may lead away from the goal for a long time, so the driver judges when it is hopeless.
+            # A road may lead away from the goal for a long time, so the driver decides when to give up.
             driver.most_mps, errand.fruitless_s = errand.speed, 0.0

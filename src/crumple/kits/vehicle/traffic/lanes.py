@@ -1,4 +1,4 @@
-"""Who is in which lane, and how fast the lanes themselves let a driver go. Near and distant cars share it."""
+"""Lane occupancy, turn choice, car following and speed limits, for both near and distant cars."""
 
 import math
 
@@ -55,7 +55,7 @@ def is_in_line(driver: Driver) -> bool:
 
 @helper
 def path_after(graph: LaneGraph, driver: Driver, path: int) -> int:
-    """As far as it has made up its mind."""
+    """The next path, or NO_PATH if it has not chosen one."""
     if graph.paths[path].is_turn:
         return graph.paths[path].first_next
     is_loop = driver.turn != NO_PATH and graph.paths[driver.turn].first_next == path
@@ -144,7 +144,7 @@ def leader(street: Street, driver: Driver, horizon_m: float) -> tuple[float, int
             row = usage_of(street.usages, street.stamp, path).first
             while row != NOBODY:
                 other = street.drivers[row]
-                # One that has moved on in this tick is still filed under the path that it left.
+                # One that has moved on in this tick is still indexed under the path that it left.
                 along_m = other.along_m + (0.0 if other.path == path else graph.paths[path].length_m)
                 ahead_m = start_m + along_m
                 is_ahead = ahead_m > 0.0 or (ahead_m == 0.0 and other.id < driver.id)

@@ -29,7 +29,7 @@ class Wait(IntEnum):
 
 
 class News(IntEnum):
-    """What a driver cannot deal with inside a kernel."""
+    """What the kernel reports for Python to handle."""
 
     NONE = 0
     LOST = 1
@@ -60,7 +60,7 @@ class Driver(Row):
     turn: int = NO_PATH
     """The one that it means to take at the end of its lane."""
     held: int = NO_PATH
-    """The turn that it has been given."""
+    """The turn that it has reserved."""
     trailing: int = NO_PATH
     """The turn that its tail is still in."""
     bid: float = -math.inf
@@ -102,7 +102,7 @@ class Driver(Row):
 
 
 class Usage(Group):
-    """Who is on one path, or has a call on it."""
+    """The drivers that are on one path, or have reserved it."""
 
     stamp: int
     first: int
@@ -131,7 +131,7 @@ class Report(Group):
 
 
 class Street(NamedTuple):
-    """All that a driver can know of the others."""
+    """The lane graph, the tables and the per-tick indexes that the kernels share."""
 
     graph: LaneGraph
     drivers: Rows[Driver]

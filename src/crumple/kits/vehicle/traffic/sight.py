@@ -1,4 +1,4 @@
-"""What a near driver sees: the bodies in the strip of ground that it is about to drive over."""
+"""Obstacle detection for a near driver: the bodies in the corridor that it is about to drive through."""
 
 import math
 from typing import NamedTuple
