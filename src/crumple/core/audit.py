@@ -1,4 +1,4 @@
-"""State that comes from a file is checked before any kernel reads it, because kernels check no bounds."""
+"""Validation of state from a file before any kernel reads it, because kernels check no bounds."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""The door through which every change enters a world, and the rules for callbacks."""
+"""Command dispatch: every tick and command runs through here, under the rules for callbacks."""
 
 from collections.abc import Callable, Mapping
 from functools import wraps

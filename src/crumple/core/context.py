@@ -128,7 +128,7 @@ class Context:
 
     @property
     def depth(self) -> int:
-        """How many listeners lie behind what is happening now."""
+        """The depth of the current chain of events."""
         return self._engine.events.depth
 
     def ticks(self, seconds: float) -> int:

@@ -1,4 +1,4 @@
-"""One world's machinery: its tick, its kits' lifecycles, and its state as a whole."""
+"""The engine of one world: its tick, kit lifecycle, snapshots and resets."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Who exists: ids, kinds, tags and component data."""
+"""The entity store: ids, kinds, tags and component data."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -97,7 +97,7 @@ class Entities:
         self.version += 1
 
     def touch(self) -> None:
-        """Say that what entities are like has changed, so that descriptions of them are made again."""
+        """Invalidate whatever is cached against `version`."""
         self.version += 1
         self._counts = None
 

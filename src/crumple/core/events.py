@@ -1,4 +1,4 @@
-"""Events report what happened. They queue up, and listeners hear them in order."""
+"""The event bus. Events are queued, and delivered to listeners in order."""
 
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -36,7 +36,7 @@ class ChainStopped(Event):
 
 
 ROLES = {"source": ("source", "other"), "target": ("target", "entity", "vehicle")}
-"""The fields that may say who is behind an event and whom it befell. The first that it has counts."""
+"""The fields that may say an event's source and target. The first that it has counts."""
 
 
 @memo
@@ -59,7 +59,7 @@ class Listener:
     source: str | None = None
     target: str | None = None
     on_behalf: bool = False
-    """It is a kit's, but does a user's bidding, so its chains stop where a user's do."""
+    """A kit's listener that runs a user's rules, so the users' limit on chain depth applies."""
 
 
 class Events:
@@ -72,7 +72,7 @@ class Events:
         """Those that listen for one source or target: by topic, then by role and entity."""
         self.queue: deque[tuple[Event, int]] = deque()
         self.depth = 0
-        """How many listeners lie behind whatever is emitted now."""
+        """The chain depth of whatever is emitted now."""
 
     def set_kit_listeners(self, listeners: Iterable[Listener]) -> None:
         self._of_kits = list(listeners)

@@ -92,7 +92,7 @@ class Answerer:
 
 
 class Chain:
-    """Those who answer one hook, in order."""
+    """The handlers of one hook, in order."""
 
     def __init__(self, answerers: list[Answerer]) -> None:
         self.answerers = answerers
@@ -166,7 +166,7 @@ class Hooks:
         """Put the question to every tap in turn, and return it with their changes."""
         chain = self.chain(hook.topic)
         asked = 0
-        # Each sees earlier changes, so the rest are sifted again after every answer.
+        # Each sees earlier changes, so the rest are matched again after every answer.
         while chain and (waiting := chain.sieve.passing(hook, self._facts) >> asked):
             asked += (waiting & -waiting).bit_length()
             answerer = chain.answerers[asked - 1]

@@ -1,8 +1,8 @@
-"""Writes down all that reaches a world from outside, so that `playback` can do it again.
+"""The input log of a replay: every call and callback that reaches a world from outside.
 
 An entry is `[during, kind, ...]`, written as the thing begins. `during` is 0 for what is done between calls.
 Otherwise it says in which of users' callbacks it was done, counting them from the start of the outermost
-call. Which callbacks exist is written down too, because kits can tell whether anyone listens.
+call. Which callbacks exist is logged too, because kits can tell whether anyone listens.
 """
 
 from collections.abc import Callable, Mapping

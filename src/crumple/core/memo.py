@@ -1,4 +1,4 @@
-"""Remembering what has been worked out about a type."""
+"""A typed `functools.cache`."""
 
 from collections.abc import Callable
 from functools import cache

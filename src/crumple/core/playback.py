@@ -1,4 +1,4 @@
-"""Does again what a journal wrote down, with stand-ins for users' callbacks, until something differs."""
+"""Re-runs a journal, with stubs for users' callbacks, and reports the first divergence."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -36,7 +36,7 @@ class Playback:
         self._sums: dict[str, int] = {}
         self._callbacks_run = 0
         self._fault: Exception | None = None
-        """Met inside a stand-in, from where it cannot be raised."""
+        """Caught inside a stub, from where it cannot be raised."""
 
     def run(self, on_tick: Callable[[int], object]) -> Difference | None:
         while self._next is not None:

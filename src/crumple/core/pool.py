@@ -1,4 +1,4 @@
-"""Rows that belong to no entity, and come and go too often to be given one."""
+"""A dense array of short-lived rows that belong to no entity."""
 
 import zlib
 from typing import Generic, cast

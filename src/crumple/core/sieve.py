@@ -1,4 +1,4 @@
-"""Finds the taps that apply to a payload, at a cost that does not grow with the taps that do not.
+"""An index of taps by condition. It finds those that apply to a payload, at a cost independent of the rest.
 
 Conditions are grouped by what they read. The constants that a group compares with cut each value's range
 into a few classes, and all values of a class get the same verdicts. So a group is worked out once for each
