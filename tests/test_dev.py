@@ -15,6 +15,9 @@ def dev(tmp_path):
     for name in ("dev.py", "pyproject.toml", "constraints.txt"):
         shutil.copy(ROOT / name, tmp_path)
     shutil.copytree(ROOT / "web", tmp_path / "web", ignore=shutil.ignore_patterns("node_modules"))
+    bindings = Path("src/crumple/frontends/bindings.json")
+    (tmp_path / bindings).parent.mkdir(parents=True)
+    shutil.copy(ROOT / bindings, tmp_path / bindings)
     spec = importlib.util.spec_from_file_location("dev", tmp_path / "dev.py")
     dev = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(dev)

@@ -46,7 +46,8 @@ class Water(Service):
 
     def leave_to_float(self, entity: str) -> None:
         """Put no force on a new body, because its own kit will. It still splashes and drowns."""
-        self.table.add(entity).self_floating = True
+        row = self.table.add(entity)
+        row.body, row.self_floating = self._bodies.table.index(entity), True
 
     @property
     def sea(self) -> Sea:
