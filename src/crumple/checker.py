@@ -1,7 +1,7 @@
-"""Every problem in a project, where opening it stops at the first.
+"""Project checker: lists every problem, whereas opening a project stops at the first.
 
-The checker has no rules of its own about what is valid. It runs the product's checks, notes what they
-refuse, takes that out of its copy of the file, and runs them again. Cheap checks of single parts go first.
+The checker has no rules of its own about what is valid. It runs the product's checks, records what they
+reject, removes that from its copy of the file, and runs them again. Cheap checks of single parts go first.
 """
 
 import re
@@ -50,18 +50,18 @@ def check(project: PathLike, *, text: str | None = None) -> list[Problem]:
 
 
 class _Draft:
-    """A project's data, which shrinks as faults are taken out of it."""
+    """A project's data, from which invalid values are removed as they are found."""
 
     def __init__(self, data: Any) -> None:
         self.data = data
         self.faults: list[tuple[Steps, Problem]] = []
         self._indexes: dict[Steps, list[int]] = {}
-        """For a list that lost items, where each that is left stands in the file."""
+        """For a list that lost items: the original index of each remaining one."""
         self._touched: set[Steps] = set()
         self._lost_names: set[str] = set()
 
     def mend(self, part: Steps, attempt: Callable[[Any], T], *, warn: bool = False) -> T | None:
-        """Try a part until it passes. None if nothing is left of it, or if its fault lies elsewhere."""
+        """Retry a part, removing what fails. None if nothing is left of it, or the error is elsewhere."""
         while len(self.faults) < MOST_PROBLEMS:
             try:
                 return attempt(value_at(self.data, part))
@@ -71,12 +71,12 @@ class _Draft:
         return None
 
     def take_out(self, error: CrumpleError, part: Steps, *, warn: bool = False) -> bool:
-        """Note and remove what an error blames. Returns whether the part is worth another try."""
+        """Record and remove an error's cause. Returns whether the part is worth another try."""
         faults = blame(str(error), self.data, part or None)
         if any(steps[: len(part)] != part for steps, _ in faults):
             return False
         for steps, problem in faults:
-            # What was taken out is missed by whatever holds it or names it. That is no news.
+            # Skip follow-on errors from whatever contains or refers to a removed value.
             missed = problem.code != "duplicate" and any(name in problem.message for name in self._lost_names)
             missed |= "Install" in problem.fix and any(name in problem.fix for name in self._lost_names)
             if not missed and (self._in_file(steps) not in self._touched or not (steps or part)):
@@ -145,7 +145,7 @@ class _Checker:
         found = sorted([*source.problems, *found], key=lambda problem: problem.line or 0)
         if MOST_PROBLEMS in (min(len(draft.faults), MOST_PROBLEMS), len(source.problems)):
             message = f"The check stopped at {MOST_PROBLEMS} problems."
-            found.append(Problem("limit", message, source.file, fix="Mend these, and check again."))
+            found.append(Problem("limit", message, source.file, fix="Fix these, and check again."))
         return [*found, *map(with_line, of_mods)]
 
     def _project(self, data: Any) -> Project:
@@ -210,7 +210,7 @@ class _Checker:
         return True
 
     def _warn(self, world: World) -> None:
-        """Of what opens, but cannot do what its author meant."""
+        """Warn about what loads but cannot have its intended effect."""
         draft, installed, spawner = self._draft, world.kits(), world.service(Spawner)
         for steps in draft.each(collection_at(draft.data, "archetypes")):
             if draft.mend(steps, partial(parse, Archetype, where="archetypes[0]", noun="key")):

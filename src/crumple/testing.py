@@ -1,4 +1,4 @@
-"""The lifecycle that every type of vehicle must keep. Subclass it in your own tests, for any test runner:
+"""Conformance tests for vehicle types. Subclass them in your own tests, for any test runner:
 
 class TestHovercraft(crumple.testing.VehicleLifecycle):
     kind = "hovercraft"
@@ -40,11 +40,11 @@ class VehicleLifecycle:
     """The type's kit, and whatever it needs around it, such as water."""
     collections: ClassVar[Mapping[str, list[Any]]] = {}
     options: ClassVar[Mapping[str, Any]] = {}
-    """For `spawn`. They should leave it under way, in its element."""
+    """For `spawn`. They should leave it moving, on its ground, water or air."""
     destination: ClassVar[tuple[float, ...]] = (0.0, 200.0)
     """A place that it can reach from there."""
     seconds: ClassVar[float] = 90.0
-    """Enough to get there, and to come through its driver's failure."""
+    """Enough to get there, and to finish its reaction to a driver failure."""
     parked: ClassVar[Mapping[str, Any]] = {}
     """For `spawn`. They should leave it at rest, where someone beside it can stand or swim."""
 

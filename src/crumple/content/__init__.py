@@ -1,1 +1,1 @@
-"""Reads what users bring: projects and the files in them."""
+"""Loaders for users' content: projects, mods, models, levels and ship layouts."""

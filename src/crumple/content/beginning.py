@@ -1,4 +1,4 @@
-"""Starting an engine on a project, with what a caller asks for on top."""
+"""Bootstraps an engine from a project and the caller's overrides."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
@@ -28,7 +28,7 @@ def begin_project(
     model: PathLike | None,
     model_overrides: Mapping[str, Any] | None,
 ) -> None:
-    """Start a new engine on a project, as its mods left it."""
+    """Start a new engine on a project with its mods applied."""
     found, catalogue = modded.project, engine.kits.catalogue
     with blamed():
         about = found.about(path.parent)
@@ -68,7 +68,7 @@ def kit_requests(kits: KitRequests | Iterable[str | type[Kit]] | None) -> KitReq
 
 
 def check_about(about: Mapping[str, Any]) -> None:
-    """What a save remembers of its project."""
+    """Validate the project metadata stored in a save."""
     parse(Slots, about.get("slots", {}), "slots")
     parse(list[str], about.get("models", []), "models")
     for key in ("name", "description"):

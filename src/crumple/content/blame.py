@@ -1,7 +1,7 @@
-"""From an error to the place in a project that caused it.
+"""Maps an error message to the file, line and JSON path that caused it.
 
-Kits, anyone's included, refuse with a plain message that names a document, a key or a value. Opening a
-project and checking one both find the place from those names, so they agree.
+Kits, third-party ones included, raise a plain message that names a document, a key or a value. Opening a
+project and checking one both find the location from those names, so they agree.
 """
 
 import re
@@ -40,12 +40,12 @@ _CODES = (
     ("value", r" must ", "Change the value."),
     ("invalid", r"", "Change or remove it."),
 )
-"""A code, the words that show it, and the fix for a message that offers none."""
+"""A code, the pattern that identifies it, and the default fix."""
 
 
 @contextmanager
 def naming(path: object) -> Iterator[None]:
-    """Give an error the name of its file."""
+    """Prefix errors with the file's name."""
     try:
         yield
     except CrumpleError as error:
@@ -54,7 +54,7 @@ def naming(path: object) -> Iterator[None]:
 
 @contextmanager
 def blaming(path: Path, source: Source | None = None) -> Iterator[None]:
-    """Give an error the file, the line and the path of what caused it. The file is read if need be."""
+    """Add the file, line and JSON path of the cause to errors. The file is read if needed."""
     try:
         yield
     except Faulty:

@@ -37,7 +37,7 @@ def with_level(
 
 
 def _find_level(name: str, folder: Path) -> dict[str, Any]:
-    """The level that a project's `file` setting names: in its `models` folder, or from its own."""
+    """The level that a project's `file` setting names: in `models/`, or relative to the project."""
     written = name.replace("\\", "/")
     for path in (on_disk(folder / "models", written), on_disk(folder, written)):
         if "\0" in name or not path.resolve().is_relative_to(folder.resolve()):
@@ -110,7 +110,7 @@ def _lineage(node: Node | None) -> Iterator[Node]:
 
 
 def _roles(node: Node, replaced: set[str]) -> tuple[bool, bool]:
-    """Whether it is drawn, and whether it collides. The nearest node up the tree that tells decides."""
+    """Whether it is drawn, and whether it collides. The nearest marked node up the tree decides."""
     for each in _lineage(node):
         name, extras = _plain(each.name), each.extras
         if "collision" in extras or "visible" in extras:
@@ -128,7 +128,7 @@ def _is_on(value: object) -> bool:
 
 def _made_of(node: Node, name: str, extras: dict[str, Any], path: Path) -> dict[str, Any] | None:
     words = [_SYNONYMS.get(word.lower(), word.lower()) for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
-    # In "DirtRoad" and "road_ice", it is the other word that tells.
+    # In "DirtRoad" and "road_ice", the other word names the material.
     known = sorted((word for word in words if word in GRIP), key=lambda word: word == "asphalt")
     said: dict[str, Any] = {"material": known[0]} if known else {}
     for source in (extras, *(each.extras for each in reversed(list(_lineage(node))))):

@@ -1,4 +1,4 @@
-"""Which project a file lies in."""
+"""Finds the project that contains a file."""
 
 from pathlib import Path
 

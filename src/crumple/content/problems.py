@@ -1,4 +1,4 @@
-"""Something wrong in a project or a mod, with its place and its cure."""
+"""Diagnostics for projects and mods, each with a location and a suggested fix."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -31,7 +31,7 @@ class Problem:
 
 
 class Faulty(CrumpleError):
-    """An error whose place in a file is known."""
+    """An error with a known location in a file."""
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)

@@ -95,7 +95,7 @@ class Project(Settings):
         ]
 
     def about(self, folder: Path) -> dict[str, Any]:
-        """What a world remembers of its project, for players. `folder` holds the project's files."""
+        """The project metadata that a world keeps for players. `folder` holds the project's files."""
         self.slots.check(folder)
         art = {
             "slots": self.slots.model_dump(mode="json", by_alias=False, exclude_unset=True),
@@ -135,7 +135,7 @@ def read_project(path: Path) -> Project:
 
 
 def as_project(data: Any, path: Path) -> Project:
-    """Check the top of a project. Errors leave it to the caller to name the file."""
+    """Validate a project's top level. Errors leave it to the caller to name the file."""
     if not isinstance(data, Mapping):
         raise CrumpleError(f'it must hold one object. Start it with {{"schema": "{FAMILY}/{VERSION}", ...}}.')
     check_schema(data.get("schema", f"{FAMILY}/{VERSION}"), FAMILY, VERSION, "schema")

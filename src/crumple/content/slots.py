@@ -1,4 +1,4 @@
-"""Slots: the models and pictures that a project gives to players, by the part that they play."""
+"""Slots: the models and pictures that a project gives to players, by role."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath

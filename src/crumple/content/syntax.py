@@ -1,4 +1,4 @@
-"""The JSON5 scanner: its tokens, rewriting it as JSON, explaining a fault, and finding the line of a value.
+"""The JSON5 scanner: its tokens, rewriting it as JSON, explaining an error, and finding the line of a value.
 
 The standard parser does the parsing. The fast JSON5 libraries hide repeated keys or give no place for a
 value. No pattern here can fail after a long match, which keeps the time linear even in a file of unclosed
@@ -58,7 +58,7 @@ def as_json(text: str, *, lenient: bool = False) -> str:
     """JSON5 as JSON, line for line. What is neither is left for the parser to refuse.
 
     `lenient` also takes `#` comments, doubled commas, no comma after an object or a list, and a comment
-    that is never closed. It goes on past a fault, so that the values after it can be salvaged.
+    that is never closed. It continues past an error, so that the values after it can be salvaged.
     """
     strict, done, owed = StringIO(), 0, 0
     for piece in _pieces(lenient).finditer(text):
@@ -124,7 +124,7 @@ def _number(word: str) -> str | None:
 
 
 def explain(error: json.JSONDecodeError) -> tuple[str, str]:
-    """What the parser stopped at, and how to mend it."""
+    """What the parser stopped at, and how to fix it."""
     before, after = error.doc[max(error.pos - 40, 0) : error.pos], error.doc[error.pos : error.pos + 30]
     found = f"unexpected {after.splitlines()[0]!r}" if after.strip() else "the file ends too soon"
     if after.startswith("\n"):
@@ -143,13 +143,13 @@ def explain(error: json.JSONDecodeError) -> tuple[str, str]:
 
 
 def count_values(text: str, most: int) -> int:
-    """About how many values a text holds. It is exact enough only near and above `most`."""
+    """About how many values a text holds. It is exact enough only near and above `limit`."""
     rough = sum(map(text.count, ",[{"))
     return rough if rough <= most else sum(map(_OPAQUE.sub("", text).count, ",[{"))
 
 
 def line_deeper_than(most: int, text: str) -> int | None:
-    """The line where nesting first passes `most`."""
+    """The line where nesting first passes `limit`."""
     brackets = "".join(_BRACKETS.findall(text))
     depths = enumerate(accumulate(map(_DEPTH.__getitem__, brackets)))
     index = next((index for index, depth in depths if not 0 <= depth <= most), None)

@@ -1,4 +1,4 @@
-"""Reading JSON as people really type and save it."""
+"""Reads JSON and JSON5 in any Unicode encoding, with size limits and line numbers for errors."""
 
 import json
 import math
@@ -21,7 +21,7 @@ MOST_VALUES = 500_000
 
 _LONGEST_WHOLE_NUMBER = 300
 _COMPOSED_AT_ONCE = 256
-"""Composing a run of accents takes time with the square of its length."""
+"""NFC normalisation is quadratic in the length of a run of accents."""
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
@@ -44,12 +44,12 @@ def decode(data: bytes, where: object) -> str:
 
 
 def parse_json(text: str, where: object) -> Any:
-    """Accents come out composed, and whole numbers as `int`, however they were written."""
+    """Text comes out in NFC, and whole numbers as `int`, however they were written."""
     return Source(text, where).sound()
 
 
 class Source:
-    """A parsed text. A fault that stops the reading is raised, and the others are kept in `problems`."""
+    """Parsed JSON5 text. Fatal errors are raised, and the others are kept in `problems`."""
 
     def __init__(self, text: str, where: object) -> None:
         self.file = str(where)

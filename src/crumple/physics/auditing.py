@@ -1,4 +1,4 @@
-"""What must be true of bodies that come from a file, before a solver is given them."""
+"""Validates bodies loaded from a file, before a solver gets them."""
 
 import numpy as np
 

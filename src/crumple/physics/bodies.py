@@ -1,4 +1,4 @@
-"""The service `physics.bodies`: adding, moving and asking about rigid bodies."""
+"""The service `physics.bodies`: adding, moving and querying rigid bodies."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -82,7 +82,7 @@ class Bodies(Service):
         return scale(vec(self.table[entity].half), 2.0)
 
     def material(self, number: int) -> str:
-        """The name behind a material column."""
+        """The name for a material index."""
         return self._state.materials[number]
 
     def audit(self) -> None:
@@ -109,7 +109,7 @@ class Bodies(Service):
         ignore: str | None = None,
         fixed_only: bool = False,
     ) -> RayHit | None:
-        """The first thing along a ray. A body that the ray starts inside is passed over."""
+        """The first hit along a ray. A body that the ray starts inside is ignored."""
         start, heading = checks.vector(origin, "origin"), unit(checks.vector(direction, "direction"))
         if heading == ZERO:
             raise CrumpleError("direction must not be (0, 0, 0).")
@@ -132,7 +132,7 @@ class Bodies(Service):
         )
 
     def overlap(self, centre: Any, radius: float) -> list[str]:
-        """The bodies that reach into a sphere, oldest first."""
+        """The bodies that overlap a sphere, oldest first."""
         found = np.empty(len(self.table.array), np.int64)
         middle, reach = checks.vector(centre, "centre"), checks.number(radius, "radius", 0)
         return [
@@ -140,7 +140,7 @@ class Bodies(Service):
         ]
 
     def overlaps_level(self, centre: Any, radius: float) -> bool:
-        """Whether a level's triangles reach into a sphere. It is no entity, so `overlap` cannot list it."""
+        """Whether a level's triangles overlap a sphere. It is no entity, so `overlap` cannot list it."""
         middle, reach = checks.vector(centre, "centre"), checks.number(radius, "radius", 0)
         return self.mesh is not None and rays.meets_mesh(self._bare_ground(), middle, reach)
 
@@ -227,11 +227,11 @@ class Bodies(Service):
         return self._roster.flags()[rows]
 
     def figures(self) -> Ints:
-        """The rows of the bodies that their own kit moves, such as people, unless they are frozen."""
+        """The rows of the unfrozen kinematic bodies, such as people, which their own kit moves."""
         return self._roster.figures()
 
     def intruder(self, entity: str, depth_m: float) -> str | None:
-        """A fixed body, or one in play, that reaches this deep into an entity's box."""
+        """A fixed body, or one in play, that penetrates an entity's box by this depth."""
         row = find_intruder(self.table.rows, self.in_play(), self.scenery, self.table.index(entity), depth_m)
         return None if row == NOBODY else self.table.entity_at(row)
 
@@ -331,13 +331,13 @@ class Bodies(Service):
             self._changed(body)
             if not body.frozen:
                 self.wake_all()
-            # Its row is about to go. Until then, no list that is made afresh may count it.
+            # Its row is about to go. Until then, no rebuilt list may include it.
             body.frozen = True
             self._roster.mark(self.table.index(entity), False)
 
     def _set_frozen(self, entity: str, frozen: bool, presence: Presence) -> None:
         body = self.table[entity]
-        if body.frozen:  # nothing used up what it was pushed with meanwhile
+        if body.frozen:  # no step has cleared the forces applied while it was frozen
             put(body.force, ZERO)
             put(body.torque, ZERO)
         body.frozen, body.presence = frozen, presence
@@ -351,7 +351,7 @@ class Bodies(Service):
         return self._fixed
 
     def _bare_ground(self) -> Scenery:
-        """Scenery without the fixed bodies, so that spawning thousands of them does not refile each time."""
+        """Scenery without the fixed bodies, so that spawning thousands of them does not rebuild the grid."""
         if self._bare is None:
             self._bare = build_scenery(self.ground, self.mesh, self._state.materials.index)
         return self._bare
@@ -366,7 +366,7 @@ class Bodies(Service):
                 self.wake_all()
 
     def wake_all(self) -> None:
-        """What slept may have lost its support."""
+        """A sleeping body may have lost its support."""
         rows = self.in_play()
         self.table.column("asleep")[rows] = False
         self.table.column("still_s")[rows] = 0.0

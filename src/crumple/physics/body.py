@@ -44,7 +44,7 @@ class Presence(IntEnum):
     WAITING = 1
     """The ground under it is not ready. It is frozen, and keeps its motion for when it is."""
     DISTANT = 2
-    """It is frozen too, but whoever owns its route may `glide` it along."""
+    """It is frozen too, but whoever owns its route may call `move_toward` on it."""
 
 
 class Body(Row):
@@ -56,7 +56,7 @@ class Body(Row):
     spin: Vector
     """Angular velocity in world axes, rad/s."""
     force: Vector
-    """What executors ask of the next step, N. The step uses it up."""
+    """Accumulated for the next step, which clears it, N."""
     torque: Vector
 
     previous_position: Vector
@@ -81,7 +81,7 @@ class Body(Row):
     material: int
 
     left: Vector
-    """Derived from the pose by `refresh`, as are the next four."""
+    """Derived from the pose by `update_derived`, as are the next four."""
     up: Vector
     forward: Vector
     box_centre: Vector
@@ -97,7 +97,7 @@ class Body(Row):
     """Counts teleports and changes of shape, which a provider must copy to its own body."""
     presence: Annotated[int, Indexes(Presence)]
     travelled: bool
-    """It has been glided since it was last near."""
+    """`move_toward` has moved it since it was last near."""
     fixed: bool
     frozen: bool
     """Out of play: it neither moves nor collides."""
@@ -193,7 +193,7 @@ def kick(body: Body, impulse: Vec, point: Vec) -> None:
 
 @helper
 def compliance(body: Body, point: Vec, direction: Vec) -> float:
-    """The speed that a point gains along a direction from one unit of impulse there."""
+    """Inverse effective mass: the speed that a point gains along a direction per unit of impulse."""
     if body.fixed:
         return 0.0
     moment = cross(sub(point, vec(body.mass_centre)), direction)

@@ -1,4 +1,4 @@
-"""Whether two boxes overlap, or soon will."""
+"""Swept separating-axis tests: box against box, and box against triangle mesh."""
 
 import math
 
@@ -16,7 +16,7 @@ FAR = (False, False, 0.0, 0.0)
 NOBODY = -2
 
 Outlook = tuple[bool, bool, float, float]
-"""Within reach; on course to hit; a bound on the closing speed; the gap now."""
+"""May touch; on course to hit; a bound on the closing speed; the gap now."""
 
 
 @helper
@@ -45,7 +45,7 @@ def _window(gap: float, span: float, closing: float, window: tuple[float, float]
 
 @helper
 def box_outlook(first: Body, second: Body, ahead_s: float) -> Outlook:
-    """Sweep two boxes along their velocities. Their spin is allowed for by making them fatter."""
+    """Sweep two boxes along their velocities. They are inflated to allow for their spin."""
     apart = sub(vec(second.box_centre), vec(first.box_centre))
     drift = sub(vec(second.velocity), vec(first.velocity))
     first_size, second_size = length(vec(first.half)), length(vec(second.half))
@@ -137,7 +137,7 @@ def mesh_outlook(facets: Rows[Facet], body: Body, ahead_s: float) -> Outlook:
 
 @kernel
 def find_intruder(bodies: Rows[Body], moving: Ints, scenery: Scenery, row: int, depth_m: float) -> int:
-    """The row of a moving or fixed body that reaches this deep into another's box, or NOBODY."""
+    """The row of a moving or fixed body that penetrates another's box by this depth, or NO_BODY."""
     body = bodies[row]
     fixed = gather_fixed(scenery, vec(body.box_centre), length(vec(body.half)))
     for index in range(len(moving) + fixed):

@@ -34,7 +34,7 @@ class Contact(Record):
     new: bool
     """They were apart a tick ago."""
     consumed: bool = False
-    """Some rule has dealt with it."""
+    """A rule has handled it."""
 
 
 @dataclass

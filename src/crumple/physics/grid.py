@@ -1,4 +1,4 @@
-"""A spatial hash over x and z, for finding what is near without looking at everything."""
+"""A spatial hash over x and z, for neighbour queries."""
 
 import math
 from typing import NamedTuple
@@ -30,10 +30,10 @@ class Link(Group):
 
 class Grid(NamedTuple):
     heads: Ints
-    """The first link of each bucket. The last bucket holds the items too large to file by cell."""
+    """The first link of each bucket. The last bucket holds the items too large to index by cell."""
     links: Rows[Link]
     found: Ints
-    """Where `gather` leaves its answer."""
+    """The output buffer of `query_grid`."""
 
 
 def new_grid(items: int, links: int) -> Grid:
@@ -56,7 +56,7 @@ def cells_of(area: Area) -> tuple[int, int, int, int]:
 
 @helper
 def links_needed(area: Area, most: int) -> int:
-    """How many cells an area covers, or 0 if that is over `most`."""
+    """How many cells an area covers, or 0 if that is over `limit`."""
     low_x, low_z, high_x, high_z = cells_of(area)
     count = float(high_x - low_x + 1) * float(high_z - low_z + 1)
     return int(count) if 0 < count <= most else 0
@@ -75,7 +75,7 @@ def empty(grid: Grid) -> None:
 
 @helper
 def insert(grid: Grid, used: int, item: int, area: Area, most: int) -> int:
-    """File an item under the cells that it covers. Returns the new count of links in use."""
+    """Insert an item into the cells that it covers. Returns the new count of links in use."""
     low_x, low_z, high_x, high_z = cells_of(area)
     oversize = links_needed(area, most) == 0
     for x in range(low_x, low_x + 1 if oversize else high_x + 1):

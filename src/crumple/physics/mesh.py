@@ -1,4 +1,4 @@
-"""Scenery made of triangles, filed in a tree of boxes that kernels walk without a stack."""
+"""Static triangle meshes in a BVH (bounding volume hierarchy) with stackless traversal."""
 
 import math
 from dataclasses import dataclass
@@ -18,10 +18,10 @@ _LEAST_AREA_M2 = 1e-8
 
 
 class Facet(Group):
-    """One triangle, and the root of a subtree: the rows from this one up to `end`."""
+    """A BVH node: one triangle, and the root of a subtree: the rows from this one up to `end`."""
 
     low: Vector
-    """Of the box round the whole subtree."""
+    """Of the subtree's AABB."""
     high: Vector
     end: int
     first: Vector
@@ -37,12 +37,12 @@ class Mesh:
 
     facets: Block[Facet]
     surfaces: tuple[tuple[str, float], ...]
-    """The material and grip that a facet's `surface` stands for."""
+    """The material and grip for each value of a node's `surface`."""
     ground_m: float = math.inf
     """A level plane of ground that is higher than this is lowered to it."""
 
     def corners_within(self, boxes: list[tuple[Vec, Vec]]) -> Floats:
-        """The triangles that may reach into any of these boxes, three corners each."""
+        """The triangles that may overlap any of these boxes, three corners each."""
         array, found = self.facets.array, np.empty(len(self.facets.array), np.int64)
         rows = [found[: _list_within(self.facets.rows, low, high, found)].copy() for low, high in boxes]
         chosen = array[np.unique(np.concatenate(rows))]
@@ -50,7 +50,7 @@ class Mesh:
 
 
 def file_triangles(corners: Floats, surfaces: Ints) -> Block[Facet]:
-    """The tree for triangles of three corners each. Those without area are left out."""
+    """Build the BVH for triangles of three corners each. Degenerate ones are left out."""
     corners = np.round(corners / _WELD_M) * _WELD_M
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     sizes = np.linalg.norm(normals, axis=1)
@@ -58,7 +58,7 @@ def file_triangles(corners: Floats, surfaces: Ints) -> Block[Facet]:
     block = Block(Facet, len(order))
     array, lows, highs = block.array, corners.min(axis=1), corners.max(axis=1)
     starts, ends = np.array([0]), np.array([len(order)])
-    # Each pass makes one depth of the tree: every span is sorted along its longest side and halved.
+    # Each pass builds one level of the tree: every span is sorted along its longest side and halved.
     while (wanted := starts < ends).any():
         starts, ends = starts[wanted], ends[wanted]
         counts = ends - starts
@@ -78,7 +78,7 @@ def file_triangles(corners: Floats, surfaces: Ints) -> Block[Facet]:
 
 @helper
 def next_within(facets: Rows[Facet], at: int, low: Vec, high: Vec) -> int:
-    """The first facet from `at` on whose triangle may reach into a box, or the number of facets."""
+    """The first node from `at` on whose triangle may overlap an AABB, or the number of nodes."""
     while at < len(facets):
         facet, below, own = facets[at], True, True
         for axis in range(3):
@@ -142,7 +142,7 @@ def ray_mesh(facets: Rows[Facet], origin: Vec, direction: Vec, reach: float) -> 
 
 @helper
 def nearest_facet(facets: Rows[Facet], point: Vec, reach: float) -> int:
-    """The row of the triangle that is nearest to a point and within reach of it, or NO_FACET."""
+    """The row of the triangle that is nearest to a point within `max_distance`, or NO_TRIANGLE."""
     low, high = sub(point, (reach, reach, reach)), add(point, (reach, reach, reach))
     row, at = NO_FACET, next_within(facets, 0, low, high)
     while at < len(facets):

@@ -1,4 +1,4 @@
-"""The seam between the rules and whatever simulates the bodies."""
+"""The base class for physics back ends."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Rays and overlaps, answered from our own tables so that they work with any provider."""
+"""Raycasts and overlap queries, run on Crumple's own tables so that they work with any provider."""
 
 import math
 
@@ -132,7 +132,7 @@ def gather_fixed(scenery: Scenery, centre: Vec, radius: float) -> int:
 def ray_scenery(
     scenery: Scenery, bodies: Rows[Body], gathered: int, origin: Vec, direction: Vec, reach: float
 ) -> Hit:
-    """The first hit on the ground or on the fixed bodies that `gather_fixed` just found."""
+    """The first hit on the ground or on the fixed bodies that `query_fixed` just found."""
     distance, normal = ray_ground(scenery, origin, direction, reach)
     row = GROUND
     for index in range(gathered):
@@ -213,7 +213,7 @@ def cast(
 
 @kernel
 def overlap(bodies: Rows[Body], centre: Vec, radius: float, found: Ints) -> int:
-    """List the entity numbers of the bodies whose boxes reach into a sphere. Returns how many."""
+    """List the entity numbers of the bodies whose boxes overlap a sphere. Returns how many."""
     count = 0
     for row in range(len(bodies)):
         body = bodies[row]

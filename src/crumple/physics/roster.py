@@ -1,4 +1,4 @@
-"""Which bodies are in play. A tick reads these lists instead of every row of a large world."""
+"""Cached lists of the active bodies, so that a tick does not read every row of a large world."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +7,7 @@ from crumple.core.tables import Ints, Table
 from crumple.physics.body import Body
 
 FIGURE = -1
-"""The `shape` of a box that its own kit moves. Queries see it, but the solver never does."""
+"""The `shape` of a kinematic box, which its own kit moves. Queries see it, but the solver never does."""
 
 
 class Roster:

@@ -1,4 +1,4 @@
-"""What does not move, in the form that kernels read: the ground, its surfaces, and a grid of fixed bodies."""
+"""Static geometry, in the form that kernels read: the ground, its surfaces, and a grid of fixed bodies."""
 
 import math
 from collections.abc import Callable
@@ -141,7 +141,7 @@ def file_fixed_bodies(table: Table[Body]) -> Grid:
 
 @kernel
 def _file_fixed(bodies: Rows[Body], grid: Grid) -> int:
-    """Fill the grid as far as it has room, and return how many links the whole job takes."""
+    """Fill the grid up to its capacity, and return how many links are needed in all."""
     needed = used = 0
     for row in range(len(bodies)):
         if bodies[row].fixed:

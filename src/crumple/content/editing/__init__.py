@@ -1,4 +1,4 @@
-"""Changing a JSON5 file as its author would: only the text of what changes is touched."""
+"""Format-preserving JSON5 editor: only the text of changed values is touched."""
 
 from crumple.content.editing.document import Document, Keys
 from crumple.content.editing.files import editing, locked

@@ -1,4 +1,4 @@
-"""JSON5 text and its data, changed together."""
+"""An editable JSON5 document that keeps its text and its parsed data in sync."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from crumple.content.text import parse_json
 from crumple.core.errors import CrumpleError, quote
 
 Keys = tuple[str | int, ...]
-"""The way down to a value: keys of objects, and positions in lists."""
+"""The path to a value: object keys and list indexes."""
 
 _ABSENT = object()
 _BREAK = re.compile("[\r\n\u2028\u2029]")
@@ -38,7 +38,7 @@ class Document:
         return value
 
     def set(self, keys: Keys, value: Any) -> None:
-        """Missing objects on the way are made. What is the same in the old value stays as it is written."""
+        """Creates missing parent objects. Unchanged parts of the old value keep their formatting."""
         value, old = as_data(value), self.get(keys, _ABSENT)
         if old is _ABSENT:
             self._add(keys, value)
@@ -125,7 +125,7 @@ class Document:
         self._insert(above, key, value)
 
     def _refill(self, keys: Keys, value: Any) -> None:
-        """Change a list or an empty object piece by piece, since there are comments among the pieces."""
+        """Change a list or an empty object item by item, to keep the comments inside it."""
         if isinstance(value, dict):
             self.merge(keys, value)
             return

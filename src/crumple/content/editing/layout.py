@@ -1,4 +1,4 @@
-"""How new values are written out."""
+"""Formats new values as JSON text."""
 
 import json
 import re

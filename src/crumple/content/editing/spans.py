@@ -1,4 +1,4 @@
-"""Where values lie in JSON5 text. The text has been parsed already, so nothing here checks it."""
+"""Source spans of values in JSON5 text. The text has been parsed already, so nothing here checks it."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The outside of a glTF file: its JSON, its binary chunk, and the files beside it that it names."""
+"""The glTF container: its JSON, its binary chunk, and the external files that it references."""
 
 import base64
 import binascii
@@ -77,7 +77,7 @@ class Container:
         return int(value)
 
     def reserve(self, size: int) -> None:
-        """Count memory before it is taken, since a small file can describe a huge mesh."""
+        """Count memory before it is allocated, since a small file can describe a huge mesh."""
         self._decoded_bytes += size
         if self._decoded_bytes > MOST_DECODED_BYTES:
             raise self.error(

@@ -1,4 +1,4 @@
-"""Builds the tree of nodes.
+"""glTF reader: builds the node tree.
 
 trimesh's own loader is not used for this: the guesses made from a model need its nodes exactly as they
 were named and nested, and every reference must be checked before it is followed.

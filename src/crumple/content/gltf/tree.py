@@ -1,4 +1,4 @@
-"""A model once read: nodes, triangles and materials, with nothing left to look up."""
+"""The in-memory model: nodes, triangles and materials, with all references resolved."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Vehicles from users' glTF files: what is guessed about one, and the model rewritten in our convention."""
+"""Vehicle import from glTF: detects a model's parts, and rewrites it in Crumple's convention."""
 
 from crumple.content.models.findings import Findings
 from crumple.content.models.importing import Vehicle, import_vehicle

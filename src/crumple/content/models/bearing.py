@@ -1,4 +1,4 @@
-"""What kind of vehicle a model is, which way it faces, and how big it should be."""
+"""Guesses a model's vehicle type, orientation and scale."""
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def guess_type(soup: Soup, given: Overrides) -> Guess:
 
 
 def skew(soup: Soup) -> float:
-    """The turn about y that lines a car up with the axes, if it was left parked at an angle."""
+    """The rotation about y that lines a car up with the axes, if it was left parked at an angle."""
     plan = soup.points(soup.all[:: 1 + len(soup.owner) // _MOST_SAMPLES])[:, [0, 2]]
     angles = np.radians(np.arange(-45, 45, 0.25)).astype(np.float32)
     cos, sin = np.cos(angles), np.sin(angles)

@@ -12,13 +12,13 @@ from crumple.core.schema import parse
 from crumple.kits.vehicle.driveable import Tuning
 
 _KG_PER_M2 = 1200.0 / (1.8 * 4.2)
-"""By the ground that it covers, as for the built-in car."""
+"""Per m² of footprint, as for the built-in car."""
 _CLEARANCE_SHARE, _LEAST_CLEARANCE_M = (0.11, 0.2), 0.12
-"""Of the width. The springs need the least for their travel, even under a body that is drawn lower."""
+"""Of the width. The springs need the minimum for their travel, even under a body that is drawn lower."""
 _LEAST_TRACK_SHARE, _LEAST_WHEELBASE_SHARE = 0.6, 0.4
 """Of the width and the length. On wheels closer together than this, a car would rock."""
 _OUTRIGGER_SHARE = 0.6
-"""A two-wheeler's unseen track, as a share of its wheelbase."""
+"""A two-wheeler's simulated track, as a share of its wheelbase."""
 _MASS_HEIGHT_SHARE = 0.31
 """Of the track, as for the built-in car, which slides before it rolls."""
 

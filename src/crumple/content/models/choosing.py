@@ -1,4 +1,4 @@
-"""Which of a file's meshes are the vehicle."""
+"""Selects the meshes in a file that make up the vehicle."""
 
 from itertools import combinations
 

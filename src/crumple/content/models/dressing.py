@@ -1,4 +1,4 @@
-"""Giving a project's vehicles their models, as plain data that the world keeps."""
+"""Assigns imported models to a project's vehicles, as the collection `model_fits`."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,7 +22,7 @@ class Wardrobe:
     def add(
         self, name: str, path: Path, given: Overrides, worn_by: list[str], tag: str | None = None
     ) -> None:
-        """`worn_by` has the types of vehicle that are to use it."""
+        """`used_by` lists the vehicle types that use it."""
         if given.type is None and worn_by and "car" not in worn_by:
             given = Overrides.model_validate(given.given() | {"type": worn_by[0]})
         vehicle = import_vehicle(path, given, self.folder)
@@ -43,12 +43,12 @@ class Wardrobe:
         )
 
     def take_in_turn(self, models: list[str]) -> None:
-        """Once a slot's model shapes its car, the turn must be settled when the car is made."""
+        """If a slot's model sets its car's shape, the variant must be chosen at spawn."""
         if any(fit["asset"] in models and not fit["tag"] for fit in self.fits):
             self.fits += [{"asset": name, "kind": "car", "standIn": True} for name in models]
 
     def dress(self, documents: dict[str, list[Any]], about: dict[str, Any]) -> None:
-        """Adds to a world's collections, and to what it remembers of its project."""
+        """Adds to a world's collections, and to its project metadata."""
         if self.fits:
             documents["model_fits"] = [*documents.get("model_fits", ()), *self.fits]
             drawn = [fit["drawnAs"] for fit in self.fits if "drawnAs" in fit]

@@ -1,4 +1,4 @@
-"""What was found in a model, and why. Places are in the vehicle's axes, in metres."""
+"""The import report. Each `ground` is the reason for a guess. Positions are in vehicle axes, in metres."""
 
 from dataclasses import field
 from typing import Any

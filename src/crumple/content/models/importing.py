@@ -1,4 +1,4 @@
-"""The steps from a user's file to a vehicle, in order."""
+"""The vehicle import pipeline, from a glTF file to a report and a rewritten GLB."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""From a file's tree of nodes to a soup, with instances, mirrors and poses applied."""
+"""Flattens a glTF node tree into a triangle soup, with instances, mirrors and poses applied."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What a user can say about a model in place of a guess."""
+"""User overrides for the importer's guesses."""
 
 from typing import Annotated, Literal
 
@@ -17,7 +17,7 @@ class Overrides(Settings):
     """Places and axes are the file's own, before it is turned or scaled."""
 
     node: str | None = Field(None, description="The node that holds the vehicle")
-    type: VehicleKind | None = Field(None, description="The type of vehicle that it dresses")
+    type: VehicleKind | None = Field(None, description="The type of vehicle that uses it")
     length: float | None = Field(None, ge=1, le=25, description="A car's length, m")
     mass: float | None = Field(None, ge=20, le=1e5, description="A car's mass, kg")
     forward: Axis | None = None

@@ -1,4 +1,4 @@
-"""Sharing a model's triangles out among the parts that players know by name."""
+"""Splits a model's triangles into named parts: wheels, doors, glass, lights and panels."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -181,7 +181,7 @@ class Parts:
         return len(faces) > 0 and self._soup.extent(faces)[2] < _LARGEST_FITTING * self._size[2]
 
     def _stated(self, extra: Any, amount: str) -> dict[str, Any] | None:
-        """A well-formed `gf_` extra, with its axis turned as the model was."""
+        """A well-formed `gf_` extra, with its axis rotated like the model."""
         axis = extra.get("axis") if isinstance(extra, dict) else None
         if not isinstance(axis, list) or len(axis) != 3:
             return None

@@ -1,4 +1,4 @@
-"""Writing a model's parts as one GLB in Crumple's own convention."""
+"""Exports a model's parts as one GLB in Crumple's own convention."""
 
 from dataclasses import replace
 from typing import Any

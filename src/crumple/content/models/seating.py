@@ -1,4 +1,4 @@
-"""Where people sit, and where they stand to get in."""
+"""Finds a model's seats and entry points."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +14,7 @@ from crumple.core.errors import CrumpleError
 
 _STEP_AWAY_M, _SAME_SEAT_M, _MOST_SEATS = 0.5, 0.3, 16
 Placed = tuple[Points, str, str]
-"""A place, the node that it came from, and the ground."""
+"""A position, its source node, and the reason for the guess."""
 
 
 def find_seats(

@@ -1,4 +1,4 @@
-"""A model as loose triangles in one space. Any part of it is then just a list of their numbers."""
+"""Triangle soup: a model's triangles in one space, so that any part is a list of face indexes."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ Points = NDArray[Any]
 NO_FACES: Faces = np.zeros(0, np.intp)
 POSITION, NORMAL, UV, COLOUR, SECOND_UV = slice(0, 3), slice(3, 6), slice(6, 8), slice(8, 12), slice(12, 14)
 _WELD_STEPS = 2**17
-"""Corners are one point if they agree to a step of this many across the model."""
+"""Vertices are welded on a grid with this many steps across the model."""
 
 
 @dataclass
@@ -75,7 +75,7 @@ class Soup:
         return members
 
     def faces(self, nodes: Iterable[int]) -> Faces:
-        """Of these nodes and all that hangs from them."""
+        """Of these nodes and their descendants."""
         return np.flatnonzero(np.isin(self.owner, [one for node in nodes for one in self.family(node)]))
 
     def where(self, test: Callable[[Node], object]) -> list[int]:
@@ -118,7 +118,7 @@ class Soup:
             node.origin = turn @ node.origin * scale + shift
 
     def islands(self, faces: Faces) -> list[Faces]:
-        """The pieces that share no corner with each other."""
+        """Connected components: pieces that share no vertex."""
         low, high = self.bounds(faces)
         steps = np.rint((self.points(faces) - low) * (_WELD_STEPS / max((high - low).max(), 1e-12)))
         keys = steps.astype(np.int64) @ np.array([1, 2 * _WELD_STEPS, 4 * _WELD_STEPS**2])

@@ -1,4 +1,4 @@
-"""Rewritten models, kept by the hash of their contents, so that a save or a replay can name one."""
+"""A content-addressed cache of imported models, so that a save or a replay can name one."""
 
 import getpass
 import hashlib

@@ -1,4 +1,4 @@
-"""Finding road wheels, which also show which way is up and which way the axles lie."""
+"""Wheel detection, which also gives the up axis and the axle axis."""
 
 from dataclasses import dataclass, replace
 from itertools import product

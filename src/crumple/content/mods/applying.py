@@ -1,4 +1,4 @@
-"""What one mod does to a project. Nothing is changed in place, so a rejected mod leaves no trace."""
+"""Applies one mod to a project. Nothing is changed in place, so a rejected mod leaves no trace."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -28,11 +28,11 @@ _IMPORTED = ("levels", "model_fits")
 
 @dataclass(frozen=True)
 class Modded:
-    """A project as some mods left it."""
+    """A project with mods applied."""
 
     project: Project
     own_taps: int
-    """So many of its taps, at the start of the list, are the project's. Mods added the rest."""
+    """How many taps, at the start of the list, are the project's. Mods added the rest."""
 
 
 def kits_of(project: Project, catalogue: Catalogue, more: Iterable[type[Kit]]) -> list[type[Kit]]:
@@ -45,7 +45,7 @@ def kits_of(project: Project, catalogue: Catalogue, more: Iterable[type[Kit]]) -
 
 
 class Application:
-    """One mod on one project. It carries on after a fault, so as to report several."""
+    """Applies one mod to one project. It continues after an error, to report several."""
 
     def __init__(self, found: Found, catalogue: Catalogue, more_kits: Iterable[type[Kit]]) -> None:
         self._found, self._catalogue, self._more_kits = found, catalogue, list(more_kits)

@@ -1,4 +1,4 @@
-"""The format of a mod, and reading one."""
+"""The mod file format and its parser."""
 
 import hashlib
 import json
@@ -78,7 +78,7 @@ class Mod(Settings):
 
 
 class ModInfo(Record):
-    """What a world, and so a save, remembers of a mod."""
+    """The metadata that a world, and so a save, keeps for a mod."""
 
     id: str
     name: str
@@ -87,7 +87,7 @@ class ModInfo(Record):
 
 
 class ModError(CrumpleError):
-    """A fault with the code and the path that its `Problem` will have."""
+    """An error with the code and the path that its `Problem` will have."""
 
     def __init__(self, code: str, path: str, message: str, line: int | None = None) -> None:
         super().__init__(message)

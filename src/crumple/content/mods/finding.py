@@ -1,4 +1,4 @@
-"""Where mods come from: a project's folder, the package, a file or a dict."""
+"""Mod discovery: from a project's folder, the package, a file or a dict."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ def shipped() -> dict[str, Path]:
 
 
 def mod_files(folder: Path) -> list[Path]:
-    """By name. Hidden files are editors' and file managers' own."""
+    """Sorted by name. Hidden files belong to editors and file managers, and are skipped."""
     try:
         names = sorted(path.name for path in folder.iterdir()) if folder.is_dir() else []
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Which mods load, in what order, and which are rejected."""
+"""The mod loader: resolves load order, and rejects mods that fail."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Loadout:
     problems: list[Problem] = field(default_factory=list)
 
     def about(self) -> dict[str, Any]:
-        """What a world remembers. A mod that it rejected is no news when a save is resumed."""
+        """World metadata. Rejected mods are listed so that resuming does not report them as added."""
         lists = {
             "mods": [one.mod.info().to_json() for one in self.loaded],
             "rejectedMods": [one.mod.checksum() for one in self.rejected],
@@ -43,7 +43,7 @@ def build_with_mods(
     catalogue: Catalogue,
     build: Callable[[Modded], T],
 ) -> tuple[T, Loadout]:
-    """Build with every mod that fits. Usually that takes one try. After a failure it takes one a mod."""
+    """Build with every mod that fits. That takes one build, or after a failure one more for each mod."""
     (found, unread), more_kits = find_mods(folder, tried), list(more_kits)
     loadout = plan(project, found, catalogue, more_kits)
     try:
@@ -126,7 +126,7 @@ def _check_company(one: Found, loadout: Loadout, present: Mapping[str, Found]) -
         if present[need] in loadout.rejected:
             raise ModError("missing-dependency", path, f"it depends on {need!r}, which is rejected.")
         if need not in loaded:
-            raise ModError("dependency-cycle", path, f"it and {need!r} wait for each other in a circle.")
+            raise ModError("dependency-cycle", path, f"it and {need!r} form a dependency cycle.")
     for other in loaded.values():
         if other.id in mod.conflicts or mod.id in other.conflicts:
             raise ModError("conflict", "conflicts", f"it conflicts with {other.id!r}. Disable one of them.")

@@ -1,4 +1,4 @@
-"""One ship of an Artemis Cosmos `grid_data.json`, as the rooms of a layout."""
+"""Converts one ship of an Artemis Cosmos `grid_data.json` to the rooms of a layout."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -32,7 +32,7 @@ class _Node:
 
 
 def rooms_of(ship: Any, notes: list[str]) -> list[dict[str, Any]]:
-    """Whatever is read other than as written is added to `notes`."""
+    """Each adjustment made to the input is added to `notes`."""
     if isinstance(ship, CrumpleError):
         raise ship
     if not isinstance(ship, Mapping) or (ship and OBJECTS not in ship):

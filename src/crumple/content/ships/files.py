@@ -1,4 +1,4 @@
-"""A file of layouts. Each ship is checked alone, and only when it is asked about."""
+"""Reads a file of ship layouts. Each ship is validated separately, on first use."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ class Ship:
 
     @property
     def notes(self) -> list[str]:
-        """What was read other than as written."""
+        """The adjustments made while reading it."""
         notes = self._reading.notes
         return notes[:_MOST_NOTES] + [f"And {len(notes) - _MOST_NOTES} more."] * (len(notes) > _MOST_NOTES)
 
@@ -111,7 +111,7 @@ class LayoutFile:
 
 
 def read_layouts(file: PathLike) -> LayoutFile:
-    """The format is told from the contents."""
+    """The format is detected from the contents."""
     path = as_path(file)
     data, problem = parse_loosely(decode(read_whole(path, MOST_BYTES), path), path)
     kind, entries = _entries(data, path)

@@ -1,4 +1,4 @@
-"""The layout files that a project lists."""
+"""Loads the ship layout files that a project lists."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -56,5 +56,5 @@ def _chosen(source: LayoutSource, file: LayoutFile) -> list[str]:
         )
     if not usable and not file.ships:
         raise CrumpleError(f"layouts: {quote(source.file)} has no ships.")
-    # With none to use, asking for one says why.
+    # If none is usable, return one so that loading it raises its error.
     return usable or [max(file.ships, key=lambda key: bool(file.ships[key].problem))]

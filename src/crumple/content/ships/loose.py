@@ -1,4 +1,4 @@
-"""JSON as modders write it. Where a file is damaged, the ships in it that are whole are still read."""
+"""Lenient JSON parser for ship files. It recovers the intact ships from a damaged file."""
 
 import json
 import re

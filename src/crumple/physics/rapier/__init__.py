@@ -1,4 +1,4 @@
-"""The default provider. Rapier solves bodies that have something within reach; we move the rest."""
+"""The default provider. Rapier solves the bodies that may collide, and kernels integrate the rest."""
 
 from crumple.physics.rapier.kit import RapierKit, RapierSettings
 

@@ -1,4 +1,4 @@
-"""Our bodies and ground as Rapier's, in coordinates relative to a region's origin."""
+"""Builds Rapier bodies and colliders from Crumple's, relative to a region's origin."""
 
 import math
 from typing import Any

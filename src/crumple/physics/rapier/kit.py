@@ -25,7 +25,7 @@ _LEAST_ROOM, _SPARE_ROOM = 8, 8
 _WALL_NORMAL_Y = 0.5
 """A face of the mesh whose normal rises less than this is a wall."""
 _BUMP_MPS, _CRUSHING_MPS, _BUMP_GAIN = 2.0, 5.0, 1.0
-"""A bump bends nothing for good, so it gives back this much more than a crash does."""
+"""A low-speed bump is more elastic, so it rebounds this much more than a crash does."""
 
 
 class RapierSettings(Settings):

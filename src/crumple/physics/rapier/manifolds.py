@@ -1,4 +1,4 @@
-"""Turning the solver's contact manifolds into one contact for each pair of entities."""
+"""Reduces the solver's contact manifolds to one contact for each pair of entities."""
 
 from collections.abc import Iterable
 

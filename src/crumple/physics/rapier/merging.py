@@ -1,4 +1,4 @@
-"""Joining fixed boxes that abut, because the solver treats the seam between two as a head-on wall."""
+"""Merges fixed boxes that abut, because the solver treats the seam between two as a head-on wall."""
 
 import math
 from collections import defaultdict
@@ -102,7 +102,7 @@ def _merge_aligned(table: Table[Body], rows: list[int], rotation: Quat) -> list[
 
 
 def _snapping(values: Iterable[float], tolerance: float) -> dict[float, float]:
-    """Each value's stand-in: the lowest of the run of nearly equal values that it is in."""
+    """Maps each value to the lowest of the run of nearly equal values that it is in."""
     snapped, start = {}, -math.inf
     for value in sorted(values):
         start = start if value - start <= tolerance else value
@@ -111,7 +111,7 @@ def _snapping(values: Iterable[float], tolerance: float) -> dict[float, float]:
 
 
 def _join(bricks: list[_Brick], order: Iterable[int]) -> list[_Brick]:
-    """Along each axis in turn, join the bricks that touch and have the same cross-section."""
+    """Along each axis in turn, join the boxes that touch and have the same cross-section."""
     for axis in order:
         lines = defaultdict(list)
         for brick in bricks:
@@ -132,7 +132,7 @@ def _join(bricks: list[_Brick], order: Iterable[int]) -> list[_Brick]:
 
 
 def _chains(bricks: list[_Brick], axis: int) -> list[list[_Brick]]:
-    """Bricks that follow each other end to end along an axis, like the pieces of an uneven wall."""
+    """Boxes that follow each other end to end along an axis, like the pieces of an uneven wall."""
     across = _X + _Z - axis
     chains: list[list[_Brick]] = []
     ending_at: dict[float, list[list[_Brick]]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Which bodies may touch something during the coming tick."""
+"""Broad phase: finds the pairs that may touch during the coming tick."""
 
 import math
 
@@ -25,7 +25,7 @@ class Pair(Group):
     gap_m: float
     will_hit: bool
     on_mesh: bool
-    """Of a pair with the ground: the mesh is within reach."""
+    """Of a pair with the ground: the body may touch the mesh."""
 
 
 @helper
@@ -77,7 +77,7 @@ def _note(pairs: Rows[Pair], count: int, first: int, second: int, outlook: Outlo
 def find_pairs(
     bodies: Rows[Body], in_play: Ints, scenery: Scenery, moving: Grid, pairs: Rows[Pair], dt: float
 ) -> int:
-    """List the pairs within reach of each other, as far as there is room. Returns how many there are."""
+    """List the pairs that may touch, up to the capacity of `pairs`. Returns the full count."""
     empty(moving)
     ahead_s = _TICKS_AHEAD * dt
     links = count = 0

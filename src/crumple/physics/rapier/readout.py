@@ -1,4 +1,4 @@
-"""Reading many solver bodies at once.
+"""Batch readback of Rapier's bodies.
 
 Rapier's binding has no batch getters, and its per-field ones cost more than the step. A body's serialised
 form is four times cheaper to get. Its layout is private, so we find it by looking for known numbers in a

@@ -1,4 +1,4 @@
-"""The kernels on either side of the solver's step."""
+"""The kernels that run before and after the solver's step."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +32,7 @@ REGION_M = 1024.0
 STRAY_M = 900.0
 """A body changes region once it is this far from the origin of its own."""
 _LINGER_S = 0.2
-"""A body stays with the solver this long after its last neighbour, because handing it over is dear."""
+"""A body stays with the solver this long after its last neighbour, because adding it to Rapier is slow."""
 _SOLVER_SIGHT_M = 0.02
 """The solver sees this far ahead without soft CCD."""
 _STILL_MPS = 0.03
@@ -134,7 +134,7 @@ def _engage(bodies: Rows[Body], proxies: Rows[Proxy], pair: Pair, dt: float) -> 
     for row in (pair.first, pair.second):
         if row != GROUND and not bodies[row].fixed:
             _pick_region(bodies[row])
-            # Neighbours share the least stillness, so that a pile falls asleep all at once.
+            # Neighbours share the lowest sleep timer, so that a pile falls asleep all at once.
             bodies[row].asleep, bodies[row].still_s, bodies[row].solver_s = False, still_s, _LINGER_S
             proxies[row].should_predict |= predict
     return predict or (
