@@ -1,4 +1,4 @@
-"""Editing a file while other processes may want to."""
+"""File editing under an inter-process lock."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,7 +17,7 @@ _CODECS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
 @contextmanager
 def locked(folder: PathLike) -> Iterator[None]:
-    """Take turns with other threads and processes. It may be nested, and a killed holder lets go."""
+    """A reentrant lock across threads and processes. It is released if its holder is killed."""
     from filelock import FileLock, Timeout
 
     place = as_path(folder).resolve()
@@ -35,7 +35,7 @@ def locked(folder: PathLike) -> Iterator[None]:
 
 @contextmanager
 def editing(path: PathLike, check: Callable[[Any], object] | None = None) -> Iterator[Document]:
-    """Write the document back if the block changes it and ends well. `check` gets the data, and may raise."""
+    """Write the document back if the block changes it and succeeds. `check` gets the data, and may raise."""
     file = as_path(path)
     with locked(file.resolve().parent):
         stored = read_whole(file, MOST_BYTES)
@@ -57,7 +57,7 @@ def editing(path: PathLike, check: Callable[[Any], object] | None = None) -> Ite
 
 
 def _encode_like(text: str, before: str, stored: bytes) -> bytes:
-    """`text` in the encoding, and with the mark, that turned `before` into `stored`."""
+    """`text` in the encoding, and with the BOM, that turned `before` into `stored`."""
     for codec in _CODECS:
         for mark in ("", "\ufeff"):
             if (mark + before).encode(codec) == stored:

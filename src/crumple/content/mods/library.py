@@ -1,4 +1,4 @@
-"""A project's `mods/` folder. Files are copied and moved whole, so their comments are kept."""
+"""Manages a project's `mods/` folder. Files are copied and moved whole, so their comments are kept."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ from crumple.core.record import Record
 
 _DISABLED, _REMOVED = "disabled", "removed"
 _CURED_LATER = ("missing-capability", "missing-dependency", "conflict")
-"""Problems that another command may put right, and so are no reason to refuse a mod."""
+"""Problems that a later command may fix, and so are no reason to refuse a mod."""
 
 
 class ModEntry(Record):
