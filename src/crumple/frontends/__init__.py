@@ -1,1 +1,1 @@
-"""The ways in for people and programs."""
+"""Front ends: the command line, servers, players and tools that drive a world."""

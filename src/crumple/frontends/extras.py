@@ -1,4 +1,4 @@
-"""Optional dependencies. A missing one is a message with the command that installs it."""
+"""Checks for optional dependencies. A missing one raises an error with the command that installs it."""
 
 import json
 import os
@@ -10,13 +10,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+import crumple
 from crumple.core.errors import CrumpleError
 
-_CHECKOUT = Path(__file__).parents[3]
+_CHECKOUT = Path(crumple.__file__).parents[2]
 
 
 def require_extra(extra: str, *modules: str, needed_by: str) -> None:
-    """Refuse unless the top-level `modules`, which `extra` brings, are installed. None is imported."""
+    """Raise unless the top-level `modules`, which `extra` provides, are installed. None is imported."""
     if any(find_spec(module) is None for module in modules):
         raise CrumpleError(f"{needed_by} needs the [{extra}] extra. Install it: {install_command(extra)}")
 

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import crumple
 from crumple.core.catalogue import Catalogue
 from crumple.core.errors import CrumpleError, quote, suggest, unknown
 from crumple.core.kit import Kit
 from crumple.kits import BUILT_IN
 
 LONGEST_QUERY = 200
-_PACKAGE = Path(__file__).parent.parent
+_PACKAGE = Path(crumple.__file__).parent
 _FIRST = ("readme", "tutorial", "vehicles", "controls", "playing", "projects", "modding")
 _ALIASES = {
     "intro": "readme",
@@ -102,7 +103,7 @@ def search(query: str, limit: int = 10) -> list[Hit]:
 
 
 def anchor(heading: str) -> str:
-    """A heading as links spell it."""
+    """A heading's URL fragment."""
     return re.sub(r"[^\w -]", "", heading.strip()).lower().replace(" ", "-")
 
 
@@ -169,7 +170,7 @@ def _read(path: Path, name: str) -> str:
         topic = (Path(target).stem.lower() or name) + (f"#{part}" if part else "")
         return label if label == f"`{topic}`" else f"[{label}]({topic})"
 
-    # Splitting on a group leaves prose at the even places and code at the odd ones.
+    # Splitting on a group leaves prose at the even indices and code at the odd ones.
     pieces = _FENCE.split(path.read_text(encoding="utf-8"))
     pieces[::2] = [
         re.sub(r"\n{3,}", "\n\n", _LINK.sub(relink, _COMMENT.sub("", prose))) for prose in pieces[::2]

@@ -1,4 +1,4 @@
-"""A match between bots, with no window and no printing."""
+"""The headless match runner: bots play a world, and the standings are returned."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -43,7 +43,7 @@ def run_match(
 ) -> MatchResult:
     """Give every car to a bot, and step until the match is won or `seconds` more have passed.
 
-    `on_progress` is told the share that is done, from 0 to 1. `give_up` is asked before each tick, and
+    `on_progress` receives the fraction done, from 0 to 1. `give_up` is polled before each tick, and
     ends the run with the standings as they are.
     """
     contest = scorer(world)
@@ -76,7 +76,7 @@ def has_match(world: World) -> bool:
 
 
 def scorer(world: World) -> "_Knockout | _FreeRun":
-    """What gives the standings. It counts while its `watching()` is open."""
+    """The source of the standings. It counts inside its `watching()` context."""
     return _Knockout(world) if has_match(world) else _FreeRun(world)
 
 

@@ -1,4 +1,4 @@
-"""From what a user names (a template, a project or a save) to a world."""
+"""Loads a world from a template, a project or a save."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -40,7 +40,7 @@ def open_world(
             f"{source} is a save, which keeps the seed that it began with. Leave the seed out."
         )
     world, changes = World.load(source, mods=mods), config or {}
-    # Running order puts a provider's new limits in place before the kits that rely on them.
+    # Kit order applies a provider's new limits before the kits that rely on them.
     for kit in dict.fromkeys([*(kit for kit in world.kits() if kit in changes), *changes]):
         if kit in world.kits():
             world.configure(kit, changes[kit])
@@ -50,7 +50,7 @@ def open_world(
 
 
 def is_save(source: PathLike) -> bool:
-    """Judged by content. A save that is cut short or damaged at its start still counts as one."""
+    """Detected by content. A save that is truncated or corrupt at its start still counts."""
     path = as_path(source)
     try:
         if not path.is_file():
@@ -73,7 +73,7 @@ def check_outputs(
 ) -> None:
     """Refuse outputs that name one file, or a file that the game is opened from. No option allows either.
 
-    The keys are what to call each file. Only `save` may replace the save that is resumed.
+    The keys label the files in errors. Only `save` may replace the save that is resumed.
     """
     outputs = [("the save", save), *others.items()]
     if all(path is None for _, path in outputs):

@@ -1,4 +1,4 @@
-"""Settings as people type them on one line: `vehicle.driveable.boost.tank=50`."""
+"""Parses command-line setting overrides, such as `vehicle.driveable.boost.tank=50`."""
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher
@@ -57,7 +57,7 @@ def _nested(keys: list[str], value: Any) -> Any:
 
 
 def _split(steps: list[str], catalogue: Catalogue) -> tuple[type[Kit], list[str]]:
-    """Ids contain dots too, so the kit is the longest start of the path that is, or is most like, an id."""
+    """Ids contain dots too, so the kit is the longest prefix of the path that best matches an id."""
     ids = catalogue.ids()
     longest = min(len(steps), max(kit_id.count(".") for kit_id in ids) + 1)
 

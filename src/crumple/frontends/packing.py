@@ -1,4 +1,4 @@
-"""A project's files, to be copied or sent somewhere else."""
+"""Collects a project's files, for an engine delivery or a sweep's workers."""
 
 import os
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def read_folder(folder: Path, root: Path) -> dict[str, bytes]:
 
 
 def _walk(folder: Path, seen: tuple[Path, ...]) -> Iterator[Path]:
-    """Leaves out hidden files, other tools' folders, and links out of the first folder in `seen`."""
+    """Skips hidden files, other tools' folders, and links out of the first folder in `seen`."""
     for path in sorted(folder.iterdir()):
         real = Path(os.path.realpath(path))
         hidden = path.name.startswith(".") and path.name not in _HIDDEN_BUT_NEEDED

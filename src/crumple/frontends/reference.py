@@ -91,7 +91,7 @@ def wiring_of(kit: type[Kit]) -> Wiring:
 
 
 def setting_facts(kind: type[Settings], prefix: str = "", tick: str = "") -> Iterator[dict[str, Any]]:
-    """Each setting's dotted key, default, values and meaning. `tick` goes round names among the values."""
+    """Each setting's dotted key, default, values and meaning. `tick` quotes names among the values."""
     schema = kind.model_json_schema()
     defaults = kind.model_construct().model_dump(mode="json")
     for field, (key, rules) in zip(kind.model_fields.values(), schema["properties"].items(), strict=True):

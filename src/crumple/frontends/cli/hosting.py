@@ -1,4 +1,4 @@
-"""What the commands that open the browser share: their options, and what they print."""
+"""Options and server start-up for the commands that open the browser."""
 
 import gc
 import threading
@@ -36,7 +36,7 @@ def host_show(
     port: int | None,
     no_browser: bool,
 ) -> None:
-    """Serve a show until a signal. It is opened only once the port is ours, since that may mean a compile."""
+    """Serve a session until a signal. The port is bound first, since opening the session may compile."""
     with signals.stopping_gracefully() as stop, ExitStack() as stack:
         with signals.stopping_at_once(), terminal.announcing_compiles():
             from crumple.frontends.server.serving import LOOPBACK, Listener, serve
@@ -81,7 +81,7 @@ def _announce(server: "Server", no_browser: bool) -> None:
             guest_link = guest_link.replace(listener.url, f"http://THIS-MACHINES-ADDRESS:{listener.port}")
         terminal.say(f"For guests: {guest_link}")
     if not no_browser:
-        # Some browsers keep their caller waiting until they are closed.
+        # Some browsers block their caller until they are closed.
         threading.Thread(target=_open, args=(server.link,), daemon=True).start()
 
 

@@ -193,5 +193,5 @@ def _report(done: dict[str, Any], as_json: bool) -> None:
     else:
         tell("This was a dry run: nothing was written." if done["dry_run"] else f"Wrote {done['file']}.")
     for problem in done["problems"]:
-        label = "Still to mend" if problem["severity"] == "error" else "Warning"
+        label = "Still to fix" if problem["severity"] == "error" else "Warning"
         terminal.say(f"{label}: {Problem(**problem)}", "yellow")

@@ -119,14 +119,14 @@ def check(
 
 
 def say_mods(world: World) -> None:
-    """For a command that has opened a world."""
+    """Print a world's loaded mods and their problems."""
     _say_problems(world.mod_problems())
     if loaded := world.mods():
         terminal.say(f"Mods: {', '.join(f'{one.name} {one.version}' for one in loaded)}.")
 
 
 def _problems(project: str) -> list[Problem]:
-    """Those that show without building the world."""
+    """The mod problems that can be found without building the world."""
     path = locate(project)
     found, unread = mods.find_mods(path.parent)
     return unread + mods.plan(read_project(path), found).problems

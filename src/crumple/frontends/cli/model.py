@@ -55,7 +55,7 @@ _DESCRIBING: dict[str, tuple[Any, str, str]] = {
 
 
 def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command those options. They reach it as `about_model`, as a project would write them."""
+    """Add the model options to a command. It receives them as `about_model`, in project file form."""
 
     @wraps(command)
     def run(**given: Any) -> None:

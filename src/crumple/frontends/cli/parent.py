@@ -1,4 +1,4 @@
-"""Notices when another process ends, so that a server does not outlive the game that started it."""
+"""Watches the parent process, so that a server does not outlive the game that started it."""
 
 import os
 import select
@@ -35,7 +35,7 @@ def _waiter(pid: int) -> Callable[[], object]:
         return lambda: _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
     if not _exists(pid):
         raise ProcessLookupError
-    # These two also notice a process that has died, but that nobody has waited for.
+    # A pidfd and getppid() also detect a zombie process.
     with suppress(AttributeError, OSError):
         descriptor = os.pidfd_open(pid)
         return lambda: select.select([descriptor], [], [])

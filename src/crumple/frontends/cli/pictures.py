@@ -1,4 +1,4 @@
-"""The `--picture` of the `inspect` commands."""
+"""The `--picture` option of the `inspect` commands."""
 
 from pathlib import Path
 

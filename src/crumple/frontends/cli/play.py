@@ -165,7 +165,7 @@ def _play_in_window(
             window = stack.enter_context(open_window(size))
             game = running.wait_for_game(window, lambda: stack.enter_context(open_game()))
             if game is None:
-                signal.raise_signal(signal.SIGINT)  # A compile cannot be stopped in any gentler way.
+                signal.raise_signal(signal.SIGINT)  # A compile cannot be stopped gracefully.
                 return
         gc.freeze()
         terminal.say(f"{game.scene().name or 'Crumple'} is ready. Close the window to stop.", style="bold")

@@ -1,4 +1,4 @@
-"""The `--record` of the commands that play a game."""
+"""The `--record` option of the commands that play a game."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

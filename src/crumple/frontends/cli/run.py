@@ -124,7 +124,7 @@ def run(
 
 @contextmanager
 def _collecting(failures: list[str]) -> Iterator[None]:
-    """One output that cannot be written does not cost the others."""
+    """Collect a write error, so that the other outputs are still written."""
     try:
         yield
     except CrumpleError as error:

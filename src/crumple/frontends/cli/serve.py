@@ -121,13 +121,13 @@ def _open(
 
 
 class _Start:
-    """Tells whoever started the server how that went. An error inside its `with` block is the news."""
+    """Reports the server's start-up to its launcher, including an error inside its `with` block."""
 
     def __init__(self, ready_file: str | None, force: bool) -> None:
         self._file = None if ready_file is None else Output(ready_file, _READY_FILE, force=force)
         self._written = b""
         self.stop: Callable[[], object] = lambda: os._exit(0)
-        """Until the server runs there is nothing to tidy, and a compile cannot be interrupted."""
+        """Until the server runs there is nothing to clean up, and a compile cannot be interrupted."""
         if self._file is not None:
             self._file.path.unlink(missing_ok=True)
 
@@ -148,7 +148,7 @@ class _Start:
         self._tell({"protocol": PROTOCOL, **ports, "token": server.room.host_token, "pid": os.getpid()})
 
     def withdraw(self) -> None:
-        """Unless the next server has already written its own."""
+        """Delete the ready file, unless the next server has already written its own."""
         with suppress(OSError):
             if self._file is not None and self._file.path.read_bytes() == self._written:
                 self._file.path.unlink()

@@ -1,4 +1,4 @@
-"""What a command does when it is asked to stop: by Ctrl-C, by SIGTERM, or by the closing of its terminal."""
+"""Signal handling for commands: Ctrl-C, SIGTERM and the closing of the terminal."""
 
 import os
 import signal
@@ -24,20 +24,20 @@ class Interrupted(SystemExit):
 class StopRequest:
     def __init__(self) -> None:
         self.signal: int | None = None
-        """The first that came."""
+        """The first signal received."""
         self._callback: Callable[[], object] = lambda: None
 
     def __call__(self) -> bool:
         return self.signal is not None
 
     def on_stop(self, callback: Callable[[], object]) -> None:
-        """It is called at once if the request has come already."""
+        """`callback` is called at once if a signal has already arrived."""
         self._callback = callback
         if self():
             callback()
 
     def _note(self, number: int, frame: FrameType | None) -> None:
-        # Shells and launchers repeat the other signals unasked, so only Ctrl-C can insist.
+        # Shells and launchers resend the other signals, so only a second Ctrl-C forces an exit.
         if self() and number == signal.SIGINT:
             _exit_now(number, frame)
         if not self():
@@ -47,14 +47,14 @@ class StopRequest:
 
 @contextmanager
 def stopping_at_once() -> Iterator[None]:
-    """For work that leaves nothing to tidy. The compiler would swallow or garble a KeyboardInterrupt."""
+    """For work that needs no clean-up. The compiler would swallow or garble a KeyboardInterrupt."""
     with _handling(_exit_now):
         yield
 
 
 @contextmanager
 def stopping_gracefully() -> Iterator[StopRequest]:
-    """For work that has files to finish, and looks for the request. A second Ctrl-C stops it at once."""
+    """For work that has files to finish, and polls the request. A second Ctrl-C stops it at once."""
     request = StopRequest()
     with _handling(request._note):
         yield request
@@ -62,7 +62,7 @@ def stopping_gracefully() -> Iterator[StopRequest]:
 
 @contextmanager
 def stopping_by_exception() -> Iterator[None]:
-    """For work that tidies up as it unwinds. The first signal raises `Interrupted`."""
+    """For work that cleans up as it unwinds. The first signal raises `Interrupted`."""
     with stopping_gracefully() as request:
 
         def interrupt() -> None:
@@ -85,7 +85,7 @@ def _exit_now(number: int, frame: FrameType | None) -> None:
 def _handling(handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
     with ExitStack() as stack:
         for number in _STOP_SIGNALS:
-            # nohup's choice stands. A shell ignores SIGINT in every background job, which is no choice.
+            # Respect nohup's SIG_IGN, but not for SIGINT, which a shell ignores in every background job.
             if number == signal.SIGINT or signal.getsignal(number) is not signal.SIG_IGN:
                 stack.callback(signal.signal, number, signal.signal(number, handler))
         yield

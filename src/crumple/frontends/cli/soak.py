@@ -1,4 +1,4 @@
-"""`crumple soak`: projects are run for a long time under random abuse."""
+"""`crumple soak`: a soak test of projects under random actions."""
 
 import json
 from typing import TYPE_CHECKING, Annotated
@@ -58,7 +58,7 @@ def _tell(name: str, result: "SoakResult") -> None:
     tallies = ", ".join(f"{result.counts.get(tally, 0):,} {tally}" for tally in _TALLIES)
     verdict = "unsound" if result.findings else "sound"
     terminal.tell(f"{name} is {verdict} after {result.seconds:,.0f} s (seed {result.seed}).", "bold")
-    terminal.tell(f"  {acts:,} acts, {tallies}")
+    terminal.tell(f"  {acts:,} actions, {tallies}")
     settled, last = result.settled_memory, result.last_memory
     resident = f", and {settled.megabytes:.0f} to {last.megabytes:.0f} MB" if settled.megabytes else ""
     terminal.tell(f"  Memory went from {settled.objects:,} to {last.objects:,} objects{resident}")

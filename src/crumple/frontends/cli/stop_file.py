@@ -1,4 +1,4 @@
-"""Notices a file that asks a server to stop. An engine can make one where it cannot send a signal."""
+"""Watches for a server's stop file. A game engine can create one where it cannot send a signal."""
 
 import threading
 import time

@@ -1,4 +1,4 @@
-"""How commands talk. Results go to stdout, and everything else to stderr."""
+"""Console output. Results go to stdout, and everything else to stderr."""
 
 import io
 import sys
@@ -16,7 +16,7 @@ messages = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def literal(text: str, style: str = "") -> Text:
-    """Users' text, shown as written: markup stays text, and control characters are spelt out."""
+    """Users' text, shown as written: markup stays text, and control characters are escaped."""
     return Text("".join(char if char.isprintable() else repr(char)[1:-1] for char in text), style)
 
 
@@ -26,12 +26,12 @@ def say(text: str, style: str = "") -> None:
 
 
 def tell(text: str, style: str = "") -> None:
-    """A line of the result."""
+    """Print a line of the result to stdout."""
     results.print(literal(text, style), soft_wrap=True)
 
 
 def tolerate_any_encoding() -> None:
-    """A name that the terminal cannot encode must not cost the user the result."""
+    """Escape characters that the terminal cannot encode, rather than fail."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
@@ -53,7 +53,7 @@ def announcing_compiles() -> Iterator[None]:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
-    """Yields a function that takes the share done, and a note to show beside it."""
+    """Yields a function that takes the fraction done, and a note to show beside it."""
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -71,5 +71,5 @@ def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
 
 
 def _ignoring_closed_terminal() -> AbstractContextManager[None]:
-    """It may be closed while files are still to be finished. rich exits on a broken pipe."""
+    """The terminal may close while files are still being written. rich exits on a broken pipe."""
     return suppress(OSError, SystemExit)

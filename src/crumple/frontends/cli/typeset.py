@@ -1,4 +1,4 @@
-"""A page of the manual, laid out for a terminal."""
+"""Renders the manual's Markdown in a terminal."""
 
 import re
 
@@ -16,7 +16,7 @@ _NARROWEST_PROSE = 24
 
 
 class _WholeTable(TableElement):
-    """Rich cuts short a word that does not fit its column, and here that word is a name to be typed."""
+    """Rich truncates a word that does not fit its column, and here that word is a name to be typed."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if self.header is None or self.header.row is None or self.body is None:

@@ -1,4 +1,4 @@
-"""What an environment can be asked for, and the tasks, which are nothing more than such requests."""
+"""Environment options, and the built-in tasks, which are presets of them."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self

@@ -1,4 +1,4 @@
-"""`Senses`: what drivers in one world observe."""
+"""`Senses`: builds the observations of the drivers in one world."""
 
 from collections.abc import Sequence
 from itertools import accumulate

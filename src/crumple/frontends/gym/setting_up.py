@@ -1,4 +1,4 @@
-"""Making a project ready for learners, and the start of each episode."""
+"""Sets up a project for learners, and the initial state of each episode."""
 
 import math
 from collections.abc import Iterable, Mapping

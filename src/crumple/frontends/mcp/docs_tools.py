@@ -1,4 +1,4 @@
-"""The manual, as a tool."""
+"""The MCP tool that reads and searches the manual."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""What all tools share: strict arguments, our errors, hints, and a bound on the answer."""
+"""The MCP server class: strict arguments, error messages, tool annotations and a result size limit."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 MOST_ANSWER_CHARACTERS = 80_000
 LONGEST_WORK_S = 300.0
-"""A worker is killed after this long. It leaves room to compile the simulation."""
+"""A worker is killed after this long. It allows time to compile the simulation."""
 
 Answer = dict[str, Any]
 ProjectId = Annotated[
@@ -90,7 +90,7 @@ class Server(MCPServer[Any]):
                 raise ToolError(reason) from None
             raise
         if isinstance(result, CallToolResult) and result.structured_content is not None:
-            # Compact, because the SDK's indented text takes twice the room in an assistant's context.
+            # Compact, because the SDK's indented text takes twice the space in an assistant's context.
             text = to_json(result.structured_content).decode()
             if len(text) > MOST_ANSWER_CHARACTERS:
                 raise ToolError(
@@ -102,7 +102,7 @@ class Server(MCPServer[Any]):
 
 
 def _reason(tool: str, cause: BaseException | None) -> str | None:
-    """What the caller can put right. The SDK hides the text of every error but its own."""
+    """The message of an error that the caller can fix. The SDK hides the text of every error but its own."""
     if isinstance(cause, CrumpleError):
         return str(cause)
     if isinstance(cause, OSError):

@@ -1,4 +1,4 @@
-"""Headless runs, summed up small enough for an assistant to read. These run in a worker process."""
+"""Headless runs with compact summaries, for the MCP run tools. They execute in a worker process."""
 
 import json
 import time
@@ -42,7 +42,7 @@ class Trial:
 
 
 class _History:
-    """Each entity's latest events. Only a few of each topic, or reports of speed would bury the crash."""
+    """Each entity's latest events. Only a few of each topic, or speed events would crowd out a crash."""
 
     def __init__(self, world: World) -> None:
         self._world, self._count = world, 0
@@ -141,7 +141,7 @@ def _run(
 
 
 def _notes(world: World, result: MatchResult) -> list[str]:
-    """Why a run may have shown less than was hoped for."""
+    """Warnings about rejected mods, and about what the project lacks for a match."""
     notes = [str(problem) for problem in world.mod_problems()[:_MOST_MOD_PROBLEMS]]
     if not result.standings:
         notes.append(

@@ -1,4 +1,4 @@
-"""The folder that the server may reach, and the projects in it."""
+"""The folder that the MCP server is confined to, and the projects in it."""
 
 import os
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from crumple.core.errors import CrumpleError, quote, suggest
 
 _MOST_DEPTH = 3
 _MOST_FOLDERS = 5000
-"""How far the search for projects goes. One that it misses can still be named."""
+"""Limits on the search for projects. A project that it misses can still be named."""
 
 
 class Workspace:
@@ -39,7 +39,7 @@ class Workspace:
         return self._inside(self.root / name)
 
     def place(self, project_id: str) -> Path:
-        """Where a project is, or would be."""
+        """A project's folder, which need not exist."""
         folder = self.folder(project_id, "project_id")
         for path in (*folder.glob("*"), *self._inside(folder / "mods").rglob("*")):
             if path.is_symlink():

@@ -1,4 +1,4 @@
-"""A long run under random abuse, watched for anything that must never happen."""
+"""Soak testing: a long run under random actions, with invariant checks."""
 
 from crumple.frontends.soak.run import SOAK_KITS, SoakResult, soak_world
 from crumple.frontends.soak.watch import Finding

@@ -1,4 +1,4 @@
-"""Whether a process's memory has stopped growing."""
+"""Memory leak detection for the soak test."""
 
 import gc
 import sys
@@ -7,14 +7,14 @@ from pathlib import Path
 from crumple.core.record import Record
 
 _MOST_NEW_OBJECTS, _MOST_NEW_MB = 20_000, 16.0
-"""A fleet's faults and dents come and go within these. One object kept on each tick would not."""
+"""A fleet's faults and dents vary within these. A leak of one object per tick exceeds them."""
 
 
 class Memory(Record):
     objects: int
     """Blocks that Python has allocated."""
     megabytes: float | None
-    """Resident, which counts the solver's too. It is only known on Linux."""
+    """Resident set size, which includes the physics solver's memory. Linux only."""
 
 
 def measure() -> Memory:

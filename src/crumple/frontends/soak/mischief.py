@@ -1,4 +1,4 @@
-"""Random things that players and games do to a world. Each is a call that a user could make."""
+"""Random actions for the soak test. Each is a public call that a player or a script could make."""
 
 import math
 from collections.abc import Callable
@@ -23,7 +23,7 @@ _NEARBY_M, _FAR_M, _SHOVE_MPS = 60.0, 800.0, 12.0
 
 
 class Mischief:
-    """Each act is a method that takes a vehicle."""
+    """Each action is a method that takes a vehicle. Its name is its key in `SoakResult.counts`."""
 
     def __init__(self, world: World, random: Random) -> None:
         self._world, self._random = world, random
@@ -109,7 +109,7 @@ class Mischief:
         self._world.service(Streaming).set_point(_POINT, (x, z))
 
     def hold_cell(self, vehicle: str) -> None:
-        """Make the cell that it is in late, or else let every late cell come."""
+        """Delay the loading of the vehicle's cell, or else release every delayed cell."""
         streaming, (x, _, z) = self._world.service(Streaming), self._near(vehicle, 0.0)
         cells, own = streaming.cells(), streaming.cell_of(x, z)
         if own in cells and self._random.random() < 0.2:

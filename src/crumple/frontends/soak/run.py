@@ -1,4 +1,4 @@
-"""The soak's loop: mischief four times a second, a look every two seconds, and a save now and then."""
+"""The soak loop: four random actions a second, invariant checks every 2 s, and a save every minute."""
 
 import tempfile
 import traceback
@@ -18,10 +18,10 @@ from crumple.present import Presenter
 from crumple.world import World
 
 SOAK_KITS = ("vehicle.components", "vehicle.tasks", "vehicle.recovery", "world.streaming")
-"""What the mischief needs. They are installed if the world has none of its own."""
+"""Kits that the random actions need. They are installed if missing."""
 _BEATS_PER_S, _BEATS_PER_LOOK, _BEATS_PER_SAVE, _BEATS_PER_REWIND = 4, 8, 240, 1000
 _SETTLING_SHARE = 0.25
-"""Memory is compared from this far in, once caches have filled."""
+"""Memory is compared from this fraction of the run, once caches have filled."""
 _MOST_FINDINGS = 20
 
 
@@ -29,9 +29,9 @@ class SoakResult(Record):
     project: str
     seed: int
     seconds: float
-    """As far as it got."""
+    """Game time completed."""
     counts: dict[str, int]
-    """Of each act, and of refusals, matches, saves and rewinds."""
+    """Of each action, and of refusals, matches, saves and rewinds."""
     settled_memory: memory.Memory
     last_memory: memory.Memory
     findings: list[Finding]
@@ -40,7 +40,7 @@ class SoakResult(Record):
 def soak_world(
     world: World, seconds: float, on_progress: Callable[[float], object] | None = None
 ) -> SoakResult:
-    """The world's seed decides the mischief, so a finding comes again at the same second."""
+    """The world's seed decides the actions, so a finding reproduces at the same second."""
     for kit in SOAK_KITS:
         if kit not in world.kits():
             world.install(kit)

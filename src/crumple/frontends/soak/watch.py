@@ -1,4 +1,4 @@
-"""What must never be true of a world, however it is treated."""
+"""Invariant checks for the soak test: lost vehicles, stuck states and NaNs."""
 
 import re
 from collections.abc import Iterator
@@ -38,17 +38,17 @@ class Watch:
         self._world = world
         self._vehicles: dict[str, None] = {}
         self._lasted_s: dict[str, dict[str, float]] = {}
-        """By vehicle: how long each thing that has to end has gone on."""
+        """By vehicle: how long each temporary state has lasted."""
         world.on("entity.despawned", lambda gone: self._vehicles.pop(gone.entity, None))
         for topic in _FRESH_STARTS:
             world.on(topic, self._on_fresh_start)
 
     def start_over(self) -> None:
-        """After a reset or a rewind."""
+        """Forget what was tracked, after a reset or a rewind."""
         self._vehicles, self._lasted_s = {}, {}
 
     def look(self, since_s: float) -> Iterator[tuple[str, str]]:
-        """The kind and the detail of whatever is wrong."""
+        """The kind and the detail of each violation."""
         known, self._vehicles = self._vehicles, dict.fromkeys(self._world.service(Drive).vehicles())
         for vehicle in known:
             if vehicle not in self._vehicles:
@@ -95,7 +95,7 @@ class Watch:
 
 
 def not_numbers(world: World) -> Iterator[str]:
-    """Where its state holds a NaN."""
+    """The places in the world's state that hold a NaN."""
     for owner, images in world.snapshot().state.items():
         for name, image in images.items():
             if _NAN.search(image) if isinstance(image, str) else _has_nan(image):

@@ -1,4 +1,4 @@
-"""Many matches of one project, over seeds and settings."""
+"""Parameter sweeps: many matches of one project, over seeds and settings."""
 
 from crumple.frontends.sweep.plan import Plan, plan_sweep
 from crumple.frontends.sweep.running import run_sweep

@@ -1,4 +1,4 @@
-"""Matches on a Dask cluster."""
+"""Runs a sweep's matches on a Dask cluster."""
 
 from collections.abc import Generator, Iterator
 from itertools import islice
@@ -34,7 +34,7 @@ def play_on_cluster(parcel: Parcel, jobs: Iterator[Job], address: str) -> Genera
 
 def _play(client: Client, parcel: Parcel, jobs: Iterator[Job]) -> Iterator[Outcome]:
     client.wait_for_workers(1, timeout=_WORKERS_S)
-    # A task, unlike scattered data, is made again if the worker that holds it dies.
+    # A task, unlike scattered data, is recomputed if the worker that holds it dies.
     sent = client.submit(_arrive, parcel, key=f"project-{parcel.key}")
     running, done = dict[str, Job](), as_completed(loop=client.loop)
 

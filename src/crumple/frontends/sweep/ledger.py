@@ -1,4 +1,4 @@
-"""The file that each result is added to as it comes, and that a sweep resumes from."""
+"""The append-only log of match results, which a sweep resumes from."""
 
 import json
 import os
@@ -25,7 +25,7 @@ _ELSEWHERE = "Give this sweep another folder with --out, or start again with --f
 
 
 class Ledger:
-    """It keeps only where each result is in the file, so memory does not grow with them."""
+    """Holds only each result's file offset in memory, not the result itself."""
 
     def __init__(self, file: BinaryIO, path: Path, plan: Plan) -> None:
         self._file, self._path, self._plan = file, path, plan
@@ -67,7 +67,7 @@ class Ledger:
                     raise CrumpleError(
                         f"{self._path}, line {number}, is damaged. Delete that line."
                     ) from None
-                self._file.truncate(offset)  # The sweep was cut off as it wrote.
+                self._file.truncate(offset)  # The sweep was killed in the middle of a write.
                 return
             if outcome and 0 <= outcome.variant < len(self._offsets) and 0 <= outcome.seed < self._plan.seeds:
                 self._offsets[outcome.variant, outcome.seed] = offset
@@ -78,7 +78,7 @@ class Ledger:
 
 @contextmanager
 def open_ledger(folder: Path, plan: Plan, *, force: bool = False) -> Iterator[Ledger]:
-    """With `force`, a file that does not hold this sweep's results is begun again."""
+    """With `force`, a file that does not hold this sweep's results is replaced."""
     path = folder / SWEEP_MARK
     try:
         check_replaceable(path)

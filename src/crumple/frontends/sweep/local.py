@@ -1,4 +1,4 @@
-"""Matches on this machine, with a process for each core."""
+"""Runs a sweep's matches on this machine, with a process for each core."""
 
 import multiprocessing
 import os
@@ -13,7 +13,7 @@ from crumple.frontends.sweep.plan import Parcel
 from crumple.frontends.sweep.playing import Job, Outcome, failure, play
 
 _TRIES = 2
-"""A worker may have been killed for no fault of its match."""
+"""A worker may die for a reason unrelated to its match."""
 
 
 def cores() -> int:
@@ -21,7 +21,7 @@ def cores() -> int:
 
 
 class _Worker:
-    """One match at a time, so that it is known which to blame if the process dies."""
+    """One match at a time, so that a crash of the process can be attributed to its match."""
 
     def __init__(self, parcel: Parcel, job: Job, tries: int) -> None:
         context = multiprocessing.get_context("spawn")
@@ -33,7 +33,7 @@ class _Worker:
 
     def give(self, job: Job, tries: int) -> None:
         self.job, self.tries = job, tries
-        with suppress(OSError):  # It has died, which the next read will tell.
+        with suppress(OSError):  # It has died, which the next read detects.
             self.link.send(job)
 
     def stop(self) -> None:
@@ -84,7 +84,7 @@ def play_locally(parcel: Parcel, jobs: Iterator[Job], processes: int) -> Generat
 
 def _serve(link: Connection, parcel: Parcel) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(EOFError, OSError):  # The sweep has gone.
+    with suppress(EOFError, OSError):  # The parent process has exited.
         while True:
             job = link.recv()
             try:

@@ -1,4 +1,4 @@
-"""The report. Whatever a user may have named passes through `escape`."""
+"""A sweep's HTML report. All user-supplied text passes through `escape`."""
 
 from collections.abc import Iterable
 from html import escape

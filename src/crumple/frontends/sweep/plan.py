@@ -1,4 +1,4 @@
-"""What a sweep will play. All of it is checked before the first match."""
+"""A sweep's plan: its variants and seeds, all validated before the first match."""
 
 import hashlib
 import math
@@ -47,7 +47,7 @@ class Variant:
     """As typed, one for each of the plan's `varied`."""
     config: Config
     digest: str
-    """Of its world at the start, by which a resumed sweep knows that nothing has changed."""
+    """Of its initial world. A resumed sweep compares it to detect changes."""
 
 
 @dataclass(frozen=True)

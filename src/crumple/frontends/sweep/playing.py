@@ -1,4 +1,4 @@
-"""One match, as a worker plays it."""
+"""Runs one match of a sweep in a worker."""
 
 import threading
 from collections import Counter
@@ -17,9 +17,9 @@ from crumple.world import World
 
 _MOST_WORLDS, _LONGEST_ERROR = 8, 500
 _AS_A_WRECK = "destroyed"
-"""A life that is lost so has been counted by the wreck's own cause."""
+"""A life lost for this reason is already counted under the wreck's own cause."""
 _kept = threading.local()
-"""Each of a worker's threads keeps the worlds of its last few variants."""
+"""Each of a worker's threads caches the worlds of its last few variants."""
 
 
 class Job(NamedTuple):
@@ -49,7 +49,7 @@ def failure(job: Job, why: str) -> Outcome:
 
 
 def play(parcel: Parcel, job: Job) -> Outcome:
-    """An error in the match is its outcome. One in opening the project is raised, since all would meet it."""
+    """An error in the match is recorded. One in opening the project is raised, as it affects all jobs."""
     worlds: dict[tuple[str, int], World] = vars(_kept).setdefault("worlds", {})
     key = parcel.key, job.variant
     try:

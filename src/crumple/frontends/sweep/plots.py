@@ -13,7 +13,7 @@ from crumple.frontends.sweep.summary import Summary, VariantSummary
 
 MOST_VARIANTS_DRAWN, _MOST_SIDES, _LONGEST_LABEL = 20, 16, 28
 _INK = "#808791"
-"""It can be read on a light page and on a dark one."""
+"""Legible on both light and dark pages."""
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "crumple",

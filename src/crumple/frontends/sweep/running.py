@@ -1,4 +1,4 @@
-"""From a plan to a folder of results."""
+"""Runs a sweep's plan, and writes its folder of results."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -26,7 +26,7 @@ def run_sweep(
     on_progress: Callable[[int], object] = lambda done: None,
     force: bool = False,
 ) -> Summary:
-    """Play the matches that `out` lacks. The sheets and the report are written even if it is interrupted.
+    """Play the matches that `out` lacks. The CSV files and report are written even if interrupted.
 
     `force` replaces files in `out` that are not this sweep's, such as the results of another.
     Local workers are new processes, so a script must call this under `if __name__ == "__main__":`.

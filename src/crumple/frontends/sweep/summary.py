@@ -1,4 +1,4 @@
-"""Figures for each variant, added up one outcome at a time."""
+"""Statistics for each variant, accumulated one match at a time."""
 
 import math
 from collections import Counter
@@ -11,7 +11,7 @@ from crumple.frontends.sweep.plan import Plan
 from crumple.frontends.sweep.playing import Outcome
 
 _Z = NormalDist().inv_cdf(0.975)
-"""Every interval is of 95 %."""
+"""For 95 % confidence intervals."""
 MOST_FAILURES_LISTED = 100
 
 
@@ -45,7 +45,7 @@ class VariantSummary(Record):
     length: Lengths | None
     wins: list[WinRate]
     wrecks: dict[str, float]
-    """In a mean match, by cause."""
+    """Mean per match, by cause."""
 
 
 class Summary(Record):
@@ -54,7 +54,7 @@ class Summary(Record):
     planned: int
     variants: list[VariantSummary]
     failures: list[Outcome]
-    """The first of them."""
+    """The first `MOST_FAILURES_LISTED`."""
 
     @property
     def failed(self) -> int:

@@ -1,4 +1,4 @@
-"""What the command line and the MCP server do to projects. Every operation returns plain JSON data."""
+"""Project editing operations, shared by the command line and the MCP server. Each returns JSON data."""
 
 from crumple.frontends.workshop.about import configure_project
 from crumple.frontends.workshop.browsing import get_kit, kit_api, kit_dependencies, search_kits

@@ -1,4 +1,4 @@
-"""The keys of a project that are neither kits nor documents: its name, its looks and its files."""
+"""Edits a project's top-level properties: name, description, slots, models and layouts."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -30,7 +30,7 @@ def configure_project(
 
 
 def _keys_of(file: Document, path: str) -> Keys:
-    """A file's name under `models` has dots of its own, so a key that fits whole wins."""
+    """A file's name under `models` has dots of its own, so the longest matching key wins."""
     keys: Keys = ()
     while path:
         holder = file.get(keys)

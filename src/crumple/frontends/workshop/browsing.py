@@ -1,4 +1,4 @@
-"""Finding kits, and reading what they declare."""
+"""Searches kits, and describes their settings, API and dependencies."""
 
 import inspect
 import re

@@ -1,4 +1,4 @@
-"""A project's documents: archetypes, the scene, taps, rules, and the collections that kits read."""
+"""Edits a project's documents: archetypes, the scene, taps, rules, and the collections that kits read."""
 
 from collections.abc import Mapping
 from typing import Any

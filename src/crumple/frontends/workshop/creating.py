@@ -1,4 +1,4 @@
-"""Starting a project, and keeping its JSON Schemas up to date."""
+"""Creates a project from a template, and writes its JSON Schema files."""
 
 import json
 from pathlib import Path
@@ -59,7 +59,7 @@ def new_project(folder: PathLike, template: str = BLANK, name: str | None = None
     name = parse(Project, {"name": place.resolve().name if name is None else name}, "The project", "key").name
     source.set(("name",), name)
     source.prepend((), "$schema", _PROJECT_SCHEMA)
-    # The project's file comes last, so that a folder is not a project until it is whole.
+    # The project's file comes last, so that a folder is not a project until it is complete.
     files = _belongings(template) | _schema_files() | {FILE_NAME: source.text.encode()}
     _refuse_overwriting(place, files)
     _make_folder(place)
@@ -114,7 +114,7 @@ def _refuse_overwriting(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _write(folder: Path, files: dict[str, bytes], *, force: bool = False) -> None:
-    """Only a schema can be there already. Every place is checked before any is written."""
+    """Only a schema can be there already. Every path is checked before any is written."""
     for name in files:
         if not (folder / name).resolve().is_relative_to(folder.resolve()):
             raise CrumpleError(f"Cannot write {folder / name}: a link leads it out of the project's folder.")

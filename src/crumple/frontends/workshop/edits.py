@@ -1,4 +1,4 @@
-"""One change to a project's file: made in turn with others, checked, and then written or not at all."""
+"""Transactional edits of a project's file: locked, validated, then written atomically."""
 
 import difflib
 import re
@@ -86,7 +86,7 @@ def _refuse_new_errors(file: Path, before: str, after: str, found: list[Problem]
         else:
             fresh.append(problem)
     if mended:
-        # Mending one fault can uncover others that it hid, on lines that the edit left alone.
+        # Fixing one error can uncover others that it hid, on lines that the edit left alone.
         old = set(before.splitlines())
         untouched = {number for number, line in enumerate(after.splitlines(), 1) if line in old}
         fresh = [problem for problem in fresh if problem.line not in untouched]
@@ -100,5 +100,5 @@ def _identity(problem: Problem) -> str:
 
 
 def _sentence(problem: Problem) -> str:
-    """With no line number: the text that it would count in is never written."""
+    """Has no line number, because the text that it would refer to is never written."""
     return f"{problem.path}{': ' if problem.path else ''}{problem.message} {problem.fix}".rstrip()

@@ -1,4 +1,4 @@
-"""The kits that a project names, and those that they bring."""
+"""The kits that a project lists, and their resolved dependencies."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -14,7 +14,7 @@ RULES_KIT = "game.rules"
 
 
 class Lineup:
-    """It bears with a broken project, so that one can be looked at and mended."""
+    """Tolerates a broken project, so that one can be inspected and repaired."""
 
     def __init__(self, project: Mapping[str, Any] | None = None) -> None:
         self.catalogue = Catalogue(BUILT_IN)
@@ -53,7 +53,7 @@ class Lineup:
         return None
 
     def needing(self, kit: type[Kit]) -> list[str]:
-        """The kits that bring this one back if it is left out, directly or through others."""
+        """The kits that depend on this one, directly or transitively."""
         others = {name: other for name, other in self.running.items() if other is not kit}
         needing: list[str] = []
         while True:

@@ -1,0 +1,1 @@
+"""Helpers that several front ends share: the headless match runner and optional dependency checks."""

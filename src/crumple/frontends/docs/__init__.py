@@ -1,0 +1,1 @@
+"""The offline manual, and the kit reference tables that are generated for it."""

@@ -1,0 +1,1 @@
+"""Loading, checking and packing projects, for all front ends."""
