@@ -75,9 +75,9 @@ def has_match(world: World) -> bool:
     return world.has_service(Knockout)
 
 
-def scorer(world: World) -> "_Knockout | _FreeRun":
+def scorer(world: World) -> "_KnockoutScorer | _FreeRunScorer":
     """The source of the standings. It counts inside its `watching()` context."""
-    return _Knockout(world) if has_match(world) else _FreeRun(world)
+    return _KnockoutScorer(world) if has_match(world) else _FreeRunScorer(world)
 
 
 def name_of(world: World, entity: str) -> str:
@@ -102,7 +102,7 @@ def _bots_only(world: World) -> Iterator[None]:
         yield
 
 
-class _Knockout:
+class _KnockoutScorer:
     """The match kit keeps the score."""
 
     default_s = LONGEST_MATCH_S
@@ -133,7 +133,7 @@ class _Knockout:
         return sum(row.lives for row in self._match.standings())
 
 
-class _FreeRun:
+class _FreeRunScorer:
     """With no match kit nobody wins, and the score is that of this run alone."""
 
     default_s = FREE_RUN_S

@@ -4,19 +4,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from crumple.frontends.mcp.server import Server
+    from crumple.frontends.mcp.server import ToolServer
 
 __all__ = ["build_server"]
 
 
-def build_server(folder: Path) -> "Server":
+def build_server(folder: Path) -> "ToolServer":
     """A server for the projects under `folder`."""
     # Worker processes import this package too, and start sooner without the SDK.
     from crumple.frontends.mcp import docs_tools, kit_tools, mod_tools, project_tools, run_tools
-    from crumple.frontends.mcp.server import Server
+    from crumple.frontends.mcp.server import ToolServer
     from crumple.frontends.mcp.workspace import Workspace
 
-    server, workspace = Server(), Workspace(folder)
+    server, workspace = ToolServer(), Workspace(folder)
     for tools in (project_tools, kit_tools, mod_tools, run_tools):
         tools.register(server, workspace)
     docs_tools.register(server)

@@ -6,10 +6,10 @@ from pydantic import Field
 
 from crumple.core.errors import CrumpleError
 from crumple.frontends import manual
-from crumple.frontends.mcp.server import Answer, Server
+from crumple.frontends.mcp.server import Answer, ToolServer
 
 
-def register(server: Server) -> None:
+def register(server: ToolServer) -> None:
     @server.reads
     def docs(
         topic: Annotated[

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from crumple.frontends import workshop
 from crumple.frontends.deliver import deliver
-from crumple.frontends.mcp.server import Answer, DryRun, ProjectId, Server, in_worker
+from crumple.frontends.mcp.server import Answer, DryRun, ProjectId, ToolServer, in_worker
 from crumple.frontends.mcp.workspace import Workspace
 
 KitId = Annotated[str, Field(max_length=200, description="A kit's id: 'vehicle.damage'")]
@@ -22,7 +22,7 @@ AnyProject = Annotated[
 ]
 
 
-def register(server: Server, workspace: Workspace) -> None:
+def register(server: ToolServer, workspace: Workspace) -> None:
     def project_if_any(project_id: str | None) -> Path | None:
         return None if project_id is None else workspace.project(project_id)
 

@@ -10,13 +10,13 @@ from crumple.content import mods
 from crumple.content.text import read_json
 from crumple.core.errors import CrumpleError, unknown
 from crumple.frontends.mcp.project_tools import checked
-from crumple.frontends.mcp.server import Answer, ProjectId, Server
+from crumple.frontends.mcp.server import Answer, ProjectId, ToolServer
 from crumple.frontends.mcp.workspace import Workspace
 
 ModId = Annotated[str, Field(max_length=200, description="A mod's id, from crumple_mod_list")]
 
 
-def register(server: Server, workspace: Workspace) -> None:
+def register(server: ToolServer, workspace: Workspace) -> None:
     @server.reads
     def mod_list(project_id: ProjectId) -> Answer:
         """List a project's mods, enabled or not, and the ready-made ones that crumple_mod_add can copy."""

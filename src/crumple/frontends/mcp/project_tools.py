@@ -10,7 +10,7 @@ from crumple.content.project import FILE_NAME
 from crumple.content.text import read_json
 from crumple.core.errors import unknown
 from crumple.frontends import workshop
-from crumple.frontends.mcp.server import Answer, DryRun, ProjectId, Server, in_worker, listing
+from crumple.frontends.mcp.server import Answer, DryRun, ProjectId, ToolServer, in_worker, listing
 from crumple.frontends.mcp.workspace import Workspace
 
 _MOST_PROBLEMS = 100
@@ -26,12 +26,12 @@ Collection = Annotated[
 _DOCUMENT_ID = "A document's id, or its place from 0 if it has none: '#3'"
 
 
-def register(server: Server, workspace: Workspace) -> None:
+def register(server: ToolServer, workspace: Workspace) -> None:
     _register_projects(server, workspace)
     _register_content(server, workspace)
 
 
-def _register_projects(server: Server, workspace: Workspace) -> None:
+def _register_projects(server: ToolServer, workspace: Workspace) -> None:
     @server.reads
     def project_list() -> Answer:
         """List the projects under the server's folder, and the templates that a new one can copy."""
@@ -93,7 +93,7 @@ async def checked(folder: Path) -> Answer:
     }
 
 
-def _register_content(server: Server, workspace: Workspace) -> None:
+def _register_content(server: ToolServer, workspace: Workspace) -> None:
     @server.reads
     def content_get(
         project_id: ProjectId,

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from crumple.core.schema import Settings, parse
 from crumple.frontends.match import FREE_RUN_S
 from crumple.frontends.mcp import trials
-from crumple.frontends.mcp.server import ProjectId, Server, in_worker
+from crumple.frontends.mcp.server import ProjectId, ToolServer, in_worker
 from crumple.frontends.mcp.workspace import Workspace
 
 MOST_GAME_S = 3600
@@ -66,7 +66,7 @@ class Moment(TypedDict):
     recentEvents: list[dict[str, Any]]
 
 
-def register(server: Server, workspace: Workspace) -> None:
+def register(server: ToolServer, workspace: Workspace) -> None:
     @server.reads
     async def match_run(
         project_id: ProjectId,

@@ -41,7 +41,7 @@ crumple_docs is the manual. Units are metres, seconds, kilograms and radians; Y 
 A person plays the result with `crumple play FOLDER`."""
 
 
-class Server(MCPServer[Any]):
+class ToolServer(MCPServer[Any]):
     def __init__(self) -> None:
         super().__init__("crumple", version=__version__, instructions=_INSTRUCTIONS, log_level="WARNING")
         self._arguments: dict[str, list[str]] = {}

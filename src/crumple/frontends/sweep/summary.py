@@ -54,7 +54,7 @@ class Summary(Record):
     planned: int
     variants: list[VariantSummary]
     failures: list[Outcome]
-    """The first `MOST_FAILURES_LISTED`."""
+    """Only the first few are kept."""
 
     @property
     def failed(self) -> int:
