@@ -1,4 +1,4 @@
-"""What every player draws and plays, whatever its renderer. It reads a world and never changes one."""
+"""Presentation: renderer-independent scenes, frames and models. It reads a world and never changes it."""
 
 from crumple.present.changes import merged
 from crumple.present.frame import Condition, Effect, Frame, MatchStatus, Pose, RingState, VehicleFrame

@@ -1,4 +1,4 @@
-"""Actors: what a player must know of a vehicle to draw it. One stays the same for the vehicle's life."""
+"""Actors: the data that a renderer needs to draw a vehicle. It is constant for the vehicle's life."""
 
 from dataclasses import field
 
@@ -55,14 +55,14 @@ class Actor(Record):
     boost_tank: float
     type: str = "car"
     plain: bool = False
-    """It is no racer: it has no number, stripes or name over it."""
+    """Not a competitor: drawn with no number, stripes or name label."""
     manner: Manner | None = None
     """None for a car."""
     parts: dict[str, Vec] = field(default_factory=dict)
     """The middle of each part that can break, by its node. Empty for a car, whose parts are well known."""
     team: str | None = None
     labels: dict[str, str] = field(default_factory=dict)
-    """What people call each of `parts`, such as "rear bogie"."""
+    """The display name of each of `parts`, such as "rear bogie"."""
 
     def __post_init__(self) -> None:
         # Derived here, so that actors read from an older replay have them too.
@@ -70,7 +70,7 @@ class Actor(Record):
 
 
 class ActorReader:
-    """It lasts until the world's next revision."""
+    """Valid until the world's next revision."""
 
     def __init__(self, world: World) -> None:
         about = world.about
@@ -84,7 +84,7 @@ class ActorReader:
         body, kind = bodies.table[entity], fleet.type_of(entity).name
         manner = manners(world).get(kind)
         wheels, top_speed = self._running_gear(entity)
-        # A row is a vehicle's for life, whoever else comes and goes.
+        # A vehicle keeps its row for life, whatever else spawns or despawns.
         turn = rival.get("seat", 0) if rival else fleet.table.index(entity)
         stand_in = self._in_turn[turn % len(self._in_turn)] if self._in_turn else None
         parts = world.service(Parts).parts(entity) if world.has_service(Parts) and not wheels else []

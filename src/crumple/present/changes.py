@@ -1,4 +1,4 @@
-"""From two whole frames to the news between them, and back."""
+"""Delta encoding of frames, and merging of deltas."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -11,9 +11,9 @@ Keyed = TypeVar("Keyed", Pose, Condition, Actor, Shot)
 
 
 def difference(before: Frame, now: Frame) -> Frame:
-    """The news in `now`, which shares its unchanged records with `before`.
+    """The delta from `before` to `now`, which must share their unchanged records.
 
-    A frame of news cannot say that anything but a streamed vehicle has gone, so then it is a key frame.
+    A delta can only express the removal of a streamed vehicle. Any other removal gives a key frame.
     """
     if _lost_something(before, now):
         return replace(now)
@@ -45,7 +45,7 @@ def difference(before: Frame, now: Frame) -> Frame:
 
 
 def merged(before: Frame, after: Frame) -> Frame:
-    """One frame that says what two in a row do. If either is a key frame, so is the result."""
+    """Merges two consecutive frames into one. If either is a key frame, so is the result."""
     effects, jumped = before.effects + after.effects, list(dict.fromkeys(before.jumped + after.jumped))
     after = replace(after, effects=effects, jumped=jumped, refusals=before.refusals + after.refusals)
     after.beams = before.beams + after.beams
@@ -73,7 +73,7 @@ def merged(before: Frame, after: Frame) -> Frame:
 
 
 def same(one: object, other: object) -> bool:
-    """As `==`, but quick where records share a heightmap, or hold a town's worth of solids."""
+    """As `==`, but quick where records share a heightmap, or hold many solids."""
     if one is other:
         return True
     if isinstance(one, Record) and isinstance(other, Record):

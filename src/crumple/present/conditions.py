@@ -9,7 +9,7 @@ from crumple.present.rounding import short, short_vec
 from crumple.world import World
 
 _BURNING_EVERY_S = 1.0
-"""Fire nibbles several times a second, and each new condition repeats all the dents."""
+"""Fire does damage several times a second, and each new condition repeats all the dents."""
 _CAUSES = {
     "crash": "Destroyed in a crash",
     "fire": "Burnt out",
@@ -20,7 +20,7 @@ _CAUSES = {
     "sank": "Sank in deep water",
     "internal": "Exploded when its last system broke",
 }
-"""By the reason of the wreck. A game's own reasons are left for it to tell."""
+"""By wreck reason. A game displays its own custom reasons."""
 _EXPLOSIONS = {
     "hit": "Exploded when a hit broke its last system",
     "fire": "Exploded when fire destroyed its last system",
@@ -32,7 +32,7 @@ class ConditionReader:
     def __init__(self, world: World) -> None:
         self._world = world
         self._read_at: dict[str, float] = {}
-        """Each one's health when it was read. An event drops it, as a hit and a repair can cancel out."""
+        """Each one's health when last read. Events invalidate it, as a hit and a repair can cancel out."""
         self._read_tick: dict[str, int] = {}
 
     def listen(self) -> list[Remover]:
@@ -65,7 +65,7 @@ class ConditionReader:
             self._touch(hit)
 
     def _can_wait(self, vehicle: str) -> bool:
-        """A player watches their own health fall, so theirs never waits."""
+        """A player watches their own health fall, so theirs is never deferred."""
         world = self._world
         return (
             vehicle in self._read_at

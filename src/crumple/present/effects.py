@@ -1,4 +1,4 @@
-"""From events to effects. A crash reports once for each car and may be followed by more contacts, but it
+"""Converts events to effects. A crash emits an event for each car, and more contacts may follow, but it
 should be seen and heard once."""
 
 from collections import deque
@@ -22,7 +22,7 @@ _FULL_STRENGTH_DAMAGE = 40.0
 _SAME_INCIDENT_S = 0.25
 _MUCH_STRONGER = 2.0
 _MOST_WAITING = 256
-"""Nobody may be taking frames, and memory must not grow."""
+"""Bounds memory when nobody reads frames."""
 _SMALL_PICKUP = 0.4
 _RANK = {"impact": 0, "shield": 0, "repair": 1, "respawn": 2, "explosion": 3}
 """Of two effects on one vehicle at one time, the higher is shown."""
@@ -64,7 +64,7 @@ class EffectPicker:
         return sorted(picked, key=lambda effect: effect.tick)
 
     def _drop_undone(self) -> None:
-        """After a rewind, what happened later never did."""
+        """After a rewind, discards the effects of later ticks."""
         while self._waiting and self._waiting[-1].tick > self._world.tick:
             self._waiting.pop()
         self._shown = [effect for effect in self._shown if effect.tick <= self._world.tick]
@@ -130,7 +130,7 @@ class EffectPicker:
 
 
 def _covers(shown: Effect, effect: Effect, recent_ticks: float) -> bool:
-    """Whether an effect that is being shown already stands for another."""
+    """Whether an effect that is being shown makes another redundant."""
     if effect.kind in ("pickup", "explosion", "shield") or shown.kind == "pickup":
         return False
     if shown.kind != effect.kind:

@@ -14,7 +14,7 @@ from crumple.kits.play.knockout import Standing
 from crumple.kits.vehicle.core import Dent
 from crumple.present.actors import Actor
 
-# These are written as they are held, so that a whole number costs "0" and not "0.0".
+# Serialised by runtime type, so that a whole number is written as "0" and not "0.0".
 Short = SerializeAsAny[float]
 ShortVec = SerializeAsAny[Vec]
 ShortQuat = SerializeAsAny[Quat]
@@ -34,7 +34,7 @@ class ShipState(Record):
     """What a spaceship's pilot is shown."""
 
     fore: Short
-    """The share of that shield that is left, like `aft`. With one shield, they are the same."""
+    """The fraction of that shield that is left, like `aft`. With one shield, they are the same."""
     aft: Short
     sight: Short
     """How far its sensors reach."""
@@ -44,7 +44,7 @@ class ShipState(Record):
 
 
 class Shot(Record):
-    """It is at `at` on `tick`, and flies straight on until it is spent or described again."""
+    """A projectile. It is at `at` on `tick`, and flies straight until it is spent or sent again."""
 
     id: int
     kind: Literal["bolt", "torpedo", "beam"]
@@ -52,7 +52,7 @@ class Shot(Record):
     by: str | None
     at: ShortVec
     vel: ShortVec
-    """For a beam, the way from its start to its end."""
+    """For a beam, the vector from its start to its end."""
 
 
 class VehicleFrame(Record):
@@ -76,7 +76,7 @@ class VehicleFrame(Record):
     """The command, from -1 to 1, like `roll`."""
     roll: Short = 0
     rotor: Short = 0
-    """How fast an aircraft's rotors or propellers turn, as a share of their normal speed."""
+    """How fast an aircraft's rotors or propellers turn, as a fraction of their normal speed."""
     water: Short | None = None
     """The height of the surface of the water that it is in."""
     ship: ShipState | None = None
@@ -110,7 +110,7 @@ class PersonFrame(Record):
     phase: str | None = None
     """The step of getting in or out."""
     health: Short | None = None
-    """As a share of the most, like `shield`. None if they have none to lose."""
+    """As a fraction of the maximum, like `shield`. None if they have none to lose."""
     shield: Short | None = None
 
 
@@ -132,7 +132,7 @@ class Condition(Record):
     zones: dict[str, float]
     dents: SerializeAsAny[list[Dent]]
     parts: dict[str, str]
-    """The state of each part that is not sound, by the name of its node in the model."""
+    """The state of each damaged part, by the name of its node in the model."""
     cause: str | None = None
     """Why it is a wreck, in words."""
 
@@ -141,7 +141,7 @@ EffectKind = Literal["impact", "explosion", "pickup", "repair", "respawn", "shie
 
 
 class Effect(Record):
-    """Something to show and sound once. One incident makes one."""
+    """A one-shot visual and sound effect. There is one for each incident."""
 
     kind: EffectKind
     tick: int
@@ -178,7 +178,7 @@ class MatchStatus(Record):
 class Frame(Record):
     tick: int
     key: bool
-    """A key frame is whole. Any other leaves out what has not changed, apart from `vehicles`,
+    """A key frame is complete. A delta leaves out what has not changed, apart from `vehicles`,
     `people` and `doors`."""
     vehicles: list[VehicleFrame]
     people: list[PersonFrame] = field(default_factory=list)
@@ -196,7 +196,7 @@ class Frame(Record):
     beams: list[Shot] = field(default_factory=list)
     """Shots that hit at once. Each is sent once."""
     jumped: list[str] = field(default_factory=list)
-    """Those that were teleported, and must not be drawn sliding to their new place."""
+    """Those that were teleported, and must not be interpolated to their new position."""
     hud: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Variables by player. Under "" are those of the world, for spectators too."""
     spent_pads: list[str] | None = None

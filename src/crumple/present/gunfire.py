@@ -1,4 +1,4 @@
-"""Shots. One that flies straight is described once, and players move it themselves."""
+"""Projectiles and beams. A shot that flies straight is sent once, and clients extrapolate it."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from crumple.world import World
 
 _DIGITS = (1, 1, 1, 1, 1, 1)
 _ASTRAY_M = 0.3
-"""A shot this far from where players draw it is described again."""
+"""A shot this far from its extrapolated position is sent again."""
 
 
 class ShotReader:
@@ -20,7 +20,7 @@ class ShotReader:
         self._beams_until = world.tick
         self._shots: dict[int, Shot] = {}
         self._ids, self._paths = np.zeros(0, np.int64), np.zeros((0, 7))
-        """For each shot that players know, by rising id: the place, velocity and tick that they were told."""
+        """The position, velocity and tick last sent for each shot, sorted by id."""
 
     def in_flight(self) -> list[Shot]:
         """A shot that is where it was expected stays the same object."""

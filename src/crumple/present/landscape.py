@@ -1,4 +1,4 @@
-"""The lie of the land: the ground, the arena, and what is laid out on them."""
+"""A scene's landscape: terrain, arena, water, roads and railways."""
 
 import math
 from dataclasses import field
@@ -41,7 +41,7 @@ class Terrain(Record):
 
 
 class Venue(Record):
-    """The arena, for players to dress."""
+    """The arena's outline, for renderers to decorate."""
 
     shape: str
     edge: str
@@ -66,7 +66,7 @@ class Street(Record):
     lanes: tuple[int, int]
     """How many leave each end."""
     ends: tuple[int, int]
-    """Places in the list of junctions."""
+    """Indices into the list of junctions."""
     gives_way: tuple[bool, bool]
 
 

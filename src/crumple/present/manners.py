@@ -1,4 +1,4 @@
-"""How each type of vehicle is filmed, heard and explained. Players read this, and know no types."""
+"""Camera, engine sound, key hints and instruments by vehicle type, so that clients hard-code no types."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -15,7 +15,7 @@ class Chase(Record):
     aim: float = 1.25
     """The height that it looks at."""
     tilt: float = 0.0
-    """The share of the vehicle's climb and bank that it follows."""
+    """The fraction of the vehicle's climb and bank that it follows."""
     aside: float = 0.0
     """How far round from straight behind it sits, in radians, to see past a train or an envelope."""
 
@@ -28,7 +28,7 @@ class Voice(Record):
     geared: bool = True
     """Its pitch follows the speed through gears, and not the throttle."""
     throb_hz: float = 0.0
-    """Beats each second at full power, as of blades."""
+    """The pulse rate at full power, as from rotor blades."""
 
 
 class Hint(Record):

@@ -1,4 +1,4 @@
-"""The moving part of a frame, read column by column."""
+"""Reads vehicle motion and prop poses from the tables, for a frame."""
 
 import numpy as np
 
@@ -36,7 +36,7 @@ _ROLLING_MPS = 0.5
 
 
 class MotionReader:
-    """Reads some vehicles and a scene's props. It holds rows, so it lasts until the world's next revision."""
+    """Reads some vehicles and a scene's props. It caches rows: valid until the world's next revision."""
 
     def __init__(self, world: World, scene: Scene, actors: list[Actor]) -> None:
         self._world, self._bodies = world, world.service(Bodies).table
@@ -51,7 +51,7 @@ class MotionReader:
         self._moving_bodies = np.concatenate([self._vehicle_bodies, self._prop_bodies])
 
     def moves(self) -> dict[str, int]:
-        """For each, a number that changes when it is put somewhere by hand."""
+        """For each vehicle and prop, a counter that changes when it is teleported."""
         return dict(
             zip(
                 self.vehicles + self._props,
@@ -117,7 +117,7 @@ class MotionReader:
         )
 
     def _figureless(self, people: list[PersonFrame]) -> set[str]:
-        """Where people are seen, a model's own figure stands only for a driver who is none of them."""
+        """Vehicles whose `Driver` node is hidden. With people, it shows only a driver who is not one."""
         if not people:
             return set()
         fleet = self._world.service(Fleet).table

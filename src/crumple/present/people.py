@@ -1,4 +1,4 @@
-"""People: where each is, which clip shows what they are doing, and what they were refused."""
+"""Reads people for a frame: position, animation clip and refused actions."""
 
 import math
 from collections import deque
@@ -26,7 +26,7 @@ _CLIPS: dict[str, ClipName] = {
 }
 """By stance. Any other is idle."""
 _RUNS_FROM_MPS = 3.5
-"""No walk looks right any faster, whatever the stance is called."""
+"""Above this speed the walk clip looks wrong, whatever the stance."""
 _REASONS = {
     "locked": "It is locked",
     "far": "Too far away",
@@ -63,7 +63,7 @@ class PeopleReader:
             return []
         characters = self._world.service(Characters)
         frames = map(self._person, characters.people())
-        # Someone in a doorway is out of the physics, and still to be seen.
+        # Someone in a doorway is suspended from physics, but is still drawn.
         return [one for one in frames if one.phase or characters.stance(one.id) != "suspended"]
 
     def _refused(self, event: EnterRefused | ExitRefused) -> None:
@@ -117,5 +117,5 @@ class PeopleReader:
 
 
 def _share(amount: float, most: float) -> float | None:
-    """Rounded up, so that only the dead have none."""
+    """Rounded up, so that only the dead show 0."""
     return short(math.ceil(round(100 * amount / most, 6)) / 100, 2) if most else None

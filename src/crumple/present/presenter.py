@@ -21,7 +21,7 @@ from crumple.world import World
 _STATUS_EVERY_S = 0.2
 """How often variables, pads and lives are read. Read every frame, they would cost more than the tick."""
 _STANDINGS_EVERY_S = 2.0
-"""How often the standings are sent for the sake of their running totals."""
+"""How often the standings are sent to update their running totals."""
 
 
 class Presenter:
@@ -38,7 +38,7 @@ class Presenter:
         self._motion = MotionReader(world, self._scene, self._scene.actors)
         self._removers = self._effects.listen() + self._conditions.listen() + self._people.listen()
         self._last = Frame(tick=world.tick, key=True, vehicles=[])
-        """Everything as the last frame left it."""
+        """The full state as of the last frame."""
         self._begun, self._revised = False, True
         self._status_tick = self._standings_tick = world.tick
         self._moves: dict[str, int] = {}
@@ -54,7 +54,7 @@ class Presenter:
             self._removers.pop()()
 
     def scene(self) -> Scene:
-        """The same object for as long as nothing in it has changed, so `is` tells when to draw it anew."""
+        """The same object for as long as nothing in it has changed, so `is` tells when to rebuild."""
         if self._scene_revision != self._revision():
             world, ground = self._world, self._world.service(Bodies).ground
             scene = describe_scene(world, self._scene.terrain if ground is self._ground else None)
@@ -82,7 +82,7 @@ class Presenter:
         return news
 
     def key_frame(self) -> Frame:
-        """The whole of what `frame()` last described, for someone who joins or has fallen behind."""
+        """The full state as of the last `frame()`, for a viewer who joins or has fallen behind."""
         if not self._begun:
             self._last = self._read(urgent=True)
         return self._last
@@ -91,7 +91,7 @@ class Presenter:
         return self._world.revision, self._world.service(Bodies).scenery_revision
 
     def _stream(self, *, afresh: bool) -> None:
-        """Keep up with who is near. An actor that has not changed stays the same object."""
+        """Updates the set of streamed-in vehicles. An actor that has not changed stays the same object."""
         world, known = self._world, self._streamed
         near = world.service(Streaming).near() if world.has_service(Streaming) else []
         if world.has_service(Streaming):
@@ -124,7 +124,7 @@ class Presenter:
             conditions=self._conditions.read(self._motion.vehicles, before.conditions),
             ring=status.read_ring(world),
         )
-        # Time cannot be waited for in a world that is paused or has gone back.
+        # The intervals never elapse in a world that is paused or was rewound.
         in_full = self._revised or world.tick <= before.tick
         new_phase = before.match is not None and before.match.phase != status.read_phase(world)
         if in_full or urgent or new_phase or self._is_due(self._status_tick, _STATUS_EVERY_S):

@@ -1,4 +1,4 @@
-"""Numbers cut down to what an eye can see, so that they are short as JSON."""
+"""Quantisation: rounds numbers to visible precision, to keep their JSON short."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""A scene: what stands still, and who is in the world. It changes seldom."""
+"""A scene: the static geometry and the actors. It seldom changes."""
 
 from dataclasses import field
 from typing import Literal
@@ -26,7 +26,7 @@ class Solid(Record):
     shape: Literal["box", "ramp"]
     fixed: bool
     at: Vec
-    """The point under its middle. A prop's real place comes with the frames."""
+    """The point under its middle. A prop's real position comes with the frames."""
     rotation: Quat
     size: Vec
     material: str

@@ -1,4 +1,4 @@
-"""What a pilot's display shows of each spaceship."""
+"""Reads each spaceship's HUD state: shields, sensors, guns and target."""
 
 from typing import Literal
 

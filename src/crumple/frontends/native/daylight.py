@@ -1,4 +1,4 @@
-"""The sun with its shadows, and the sky."""
+"""Lighting: the sun, its shadow map and the sky."""
 
 from typing import Literal
 
@@ -24,7 +24,7 @@ Medium = Literal["AIR", "SPACE", "WATER"]
 """What the camera is in."""
 
 SHADOWS = BitMask32.bit(7)
-"""Hide a node from this, and it casts none."""
+"""The shadow camera's mask. A node hidden from it casts no shadow."""
 _SUN = Vec3(-0.5, 0.72, -0.42).normalized()
 _SHADOWED_M, _SUN_HEIGHT_M = 130, 200
 _DAY = {"horizon": Vec3(0.76, 0.84, 0.91), "skylight": Vec3(0.36, 0.42, 0.52), "haze": 1 / 1500}
@@ -45,7 +45,7 @@ class Daylight:
         light.set_initial_state(RenderState.make(plain, CullFaceAttrib.make(CullFaceAttrib.M_cull_none), 100))
         light.get_lens().set_film_size(_SHADOWED_M)
         light.get_lens().set_near_far(1, 2 * _SUN_HEIGHT_M)
-        # Beside the stage, because a lens looks along the game's own axes.
+        # A sibling of the stage's root, because a lens uses the host game's axes.
         self._sun = root.get_parent().attach_new_node(light)
         self._sun.look_at(*(root.get_mat().xform_vec(way) for way in (-_SUN, UP)))
         root.set_light_off()
@@ -59,7 +59,7 @@ class Daylight:
             self._sky.stash()
 
     def show(self, medium: Medium) -> None:
-        """It costs nothing while the medium is the same."""
+        """Does nothing if the medium is unchanged."""
         if medium != self._medium:
             self._medium = medium
             self._root.set_shader_inputs(**_LOOKS[medium])
@@ -73,7 +73,7 @@ class Daylight:
         above = self._sun.get_relative_point(
             self._root, eye + ahead * (0.3 * _SHADOWED_M) + _SUN * _SUN_HEIGHT_M
         )
-        # By whole texels, or the edges of shadows would crawl.
+        # Snap to whole texels, or shadow edges would shimmer.
         texel = _SHADOWED_M / SHADOW_PX
         self._sun.set_pos(self._sun, *(round(metres / texel) * texel for metres in above))
 

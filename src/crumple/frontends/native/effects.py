@@ -1,4 +1,4 @@
-"""Smoke, fire, sparks, shots and lost parts."""
+"""Smoke, fire, sparks, shots and debris."""
 
 import random
 from dataclasses import dataclass, replace
@@ -66,7 +66,7 @@ class Effects:
             self._emit(_GLINT, 24, Vec3(*effect.at) + UP * 0.6, size=5 if self.space else 1)
 
     def shed(self, part: Node, vehicle: Node, velocity: Any) -> None:
-        """A copy of the part tumbles to the ground, and later goes. It touches nothing."""
+        """A copy of the part tumbles to the ground and is later removed. It has no collision."""
         holder = self._root.attach_new_node("debris")
         holder.set_shader(shader("surface", "MODEL"))
         copy = part.copy_to(holder)
@@ -105,7 +105,7 @@ class Effects:
             self._emit(_SPRAY, 3 * velocity.length() * seconds, (x, frame.water, z), UP)
 
     def shot(self, shot: Shot, flown_s: float) -> None:
-        """One in flight must be given for every picture, and a beam once."""
+        """Call every frame for a shot in flight, and once for a beam."""
         way = Vec3(*shot.vel)
         tail = way if shot.kind == "beam" else way * -min(_TRACER_S, flown_s)
         self.particles.emit(_SHOTS[shot.kind], 1, Vec3(*shot.at) + way * flown_s, tail=tail)

@@ -1,4 +1,4 @@
-"""Loads each model once, and hands out copies."""
+"""Model cache: loads each model once and returns copies."""
 
 import json
 import logging
@@ -36,14 +36,14 @@ class Models:
         return found and (found[0].copy_to(parent), found[1])
 
     def forget_project(self) -> None:
-        """Its files may have changed."""
+        """The project's files may have changed."""
         self._loaded = {name: one for name, one in self._loaded.items() if name in (*BUILT_IN_MODELS, PERSON)}
 
     def _find(self, name: str) -> tuple[Node, Extras] | None:
         glb = model_glb(name) if name in (*BUILT_IN_MODELS, PERSON) else self._asset and self._asset(name)
         try:
             return load(glb) if glb else None
-        except Exception as error:  # The loader raises whatever a broken file happens to trip.
+        except Exception as error:  # The loader raises arbitrary exceptions on a broken file.
             logging.getLogger("crumple").warning("A box stands in for the model %s: %r", name, error)
             return None
 
@@ -66,6 +66,6 @@ def paint(model: Node, colour: str) -> None:
 
 
 def extent(model: Node) -> tuple[Any, Any]:
-    """Its middle and its size, in its own axes."""
+    """The centre and size of its bounding box, in local axes."""
     low, high = model.get_tight_bounds(model) or (Vec3(), Vec3())
     return (low + high) / 2, Vec3(*(max(side, 1e-3) for side in high - low))

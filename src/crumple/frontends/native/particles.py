@@ -1,4 +1,4 @@
-"""Every particle in one mesh: blobs that drift, and streaks."""
+"""Particle system: all billboards and streaks, in one mesh."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -24,17 +24,17 @@ _PARTICLE = np.dtype(
 
 @dataclass(frozen=True)
 class Puff:
-    """A kind of particle. Each pair is for its birth and its end."""
+    """A kind of particle. Each pair holds the values at the start and end of its life."""
 
     colours: tuple[Rgba, Rgba]
-    """Already multiplied by the opacity, so that one with none only adds light."""
+    """Premultiplied alpha, so an alpha of 0 is additive."""
     radii_m: tuple[float, float]
     life_s: float
     scatter_mps: float = 0.0
     lift_mps2: float = 0.0
     drag_per_s: float = 0.0
     blur_s: float = 0.0
-    """It is drawn out along the way that it has come in this time."""
+    """Motion blur: it is stretched over the distance that it covers in this time."""
 
 
 class Particles:
@@ -59,7 +59,7 @@ class Particles:
     def emit(
         self, puff: Puff, count: float, at: Any, velocity: Any = (0, 0, 0), tail: Any = (0, 0, 0)
     ) -> None:
-        """A fraction of a particle is the chance of one."""
+        """The fractional part of `count` is the probability of one more particle."""
         if not (whole := int(count + self._random.random())):
             return
         born = np.zeros(whole, _PARTICLE)

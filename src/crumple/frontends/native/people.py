@@ -1,4 +1,4 @@
-"""One person in the picture. Each frame names a clip, and this fades to it."""
+"""A person's scene node. Each frame names an animation clip, and this cross-fades to it."""
 
 import math
 

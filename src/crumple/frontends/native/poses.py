@@ -1,4 +1,4 @@
-"""Crumple's places and rotations as Panda3D's vectors. They stay in Crumple's axes."""
+"""Axes and quaternion helpers on Panda3D's types. Values stay in Crumple's axes."""
 
 import math
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ def about(axis: Sequence[float], angle_rad: float) -> Any:
 
 
 def part_way(start: Any, end: Any, share: float) -> Any:
-    """Between two attitudes, the short way round."""
+    """Normalised linear interpolation, along the shortest arc."""
     turn = Quat(start * (1 - share) + end * math.copysign(share, start.dot(end)))
     turn.normalize()
     return turn

@@ -1,4 +1,4 @@
-"""The shaders, and meshes for them from arrays."""
+"""Shader loading, and meshes built from NumPy arrays."""
 
 from functools import cache
 from importlib.resources import files
@@ -29,7 +29,7 @@ _CONTENTS = {"vertex": Geom.C_point, "normal": Geom.C_normal, "color": Geom.C_co
 
 @cache
 def shader(name: str, *options: str) -> Any:
-    defines = [*options, f"MOST_DENTS {MOST_DENTS}", f"SHADOW_PX {SHADOW_PX}.0"]
+    defines = [*options, f"MAX_DENTS {MOST_DENTS}", f"SHADOW_PX {SHADOW_PX}.0"]
     header = "".join(f"\n#define {define}" for define in defines)
     vertex, fragment = (
         (files(__package__) / "shaders" / f"{name}.{kind}").read_text("utf-8").replace("\n", f"{header}\n", 1)

@@ -18,11 +18,11 @@ from crumple.present import Frame, Scene, merged
 from crumple.present.actors import Actor
 
 _SEEN_AT_LENGTHS = 70
-"""Any further away, and a vehicle is a speck that costs as much to draw as ever."""
+"""In vehicle lengths. Beyond this a vehicle covers a few pixels but costs as much to draw."""
 
 
 class Stage:
-    """Give it a `Presenter`'s scene with `show` and its frames with `apply`, and `draw` once a picture.
+    """Give it a `Presenter`'s scene with `show` and its frames with `apply`, and `draw` at each render.
 
     `asset` gives the bytes of a project's model by its name. With `scenery=False` it leaves out the sky,
     the ground and all that is fixed, for a game with a level of its own.
@@ -36,7 +36,7 @@ class Stage:
         self.root.set_mat(Mat4.convert_mat(CS_yup_right, CS_default))
         self.root.set_two_sided(True, 1)
         self.vehicles: dict[str, Vehicle] = {}
-        """By entity, like `people`. Each has a `node` to hang things on."""
+        """By entity, like `people`. Each has a `node` to attach things to."""
         self.people: dict[str, Person] = {}
         self._camera, self._scenery, self._models = camera, scenery, Models(asset)
         self._daylight, self.effects = Daylight(self.root, camera, scenery), Effects(self.root)
@@ -45,7 +45,7 @@ class Stage:
         self._before = self._state = Frame(tick=0, key=True, vehicles=[])
 
     def show(self, scene: Scene) -> None:
-        """It costs nothing while the scene is the same object."""
+        """Does nothing if the scene is the same object as before."""
         before, self._scene = self._scene, scene
         if scene is before:
             return
@@ -135,7 +135,7 @@ class Stage:
         self._daylight.show("SPACE" if self._scene.space else "WATER" if submerged else "AIR")
 
     def _cast(self, scene: Scene, actors: dict[str, Actor]) -> None:
-        """A vehicle keeps its node, and whatever a game has hung on it, while its actor stays the same."""
+        """A vehicle keeps its node, and whatever a game attached to it, while its actor is unchanged."""
         present = {one.id: actors[one.id] for one in self._state.vehicles if one.id in actors}
         for entity, vehicle in list(self.vehicles.items()):
             if (present.get(entity), scene.look) != (vehicle.actor, vehicle.look):

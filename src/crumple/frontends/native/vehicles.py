@@ -1,4 +1,4 @@
-"""One vehicle in the picture: paint, dents, wheels, doors and faulty parts."""
+"""A vehicle's scene node: paint, dents, wheels, doors and faulty parts."""
 
 import math
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from crumple.present.scene import Look
 
 _CORNERS = ("FL", "FR", "RL", "RR")
 _SAG = {"punctured": 0.06, "flat": 0.2}
-"""The share of a wheel's radius that each fault takes off."""
+"""The fraction of a wheel's radius lost to each fault."""
 _CAMBER_RAD = {"bent": 0.24, "broken": 0.48}
 _HANGS = {
     "Bonnet": (LEFT, -0.4),
@@ -28,7 +28,7 @@ _HANGS = {
     "Panel_L": (UP + AHEAD, 0.17),
     "Panel_R": (UP + AHEAD, -0.17),
 }
-"""How a loose part hangs, by the start of its name: an axis, and radians."""
+"""How a loose part hangs, by name prefix: an axis and an angle in radians."""
 _LOOSE_DOOR_SHARE, _FLAP_SHARE, _FLAP_RAD_PER_S, _FULL_WIND_MPS = 0.45, 0.3, 9.0, 15.0
 _BRAKE_GLOW = 5.0
 
@@ -67,13 +67,13 @@ class Vehicle:
         self._flags, self._age_s = 0, float(actor.number)
 
     def socket(self, name: str, otherwise: tuple[float, float, float]) -> Any:
-        """Where a node is, in the vehicle's axes. `otherwise` is in shares of its size."""
+        """Where a node is, in the vehicle's axes. `fallback` is in fractions of its size."""
         if name in self.parts:
             return self.parts[name].get_pos(self.node)
         return Vec3(*(share * side for share, side in zip(otherwise, self.actor.size, strict=True)))
 
     def show_condition(self, condition: Condition) -> list[Node]:
-        """Gives the parts that have just come off."""
+        """Returns the parts that have just detached."""
         before, known = self._faults, self.condition is not None
         self.condition, self._faults = condition, condition.parts
         self._show_dents(condition.dents[-MOST_DENTS:] if self.look.deformation else [])
@@ -128,7 +128,7 @@ class Vehicle:
                 continue
             rest = part.get_pos(self.node) if own else Vec3(*usual.at)
             radius = own["radius"] * part.get_scale(self.node).y if own else usual.radius
-            # Out of the body, whose uneven scale would make it oval, and whose dents would go round with it.
+            # Not under the body, whose non-uniform scale would make it oval and whose dents would spin.
             hub = self.node.attach_new_node("hub")
             hub.set_shader(shader("surface", "MODEL"))
             part.reparent_to(spinner := hub.attach_new_node("spinner"))

@@ -1,4 +1,4 @@
-"""Crumple's own vehicle models, made in code when they are first asked for."""
+"""The built-in models, generated procedurally on first use."""
 
 from functools import cache
 
@@ -17,7 +17,7 @@ from crumple.present.models.trains import train, wagon
 __all__ = ["BUILT_IN_MODELS", "PERSON", "model_glb"]
 
 PERSON = "person"
-"""The one model that is no vehicle."""
+"""The character model."""
 
 _BUILDERS = {
     build.__name__: build

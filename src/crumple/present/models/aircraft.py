@@ -69,7 +69,7 @@ class _Cabin:
         driver(self.root, hips, head=0.14)
 
     def side(self, at: Vec, finish: Finish) -> tuple[Part, Finish]:
-        """A face on the flank, which is a door's if it lies in the doorway."""
+        """A face on the flank, which belongs to a door if it lies in the doorway."""
         if self._door_z[0] < at[2] < self._door_z[1]:
             return self._doors[at[0] > 0][finish == f.GLASS], finish
         return self.body, finish

@@ -1,4 +1,4 @@
-"""The saloon, the van and the pickup: a style of coachwork each, and what sets it apart."""
+"""The saloon, the van and the pickup: a body style and details for each."""
 
 from crumple.core.vectors import UP
 from crumple.present.models import finishes as f

@@ -1,4 +1,4 @@
-"""Animations, given as a stance for each share of their length."""
+"""Animation clips, each a function from normalised time to a pose."""
 
 import math
 from collections.abc import Callable
@@ -11,7 +11,7 @@ class Stance(NamedTuple):
     turns: dict[str, Vec]
     """By joint, radians about x, y and z, of which z is applied first. Any other joint is at rest."""
     shift: Vec = (0.0, 0.0, 0.0)
-    """How far the first joint, from which the others hang, is from its rest."""
+    """The root joint's offset from its rest position."""
 
     def rotation(self, joint: str) -> Quat:
         halves = [angle / 2 for angle in self.turns.get(joint, (0.0, 0.0, 0.0))]

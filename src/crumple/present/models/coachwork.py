@@ -21,7 +21,7 @@ _ARCH_RADIUS_M, _ARCH_FLARE_M, _WELL_X = 0.42, 0.06, 0.58
 _ARCH_ANGLES = [math.radians(degrees) for degrees in (-14, 24, 46, 68, 90, 112, 134, 156, 194)]
 _SHUT_LINE_M, _CROWN_M = 0.018, 0.045
 _ACROSS = (-1.0, -0.7, -0.38, -0.08, 0.08, 0.38, 0.7, 1.0)
-"""Where a bonnet or a roof has vertices, in shares of its half width."""
+"""Where a bonnet or a roof has vertices, in fractions of its half width."""
 _STRIPES = (2, 4)
 
 
@@ -33,7 +33,7 @@ class Style:
     roof_y: float
     roof_half_width: float
     pillars: tuple[tuple[float, float], ...]
-    """The z of each pillar's foot and head, from the windscreen back. The second parts the doors."""
+    """The z of each pillar's foot and head, from the windscreen back. The second separates the doors."""
     windows: int
     """How many of the bays between the pillars are glazed."""
     hips_y: float
@@ -254,7 +254,7 @@ def _line(right: Vec, left: Vec, crown: float) -> list[Vec]:
 def _window(
     frame: Part, pane: Part, one: tuple[Vec, Vec], other: tuple[Vec, Vec], facing: Vec, sill: float = 0.06
 ) -> None:
-    """Glass with a seal and a painted frame, between two pillars. `sill` is a share of their height."""
+    """Glass with a seal and a painted frame, between two pillars. `sill` is a fraction of their height."""
 
     def border(margin: float) -> list[Vec]:
         corners = []

@@ -1,4 +1,4 @@
-"""What else is in space: a station, an asteroid and a hulk. Players stretch each to its solid's box."""
+"""Space props: a station, an asteroid and a hulk. Renderers stretch each to its solid's box."""
 
 import math
 

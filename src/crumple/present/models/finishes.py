@@ -1,4 +1,4 @@
-"""The materials, by the names that players know them by, and the finishes made from them."""
+"""The materials, under the names that renderers look up, and the tinted finishes made from them."""
 
 from typing import Any
 

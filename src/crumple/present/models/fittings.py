@@ -1,4 +1,4 @@
-"""What every model has: a root with its measurements, wheels, seats, a driver and lamps."""
+"""Parts common to the vehicle models: a root with its measurements, wheels, seats, a driver and lamps."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Named parts made of flat faces, and the few shapes that the models are built from.
+"""Mesh building: named parts made of flat faces, and the primitives that the models use.
 
 Everything is given in the vehicle's axes, in metres: x to the left, y up and z ahead.
 """
@@ -45,7 +45,7 @@ class Part:
         return self.children[-1]
 
     def face(self, finish: Finish, corners: Ring, facing: Vec | None = None) -> None:
-        """A convex polygon. `facing` is roughly the way that it looks."""
+        """A convex polygon. `facing` is its approximate normal."""
         fan = [(corners[0], one, other) for one, other in pairwise(corners[1:])]
         for a, b, c in fan:
             normal = cross(sub(b, a), sub(c, a))

@@ -65,7 +65,7 @@ def _limb(part: Part, finish: Finish, x: float, *levels: Vec) -> None:
 
 
 def _both(**turns: Vec) -> dict[str, Vec]:
-    """The left limbs' turns, mirrored for the right."""
+    """The left limbs' angles, mirrored for the right."""
     return {
         f"{limb}_{side}": (x, left * y, left * z)
         for limb, (x, y, z) in turns.items()

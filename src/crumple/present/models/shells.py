@@ -1,4 +1,4 @@
-"""What boats, aircraft and trains are made of: skins through sections, blades, doors and lamps."""
+"""Shapes for boats, aircraft and trains: lofted skins, aerofoils, blades, doors and lamps."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 Section = tuple[float, float, float, float]
 """Its z, half width, bottom and top."""
 Skin = Callable[[Vec], tuple[Part, Finish]]
-"""Given the middle of a face, whose it is and how it looks."""
+"""Given a face's centre, returns its part and finish."""
 _DOOR_OPENS_RAD = 1.1
 _DENTABLE_M = 0.55
 """Dents move vertices, so a skin has a ring at least this often."""

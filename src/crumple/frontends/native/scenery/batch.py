@@ -1,4 +1,4 @@
-"""Gathers many small shapes into a few meshes."""
+"""Static batching: merges many small shapes into a few meshes."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""`Place`: one scene's land, solids, pads, pickups and closing ring."""
+"""`SceneryNode`: one scene's ground, solids, pads, pickups and closing ring."""
 
 from typing import Any
 
@@ -95,7 +95,7 @@ class Place:
 
 
 def _ring(parent: Node) -> Node:
-    """A fence of light, one metre in radius."""
+    """A glowing fence, one metre in radius."""
     batch, edges = Batch(), np.linspace(0, 2 * np.pi, 4 * _RING_POSTS + 1)
     for spans, low_m in [
         (edges, _RING_HEIGHT_M - 0.1),

@@ -1,4 +1,4 @@
-"""How each solid looks, and the stands round an arena."""
+"""Meshes for solids, and for the stands round an arena."""
 
 import math
 import random
@@ -19,7 +19,7 @@ _TIERS, _TIER_M, _RISER_M, _STANDS_FROM_M, _SEAT_M = 7, 1.4, 0.9, 3.5, 1.3
 
 
 def solid_shape(solid: Solid, turn: int) -> Part:
-    """Standing on its origin. `turn` varies the colours."""
+    """The origin is at its base. `index` varies the colours."""
     part, tags = Part(solid.id), set(solid.tags)
     width, height, length = solid.size
     middle, own = (0.0, height / 2, 0.0), finish(solid.material, "GRAIN")
@@ -58,7 +58,7 @@ def disc(colour: str, radius: float, height: float, style: str = "PLAIN") -> Par
 
 
 def stands(venue: Venue, wall_m: float) -> Part:
-    """Tiers of spectators, about the arena's middle."""
+    """Tiers of spectators, centred on the arena."""
     part, luck = Part("stands"), random.Random(0)
 
     def ring(out_m: float, up_m: float) -> list[Vec]:
@@ -90,5 +90,5 @@ def stands(venue: Venue, wall_m: float) -> Part:
 
 
 def _turned(part: Part, look: Finish, profile: list[tuple[float, float]], sides: int) -> None:
-    """Round the upright axis, through pairs of a radius and a height."""
+    """Revolves a profile of (radius, height) pairs about the vertical axis."""
     part.loft(look, [[(x, up, z) for x, z in circle(radius, sides)] for radius, up in profile])

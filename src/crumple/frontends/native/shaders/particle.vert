@@ -1,5 +1,5 @@
 #version 120
-// A round blob that faces the eye, drawn out along its tail if it has one.
+// A round billboard, stretched along its tail if it has one.
 uniform mat4 p3d_ModelViewProjectionMatrix;
 uniform vec3 eye;
 attribute vec4 p3d_Vertex, p3d_Color;

@@ -1,20 +1,20 @@
 #version 120
 uniform sampler2D noise;
 uniform vec3 sun, horizon;
-varying vec3 way;
+varying vec3 direction;
 
 void main() {
-    vec3 look = normalize(way);
+    vec3 look = normalize(direction);
     float toward_sun = max(0.0, dot(look, sun));
 #if defined(WATER)
     vec3 colour = horizon;
     toward_sun = 0.0;
 #elif defined(SPACE)
     vec3 cell = floor(look * 150.0);
-    vec3 luck = fract(sin(vec3(dot(cell, vec3(12.9, 78.2, 37.7)), dot(cell, vec3(39.3, 11.1, 83.1)), dot(cell, vec3(73.1, 52.2, 9.1)))) * 4375.5);
-    float star = step(0.975, luck.x) * luck.y * smoothstep(0.4, 0.1, length(fract(look * 150.0) - 0.5));
+    vec3 hash = fract(sin(vec3(dot(cell, vec3(12.9, 78.2, 37.7)), dot(cell, vec3(39.3, 11.1, 83.1)), dot(cell, vec3(73.1, 52.2, 9.1)))) * 4375.5);
+    float star = step(0.975, hash.x) * hash.y * smoothstep(0.4, 0.1, length(fract(look * 150.0) - 0.5));
     float mist = texture2D(noise, look.xy / 70.0 + look.z / 110.0).r * exp(-5.0 * abs(look.y + 0.4 * look.x));
-    vec3 colour = horizon + vec3(0.2, 0.1, 0.32) * mist + star * vec3(0.8 + 0.2 * luck.z, 0.9, 1.0);
+    vec3 colour = horizon + vec3(0.2, 0.1, 0.32) * mist + star * vec3(0.8 + 0.2 * hash.z, 0.9, 1.0);
 #else
     vec3 colour = mix(horizon, vec3(0.24, 0.47, 0.82), smoothstep(0.0, 0.55, look.y));
     vec2 above = look.xz / (abs(look.y) + 0.12);

@@ -1,5 +1,5 @@
-"""The desktop player. It is one viewer of a `Show`, in the same process, and holds no rule of the game.
+"""The desktop player. It is one viewer of a `Session`, in the same process, and holds no game rules.
 
-`session` runs the show, `controls` and `camera` stand between it and the person, `hud` and `screens` are
-drawn on a `canvas`, and `player` puts them together once a frame.
+`client` steps the session, `controls` maps input, `camera` follows the action, `hud` and `screens` are
+drawn on a `canvas`, and `player` updates them all once a frame.
 """

@@ -1,4 +1,4 @@
-"""Which keys and gamepad inputs work which controls, from the `bindings.json` that both players read.
+"""Key and gamepad bindings, from the `bindings.json` that both players read.
 
 A control is one direction of an action, such as `vehicle.steer-`, or one of the window's commands.
 """

@@ -1,4 +1,4 @@
-"""The camera. Every shot is a bearing, a distance and a height from a subject, so one eases into the next."""
+"""The chase camera. Each view is a heading, distance and height from a subject, so views blend smoothly."""
 
 import math
 from dataclasses import astuple, dataclass
@@ -22,11 +22,11 @@ _TURN_PER_S, _ON_FOOT_PER_S, _RISE_PER_S, _RELEASE_PER_S, _SHAKE_PER_S = 5.5, 14
 _LEAN = 0.45
 """How far it turns from a car's nose toward where the car is sliding."""
 _ORBIT_RAD = 0.05
-"""How far ahead of itself an orbit is wanted. It is always easing toward there."""
+"""How far an orbit's target heading leads the current one, which keeps easing toward it."""
 _LONGEST_HANDOVER_M = 150
 _MARGIN_M, _ABOVE_GROUND_M, _CRAMPED_RISE_M = 0.45, 0.6, 1.2
 _SEEN_PAST = {"tree", "lamp"}
-"""So thin that ducking in for each would only make the camera twitch."""
+"""Obstacles so thin that pulling in for each would make the camera jitter."""
 _SIGHTS_M = 70
 _SHAKE_M, _FELT_WITHIN_M = 0.18, 32
 
@@ -44,12 +44,12 @@ class _Shot:
 
 
 def _share(per_s: float, seconds: float) -> float:
-    """Of the way to go. An endless time eases all the way."""
+    """The fraction of the remaining distance to cover. An infinite time gives 1."""
     return 1 - math.exp(-per_s * seconds)
 
 
 def clear_share(world: World, start: Any, end: Any) -> float:
-    """The share of the way that is free of walls and ground."""
+    """The fraction of the segment before the first wall or ground hit."""
     length = float((end - start).length())
     if length < _MARGIN_M:
         return 1.0
@@ -64,7 +64,7 @@ class Camera:
         self._node, self._stage, self._session, self._director = node, stage, session, director
         self._shot, self._following = _Shot(), ""
         self._subject, self._handover = Vec3(), Vec3()
-        """What it looks at, and what is left of the way there from the last subject."""
+        """The look-at point, and the offset that remains from the previous subject."""
         self._attitude = attitude((0, 0, 0, 1))
         self._clear, self._shake = 1.0, 0.0
 
@@ -135,7 +135,7 @@ class Camera:
             math.sin(bearing), 0 if look_back else math.tan(shot.climb), math.cos(bearing)
         ).normalized()
         eye = subject - nose * shot.distance + UP * shot.height
-        # It ducks in at once and backs out slowly. With no room behind, it climbs to keep the car in view.
+        # It pulls in at once and backs out slowly. When blocked behind, it rises to keep the car in view.
         clear = min(clear_share(world, subject, eye), self._inside_arena(subject, eye))
         self._clear = min(clear, self._clear + (clear - self._clear) * _share(_RELEASE_PER_S, seconds))
         eye = (
@@ -150,7 +150,7 @@ class Camera:
         return eye, target, UP + nose.cross(UP) * (0 if look_back else shot.bank)
 
     def _behind_ship(self, pose: Any, chase: Chase, look_back: bool, seconds: float) -> tuple[Any, Any, Any]:
-        """With no horizon to keep level, it follows the whole attitude, though not a wreck's."""
+        """With no horizon to keep level, it follows the ship's full orientation, unless it is wrecked."""
         now, wanted = self._attitude, attitude(pose[1])
         if self._session.stage_of(self._following) != "wrecked":
             self._attitude = part_way(now, wanted, _share(_RISE_PER_S, seconds))
@@ -160,7 +160,7 @@ class Camera:
         return eye, at + turn.xform(Vec3(0, chase.aim, way * _SIGHTS_M)), turn.xform(UP)
 
     def _inside_arena(self, start: Any, end: Any) -> float:
-        """An arena's wall counts as endlessly tall, because stands rise behind it."""
+        """An arena's wall counts as infinitely tall, because stands rise behind it."""
         venue = self._session.scene.venue
         if venue is None or venue.edge != "wall":
             return 1.0

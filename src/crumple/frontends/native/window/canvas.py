@@ -1,6 +1,6 @@
-"""`Canvas`: flat shapes and text, drawn afresh every frame.
+"""`Canvas`: immediate-mode 2D shapes and text.
 
-Lengths are points from the top left. The window is at least 1,100 by 720 of them, whatever its pixels.
+Lengths are points from the top left. The window is at least 1,100 by 720 points at any resolution.
 """
 
 import math
@@ -32,7 +32,7 @@ _FONTS = (
 )
 _ALIGN = {"left": panda.TextNode.A_left, "centre": panda.TextNode.A_center, "right": panda.TextNode.A_right}
 _HALF_CAPITAL = 0.35
-"""From the baseline to the middle of a capital, as a share of the text's size."""
+"""From the baseline to the middle of a capital, as a fraction of the text size."""
 
 
 @lru_cache(maxsize=256)
@@ -54,7 +54,7 @@ def health_ink(share: float) -> Colour:
 
 
 def literal(text: str) -> str:
-    """Panda3D's markup is control characters, so they are spelt out."""
+    """Panda3D's markup is control characters, so they are escaped."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text[:_LONGEST_TEXT])
 
 
@@ -130,7 +130,7 @@ def _arc(radius: float, thickness: float, start: float, end: float) -> Corners:
 
 
 def triangles(name: str, column: str, width: int, contents: Any) -> Any:
-    """A node of loose triangles, whose corners have a place and `width` more numbers. See `fill`."""
+    """Unindexed triangles. Each vertex has a position and `width` more floats. See `set_triangles`."""
     layout = panda.GeomVertexArrayFormat()
     layout.add_column("vertex", 3, panda.Geom.NT_float32, panda.Geom.C_point)
     layout.add_column(column, width, panda.Geom.NT_float32, contents)
@@ -152,7 +152,7 @@ def fill(node: Any, rows: Corners) -> None:
 
 
 class Canvas:
-    """Draw between `begin` and `end`. Text lies over shapes, and a canvas over those of a lower `order`."""
+    """Draw between `begin` and `end`. Text covers shapes, and a higher `order` covers a lower."""
 
     def __init__(self, parent: Any, order: int) -> None:
         self.root, self._order = parent.attach_new_node("canvas"), 3 * order
@@ -167,7 +167,7 @@ class Canvas:
         self._styles: list[tuple[float, ...]] = []
         self._texts: dict[tuple[Any, ...], list[Any]] = {}
         self._spare: dict[tuple[Any, ...], list[Any]] = {}
-        """The last frame's, since most text is the same in the next."""
+        """Kept for reuse, since most text is the same in the next frame."""
 
     def begin(self, pixels: tuple[int, int]) -> None:
         scale = max(1e-3, min(pixels[0] / _LEAST_SIZE[0], pixels[1] / _LEAST_SIZE[1]))
@@ -188,13 +188,13 @@ class Canvas:
         fill(self._mesh, rows)
 
     def under(self, node: Any) -> Any:
-        """Keep a node beneath the shapes."""
+        """Attaches a node that is drawn beneath the shapes."""
         path = self.root.attach_new_node(node)
         path.set_bin("fixed", self._order)
         return path
 
     def words(self) -> list[str]:
-        """The text that is on show."""
+        """The text that is currently drawn."""
         return [path.node().get_wtext() for paths in self._texts.values() for path in paths]
 
     def box(self, x: float, y: float, width: float, height: float, colour: Colour, radius: float = 0) -> None:
@@ -211,7 +211,7 @@ class Canvas:
         self._add(_arc(radius, thickness, round(span[0], 2), round(span[1], 2) + 0.004), x, y, colour)
 
     def polygon(self, points: Sequence[Point], colour: Colour) -> None:
-        """All of it must be in sight of its first point."""
+        """Drawn as a triangle fan from the first point."""
         self._add(_fan(points), 0, 0, colour)
 
     def line(self, start: Point, end: Point, thickness: float, colour: Colour) -> None:
@@ -260,7 +260,7 @@ class Canvas:
     def plate(
         self, x: float, y: float, text: str, size: float = 16, colour: Colour = WHITE, align: Align = "left"
     ) -> None:
-        """One line of text on dark glass."""
+        """One line of text on a dark, translucent box."""
         text = fitted(text, size, 0.6 * self.width)
         width = text_width(text, size) + 1.2 * size
         left = x - width * {"left": 0, "centre": 0.5, "right": 1}[align]

@@ -1,4 +1,4 @@
-"""From what is held to the world's named actions."""
+"""Maps device input to the world's named actions."""
 
 import math
 
@@ -11,7 +11,7 @@ _HEADING = "character.heading"
 _TURN_RAD_PER_S = (2.6, 1.4)
 _DRAG_RAD_PER_HEIGHT = 4.3
 _MOUSE_DEAD, _MOUSE_FULL = 0.015, 0.3
-"""How far the pointer is from the middle, as shares of the window's height."""
+"""Pointer distances from the centre, as fractions of the window's height."""
 _AIMING = ("vehicle.steer+", "vehicle.steer-", "vehicle.pitch+", "vehicle.pitch-")
 
 
@@ -22,13 +22,13 @@ class Controls:
         self._covered = False
         self._pointer: tuple[float, float] | None = None
         self._mouse_flies = False
-        """From a click until a key steers."""
+        """True from a click until a key steers."""
 
     def amount(self, control: str) -> float:
         return 0.0 if self._covered else self._devices.amount(BY_ROLE[self.role].get(control, ()))
 
     def update(self, role: Role, covered: bool, aspect: float, seconds: float) -> None:
-        """While `covered`, a screen has the controls."""
+        """While `captured`, input goes to a screen and not to the game."""
         self.role, self._covered = role, covered
         before, at = self._pointer, self._devices.pointer()
         self._pointer = now = at and ((at[0] - 0.5) * aspect, at[1] - 0.5)

@@ -33,7 +33,7 @@ _TRIGGERS = {6: _Axis.left_trigger, 7: _Axis.right_trigger}
 
 
 def read_gamepads(pads: Iterable[Any]) -> dict[str, float]:
-    """Each source that is off its rest, from 0 to 1."""
+    """The value, from 0 to 1, of each source that is outside the dead zone."""
     amounts: dict[str, float] = {}
 
     def note(source: str, value: float) -> None:
@@ -55,7 +55,7 @@ def read_gamepads(pads: Iterable[Any]) -> dict[str, float]:
 
 
 def connected_gamepads() -> Iterable[Any]:
-    """Asked every frame, so a gamepad may come and go."""
+    """Called every frame, so gamepads can be hot-plugged."""
     manager = InputDeviceManager.get_global_ptr()
     manager.update()
     return list(manager.get_devices(InputDevice.DeviceClass.gamepad))
@@ -63,7 +63,7 @@ def connected_gamepads() -> Iterable[Any]:
 
 class Devices:
     def __init__(self, base: Any, pressed: Callable[[str], bool]) -> None:
-        """`pressed` hears of each source that goes down, and says whether it used it up."""
+        """`pressed` is called for each source that goes down, and returns whether it consumed the press."""
         self._base, self._pressed = base, pressed
         self._held: set[str] = set()
         self._tapped: set[str] = set()
@@ -73,7 +73,7 @@ class Devices:
         self._focused = True
         thrower = base.buttonThrowers[0].node()
         thrower.set_modifier_buttons(ModifierButtons())
-        # Raw keys are places on the keyboard, so WASD keeps its shape in every layout.
+        # Raw keys are physical positions, so WASD keeps its shape in every layout.
         thrower.set_raw_button_down_event("key-down")
         thrower.set_raw_button_up_event("key-up")
         base.accept("key-down", lambda key: self._down(_code(key)))
@@ -89,7 +89,7 @@ class Devices:
         return max((self._pad.get(source, 0.0) for source in live), default=0.0)
 
     def pointer(self) -> tuple[float, float] | None:
-        """As shares of the window's width and height, from its top left."""
+        """As fractions of the window's width and height, from its top left."""
         mouse = self._base.mouseWatcherNode
         if not mouse.has_mouse():
             return None

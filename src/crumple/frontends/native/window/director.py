@@ -1,4 +1,4 @@
-"""Whom the camera follows, and how."""
+"""Chooses the camera's subject and mode."""
 
 import math
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ _CAMERAS = (("Chase", 1.0, 1.0), ("Close", 0.68, 0.68), ("Far", 1.5, 1.9), ("Ove
 """Each with its factors on distance and height."""
 _ON_FOOT = Chase(distance=4.6, height=2.4, aim=1.2)
 _LINGER_S = 2.5
-"""How long the camera stays on a car that has gone out."""
+"""How long the camera stays on a car that was knocked out."""
 _LEAST_PITCH_RAD, _USUAL_PITCH_RAD, _MOST_PITCH_RAD = -0.25, 0.26, 1.2
 _FOLLOWS_AFTER_S, _FOLLOW_RAD_PER_M = 1.2, 0.2
 

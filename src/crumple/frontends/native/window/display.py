@@ -1,4 +1,4 @@
-"""Opening the window, or saying why not."""
+"""Opens the window, or raises an error that gives the reason."""
 
 import os
 import sys
@@ -36,13 +36,13 @@ class Window:
         base.disable_mouse()
         if "llvmpipe" not in base.win.get_gsg().driver_renderer:
             base.render.set_antialias(AntialiasAttrib.M_multisample)
-        # Left to itself, Panda3D would end the process, before a recording could be finished.
+        # By default Panda3D exits the process, before a recording could be finished.
         base.win.set_close_request_event("window-closing")
         base.accept("window-closing", self._close)
         base.userExit = self._close
 
     def render(self) -> bool:
-        """Take the window's events, and draw. Says whether it is still wanted."""
+        """Processes the window's events and draws. Returns False once it has been closed."""
         # The task manager's own `step` would take over Ctrl-C.
         self.base.task_mgr.mgr.poll()
         return self._wanted

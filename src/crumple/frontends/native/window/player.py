@@ -1,4 +1,4 @@
-"""`Player`: a live game in a window, one frame at a time."""
+"""`DesktopPlayer`: updates and draws a live game in a window, one frame at a time."""
 
 from functools import partial
 from typing import Any
@@ -54,7 +54,7 @@ class Player:
         self._buttons, self._menu = Buttons(self._over), Menu(session, self.leave)
         self._engineering = False
         self._dismissed: str | None = None
-        """The problem with a save whose notice was closed."""
+        """The reload error whose notice was closed."""
         self._playing_at = 0.0
 
     def leave(self) -> None:
@@ -72,7 +72,7 @@ class Player:
         return [text for layer in self._layers for text in layer.words()]
 
     def update(self, seconds: float) -> None:
-        """Play on for `seconds`, and set up the picture. The caller renders it."""
+        """Advances the game by `seconds` and updates the scene graph. The caller renders it."""
         session, director, stage, controls = self.session, self._director, self.stage, self._controls
         seconds = min(seconds, LONGEST_FRAME_S)
         self._devices.poll()
@@ -101,7 +101,7 @@ class Player:
 
     @property
     def _screen(self) -> str | None:
-        """The one that has the buttons."""
+        """The open screen, which receives button input."""
         if self._menu.shown:
             return "menu"
         if "garage" in self.session.panels:
@@ -145,7 +145,7 @@ class Player:
             layer.end()
 
     def _press(self, source: str) -> bool:
-        """Says whether the press was used up, and so must not drive."""
+        """Returns whether the press was consumed, and so must not reach the game."""
         session, screen = self.session, self._screen
         # A ship flies on while its engineering is open, and needs its stick.
         for_buttons = screen and not (screen == "engineering" and source.startswith("axis"))
@@ -164,7 +164,7 @@ class Player:
             case "mute":
                 self._sound.muted = not self._sound.muted
                 session.notify("Sound off" if self._sound.muted else "Sound on")
-            # Not during a match, where the key is too easily hit by a hand that is driving.
+            # Not during a match, where the key is easy to hit by accident while driving.
             case "restart" if screen == "result":
                 session.send(Restart(type="restart"))
             case _ if screen not in (None, "engineering"):

@@ -1,4 +1,4 @@
-"""From opening the window to closing it."""
+"""The loading screen and the main loop."""
 
 import time
 from collections.abc import Callable
@@ -15,15 +15,15 @@ from crumple.frontends.server.preparing import in_background
 
 _WAITING_FRAME_S = 0.1
 _SHORTEST_FRAME_S = 1 / 250
-"""For where the driver does not wait for the screen, as in a minimised window."""
+"""Caps the frame rate where there is no vsync, as in a minimised window."""
 
 
 def wait_for_game(window: Window, open_game: Callable[[], LiveGame]) -> LiveGame | None:
-    """The window goes on answering while the game compiles. None if it is closed first."""
+    """Keeps the window responsive while the game compiles. None if it is closed first."""
 
     def load() -> LiveGame:
         game = open_game()
-        clear_share(game.world, UP, AHEAD)  # The camera's ray has a kernel too.
+        clear_share(game.world, UP, AHEAD)  # Compiles the camera's raycast kernel too.
         return game
 
     loading, canvas = in_background(load), Canvas(window.base.render2d, 0)
@@ -39,7 +39,7 @@ def wait_for_game(window: Window, open_game: Callable[[], LiveGame]) -> LiveGame
 
 
 def play(window: Window, game: LiveGame, stopped: Callable[[], bool]) -> None:
-    """Until the player quits, the window is closed, or `stopped()`."""
+    """Runs until the player quits, the window is closed, or `stopped()`."""
     with closing(Player(window.base, game)) as player:
         before = time.perf_counter()
         while not (player.leaving or stopped()):

@@ -1,4 +1,4 @@
-"""`Session`: runs a show for the one person at the window, and keeps what it has said."""
+"""`LocalClient`: steps an in-process session for the window's one player, and holds its latest state."""
 
 from dataclasses import replace
 from typing import Any
@@ -12,7 +12,7 @@ from crumple.present.actors import Actor
 from crumple.present.frame import PersonFrame
 
 LONGEST_FRAME_S = 0.1
-"""Time lost beyond this is not made up, so a slow machine plays slowly and still answers."""
+"""Frame time is clamped to this, so a slow machine plays slowly but stays responsive."""
 _NOTICE_S = 3.0
 
 
@@ -23,12 +23,12 @@ class Session:
         self.scene: Scene = show.scene()
         self.status: Status = show.status(self._viewer)
         self.now = 0.0
-        """The window's clock, in seconds. It runs on through a pause."""
+        """The window's clock, in seconds. It keeps running while paused."""
         self.panels: dict[str, PanelView] = {}
         self.news: Frame | None = None
-        """What the last `advance` brought, with its effects. `state` is the whole, without them."""
+        """The frame from the last `advance`, with its effects. `state` is the full state, without them."""
         self.cut = True
-        """The last `advance` began another game."""
+        """Whether the last `advance` started a new game."""
         self._roll: dict[str, Actor] = {}
         """A destroyed ship leaves the scene, and stays in the standings."""
         self._notice, self._notice_until = "", 0.0
@@ -58,11 +58,11 @@ class Session:
 
     @property
     def remainder(self) -> float:
-        """The share of the next tick that has passed."""
+        """The fraction of the next tick that has passed."""
         return self._owed_ticks
 
     def advance(self, seconds: float, actions: dict[str, float]) -> bool:
-        """Run the whole ticks that fit, with `actions` held. Says whether the world was given them."""
+        """Run the whole ticks that fit, with `actions` held. Returns whether the world received them."""
         show, ticks = self.show, 0
         self.now += seconds
         self._changed |= show.keep_up()

@@ -1,4 +1,4 @@
-"""An engine, crashes and explosions, all made here. With no sound device, Panda3D's calls do nothing."""
+"""Synthesised engine, crash and explosion sounds. With no sound device, Panda3D's calls do nothing."""
 
 import math
 import tempfile
@@ -15,7 +15,7 @@ from crumple.present.manners import Voice
 
 _RATE = 22_050
 _ENGINE_HZ = 63
-"""The loop's own pitch. Its period is a whole number of samples, so that it has no seam."""
+"""The loop's own pitch. Its period is a whole number of samples, so that it loops seamlessly."""
 _GEARS = 4
 _HEARD_WITHIN_M = 90.0
 _REVS_PER_S = 8.0

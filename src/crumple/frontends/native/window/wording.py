@@ -1,4 +1,4 @@
-"""Names and figures as the player reads them."""
+"""Formats names and numbers for display."""
 
 import math
 import re

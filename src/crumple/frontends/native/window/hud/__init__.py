@@ -1,1 +1,1 @@
-"""What is drawn over the picture during play."""
+"""The HUD, drawn over the 3D view during play."""

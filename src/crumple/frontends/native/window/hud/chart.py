@@ -1,4 +1,4 @@
-"""The picture under the minimap, painted once for a scene. Rows advance along z and columns along x."""
+"""The minimap's background image, drawn once per scene. Rows advance along z and columns along x."""
 
 import math
 from itertools import pairwise
@@ -25,7 +25,7 @@ class Chart:
         reaches = [math.dist(self.centre, place) for place in places]
         reaches += [venue.radius if venue else _LEAST_REACH_M, terrain.cell * len(terrain.heights) / 2]
         self.reach_m = _MARGIN * max(reaches)
-        """From its middle to each side."""
+        """From the centre to each edge."""
         steps = np.linspace(-self.reach_m, self.reach_m, _PIXELS, dtype=np.float32)
         self._x, self._z = self.centre[0] + steps, self.centre[1] + steps
         self.pixels = np.full((_PIXELS, _PIXELS, 3), _BEYOND if venue else _LAND, np.uint8)

@@ -1,4 +1,4 @@
-"""The bottom corners: speed, boost and instruments, and health with a plan of the parts."""
+"""HUD gauges in the bottom corners: speed, boost, instruments, health and a diagram of the parts."""
 
 import math
 

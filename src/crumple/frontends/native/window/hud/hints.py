@@ -1,11 +1,11 @@
-"""The keys, along the bottom edge until the player has used them for a while."""
+"""Key hints, shown along the bottom edge until the player has used them for a while."""
 
 from crumple.frontends.native.window.bindings import Role, key_name
 from crumple.frontends.native.window.canvas import DARK, GLASS, Canvas, fitted, ink, text_width
 from crumple.frontends.native.window.session import Session
 
 Keys = tuple[str, list[str]]
-"""A label, and the controls that it is about."""
+"""A label, and the controls that it describes."""
 
 _LEARNT_AFTER_S, _CAR_LEARNT_AFTER_S = 25, 5
 _KEY = ink("#e8ebf2")
@@ -42,7 +42,7 @@ def keys_for(session: Session, subject: str, role: Role) -> list[Keys]:
 
 
 def draw_key(canvas: Canvas, left: float, y: float, name: str, size: float) -> float:
-    """Returns where the next one goes."""
+    """Returns the x of the next key."""
     width = _key_width(name, size)
     canvas.box(left, y - 0.65 * size, width - 3, 1.3 * size, _KEY, 4)
     canvas.text(left + (width - 3) / 2, y, name, 0.9 * size, DARK, "centre")

@@ -1,4 +1,4 @@
-"""What the player is told: the banner, the feed of wrecks, alerts, the prompt and notices."""
+"""HUD messages: the banner, the kill feed, alerts, the prompt and notices."""
 
 import math
 
@@ -15,14 +15,14 @@ Banner = tuple[Colour, str, str]
 
 _GO_S, _NEWS_S, _BREAKAGE_S, _FEED_S = 0.9, 2.0, 4.0, 6.0
 _CAUSE_S = 5.0
-"""Long enough to read why one is out."""
+"""Long enough to read the cause of a knockout."""
 _MOST_BREAKAGES, _MOST_FEED = 3, 4
 _STALL_WARNING_S = 6
 _REACTIONS = {"burst_tyre": "Blowout! Hold on"}
 
 
 class Messages:
-    """For one game. It finds what is new by comparing each frame with the one before."""
+    """Lasts for one game. It detects changes by comparing each frame with the one before."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -154,7 +154,7 @@ class Messages:
 
 
 def draw_notices(canvas: Canvas, session: Session, dismissed: str | None = None) -> None:
-    """These show over the screens too, since they answer what was done there."""
+    """Drawn over the screens too, since they give feedback on actions taken there."""
     status, middle = session.status, canvas.width / 2
     if text := session.notice or (status.preparing and f"Preparing {status.preparing}"):
         canvas.plate(middle, canvas.height - 78, text, 19, ACCENT, "centre")

@@ -1,4 +1,4 @@
-"""A round map that turns with the camera."""
+"""A round minimap that rotates with the camera."""
 
 import math
 
@@ -120,7 +120,7 @@ class Minimap:
 
 
 def _same_ground(one: Scene, other: Scene) -> bool:
-    """Most new scenes only have other vehicles or props."""
+    """Most new scenes differ only in vehicles or props."""
     walls = [[(solid.at, solid.size) for solid in scene.solids if solid.fixed] for scene in (one, other)]
     return walls[0] == walls[1] and all(
         same(one[key], other[key]) for key in ("terrain", "venue", "landscape")

@@ -1,4 +1,4 @@
-"""A pilot's display: the crosshair, where to aim, brackets on ships, the radar and the shields."""
+"""The spaceship HUD: crosshair, lead indicator, target brackets, radar and shields."""
 
 import math
 from collections.abc import Callable
@@ -18,7 +18,7 @@ _USUAL_RANGE_M = 70
 _RADAR_RADIUS, _SHIELD_RAD = 66, 1.3
 _CORNERS = ((1, 1), (1, -1), (-1, -1), (-1, 1))
 Locate = Callable[[Any], tuple[Point, float]]
-"""From a place to the canvas, with the points to a metre there, which are 0 behind the camera."""
+"""Projects a position to the canvas. Also gives the points per metre there, or 0 behind the camera."""
 
 
 @dataclass
@@ -127,7 +127,7 @@ def _draw_radar(canvas: Canvas, edge: float, ship: ShipState, bearings: list[tup
     for ring in (1, 2, 3):
         canvas.arc(x, y, radius * ring / 3, 1, ink("#78beff", 0.3))
     for bearing, colour in bearings:
-        # The scale opens out near the middle, where the fighting is.
+        # The scale is magnified near the centre, where the fighting is.
         length = bearing.length() or 1
         left, up, ahead = bearing * (0.94 * radius * math.sqrt(min(1, length / max(1, ship.sight))) / length)
         canvas.line((x - left, y - ahead), (x - left, y - ahead - 0.4 * up), 1, colour)

@@ -1,4 +1,4 @@
-"""The top edge: the order of the field, and the time left."""
+"""The top of the HUD: the standings and the time left."""
 
 from crumple.frontends.native.window.canvas import (
     ACCENT,

@@ -1,1 +1,1 @@
-"""What takes the keys from the game: the menu, the result, the garage and engineering."""
+"""Screens that capture input: the menu, the result, the garage and engineering."""

@@ -1,4 +1,4 @@
-"""Buttons that the mouse, the arrow keys and a gamepad can all work. They are declared as they are drawn."""
+"""Immediate-mode buttons, operated by the mouse, the arrow keys or a gamepad."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ _WAYS = {
 _PAGER = "page "
 _CONFIRM = ("Enter", "button0")
 _SIDEWAYS_COST = 2.5
-"""Against distance straight on, in choosing the next button."""
+"""The weight of sideways distance, relative to forward distance, when moving the focus."""
 _DISABLED = ink("#6b7280")
 
 
@@ -64,7 +64,7 @@ class Buttons:
         self._listed_before, self._listed = self._listed, {}
 
     def sheet(self, width: float, height: float) -> Point:
-        """Dims the game, and lays a sheet in the middle. Returns its corner."""
+        """Dims the game, and draws a centred dialog box. Returns its top left corner."""
         canvas = self.canvas
         x, y = (canvas.width - width) / 2, (canvas.height - height) / 2
         canvas.box(0, 0, canvas.width, canvas.height, (0, 0, 0, 0.4))
@@ -72,7 +72,7 @@ class Buttons:
         return x, y
 
     def area(self, key: str, box: Box, act: Callable[[], object] | None) -> bool:
-        """A button that its caller draws. Says whether it has the focus."""
+        """A button that its caller draws. Returns whether it has the focus."""
         self._buttons[key] = _Button(box, act)
         if self.focus is None and not key.startswith(_PAGER):
             self.focus = key
@@ -102,7 +102,7 @@ class Buttons:
         return items[page * most : (page + 1) * most]
 
     def press(self, source: str, pointer: Point | None) -> bool:
-        """Says whether the press was for the buttons."""
+        """Returns whether the buttons consumed the press."""
         if source == "mouse1":
             if (key := self._under(pointer)) is None:
                 return False

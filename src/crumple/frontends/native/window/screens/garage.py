@@ -75,7 +75,7 @@ def _fitting(module: ModuleView) -> _Job:
 
 
 def _mending(buttons: Buttons, vehicle: VehicleView) -> list[_Job]:
-    """Single parts come last, as theirs is the one list that can grow."""
+    """Single parts come last, as only their list can grow."""
     due = {repair.part: repair for repair in vehicle.repairs}
 
     def repairing(part: str | None) -> _Job:
@@ -114,7 +114,7 @@ def _draw_jobs(buttons: Buttons, x: float, y: float, title: str, jobs: list[_Job
         )
         act = None if job.refusal or job.done else partial(command, job.command, job.target)
         buttons.button(key, (right, top + 9, 76, 30), job.done or words(job.command), act, 16)
-        # A button of its own, which keeps the focus once it is spent, so no second press undoes the first.
+        # A separate button that keeps the focus after use, so a second press cannot undo the first.
         if has_removal:
             remove = partial(command, "remove", job.target) if removable else None
             buttons.button(

@@ -1,4 +1,4 @@
-"""The end of a match."""
+"""The result screen at the end of a match."""
 
 from collections.abc import Callable
 
