@@ -3,6 +3,8 @@
 Everything is given in the vehicle's axes, in metres: x to the left, y up and z ahead.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -21,7 +23,7 @@ class Finish(NamedTuple):
     material: str
     tint: Vec = (1.0, 1.0, 1.0)
 
-    def shaded(self, shade: float) -> "Finish":
+    def shaded(self, shade: float) -> Finish:
         return Finish(self.material, scale(self.tint, shade))
 
 
@@ -36,11 +38,11 @@ class Part:
     name: str
     pivot: Vec = (0.0, 0.0, 0.0)
     extras: dict[str, Any] = field(default_factory=dict)
-    children: list["Part"] = field(default_factory=list)
+    children: list[Part] = field(default_factory=list)
     triangles: dict[str, list[tuple[Vec, Vec, Vec, Vec]]] = field(default_factory=dict)
     """By material: three corners, anticlockwise from outside, and a tint."""
 
-    def part(self, name: str, pivot: Vec = (0.0, 0.0, 0.0), **extras: Any) -> "Part":
+    def part(self, name: str, pivot: Vec = (0.0, 0.0, 0.0), **extras: Any) -> Part:
         self.children.append(Part(name, pivot, extras))
         return self.children[-1]
 
