@@ -1494,7 +1494,7 @@ class Terrain:
 		}
 
 
-## The arena, for players to dress.
+## The arena's outline, for renderers to decorate.
 class Venue:
 	var shape: String
 	var edge: String
@@ -2001,7 +2001,7 @@ class Condition:
 		}
 
 
-## Something to show and sound once. One incident makes one.
+## A one-shot visual and sound effect. There is one for each incident.
 class Effect:
 	var kind: String
 	var tick: int
@@ -2049,7 +2049,7 @@ class Effect:
 		}
 
 
-## It is at `at` on `tick`, and flies straight on until it is spent or described again.
+## A projectile. It is at `at` on `tick`, and flies straight until it is spent or sent again.
 class Shot:
 	var id: int
 	var kind: String

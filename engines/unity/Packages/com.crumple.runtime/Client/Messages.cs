@@ -446,7 +446,7 @@ namespace Crumple.Wire
         public List<Surface> Surfaces = new();
     }
 
-    /// <summary>The arena, for players to dress.</summary>
+    /// <summary>The arena's outline, for renderers to decorate.</summary>
     public sealed class Venue
     {
         public string Shape;
@@ -593,7 +593,7 @@ namespace Crumple.Wire
         public string Cause;
     }
 
-    /// <summary>Something to show and sound once. One incident makes one.</summary>
+    /// <summary>A one-shot visual and sound effect. There is one for each incident.</summary>
     public sealed class Effect
     {
         public string Kind;
@@ -607,7 +607,7 @@ namespace Crumple.Wire
         public string Material = "";
     }
 
-    /// <summary>It is at `at` on `tick`, and flies straight on until it is spent or described again.</summary>
+    /// <summary>A projectile. It is at `at` on `tick`, and flies straight until it is spent or sent again.</summary>
     public sealed class Shot
     {
         public long Id;

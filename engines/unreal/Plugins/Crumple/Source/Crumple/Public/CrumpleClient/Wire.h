@@ -589,7 +589,7 @@ inline bool Read(const FJson& Json, FTerrain& Out)
 		&& ReadField(Json, "surfaces", Out.Surfaces, true);
 }
 
-/** The arena, for players to dress. */
+/** The arena's outline, for renderers to decorate. */
 struct FVenue
 {
 	std::string Shape{};
@@ -1205,7 +1205,7 @@ inline bool Read(const FJson& Json, FCondition& Out)
 		&& ReadField(Json, "cause", Out.Cause, false);
 }
 
-/** Something to show and sound once. One incident makes one. */
+/** A one-shot visual and sound effect. There is one for each incident. */
 struct FEffect
 {
 	std::string Kind{};
@@ -1233,7 +1233,7 @@ inline bool Read(const FJson& Json, FEffect& Out)
 		&& ReadField(Json, "material", Out.Material, false);
 }
 
-/** It is at `at` on `tick`, and flies straight on until it is spent or described again. */
+/** A projectile. It is at `at` on `tick`, and flies straight until it is spent or sent again. */
 struct FShot
 {
 	std::int64_t Id{};
