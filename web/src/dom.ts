@@ -1,4 +1,4 @@
-// Building and updating the page. Strings only ever become text nodes, never markup.
+// DOM helpers. Strings only ever become text nodes, never markup.
 
 type Child = Node | string;
 
@@ -36,7 +36,7 @@ export function button(label: Child, press: () => void, className = ""): HTMLBut
 }
 
 /** Gives an element its name for screen readers and its tooltip. */
-export function named<E extends HTMLElement>(element: E, name: string): E {
+export function withLabel<E extends HTMLElement>(element: E, name: string): E {
   element.setAttribute("aria-label", name);
   element.title = name;
   return element;
@@ -62,7 +62,7 @@ export function setData(element: HTMLElement | SVGElement, key: string, value: s
 }
 
 /** Returns a function that says whether its arguments differ from those of its last call. */
-export function changes(): (...values: unknown[]) => boolean {
+export function changeDetector(): (...values: unknown[]) => boolean {
   let last: unknown[] | null = null;
   return (...values) => {
     const before = last;
@@ -76,6 +76,6 @@ export function setOptions(select: HTMLSelectElement, options: [value: string, l
 }
 
 /** Whether keys pressed here belong to a form field. */
-export function takesKeys(target: EventTarget | null): boolean {
+export function isFormField(target: EventTarget | null): boolean {
   return target instanceof Element && target.matches("input, textarea, select");
 }

@@ -1,4 +1,4 @@
-// Numbers and names as people read them.
+// Formats numbers and names for display.
 
 export function clockTime(seconds: number): string {
   const whole = Math.max(0, Math.ceil(seconds));
@@ -13,7 +13,7 @@ export function ordinalSuffix(place: number): string {
 }
 
 /** "collisionScale" becomes "Collision scale". */
-export function words(key: string): string {
+export function humanize(key: string): string {
   const spaced = key.replace(/([a-z0-9])([A-Z])/g, "$1 $2").replaceAll("_", " ");
   return spaced.charAt(0).toUpperCase() + spaced.slice(1).toLowerCase();
 }
@@ -23,13 +23,13 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 /** Any JSON value on one line. */
-export function brief(value: unknown): string {
+export function formatValue(value: unknown): string {
   if (value === null || value === undefined) return "none";
   if (typeof value === "number") return String(Number(value.toFixed(2)));
-  if (Array.isArray(value)) return `[${value.map(brief).join(", ")}]`;
+  if (Array.isArray(value)) return `[${value.map(formatValue).join(", ")}]`;
   if (!isObject(value)) return String(value);
   return Object.entries(value)
     .filter(([, one]) => one !== null)
-    .map(([key, one]) => `${key} ${brief(one)}`)
+    .map(([key, one]) => `${key} ${formatValue(one)}`)
     .join(" · ");
 }

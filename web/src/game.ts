@@ -1,50 +1,50 @@
-// The running game: takes the server's messages, and draws a frame whenever the browser wants one.
+// The main loop: handles server messages, and renders on each animation frame.
 
-import { Director } from "./director";
-import { KnockoutWatch } from "./knockouts";
-import { LoadingPause } from "./loading";
-import { Connection, type Listener } from "./net/connection";
-import type { Identity } from "./net/link";
-import { Bulletin } from "./screens/bulletin";
+import { CameraController } from "./camera-controller";
+import { Timeline } from "./interpolation/timeline";
+import { KnockoutDetector } from "./knockouts";
+import { LoadingPause } from "./loading-pause";
+import { Connection, type ConnectionListener } from "./net/connection";
+import type { Identity } from "./net/identity";
 import { type Notice, toast } from "./screens/notice";
-import { type Moment, type Roll, Session } from "./session";
-import { Shell } from "./shell";
-import { Timeline } from "./time/timeline";
-import type { Picture } from "./view";
+import { ProjectStatus } from "./screens/project-status";
+import { type FrameContext, type Participants, Session } from "./session";
+import { GameUi } from "./ui";
+import type { Renderer } from "./view";
 import type { Problem, Scene, ServerMessage, Status, Welcome } from "./wire";
 
 const PAINT_MS = 30;
 
-export class Game implements Listener {
+export class Game implements ConnectionListener {
   /** What was last drawn. */
-  moment: Moment | null = null;
+  context: FrameContext | null = null;
   private readonly connection: Connection;
   private readonly timeline = new Timeline();
-  private readonly director = new Director();
-  private readonly knockouts = new KnockoutWatch();
-  private readonly shell: Shell;
+  private readonly cameraController = new CameraController();
+  private readonly knockouts = new KnockoutDetector();
+  private readonly ui: GameUi;
   private readonly loadingPause: LoadingPause;
-  private readonly roll: Roll = new Map();
-  private readonly bulletin = new Bulletin();
-  private told: { welcome?: Welcome; status?: Status; scene?: Scene } = {};
+  private readonly participants: Participants = new Map();
+  private readonly projectStatus = new ProjectStatus();
+  private received: { welcome?: Welcome; status?: Status; scene?: Scene } = {};
   private session: Session | null = null;
   private loaded = false;
   private showing = false;
   private drawnAt = 0;
 
   constructor(
-    private readonly picture: Picture,
+    private readonly renderer: Renderer,
     identity: Identity,
     private readonly notice: Notice,
   ) {
     this.connection = new Connection(identity, this);
     this.loadingPause = new LoadingPause(this.connection.send);
-    this.shell = new Shell(picture, this.director, identity, this.connection.send);
+    this.ui = new GameUi(renderer, this.cameraController, identity, this.connection.send);
   }
 
   start(): void {
     this.notice.wait("Starting the engines");
-    document.body.append(this.bulletin.element);
+    document.body.append(this.projectStatus.element);
     this.connection.open();
     const loop = (nowMs: number) => {
       requestAnimationFrame(loop);
@@ -58,30 +58,30 @@ export class Game implements Listener {
       case "frame":
         this.timeline.add(message.frame);
         for (const { entity, name } of message.frame.match?.standings ?? [])
-          this.roll.set(entity, { colour: this.roll.get(entity)?.colour, name });
+          this.participants.set(entity, { colour: this.participants.get(entity)?.colour, name });
         break;
       case "welcome":
-        this.told = { welcome: message };
+        this.received = { welcome: message };
         this.timeline.clear();
         break;
       case "status":
-        this.bulletin.show(message);
-        this.learn({ status: message });
+        this.projectStatus.show(message);
+        this.updateSession({ status: message });
         break;
       case "scene":
-        this.learn({ scene: message.scene });
+        this.updateSession({ scene: message.scene });
         break;
       case "settings":
-        this.shell.inspector.settings.show(message.kits);
+        this.ui.inspector.settings.show(message.kits);
         break;
       case "inspection":
-        this.shell.inspector.receive(message);
+        this.ui.inspector.receive(message);
         break;
       case "panel":
-        this.shell.showPanel(message);
+        this.ui.showPanel(message);
         break;
       case "error":
-        if (!this.shell.inspector.settings.refuse(message.message)) toast(message.message);
+        if (!this.ui.inspector.settings.refuse(message.message)) toast(message.message);
         break;
     }
   }
@@ -101,19 +101,19 @@ export class Game implements Listener {
   }
 
   private stop(): void {
-    this.told = {};
-    this.bulletin.show(null);
+    this.received = {};
+    this.projectStatus.show(null);
     this.session = null;
     this.loaded = false;
-    this.shell.join(null);
+    this.ui.join(null);
   }
 
-  private learn(news: { status: Status } | { scene: Scene }): void {
-    const { welcome, status, scene } = Object.assign(this.told, news);
+  private updateSession(update: { status: Status } | { scene: Scene }): void {
+    const { welcome, status, scene } = Object.assign(this.received, update);
     if (!welcome || !status || !scene) return;
     const before = this.session?.scene;
-    this.session = new Session(welcome, status, scene, this.roll);
-    this.shell.join(this.session);
+    this.session = new Session(welcome, status, scene, this.participants);
+    this.ui.join(this.session);
     if (scene.name !== before?.name) {
       document.title = scene.name ? `${scene.name} · Crumple` : "Crumple";
       this.loaded = false;
@@ -126,8 +126,8 @@ export class Game implements Listener {
 
   private async load(scene: Scene): Promise<void> {
     try {
-      await this.picture.setScene(scene);
-      if (this.told.scene === scene) this.loaded = true;
+      await this.renderer.setScene(scene);
+      if (this.received.scene === scene) this.loaded = true;
     } catch (error) {
       this.loaded = false;
       this.notice.fail("Cannot draw this game", String(error));
@@ -137,8 +137,8 @@ export class Game implements Listener {
   private draw(now: number): void {
     const seconds = now - this.drawnAt;
     this.drawnAt = now;
-    const { shell } = this;
-    shell.poll();
+    const { ui } = this;
+    ui.poll();
     if (!this.session || !this.loaded) return;
     const { welcome, status, scene, streamed } = this.session;
     const sampled = this.timeline.sample(seconds, {
@@ -149,16 +149,16 @@ export class Game implements Listener {
     if (!sampled) return;
     const { actors } = sampled.view;
     if (actors !== streamed && actors.size + streamed.size > 0)
-      this.session = new Session(welcome, status, scene, this.roll, actors);
+      this.session = new Session(welcome, status, scene, this.participants, actors);
     const { session } = this;
-    const framing = this.director.frame({ session, ...sampled, now }, shell.lookingBack);
-    this.picture.draw(sampled.view, framing, now);
+    const framing = this.cameraController.frame({ session, ...sampled, now }, ui.lookingBack);
+    this.renderer.draw(sampled.view, framing, now);
     const wasShowing = this.showing;
     this.showing = this.loadingPause.drawn(session);
     if (!this.showing) return;
     const view = wasShowing ? sampled.view : { ...sampled.view, cut: true };
-    this.moment = { session, view, state: sampled.state, now, subject: framing.follow };
-    shell.update(this.moment, this.knockouts.take(this.moment), seconds);
+    this.context = { session, view, state: sampled.state, now, subject: framing.follow };
+    ui.update(this.context, this.knockouts.detect(this.context), seconds);
     this.notice.hide();
   }
 }

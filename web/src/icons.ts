@@ -1,3 +1,5 @@
+// The UI's SVG icons.
+
 import { svg } from "./dom";
 
 const PATHS = {

@@ -1,6 +1,6 @@
-// Who lost a life to whom, read from how the standings change.
+// Detects knockouts, and who scored them, by comparing standings between frames.
 
-import type { Moment } from "./session";
+import type { FrameContext } from "./session";
 import type { Standing } from "./wire";
 
 export interface Knockout {
@@ -11,10 +11,10 @@ export interface Knockout {
   wrecked: boolean;
 }
 
-export class KnockoutWatch {
+export class KnockoutDetector {
   private before: readonly Standing[] = [];
 
-  take({ view, state }: Moment): Knockout[] {
+  detect({ view, state }: FrameContext): Knockout[] {
     const [before, now] = [this.before, state.match?.standings ?? []];
     this.before = now;
     if (view.cut || before === now) return [];

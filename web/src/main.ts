@@ -2,11 +2,11 @@
 
 import { el } from "./dom";
 import { Game } from "./game";
-import { assetUrl, readIdentity } from "./net/link";
+import { assetUrl, readIdentity } from "./net/identity";
+import { SceneRenderer } from "./render/scene-renderer";
 import { Notice } from "./screens/notice";
 import { ownPerson } from "./session";
-import { Stage } from "./stage/stage";
-import type { Picture } from "./view";
+import type { Renderer } from "./view";
 
 function start(): void {
   const canvas = el("canvas", "picture");
@@ -23,9 +23,9 @@ function start(): void {
     );
     return;
   }
-  let picture: Picture;
+  let renderer: Renderer;
   try {
-    picture = new Stage(canvas, (path) => assetUrl(path, identity.token));
+    renderer = new SceneRenderer(canvas, (path) => assetUrl(path, identity.token));
   } catch {
     notice.fail(
       "This browser has no WebGL",
@@ -33,28 +33,28 @@ function start(): void {
     );
     return;
   }
-  const game = new Game(picture, identity, notice);
-  expose(game, picture);
+  const game = new Game(renderer, identity, notice);
+  expose(game, renderer);
   game.start();
 }
 
 /** `window.crumple`: a read-only look at what is being drawn, for tests and the console. */
-function expose(game: Game, picture: Picture): void {
+function expose(game: Game, renderer: Renderer): void {
   const value = Object.freeze({
     get tick() {
-      return game.moment?.view.tick ?? null;
+      return game.context?.view.tick ?? null;
     },
     get phase() {
-      return game.moment?.state.match?.phase ?? null;
+      return game.context?.state.match?.phase ?? null;
     },
     get vehicle() {
-      return game.moment?.session.status.vehicle ?? null;
+      return game.context?.session.status.vehicle ?? null;
     },
     get person() {
-      return structuredClone((game.moment && ownPerson(game.moment)) ?? null);
+      return structuredClone((game.context && ownPerson(game.context)) ?? null);
     },
-    frame: (vehicle: string) => structuredClone(game.moment?.view.vehicles.get(vehicle) ?? null),
-    measure: (vehicle: string) => picture.measure(vehicle),
+    frame: (vehicle: string) => structuredClone(game.context?.view.vehicles.get(vehicle) ?? null),
+    measure: (vehicle: string) => renderer.measure(vehicle),
   });
   Object.defineProperty(window, "crumple", { value });
 }

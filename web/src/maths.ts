@@ -1,8 +1,10 @@
-export function clamp(value: number, least: number, most: number): number {
-  return Math.min(most, Math.max(least, value));
+// Scalar, vector and angle helpers.
+
+export function clamp(value: number, min: number, max: number): number {
+  return Math.min(max, Math.max(min, value));
 }
 
-export function mix(from: number, to: number, share: number): number {
+export function lerp(from: number, to: number, share: number): number {
   return from + (to - from) * share;
 }
 
@@ -15,7 +17,7 @@ export function groundSpeed(velocity: readonly number[]): number {
 }
 
 /** The same turn, the short way round. */
-export function shortest(angle: number): number {
+export function wrapAngle(angle: number): number {
   return angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
 }
 

@@ -1,12 +1,12 @@
-// What the server has said about the game and this tab's place in it.
+// Session state from the server, and the per-frame context that the HUD and the sound read.
 
+import type { Snapshot } from "./interpolation/snapshot";
 import { headingOf } from "./maths";
-import type { Snapshot } from "./time/snapshot";
 import type { View } from "./view";
 import type { Actor, MatchStatus, PersonFrame, Scene, Status, Welcome } from "./wire";
 
 /** Everyone who has been in the match. A destroyed ship leaves the scene, and stays in the standings. */
-export type Roll = Map<string, { name: string; colour?: string }>;
+export type Participants = Map<string, { name: string; colour?: string }>;
 
 export class Session {
   readonly actors: ReadonlyMap<string, Actor>;
@@ -15,11 +15,11 @@ export class Session {
     readonly welcome: Welcome,
     readonly status: Status,
     readonly scene: Scene,
-    private readonly roll: Roll,
+    private readonly participants: Participants,
     readonly streamed: ReadonlyMap<string, Actor> = new Map(),
   ) {
     this.actors = new Map([...scene.actors, ...streamed.values()].map((actor) => [actor.id, actor]));
-    for (const actor of scene.actors) roll.set(actor.id, actor);
+    for (const actor of scene.actors) participants.set(actor.id, actor);
   }
 
   get replaying(): boolean {
@@ -39,17 +39,19 @@ export class Session {
 
   nameOf(vehicle: string): string {
     return (
-      this.status.names[vehicle] || (this.actors.get(vehicle) ?? this.roll.get(vehicle))?.name || vehicle
+      this.status.names[vehicle] ||
+      (this.actors.get(vehicle) ?? this.participants.get(vehicle))?.name ||
+      vehicle
     );
   }
 
   colourOf(vehicle: string): string {
-    return (this.actors.get(vehicle) ?? this.roll.get(vehicle))?.colour ?? "#888888";
+    return (this.actors.get(vehicle) ?? this.participants.get(vehicle))?.colour ?? "#888888";
   }
 }
 
 /** Everything that the HUD and the sound need for one drawn frame. */
-export interface Moment {
+export interface FrameContext {
   session: Session;
   view: View;
   /** The last frame whose time has come. */
@@ -61,12 +63,15 @@ export interface Moment {
 }
 
 /** A variable of this tab's player, or else of the world. */
-export function variable({ session, state }: Pick<Moment, "session" | "state">, name: string): unknown {
+export function variable({ session, state }: Pick<FrameContext, "session" | "state">, name: string): unknown {
   return state.hud[session.status.player ?? ""]?.[name] ?? state.hud[""]?.[name];
 }
 
-export function numberVariable(moment: Pick<Moment, "session" | "state">, name: string): number | null {
-  const value = variable(moment, name);
+export function numberVariable(
+  context: Pick<FrameContext, "session" | "state">,
+  name: string,
+): number | null {
+  const value = variable(context, name);
   return typeof value === "number" ? value : null;
 }
 
@@ -87,11 +92,14 @@ export function healthShare(view: View, vehicle: string): number | null {
 }
 
 /** This tab's own person, in a world that has people. */
-export function ownPerson({ session, view }: Pick<Moment, "session" | "view">): PersonFrame | undefined {
+export function ownPerson({
+  session,
+  view,
+}: Pick<FrameContext, "session" | "view">): PersonFrame | undefined {
   return session.replaying ? undefined : view.people.get(session.status.player ?? "");
 }
 
-export interface Whereabouts {
+export interface Kinematics {
   id: string;
   at: readonly number[];
   vel: readonly number[];
@@ -99,7 +107,7 @@ export interface Whereabouts {
 }
 
 /** Of a vehicle or a person. */
-export function whereabouts(view: View, id: string | null): Whereabouts | undefined {
+export function kinematicsOf(view: View, id: string | null): Kinematics | undefined {
   const vehicle = view.vehicles.get(id ?? "");
   return vehicle ? { ...vehicle, yaw: headingOf(vehicle.rot) } : view.people.get(id ?? "");
 }

@@ -1,23 +1,23 @@
-// What the browser keeps between visits. Storage may be switched off or full, and the game plays without it.
+// JSON values in web storage. Storage may be disabled or full, and the game runs without it.
 
-type Shelf = "localStorage" | "sessionStorage";
+type StorageArea = "localStorage" | "sessionStorage";
 
-export function recall(key: string, shelf: Shelf = "localStorage"): unknown {
+export function readStored(key: string, area: StorageArea = "localStorage"): unknown {
   try {
-    return JSON.parse(window[shelf].getItem(`crumple.${key}`) ?? "null");
+    return JSON.parse(window[area].getItem(`crumple.${key}`) ?? "null");
   } catch {
     return null;
   }
 }
 
-export function recallText(key: string, shelf: Shelf = "localStorage"): string {
-  const value = recall(key, shelf);
+export function readStoredText(key: string, area: StorageArea = "localStorage"): string {
+  const value = readStored(key, area);
   return typeof value === "string" ? value : "";
 }
 
-export function keep(key: string, value: unknown, shelf: Shelf = "localStorage"): void {
+export function writeStored(key: string, value: unknown, area: StorageArea = "localStorage"): void {
   try {
-    window[shelf].setItem(`crumple.${key}`, JSON.stringify(value));
+    window[area].setItem(`crumple.${key}`, JSON.stringify(value));
   } catch {
     // The choice then lasts only as long as the page.
   }

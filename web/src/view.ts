@@ -1,4 +1,4 @@
-// What the game loop gives to whatever draws or sounds it.
+// The interpolated world state, and the renderer's interface.
 
 import type {
   Actor,
@@ -49,7 +49,7 @@ export interface View {
   effects: readonly Effect[];
   /** Those in flight. */
   shots: ReadonlyMap<number, Shot>;
-  /** Those fired since the last view by weapons that hit at once. */
+  /** Hitscan shots fired since the last view. */
   beams: readonly Shot[];
   /** Those teleported since the last view. */
   jumped: readonly string[];
@@ -62,19 +62,19 @@ export interface View {
 }
 
 export interface Framing extends Required<Chase> {
-  /** The vehicle or person to follow, or null to look over the whole place. */
+  /** The vehicle or person to follow, or null for an overview of the scene. */
   follow: string | null;
   /** `chase` sits behind it, `intro` sweeps in during a countdown, and `orbit` circles it. */
   mode: "chase" | "intro" | "orbit" | "overhead";
   lookBack: boolean;
   /** Behind a person, the way that the camera faces and how far it looks down, in radians. */
-  look: { bearing: number; pitch: number };
+  look: { heading: number; pitch: number };
 }
 
 export type Quality = "low" | "medium" | "high";
 
-/** The 3D picture. */
-export interface Picture {
+/** The 3D renderer. */
+export interface Renderer {
   /** Resolves once the scene's models are loaded. Call it again whenever the scene changes. */
   setScene(scene: Scene): Promise<void>;
   setQuality(quality: Quality): void;
@@ -82,12 +82,12 @@ export interface Picture {
   /** Where a label over a vehicle or a person goes, in CSS pixels, or null if it is out of sight. */
   project(vehicle: string): { x: number; y: number; distance: number } | null;
   /** Where a point is seen, in CSS pixels. One that is not `ahead` is given on the side to turn to. */
-  locate(point: { x: number; y: number; z: number }): Located;
+  locate(point: { x: number; y: number; z: number }): ScreenPoint;
   /** What is really being drawn for a vehicle, measured from its meshes. */
   measure(vehicle: string): Measurements | null;
 }
 
-export interface Located {
+export interface ScreenPoint {
   x: number;
   y: number;
   ahead: boolean;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { QualityGovernor } from "../src/quality";
+import { QualityGovernor } from "../src/quality-governor";
 
 /** The levels that were applied over some seconds, on a machine with these frame rates. */
 function levels(choice, seconds, fps) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Timeline } from "../src/time/timeline";
+import { Timeline } from "../src/interpolation/timeline";
 
 const HZ = 60;
 const SPEED_MPS = 20;

@@ -1,19 +1,19 @@
-// What a ship's sensors see.
+// A ship's sensor contacts.
 
 import { Quaternion, Vector3 } from "three";
-import type { Moment } from "../session";
+import type { FrameContext } from "../session";
 import type { ShipState } from "../wire";
 
-export const INKS = { enemy: "#ff5a48", friend: "#52d6ff", dock: "#7dffa0", sight: "#e6f6ff" };
+export const CONTACT_COLOURS = { enemy: "#ff5a48", friend: "#52d6ff", dock: "#7dffa0", sight: "#e6f6ff" };
 
-export interface Contact {
+export interface SensorContact {
   id: string;
   side: "enemy" | "friend" | "dock";
   /** Its middle, and its velocity, in the world. */
   at: Vector3;
   velocity: Vector3;
   /** Where it is in the ship's own axes. */
-  bearing: Vector3;
+  localPosition: Vector3;
   radiusM: number;
 }
 
@@ -22,11 +22,11 @@ export interface Scan {
   at: Vector3;
   velocity: Vector3;
   nose: Vector3;
-  contacts: Contact[];
+  contacts: SensorContact[];
 }
 
 /** Null unless the camera follows a ship that still flies. Only enemies need to be within sensor range. */
-export function scan({ session, view, subject }: Moment): Scan | null {
+export function scan({ session, view, subject }: FrameContext): Scan | null {
   const flies = (id: string) => view.conditions.get(id)?.stage !== "wrecked";
   const [own, actor] = [view.vehicles.get(subject ?? ""), session.actors.get(subject ?? "")];
   if (!own?.ship || !actor || !flies(own.id)) return null;
@@ -34,16 +34,16 @@ export function scan({ session, view, subject }: Moment): Scan | null {
   const at = middle(own.at, own.rot, actor.size[1]);
   const attitude = new Quaternion(...own.rot).normalize();
   const inverse = attitude.clone().invert();
-  const contacts: Contact[] = [];
-  const add = (id: string, side: Contact["side"], place: Vector3, vel: number[], size: number[]) => {
-    const bearing = place.clone().sub(at).applyQuaternion(inverse);
-    if (side === "enemy" && bearing.length() > sight) return;
+  const contacts: SensorContact[] = [];
+  const add = (id: string, side: SensorContact["side"], place: Vector3, vel: number[], size: number[]) => {
+    const localPosition = place.clone().sub(at).applyQuaternion(inverse);
+    if (side === "enemy" && localPosition.length() > sight) return;
     contacts.push({
       id,
       side,
       at: place,
       velocity: new Vector3(...vel),
-      bearing,
+      localPosition,
       radiusM: Math.max(...size) / 2,
     });
   };

@@ -1,29 +1,29 @@
-// Everything drawn over the picture during play.
+// The HUD: creates and updates its widgets.
 
 import { el } from "../dom";
 import type { Bindings } from "../input/bindings";
 import type { Knockout } from "../knockouts";
-import type { Moment } from "../session";
-import type { Picture } from "../view";
+import type { FrameContext } from "../session";
+import type { Renderer } from "../view";
 import { Alerts } from "./alerts";
 import { Banner } from "./banner";
 import { MatchClock } from "./clock";
-import { Feed } from "./feed";
-import { Hints } from "./hints";
-import { Hits } from "./hits";
+import { HealthPanel } from "./health-panel";
+import { HitFeedback } from "./hit-feedback";
 import { Instruments } from "./instruments";
-import { Labels } from "./labels";
+import { KeyHints } from "./key-hints";
+import { KillFeed } from "./kill-feed";
 import { Minimap } from "./minimap";
-import { PersonVitals, Prompt } from "./person";
-import { Sights } from "./sights";
+import { NameTags } from "./name-tags";
+import { InteractionPrompt, PersonHealthPanel } from "./person";
 import { Speedometer } from "./speedometer";
 import { Standings } from "./standings";
-import { type Run, Watching } from "./toolbar";
-import { Vitals } from "./vitals";
+import { TargetingDisplay } from "./targeting";
+import { type RunCommand, SpectatorBar } from "./toolbar";
 
 interface Widget {
   readonly element: HTMLElement;
-  update(moment: Moment, knockouts: readonly Knockout[]): void;
+  update(context: FrameContext, knockouts: readonly Knockout[]): void;
 }
 
 export class Hud {
@@ -31,34 +31,34 @@ export class Hud {
   private readonly widgets: Widget[];
 
   constructor(
-    picture: Picture,
+    renderer: Renderer,
     private readonly bindings: Bindings,
-    run: Run,
+    run: RunCommand,
   ) {
     this.widgets = [
-      new Sights(picture),
-      new Labels(picture),
-      new Hits(picture),
+      new TargetingDisplay(renderer),
+      new NameTags(renderer),
+      new HitFeedback(renderer),
       new Standings(),
       new Minimap(),
       new MatchClock(),
-      new Feed(),
-      new Vitals(),
-      new PersonVitals(),
-      new Prompt(bindings),
+      new KillFeed(),
+      new HealthPanel(),
+      new PersonHealthPanel(),
+      new InteractionPrompt(bindings),
       new Alerts(bindings),
       new Speedometer(),
       new Instruments(),
-      new Hints(bindings),
-      new Watching(run),
+      new KeyHints(bindings),
+      new SpectatorBar(run),
       new Banner(bindings),
     ];
     this.element = el("div", "hud", ...this.widgets.map((widget) => widget.element));
   }
 
-  update(moment: Moment, knockouts: readonly Knockout[]): void {
-    this.bindings.inShip = Boolean(moment.view.vehicles.get(moment.subject ?? "")?.ship);
+  update(context: FrameContext, knockouts: readonly Knockout[]): void {
+    this.bindings.inShip = Boolean(context.view.vehicles.get(context.subject ?? "")?.ship);
     document.body.classList.toggle("piloting", this.bindings.inShip);
-    for (const widget of this.widgets) widget.update(moment, knockouts);
+    for (const widget of this.widgets) widget.update(context, knockouts);
   }
 }

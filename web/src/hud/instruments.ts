@@ -1,18 +1,18 @@
 // The readings and warnings that the driven vehicle's type asks for.
 
-import { changes, el } from "../dom";
-import { type Moment, variable } from "../session";
+import { changeDetector, el } from "../dom";
+import { type FrameContext, variable } from "../session";
 import type { Instrument } from "../wire";
 
 export class Instruments {
   readonly element = el("div", "instruments");
-  private readonly changed = changes();
+  private readonly changed = changeDetector();
 
-  update(moment: Moment): void {
-    const { session, subject } = moment;
+  update(context: FrameContext): void {
+    const { session, subject } = context;
     const actor = subject === session.status.vehicle ? session.actors.get(subject ?? "") : undefined;
     const lines = (actor?.manner?.instruments ?? []).flatMap((instrument) => {
-      const text = reading(instrument, variable(moment, instrument.variable));
+      const text = reading(instrument, variable(context, instrument.variable));
       return text === null ? [] : [{ ...instrument, text }];
     });
     if (!this.changed(...lines.flatMap(({ label, text }) => [label, text]))) return;

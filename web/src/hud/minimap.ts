@@ -1,15 +1,15 @@
 // A round map that turns with the followed vehicle or person. Only open country has one.
 
-import { changes, el, named, setShown } from "../dom";
-import { shortest } from "../maths";
-import { type Moment, whereabouts } from "../session";
-import { isOpenCountry } from "../stage/place/town/town";
-import { type Chart, drawChart } from "./minimap-chart";
+import { changeDetector, el, setShown, withLabel } from "../dom";
+import { wrapAngle } from "../maths";
+import { isOpenCountry } from "../render/environment/town/town";
+import { type FrameContext, kinematicsOf } from "../session";
+import { drawBackground, type MapBackground } from "./minimap-background";
 
 const RADIUS_PX = 160;
 const RIM_PX = 19;
 /** It shows more at speed and from the air. */
-const RANGE_M = { still: 190, perMps: 3, perMetreUp: 1.2, most: 700 };
+const RANGE_M = { still: 190, perMps: 3, perMetreUp: 1.2, max: 700 };
 const ZOOM_PER_S = 1.5;
 const TURN_PER_S = 2.5;
 const [INK, WRECK, OWN] = ["#14161a", "#ff4b36", "#ffc21f"];
@@ -19,7 +19,7 @@ const CROSS = "M-8-5-5-8 0-3 5-8 8-5 3 0 8 5 5 8 0 3-5 8-8 5-3 0Z";
 const CAR = "M-6-8H6L8-2H10V5H8V9H4V5H-4V9H-8V5H-10V-2H-8ZM-4.5-6-6-2H6L4.5-6Z";
 const WINGS = "M0-11 2-3 11 2V4L2 2 1 7 4 9V10H-4V9L-1 7-2 2-11 4V2L-2-3Z";
 /** These are marked however far off they are: on the rim, if need be. */
-const MARKS: Record<string, [colour: string, outline: string] | undefined> = {
+const MARKERS: Record<string, [colour: string, outline: string] | undefined> = {
   boat: ["#4fc3f7", "M-10 3H10L6 9H-6ZM-1 1V-11L8 1ZM-3 1V-7L-8 1Z"],
   plane: ["#ffffff", WINGS],
   helicopter: ["#ffffff", "M-9-8H10V-6H2V-4Q9-4 9 3L7 5H-2L-4 1-11 0V-4L-9-2H-3L0-4V-6H-9ZM-3 7H9V9H-3Z"],
@@ -29,36 +29,36 @@ const MARKS: Record<string, [colour: string, outline: string] | undefined> = {
 
 export class Minimap {
   private readonly canvas = Object.assign(el("canvas"), { width: 2 * RADIUS_PX, height: 2 * RADIUS_PX });
-  readonly element = el("div", "minimap", named(this.canvas, "Map"));
+  readonly element = el("div", "minimap", withLabel(this.canvas, "Map"));
   private readonly pen = this.canvas.getContext("2d", { willReadFrequently: true });
-  private readonly moved = changes();
-  private chart: Chart | null = null;
+  private readonly moved = changeDetector();
+  private background: MapBackground | null = null;
   private heading = 0;
   private range = RANGE_M.still;
 
-  update({ session, view, subject }: Moment): void {
+  update({ session, view, subject }: FrameContext): void {
     const { scene } = session;
     if (this.moved(scene.terrain, scene.landscape, scene.solids))
-      this.chart = isOpenCountry(scene) ? drawChart(scene) : null;
-    const [pen, chart, own] = [this.pen, this.chart, whereabouts(view, subject)];
-    setShown(this.element, Boolean(chart && own));
-    if (!pen || !chart || !own) return;
-    const { still, perMps, perMetreUp, most } = RANGE_M;
+      this.background = isOpenCountry(scene) ? drawBackground(scene) : null;
+    const [pen, background, own] = [this.pen, this.background, kinematicsOf(view, subject)];
+    setShown(this.element, Boolean(background && own));
+    if (!pen || !background || !own) return;
+    const { still, perMps, perMetreUp, max } = RANGE_M;
     const up = Math.max(0, own.at[1] - scene.terrain.height);
-    const wanted = Math.min(most, still + perMps * Math.hypot(...own.vel) + perMetreUp * up);
+    const wanted = Math.min(max, still + perMps * Math.hypot(...own.vel) + perMetreUp * up);
     this.range += (wanted - this.range) * Math.min(1, ZOOM_PER_S * view.seconds);
     // Someone on foot turns on the spot, which would make the map spin.
     const onFoot = view.people.has(own.id) && !view.cut;
-    this.heading += shortest(own.yaw - this.heading) * (onFoot ? Math.min(1, TURN_PER_S * view.seconds) : 1);
+    this.heading += wrapAngle(own.yaw - this.heading) * (onFoot ? Math.min(1, TURN_PER_S * view.seconds) : 1);
     const toMap = new DOMMatrix()
       .rotate((this.heading * 180) / Math.PI + 180)
       .scale(RADIUS_PX / this.range)
       .translate(-own.at[0], -own.at[2]);
     pen.resetTransform();
-    pen.fillStyle = chart.beyond;
+    pen.fillStyle = background.beyond;
     pen.fillRect(0, 0, 2 * RADIUS_PX, 2 * RADIUS_PX);
     pen.setTransform(new DOMMatrix().translate(RADIUS_PX, RADIUS_PX).multiply(toMap));
-    pen.drawImage(chart.canvas, chart.x, chart.z, chart.side, chart.side);
+    pen.drawImage(background.canvas, background.x, background.z, background.side, background.side);
     const { ownVehicle } = session.status;
     const walkers = [...view.people.values()].filter(({ vehicle }) => !vehicle);
     const near = [...view.vehicles.values(), ...walkers].map(({ id, at }) => ({
@@ -69,7 +69,7 @@ export class Minimap {
     for (const { id, at, type } of [...near, ...view.sightings]) {
       if (id === own.id || id === ownVehicle?.id) continue;
       const { x, y } = toMap.transformPoint({ x: at[0], y: at[2] });
-      const mark = MARKS[type ?? ""];
+      const mark = MARKERS[type ?? ""];
       const share = Math.min(1, (RADIUS_PX - RIM_PX) / Math.hypot(x, y));
       const pinned = mark ? share : 1;
       pen.setTransform(1, 0, 0, 1, RADIUS_PX + pinned * x, RADIUS_PX + pinned * y);
@@ -84,7 +84,7 @@ export class Minimap {
       pen.setTransform(1, 0, 0, 1, RADIUS_PX + share * x, RADIUS_PX + share * y);
       disc(pen, OWN, 18);
       const wrecked = view.conditions.get(ownVehicle.id)?.stage === "wrecked";
-      badge(pen, wrecked ? WRECK : OWN, MARKS[ownVehicle.type]?.[1] ?? CAR);
+      badge(pen, wrecked ? WRECK : OWN, MARKERS[ownVehicle.type]?.[1] ?? CAR);
     }
     pen.setTransform(1, 0, 0, 1, RADIUS_PX, RADIUS_PX);
     pen.rotate(this.heading - own.yaw);

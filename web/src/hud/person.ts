@@ -1,34 +1,34 @@
-// What a player who is a person is told: what they can use, why they could not, and how they are.
+// The on-foot HUD: the interaction prompt, refusal messages, health and shield.
 
-import { changes, el, setShown, setText } from "../dom";
+import { changeDetector, el, setShown, setText } from "../dom";
 import type { Bindings } from "../input/bindings";
-import { type Moment, numberVariable, ownPerson, variable } from "../session";
-import { healthBar, setHealth } from "./pieces";
+import { type FrameContext, numberVariable, ownPerson, variable } from "../session";
+import { healthBar, setHealth } from "./common";
 
 const REFUSAL_S = 2.5;
 
-export class Prompt {
+export class InteractionPrompt {
   private readonly refusal = el("div", "alert bad");
   private readonly offer = el("div", "prompt-offer");
   readonly element = el("div", "prompt", this.refusal, this.offer);
-  private readonly changed = changes();
+  private readonly changed = changeDetector();
   private refusedAt = -Infinity;
 
   constructor(private readonly bindings: Bindings) {
     this.element.setAttribute("role", "status");
   }
 
-  update(moment: Moment): void {
-    const person = ownPerson(moment);
-    for (const { text } of moment.view.refusals.filter((one) => one.person === person?.id)) {
+  update(context: FrameContext): void {
+    const person = ownPerson(context);
+    for (const { text } of context.view.refusals.filter((one) => one.person === person?.id)) {
       setText(this.refusal, text);
-      this.refusedAt = moment.now;
+      this.refusedAt = context.now;
     }
-    setShown(this.refusal, moment.now - this.refusedAt < REFUSAL_S);
+    setShown(this.refusal, context.now - this.refusedAt < REFUSAL_S);
     const free = person && !person.phase;
     const dead = person?.health === 0;
-    const offer = free && variable(moment, "interaction.prompt");
-    const lost = free && !offer && moment.session.status.recoverable;
+    const offer = free && variable(context, "interaction.prompt");
+    const lost = free && !offer && context.session.status.recoverable;
     const label = dead ? "You died. Start again" : lost ? `Get your ${lost} back` : offer;
     if (!this.changed(label, this.bindings.revision)) return;
     setShown(this.offer, Boolean(label));
@@ -37,7 +37,7 @@ export class Prompt {
   }
 }
 
-export class PersonVitals {
+export class PersonHealthPanel {
   private readonly figure = el("b", "life");
   private readonly health = healthBar();
   private readonly shield = healthBar();
@@ -57,12 +57,12 @@ export class PersonVitals {
     this.shield.classList.add("shield");
   }
 
-  update(moment: Moment): void {
-    const person = moment.view.people.get(moment.subject ?? "");
+  update(context: FrameContext): void {
+    const person = context.view.people.get(context.subject ?? "");
     setShown(this.element, person?.health != null);
     if (person?.health == null) return;
-    const most = (person === ownPerson(moment) && numberVariable(moment, "combat.maxHealth")) || 100;
-    setText(this.figure, String(Math.round(person.health * most)));
+    const maxHealth = (person === ownPerson(context) && numberVariable(context, "combat.maxHealth")) || 100;
+    setText(this.figure, String(Math.round(person.health * maxHealth)));
     setHealth(this.health, person.health);
     setShown(this.shield, person.shield != null);
     setHealth(this.shield, person.shield ?? 0);

@@ -1,7 +1,7 @@
 // A ship's radar, with its shields as arcs round the rim.
 
 import type { Scan } from "./contacts";
-import { INKS } from "./contacts";
+import { CONTACT_COLOURS } from "./contacts";
 
 const SHIELD_ARC_RAD = 1.3;
 
@@ -21,17 +21,18 @@ export function drawRadar(pen: CanvasRenderingContext2D, { ship, contacts }: Sca
     pen.stroke();
   }
   pen.stroke(new Path2D(`M${-0.64 * radius} ${-0.77 * radius}L0 0L${0.64 * radius} ${-0.77 * radius}`));
-  for (const { side, bearing } of contacts) {
-    // The scale opens out near the middle, where the fighting is.
+  for (const { side, localPosition } of contacts) {
+    // A square-root scale magnifies the centre, where the fighting is.
     const scale =
-      (0.94 * radius * Math.sqrt(Math.min(1, bearing.length() / range))) / (bearing.length() || 1);
-    const [x, y, rise] = [-bearing.x * scale, -bearing.z * scale, 0.4 * bearing.y * scale];
+      (0.94 * radius * Math.sqrt(Math.min(1, localPosition.length() / range))) /
+      (localPosition.length() || 1);
+    const [x, y, rise] = [-localPosition.x * scale, -localPosition.z * scale, 0.4 * localPosition.y * scale];
     const dot = radius * (side === "dock" ? 0.055 : 0.04);
-    pen.fillStyle = pen.strokeStyle = INKS[side];
+    pen.fillStyle = pen.strokeStyle = CONTACT_COLOURS[side];
     pen.stroke(new Path2D(`M${x} ${y}v${-rise}`));
     pen.fillRect(x - dot, y - rise - dot, 2 * dot, 2 * dot);
   }
-  pen.fillStyle = INKS.sight;
+  pen.fillStyle = CONTACT_COLOURS.sight;
   pen.fill(new Path2D(`M0 ${-0.08 * radius}l${0.055 * radius} ${0.14 * radius}h${-0.11 * radius}z`));
   pen.lineWidth = 0.09 * radius;
   for (const [label, share, side] of [
@@ -48,7 +49,7 @@ export function drawRadar(pen: CanvasRenderingContext2D, { ship, contacts }: Sca
       pen.stroke();
     };
     stroke(share > 0 ? "rgb(255 255 255 / 14%)" : "rgb(255 70 55 / 45%)", 1);
-    stroke(share > 0.25 ? INKS.friend : INKS.enemy, share);
+    stroke(share > 0.25 ? CONTACT_COLOURS.friend : CONTACT_COLOURS.enemy, share);
     pen.fillText(`${label} ${Math.round(100 * share)}%`, 0, side * 1.33 * radius);
   }
 }

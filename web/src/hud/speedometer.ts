@@ -1,22 +1,22 @@
-// Speed, with the boost tank around it.
+// The speedometer, with the boost gauge around it.
 
 import { el, setData, setShown, setStyle, setText, svg } from "../dom";
 import { icon } from "../icons";
 import { clamp, groundSpeed } from "../maths";
-import { type Moment, numberVariable } from "../session";
+import { type FrameContext, numberVariable } from "../session";
 import { BOOSTING } from "../view";
 
 const KMH_PER_MPS = 3.6;
 /** Boost takes a car past its top speed, so the dial goes further. */
 const DIAL_OVER_TOP_SPEED = 1.25;
 /** For a type that states none. */
-const USUAL_TOP_SPEED_MPS = 45;
-const SLOWEST_DIAL_MPS = 10;
+const DEFAULT_TOP_SPEED_MPS = 45;
+const MIN_DIAL_RANGE_MPS = 10;
 
 /** Three quarters of a circle, open at the bottom. Its length counts as 1. */
 function arc(radius: number, className: string): SVGElement {
-  const reach = radius * Math.SQRT1_2;
-  const d = `M${-reach} ${reach}A${radius} ${radius} 0 1 1 ${reach} ${reach}`;
+  const offset = radius * Math.SQRT1_2;
+  const d = `M${-offset} ${offset}A${radius} ${radius} 0 1 1 ${offset} ${offset}`;
   return svg("path", { d, class: className, pathLength: 1 });
 }
 
@@ -43,18 +43,21 @@ export class Speedometer {
     this.boostLine,
   );
 
-  update(moment: Moment): void {
-    const { session, view, subject } = moment;
+  update(context: FrameContext): void {
+    const { session, view, subject } = context;
     const [vehicle, actor] = [view.vehicles.get(subject ?? ""), session.actors.get(subject ?? "")];
     setShown(this.element, Boolean(vehicle && actor));
     if (!vehicle || !actor) return;
     const speed = groundSpeed(vehicle.vel);
-    const dial = Math.max(SLOWEST_DIAL_MPS, (actor.topSpeed || USUAL_TOP_SPEED_MPS) * DIAL_OVER_TOP_SPEED);
+    const dial = Math.max(
+      MIN_DIAL_RANGE_MPS,
+      (actor.topSpeed || DEFAULT_TOP_SPEED_MPS) * DIAL_OVER_TOP_SPEED,
+    );
     setText(this.speed, String(Math.round(speed * KMH_PER_MPS)));
     setStyle(this.sweep, "--share", clamp(speed / dial, 0, 1));
 
     const known = subject === session.status.vehicle && actor.boostTank > 0;
-    const boost = known ? numberVariable(moment, "vehicle.boost") : null;
+    const boost = known ? numberVariable(context, "vehicle.boost") : null;
     setShown(this.boostLine, boost !== null);
     setText(this.boost, String(Math.round(boost ?? 0)));
     setStyle(this.tank, "--share", boost === null ? 0 : clamp(boost / actor.boostTank, 0, 1));

@@ -1,32 +1,32 @@
-// The followed car's place, and the order of the field.
+// The match standings, and the followed car's position in them.
 
-import { changes, el, setShown } from "../dom";
+import { changeDetector, el, setShown } from "../dom";
 import { ordinalSuffix } from "../format";
-import { type Moment, standingOf } from "../session";
-import { driver, hearts } from "./pieces";
+import { type FrameContext, standingOf } from "../session";
+import { driverName, hearts } from "./common";
 
-const MOST_ROWS = 8;
+const MAX_ROWS = 8;
 
 export class Standings {
   readonly element = el("div", "standings");
-  private readonly changed = changes();
+  private readonly changed = changeDetector();
 
-  update({ session, state, subject }: Moment): void {
+  update({ session, state, subject }: FrameContext): void {
     const all = state.match?.standings ?? [];
     if (!this.changed(session, subject, all.map((row) => `${row.entity} ${row.lives}`).join())) return;
     setShown(this.element, all.length > 0);
     const own = standingOf(state, subject);
     const side = own?.team ? all.filter((row) => row.team === own.team) : all;
     const enemies = all.filter((row) => !row.out && !side.includes(row)).length;
-    const rows = side.slice(0, MOST_ROWS);
-    if (own && !rows.includes(own)) rows[MOST_ROWS - 1] = own;
+    const rows = side.slice(0, MAX_ROWS);
+    if (own && !rows.includes(own)) rows[MAX_ROWS - 1] = own;
     const lines = rows.map((row) => {
       const lives = row.out ? el("small", "", "Out") : hearts(row.lives);
       const line = el(
         "li",
         "",
         el("b", "", own?.team ? "" : String(row.place)),
-        driver(session, row.entity),
+        driverName(session, row.entity),
         lives,
       );
       line.classList.toggle("own", row === own);

@@ -1,36 +1,36 @@
-// The buttons in the corner, and the switch between cars for those who watch.
+// The corner toolbar, and the spectator's previous and next buttons.
 
-import { button, changes, el, named, setShown } from "../dom";
+import { button, changeDetector, el, setShown, withLabel } from "../dom";
 import { icon } from "../icons";
 import type { Command } from "../input/bindings";
-import { type Moment, ownPerson } from "../session";
-import { driver } from "./pieces";
+import { type FrameContext, ownPerson } from "../session";
+import { driverName } from "./common";
 
-export type Run = (command: Command) => void;
+export type RunCommand = (command: Command) => void;
 
 export class Toolbar {
   readonly element: HTMLElement;
   private readonly mute: HTMLElement;
-  private readonly changed = changes();
+  private readonly changed = changeDetector();
 
-  constructor(run: Run) {
-    this.mute = named(
+  constructor(run: RunCommand) {
+    this.mute = withLabel(
       button("", () => run("mute")),
       "Mute",
     );
     this.element = el(
       "div",
       "toolbar",
-      named(
+      withLabel(
         button(icon("camera"), () => run("camera")),
         "Change camera",
       ),
       this.mute,
-      named(
+      withLabel(
         button(icon("inspector"), () => run("inspector")),
         "Inspector",
       ),
-      named(
+      withLabel(
         button(icon("menu"), () => run("menu")),
         "Menu",
       ),
@@ -44,32 +44,32 @@ export class Toolbar {
   }
 }
 
-export class Watching {
+export class SpectatorBar {
   readonly element: HTMLElement;
   private readonly who = el("div");
-  private readonly changed = changes();
+  private readonly changed = changeDetector();
 
-  constructor(run: Run) {
+  constructor(run: RunCommand) {
     this.element = el(
       "div",
       "watching plate",
-      named(
+      withLabel(
         button(icon("left"), () => run("previous")),
         "Watch previous car",
       ),
       this.who,
-      named(
+      withLabel(
         button(icon("right"), () => run("next")),
         "Watch next car",
       ),
     );
   }
 
-  update({ session, view, subject }: Moment): void {
+  update({ session, view, subject }: FrameContext): void {
     const person = ownPerson({ session, view });
     const own = [session.status.vehicle, person?.id, person?.vehicle].includes(subject);
     if (!this.changed(session, subject, own)) return;
     setShown(this.element, subject !== null && !own && !session.replaying);
-    if (subject) this.who.replaceChildren(el("small", "", "Watching"), driver(session, subject));
+    if (subject) this.who.replaceChildren(el("small", "", "Watching"), driverName(session, subject));
   }
 }

@@ -1,8 +1,8 @@
-// Which keys and gamepad inputs work which controls.
+// Key and gamepad bindings: defaults, the player's overrides, and display names.
 
 import DEFAULTS from "../../../src/crumple/frontends/bindings.json";
-import { isObject, words } from "../format";
-import { keep, recall, watchStorage } from "../storage";
+import { humanize, isObject } from "../format";
+import { readStored, watchStorage, writeStored } from "../storage";
 import type { ActionInfo } from "../wire";
 import { RAW } from "./gamepad";
 
@@ -16,11 +16,11 @@ export interface Control {
   label: string;
 }
 
-/** What the player is doing. One input may work a different control in each. */
+/** The input context. One input may be bound to a different control in each. */
 export type Role = "drive" | "pilot" | "walk" | "watch";
 export type Command = keyof typeof DEFAULTS.commands;
 
-interface Default {
+interface DefaultBinding {
   label: string;
   keys: string[];
   pad?: string;
@@ -31,9 +31,9 @@ interface Default {
 /** In a ship, a control with this prefix stands in for the one that is named after it. */
 const SHIP = "ship:";
 const SHIPS_ONLY = ["vehicle.fire", "vehicle.torpedo", "vehicle.warp"];
-/** The camera works this action, and no key does. */
+/** The camera sets this action; it has no key. */
 const HEADING = "character.heading";
-const KNOWN: Record<string, Default | undefined> = { ...DEFAULTS.controls, ...DEFAULTS.commands };
+const KNOWN: Record<string, DefaultBinding | undefined> = { ...DEFAULTS.controls, ...DEFAULTS.commands };
 const KNOWN_IDS = Object.keys(KNOWN);
 export const COMMAND_IDS = Object.keys(DEFAULTS.commands) as Command[];
 
@@ -88,7 +88,7 @@ export class Bindings {
   revision = 0;
   role: Role = "drive";
   inShip = false;
-  private chosen = new Map<string, Binding>();
+  private overrides = new Map<string, Binding>();
 
   /** What storage held when it was last read or written, as JSON. */
   private stored = "";
@@ -107,73 +107,76 @@ export class Bindings {
 
   of(control: string): Binding {
     const { keys = [], pad = "" } = KNOWN[control] ?? {};
-    return this.chosen.get(control) ?? [keys[0] ?? "", keys[1] ?? "", pad];
+    return this.overrides.get(control) ?? [keys[0] ?? "", keys[1] ?? "", pad];
   }
 
   get hasRawInputs(): boolean {
-    return [...this.chosen.values()].some((binding) => binding[PAD_SLOT].startsWith(RAW));
+    return [...this.overrides.values()].some((binding) => binding[PAD_SLOT].startsWith(RAW));
   }
 
   get piloting(): boolean {
     return this.inShip && this.role === "drive";
   }
 
-  private get present(): Role {
+  private get activeRole(): Role {
     return this.piloting ? "pilot" : this.role;
   }
 
-  /** The control that does this one's work just now. */
-  standIn(control: string): string {
+  /** The control that replaces this one in the current role. */
+  resolve(control: string): string {
     return this.piloting && SHIP + control in KNOWN ? SHIP + control : control;
   }
 
-  applies(control: string, role = this.present): boolean {
+  applies(control: string, role = this.activeRole): boolean {
     return rolesOf(control).includes(role);
   }
 
-  controlFor(input: string, role = this.present): string | undefined {
-    return [...this.chosen.keys(), ...KNOWN_IDS].find(
+  controlFor(input: string, role = this.activeRole): string | undefined {
+    return [...this.overrides.keys(), ...KNOWN_IDS].find(
       (id) => input && this.applies(id, role) && this.of(id).includes(input),
     );
   }
 
   /** The name of a control's first key. */
   keyName(control: string): string {
-    const [first, second] = this.of(this.standIn(control));
+    const [first, second] = this.of(this.resolve(control));
     return inputName(first || second);
   }
 
-  /** An input works one control at a time. Returns the other controls that it was taken from. */
+  /** An input is bound to one control per role. Returns the other controls that it was taken from. */
   bind(control: string, slot: number, input: string): string[] {
     this.load();
     const owners = new Set(rolesOf(control).flatMap((role) => this.controlFor(input, role) ?? []));
     this.beforeLastChange = new Map([...owners, control].map((id) => [id, this.of(id)]));
     for (const owner of owners)
-      this.chosen.set(owner, this.of(owner).map((one) => (one === input ? "" : one)) as Binding);
-    this.chosen.set(control, this.of(control).map((one, index) => (index === slot ? input : one)) as Binding);
+      this.overrides.set(owner, this.of(owner).map((one) => (one === input ? "" : one)) as Binding);
+    this.overrides.set(
+      control,
+      this.of(control).map((one, index) => (index === slot ? input : one)) as Binding,
+    );
     this.save();
     return [...owners].filter((owner) => owner !== control);
   }
 
-  /** Takes back the last `bind`. */
+  /** Reverts the last `bind`. */
   undo(): void {
     this.load();
-    for (const [control, binding] of this.beforeLastChange) this.chosen.set(control, binding);
+    for (const [control, binding] of this.beforeLastChange) this.overrides.set(control, binding);
     this.save();
   }
 
   reset(): void {
-    this.chosen.clear();
+    this.overrides.clear();
     this.save();
   }
 
   /** Every tab shares the bindings, so each change starts from what is stored. */
   private load(): void {
-    const kept = recall("bindings");
-    if (JSON.stringify(kept) === this.stored) return;
-    this.stored = JSON.stringify(kept);
-    const entries = Object.entries(isObject(kept) ? kept : {});
-    this.chosen = new Map(entries.filter((entry): entry is [string, Binding] => isBinding(entry[1])));
+    const saved = readStored("bindings");
+    if (JSON.stringify(saved) === this.stored) return;
+    this.stored = JSON.stringify(saved);
+    const entries = Object.entries(isObject(saved) ? saved : {});
+    this.overrides = new Map(entries.filter((entry): entry is [string, Binding] => isBinding(entry[1])));
     this.beforeLastChange.clear();
     this.revision++;
     for (const listener of this.listeners) listener();
@@ -181,8 +184,8 @@ export class Bindings {
 
   private save(): void {
     this.revision++;
-    keep("bindings", Object.fromEntries(this.chosen));
-    this.stored = JSON.stringify(recall("bindings"));
+    writeStored("bindings", Object.fromEntries(this.overrides));
+    this.stored = JSON.stringify(readStored("bindings"));
   }
 }
 
@@ -214,6 +217,6 @@ const INPUT_NAMES: Record<string, string> = {
 };
 
 export function inputName(input: string): string {
-  if (input.startsWith(RAW)) return words(input.slice(RAW.length).replace(/\d+/, " $&"));
-  return INPUT_NAMES[input] ?? words(input.replace(/^(Key|Digit)/, ""));
+  if (input.startsWith(RAW)) return humanize(input.slice(RAW.length).replace(/\d+/, " $&"));
+  return INPUT_NAMES[input] ?? humanize(input.replace(/^(Key|Digit)/, ""));
 }

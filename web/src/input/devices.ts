@@ -1,6 +1,6 @@
 // Keyboard, gamepad and touch, read as one set of controls.
 
-import { takesKeys } from "../dom";
+import { isFormField } from "../dom";
 import { type Bindings, PAD_SLOT } from "./bindings";
 import { readGamepads } from "./gamepad";
 import { MouseStick } from "./mouse";
@@ -12,7 +12,7 @@ export const PRESSED = 0.5;
 const POLL_MS = 8;
 
 export interface DeviceListener {
-  /** A key or a gamepad input went down. Returns whether it was used up, and so must not drive. */
+  /** A key or a gamepad input went down. Returns whether it was consumed, and so must not drive. */
   pressed(input: string, fromPad: boolean): boolean;
   changed(): void;
 }
@@ -22,8 +22,8 @@ export class Devices {
   private readonly mouse: MouseStick;
   private readonly keys = new Set<string>();
   private pad = new Map<string, number>();
-  /** Gamepad inputs that were used up, and count for nothing until they are let go. */
-  private readonly spent = new Set<string>();
+  /** Gamepad inputs that were consumed, and are ignored until released. */
+  private readonly consumed = new Set<string>();
 
   constructor(
     private readonly bindings: Bindings,
@@ -39,35 +39,35 @@ export class Devices {
       if (this.keys.delete(event.code)) listener.changed();
     });
     addEventListener("blur", () => this.release());
-    addEventListener("focusin", (event) => takesKeys(event.target) && this.release());
+    addEventListener("focusin", (event) => isFormField(event.target) && this.release());
     document.addEventListener("visibilitychange", () => this.release());
     setInterval(() => this.poll(), POLL_MS);
   }
 
   /** From 0 to 1. */
   amount(wanted: string): number {
-    const control = this.bindings.standIn(wanted);
+    const control = this.bindings.resolve(wanted);
     if (!this.bindings.applies(control)) return 0;
     const binding = this.bindings.of(control);
     if (binding.some((input) => this.keys.has(input))) return 1;
-    const pad = this.spent.has(binding[PAD_SLOT]) ? 0 : (this.pad.get(binding[PAD_SLOT]) ?? 0);
+    const pad = this.consumed.has(binding[PAD_SLOT]) ? 0 : (this.pad.get(binding[PAD_SLOT]) ?? 0);
     return Math.max(pad, this.touch.amount(control), this.mouse.amount(control));
   }
 
   private poll(): void {
     const before = this.pad;
     this.pad = document.hasFocus() ? readGamepads() : new Map();
-    for (const input of this.spent) if (!this.pad.has(input)) this.spent.delete(input);
+    for (const input of this.consumed) if (!this.pad.has(input)) this.consumed.delete(input);
     for (const [input, amount] of this.pad) {
       const fresh = amount > PRESSED && (before.get(input) ?? 0) <= PRESSED;
-      if (fresh && this.listener.pressed(input, true)) this.spent.add(input);
+      if (fresh && this.listener.pressed(input, true)) this.consumed.add(input);
     }
     if (before.size + this.pad.size > 0) this.listener.changed();
   }
 
   private keyDown(event: KeyboardEvent): void {
     const shortcut = event.metaKey || this.isChord(event);
-    if (shortcut || !event.code || (takesKeys(event.target) && event.code !== "Escape")) return;
+    if (shortcut || !event.code || (isFormField(event.target) && event.code !== "Escape")) return;
     if (!event.repeat && this.listener.pressed(event.code, false)) {
       event.preventDefault();
       return;

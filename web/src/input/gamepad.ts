@@ -11,14 +11,14 @@ const MAIN_AXES = 2;
 const END_OF_TRAVEL = 0.9;
 
 /** For each pad with an unknown layout, where its axes rest: -1, 0 or 1. */
-const rests = new Map<string, number[]>();
+const restPositions = new Map<string, number[]>();
 
 function connected(): Gamepad[] {
   // A page that is not served from this machine or over HTTPS may have no gamepad API.
   return [...(navigator.getGamepads?.() ?? [])].filter((pad): pad is Gamepad => Boolean(pad?.connected));
 }
 
-/** Its numbers do not mean what the default bindings take them for, so they get names of their own. */
+/** Its indices do not match the standard mapping, so its inputs get separate names. */
 function isUnmapped(pad: Gamepad): boolean {
   return pad.mapping === "";
 }
@@ -28,16 +28,16 @@ export function hasUnmappedGamepad(): boolean {
 }
 
 /** From -1 to 1, with 0 at rest. */
-function rawTilts(pad: Gamepad): number[] {
+function rawAxes(pad: Gamepad): number[] {
   // A hat switch that is let go reports a value outside the range of an axis.
   const values = pad.axes.map((value) => (Math.abs(value) > 1.01 ? 0 : value));
   const key = `${pad.index} ${pad.id}`;
   const rest =
-    rests.get(key) ??
+    restPositions.get(key) ??
     values.map((value, index) =>
       index >= MAIN_AXES && Math.abs(value) > END_OF_TRAVEL ? Math.sign(value) : 0,
     );
-  rests.set(key, rest);
+  restPositions.set(key, rest);
   return values.map((value, index) => (rest[index] ? (value - rest[index]) / 2 : value));
 }
 
@@ -52,7 +52,7 @@ export function readGamepads(): Map<string, number> {
     const prefix = isUnmapped(pad) ? RAW : "";
     for (const [index, { value }] of pad.buttons.entries())
       note(`${prefix}button${index}`, value, TRIGGER_DEAD_ZONE);
-    for (const [index, tilt] of (prefix ? rawTilts(pad) : pad.axes).entries()) {
+    for (const [index, tilt] of (prefix ? rawAxes(pad) : pad.axes).entries()) {
       const axis = `${index < MAIN_AXES ? "" : prefix}axis${index}`;
       note(axis + (tilt < 0 ? "-" : "+"), Math.abs(tilt), STICK_DEAD_ZONE);
     }

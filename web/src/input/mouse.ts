@@ -4,7 +4,7 @@ import { clamp } from "../maths";
 import { mouseButtonOf } from "./bindings";
 
 /** As shares of half the picture's shorter side. */
-const REACH = { dead: 0.03, full: 0.6 };
+const STICK_RANGE = { dead: 0.03, full: 0.6 };
 const BUTTONS: Record<string, number | undefined> = { left: 1, right: 2 };
 
 export class MouseStick {
@@ -17,8 +17,9 @@ export class MouseStick {
       if (event.pointerType !== "mouse") return;
       const flying = piloting() && event.target instanceof Element && event.target.matches(".picture");
       if (flying && event.buttons) this.steering = true;
-      const [right, up] = fromTheMiddle(event);
-      this.held = flying && this.steering ? { ...lean("steer", right), ...lean("pitch", up) } : {};
+      const [right, up] = offsetFromCentre(event);
+      this.held =
+        flying && this.steering ? { ...axisAmount("steer", right), ...axisAmount("pitch", up) } : {};
       this.buttons = flying ? event.buttons : 0;
       changed();
     };
@@ -37,14 +38,14 @@ export class MouseStick {
 }
 
 /** A side panel makes the picture narrower than the window. */
-function fromTheMiddle({ target, clientX, clientY }: PointerEvent): [number, number] {
+function offsetFromCentre({ target, clientX, clientY }: PointerEvent): [number, number] {
   if (!(target instanceof Element)) return [0, 0];
   const { left, top, width, height } = target.getBoundingClientRect();
   const half = Math.max(1, Math.min(width, height) / 2);
   return [(clientX - left - width / 2) / half, (top + height / 2 - clientY) / half];
 }
 
-function lean(channel: string, offset: number): Record<string, number> {
-  const amount = clamp((Math.abs(offset) - REACH.dead) / REACH.full, 0, 1);
+function axisAmount(channel: string, offset: number): Record<string, number> {
+  const amount = clamp((Math.abs(offset) - STICK_RANGE.dead) / STICK_RANGE.full, 0, 1);
   return { [`ship:vehicle.${channel}${offset < 0 ? "-" : "+"}`]: amount };
 }

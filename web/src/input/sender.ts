@@ -4,8 +4,8 @@ import type { Send } from "../net/connection";
 import type { ActionInfo } from "../wire";
 import { PRESSED } from "./devices";
 
-/** The least time between messages for a stick or a trigger on the move. A press or a release never waits. */
-const ANALOGUE_GAP_MS = 33;
+/** The minimum time between messages for a moving stick or trigger. A press or a release never waits. */
+const MIN_ANALOGUE_INTERVAL_MS = 33;
 
 export class ActionSender {
   private sent = new Map<string, number>();
@@ -14,8 +14,8 @@ export class ActionSender {
 
   constructor(private readonly send: Send) {}
 
-  /** A new world, or a new car, knows nothing of what is being held. */
-  forget(): void {
+  /** Call it for a new world or vehicle, so that held controls are sent again. */
+  reset(): void {
     this.sent.clear();
   }
 
@@ -25,7 +25,7 @@ export class ActionSender {
       .map((action) => [action.name, valueFor(action, amount)] as const)
       .filter(([name, value]) => value !== this.sent.get(name));
     const urgent = changed.some(([name, value]) => isEdge(name, this.sent.get(name) ?? 0, value));
-    if (changed.length === 0 || (!urgent && nowMs - this.sentAt < ANALOGUE_GAP_MS)) return;
+    if (changed.length === 0 || (!urgent && nowMs - this.sentAt < MIN_ANALOGUE_INTERVAL_MS)) return;
     for (const [name, value] of changed) this.sent.set(name, value);
     this.sentAt = nowMs;
     this.send({ type: "input", actions: Object.fromEntries(changed), sequence: ++this.sequence });

@@ -1,6 +1,6 @@
 // On-screen controls: a steering strip under the left thumb, and pedals under the right.
 
-import { el, named, setStyle } from "../dom";
+import { el, setStyle, withLabel } from "../dom";
 import { icon } from "../icons";
 import { clamp } from "../maths";
 
@@ -9,8 +9,8 @@ const FULL_LOCK = 0.6;
 
 export class TouchControls {
   readonly element: HTMLElement;
-  private readonly strip = named(el("div", "touch-steer", icon("left"), el("i"), icon("right")), "Steer");
-  private readonly stick = named(
+  private readonly strip = withLabel(el("div", "touch-steer", icon("left"), el("i"), icon("right")), "Steer");
+  private readonly stick = withLabel(
     el("div", "touch-stick", icon("up"), icon("down")),
     "Walk, or climb and bank",
   );
@@ -34,9 +34,9 @@ export class TouchControls {
       this.pedal("gas", "Accelerate", icon("up"), "vehicle.throttle+"),
     );
     this.element = el("div", "touch", this.strip, this.stick, pedals);
-    this.track(this.stick, (event) => this.leaning(event));
-    this.track(this.strip, (event) => this.steering(event));
-    this.track(pedals, (event) => this.pedalling(event));
+    this.track(this.stick, (event) => this.readStick(event));
+    this.track(this.strip, (event) => this.readStrip(event));
+    this.track(pedals, (event) => this.readPedals(event));
     this.element.addEventListener("contextmenu", (event) => event.preventDefault());
 
     const use = (touching: boolean) => document.body.classList.toggle("touching", touching);
@@ -55,7 +55,7 @@ export class TouchControls {
   }
 
   private pedal(name: string, label: string, face: Node | string, ...controls: string[]): HTMLElement {
-    const pedal = named(el("div", `touch-pedal ${name}`, face), label);
+    const pedal = withLabel(el("div", `touch-pedal ${name}`, face), label);
     this.pedals.set(pedal, [...controls, ...controls.map((control) => `ship:${control}`)]);
     return pedal;
   }
@@ -75,13 +75,13 @@ export class TouchControls {
     area.addEventListener("lostpointercapture", (event) => update(event, false));
   }
 
-  private steering({ clientX }: PointerEvent): Record<string, number> {
+  private readStrip({ clientX }: PointerEvent): Record<string, number> {
     const { left, width } = this.strip.getBoundingClientRect();
     const turn = clamp(((clientX - left) / width - 0.5) * (2 / FULL_LOCK), -1, 1);
     return { [turn < 0 ? "vehicle.steer-" : "vehicle.steer+"]: Math.abs(turn) };
   }
 
-  private leaning({ clientX, clientY }: PointerEvent): Record<string, number> {
+  private readStick({ clientX, clientY }: PointerEvent): Record<string, number> {
     const { left, top, width, height } = this.stick.getBoundingClientRect();
     const push = (action: string, share: number) => {
       const amount = clamp(share * (2 / FULL_LOCK), -1, 1);
@@ -99,7 +99,7 @@ export class TouchControls {
   }
 
   /** A thumb may slide from one pedal to another, and keeps the last while it is over none. */
-  private pedalling({ clientX, clientY, pointerId }: PointerEvent): Record<string, number> {
+  private readPedals({ clientX, clientY, pointerId }: PointerEvent): Record<string, number> {
     const pedal = document.elementFromPoint(clientX, clientY)?.closest(".touch-pedal");
     const controls = pedal && this.pedals.get(pedal);
     return controls ? Object.fromEntries(controls.map((id) => [id, 1])) : (this.fingers.get(pointerId) ?? {});

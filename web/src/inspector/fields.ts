@@ -1,8 +1,8 @@
 // Form fields made from a JSON Schema. Each reports a change with its whole new value.
 
-import { button, el, named, setOptions, setShown } from "../dom";
-import { isObject, words } from "../format";
-import { bounds, type Schema, sample, withoutNull } from "./schema";
+import { button, el, setOptions, setShown, withLabel } from "../dom";
+import { humanize, isObject } from "../format";
+import { bounds, initialValue, type Schema, withoutNull } from "./schema";
 
 export interface Field {
   element: HTMLElement;
@@ -11,7 +11,7 @@ export interface Field {
 type Commit = (value: unknown) => void;
 
 /** A range wider than this many times the usual value would make a slider too coarse to use. */
-const SLIDER_REACH = 5;
+const SLIDER_RANGE_FACTOR = 5;
 const SLIDER_STEPS = 100;
 
 /** `name` is the setting's path, which names its inputs. */
@@ -24,7 +24,7 @@ export function field(whole: Schema, name: string, commit: Commit): Field {
   if (schema.type === "string") return textField(name, (text) => commit(optional && !text ? null : text));
   if (!schema.properties && schema.type !== "array") return jsonField(name, commit);
   const inner = schema.properties ? objectField(schema, name, commit) : listField(schema, name, commit);
-  return optional ? optionalField(inner, name, (set) => commit(set ? sample(schema) : null)) : inner;
+  return optional ? optionalField(inner, name, (set) => commit(set ? initialValue(schema) : null)) : inner;
 }
 
 function input(type: string, name: string, changed: (input: HTMLInputElement) => void): HTMLInputElement {
@@ -55,7 +55,7 @@ function switchField(name: string, commit: Commit): Field {
 }
 
 function choiceField(values: unknown[], name: string, commit: Commit): Field {
-  const element = named(el("select"), name);
+  const element = withLabel(el("select"), name);
   setOptions(
     element,
     values.map((value, index) => [String(index), String(value ?? "not set")]),
@@ -71,24 +71,24 @@ function choiceField(values: unknown[], name: string, commit: Commit): Field {
 }
 
 function numberField(schema: Schema, name: string, commit: Commit): Field {
-  const [least, most] = bounds(schema);
+  const [min, max] = bounds(schema);
   const whole = schema.type === "integer";
   const send = ({ value }: HTMLInputElement) => commit(value === "" ? null : Number(value));
   const [box, slider] = [input("number", name, send), input("range", `${name} slider`, send)];
   Object.assign(box, { step: whole ? 1 : "any", placeholder: "not set" });
-  if (Number.isFinite(least + most))
-    Object.assign(box, { min: least, max: most, title: `${least} to ${most}` });
+  if (Number.isFinite(min + max)) Object.assign(box, { min, max, title: `${min} to ${max}` });
   slider.addEventListener("input", () => fill(box, slider.value));
-  let reach = 0;
+  let sliderMax = 0;
   return {
     element: el("div", "number", slider, box),
     show(value) {
       fill(box, String(value ?? ""));
-      setShown(slider, typeof value === "number" && least >= -1 && Number.isFinite(most));
+      setShown(slider, typeof value === "number" && min >= -1 && Number.isFinite(max));
       if (typeof value !== "number") return;
-      if (reach === 0 || value > reach) reach = Math.min(most, SLIDER_REACH * (Math.abs(value) || 2));
-      const step = whole ? 1 : 10 ** Math.floor(Math.log10((reach - least) / SLIDER_STEPS));
-      Object.assign(slider, { min: Math.ceil(least / step) * step, max: reach, step });
+      if (sliderMax === 0 || value > sliderMax)
+        sliderMax = Math.min(max, SLIDER_RANGE_FACTOR * (Math.abs(value) || 2));
+      const step = whole ? 1 : 10 ** Math.floor(Math.log10((sliderMax - min) / SLIDER_STEPS));
+      Object.assign(slider, { min: Math.ceil(min / step) * step, max: sliderMax, step });
       fill(slider, String(value));
     },
   };
@@ -99,7 +99,7 @@ function textField(name: string, commit: (text: string) => void): Field {
   return { element, show: (value) => fill(element, String(value ?? "")) };
 }
 
-/** For shapes that have no form of their own. What is not JSON is sent as text, for the server to judge. */
+/** For shapes that have no form of their own. What is not JSON is sent as text, for the server to validate. */
 function jsonField(name: string, commit: Commit): Field {
   const text = textField(name, (typed) => {
     try {
@@ -134,7 +134,7 @@ export function objectField(
     const one = field(property, `${name}.${key}`, (value) =>
       commit({ ...current, [key]: value }, { [key]: value }),
     );
-    const label = el("div", "setting-name", words(key), el("small", "", property.description ?? ""));
+    const label = el("div", "setting-name", humanize(key), el("small", "", property.description ?? ""));
     const row = el("fieldset", "setting", label, one.element);
     row.disabled = property.readOnly === true;
     if (property.unusedBecause) label.append(el("small", "unused", `No effect: ${property.unusedBecause}`));
@@ -167,15 +167,15 @@ function listField(schema: Schema, name: string, commit: Commit): Field {
     const rows = fields.map((one, index) => {
       const remove = button("×", () => commit(current.filter((_, at) => at !== index)), "small");
       remove.disabled = current.length <= (schema.minItems ?? 0);
-      return el("div", "item", one.element, named(remove, `Remove ${name}[${index}]`));
+      return el("div", "item", one.element, withLabel(remove, `Remove ${name}[${index}]`));
     });
     const add = button(
       "Add",
-      () => commit([...current, current.at(-1) ?? sample(schema.items ?? {})]),
+      () => commit([...current, current.at(-1) ?? initialValue(schema.items ?? {})]),
       "small",
     );
     add.disabled = current.length >= (schema.maxItems ?? Infinity);
-    element.replaceChildren(...rows, named(add, `Add to ${name}`));
+    element.replaceChildren(...rows, withLabel(add, `Add to ${name}`));
     return fields;
   }
 

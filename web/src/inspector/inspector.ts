@@ -1,10 +1,10 @@
-// The side panel that shows why a vehicle does what it does, and edits the world's settings.
+// The inspector: a side panel that explains a vehicle's behaviour and edits the world's settings.
 
-import { button, changes, el, named, setOptions, setShown } from "../dom";
+import { button, changeDetector, el, setOptions, setShown, withLabel } from "../dom";
 import { icon } from "../icons";
 import type { Send } from "../net/connection";
 import { choice } from "../screens/options";
-import type { Moment } from "../session";
+import type { FrameContext } from "../session";
 import type { Inspection } from "../wire";
 import { PartsPage } from "./parts";
 import { ExplainPage, log, timings } from "./readouts";
@@ -18,17 +18,17 @@ export class Inspector {
   readonly settings: SettingsPage;
   private readonly parts: PartsPage;
   private readonly explain = new ExplainPage();
-  private readonly vehicle = named(el("select"), "Vehicle to inspect");
+  private readonly vehicle = withLabel(el("select"), "Vehicle to inspect");
   private readonly readout = el("div");
-  private readonly sessionChanged = changes();
+  private readonly sessionChanged = changeDetector();
   private page: Page = "Explain";
   /** Null to inspect whichever vehicle the camera follows. */
   private chosen: string | null = null;
-  private asked: string | null = null;
+  private requested: string | null = null;
   private latest: Inspection | null = null;
   private hz = 0;
   /** Why nothing can be inspected from this tab, if that is so. */
-  private barred = "";
+  private unavailableReason = "";
 
   constructor(private readonly send: Send) {
     this.settings = new SettingsPage(send);
@@ -37,7 +37,7 @@ export class Inspector {
       this.chosen = this.vehicle.value;
       this.vehicle.blur();
     });
-    const close = named(
+    const close = withLabel(
       button(icon("close"), () => this.toggle()),
       "Close the inspector",
     );
@@ -68,32 +68,32 @@ export class Inspector {
     setShown(this.element, !this.shown);
   }
 
-  /** A new connection or a new world has not been asked for anything. */
-  askAgain(): void {
-    if (this.shown) this.asked = null;
+  /** A new connection or world has no inspection subscription. */
+  resubscribe(): void {
+    if (this.shown) this.requested = null;
   }
 
-  update({ session, subject }: Moment): void {
+  update({ session, subject }: FrameContext): void {
     if (this.sessionChanged(session)) {
       setOptions(
         this.vehicle,
         [...session.actors.keys()].map((id) => [id, `${session.nameOf(id)} (${id})`]),
       );
-      this.vehicle.value = this.asked ?? "";
+      this.vehicle.value = this.requested ?? "";
       this.settings.setEditable(session.status.host && !session.replaying);
       this.hz = session.scene.hz;
-      this.barred = session.replaying
+      this.unavailableReason = session.replaying
         ? "A replay holds no world to inspect."
         : session.status.host
           ? ""
           : "Only the host can inspect the world and change its settings.";
-      this.vehicle.disabled = this.barred !== "";
+      this.vehicle.disabled = this.unavailableReason !== "";
       this.draw();
       if (!session.actors.has(this.chosen ?? "")) this.chosen = null;
     }
-    const entity = this.shown && !this.barred ? (this.chosen ?? subject) : null;
-    if (entity === this.asked) return;
-    this.asked = entity;
+    const entity = this.shown && !this.unavailableReason ? (this.chosen ?? subject) : null;
+    if (entity === this.requested) return;
+    this.requested = entity;
     this.vehicle.value = entity ?? "";
     this.latest = null;
     this.send({ type: "inspect", entity });
@@ -101,7 +101,7 @@ export class Inspector {
   }
 
   receive(inspection: Inspection): void {
-    if (inspection.entity !== this.asked) return;
+    if (inspection.entity !== this.requested) return;
     this.latest = inspection;
     this.parts.show(inspection);
     // Redrawing would drop text that is being selected to copy.
@@ -111,7 +111,7 @@ export class Inspector {
 
   private draw(): void {
     setShown(this.settings.element, this.page === "Settings");
-    setShown(this.parts.element, this.page === "Parts" && this.latest !== null && !this.barred);
+    setShown(this.parts.element, this.page === "Parts" && this.latest !== null && !this.unavailableReason);
     const lines = this.lines();
     // Taking an element out of the page would lose a click that has begun on it.
     if (lines[0] !== this.readout.firstChild) this.readout.replaceChildren(...lines);
@@ -120,7 +120,7 @@ export class Inspector {
   private lines(): HTMLElement[] {
     const { latest, page } = this;
     if (page === "Settings") return [];
-    if (this.barred) return [el("p", "note", this.barred)];
+    if (this.unavailableReason) return [el("p", "note", this.unavailableReason)];
     if (!latest) return [el("p", "note", "Nothing to show yet.")];
     if (page === "Parts") return [];
     if (page === "Explain") {

@@ -1,12 +1,12 @@
-// The inspector's page that lists a vehicle's parts, and breaks and mends them.
+// The inspector's Parts page: lists a vehicle's parts, and breaks and repairs them.
 
-import { severity } from "../breakages";
-import { button, changes, el, named, setData, setOptions, setStyle, setText } from "../dom";
-import { words } from "../format";
+import { button, changeDetector, el, setData, setOptions, setStyle, setText, withLabel } from "../dom";
+import { humanize } from "../format";
 import type { Send } from "../net/connection";
+import { severity } from "../part-failures";
 import type { Inspection, PartInfo, Tamper } from "../wire";
 
-type Order = Omit<Tamper, "type" | "entity">;
+type DebugCommand = Omit<Tamper, "type" | "entity">;
 
 /** What changes the driving comes first. Owners that other kits add go before all these. */
 const OWNERS = ["wheel", "engine", "fuel", "suspension", "structure", "body", "glass", "light"];
@@ -18,18 +18,18 @@ class PartRow {
   private readonly fault = el("select");
   private readonly repair: HTMLButtonElement;
 
-  constructor({ name, label = name, states }: PartInfo, order: (order: Order) => void) {
-    setOptions(named(this.fault, `Break ${name}`), [
+  constructor({ name, label = name, states }: PartInfo, sendCommand: (sendCommand: DebugCommand) => void) {
+    setOptions(withLabel(this.fault, `Break ${name}`), [
       ["", "Break…"],
-      ...states.map((state): [string, string] => [state, words(state)]),
+      ...states.map((state): [string, string] => [state, humanize(state)]),
     ]);
     this.fault.addEventListener("change", () => {
-      order({ action: "break", part: name, state: this.fault.value });
+      sendCommand({ action: "break", part: name, state: this.fault.value });
       this.fault.value = "";
       this.fault.blur();
     });
-    this.repair = named(
-      button("Repair", () => order({ action: "repair", part: name }), "small"),
+    this.repair = withLabel(
+      button("Repair", () => sendCommand({ action: "repair", part: name }), "small"),
       `Repair ${name}`,
     );
     const title = Object.assign(el("span", "", label), { title: name });
@@ -52,7 +52,7 @@ class PartRow {
 /** Rows are kept and updated in place, so that an open list is not closed by the next report. */
 export class PartsPage {
   readonly element = el("div");
-  private readonly changed = changes();
+  private readonly changed = changeDetector();
   private rows: PartRow[] = [];
 
   constructor(private readonly send: Send) {}
@@ -60,18 +60,18 @@ export class PartsPage {
   show({ entity, parts = [], driverModes = [] }: Inspection): void {
     const listed = [...parts].sort((a, b) => OWNERS.indexOf(a.owner) - OWNERS.indexOf(b.owner));
     if (this.changed(entity, driverModes.length, ...listed.map(({ name }) => name))) {
-      const order = (what: Order) => this.send({ type: "tamper", entity, ...what });
-      const press = (label: string, what: Order) => button(label, () => order(what), "small");
+      const sendCommand = (what: DebugCommand) => this.send({ type: "tamper", entity, ...what });
+      const press = (label: string, what: DebugCommand) => button(label, () => sendCommand(what), "small");
       const driver = [
         el("h3", "", "Fail the driver"),
         el(
           "div",
           "orders",
-          ...driverModes.map((mode) => press(words(mode), { action: "fail_driver", mode })),
+          ...driverModes.map((mode) => press(humanize(mode), { action: "fail_driver", mode })),
           press("Give control back", { action: "give_back" }),
         ),
       ];
-      this.rows = listed.map((part) => new PartRow(part, order));
+      this.rows = listed.map((part) => new PartRow(part, sendCommand));
       this.element.replaceChildren(
         ...(driverModes.length ? driver : []),
         el("div", "orders spread", el("h3", "", "Parts"), press("Repair everything", { action: "repair" })),

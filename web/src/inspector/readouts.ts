@@ -1,7 +1,7 @@
-// The inspector's pages that only show things.
+// The inspector's read-only pages: Explain, Events, Taps and Timings.
 
 import { el, setStyle } from "../dom";
-import { brief, isObject, words } from "../format";
+import { formatValue, humanize, isObject } from "../format";
 import type { Inspection, LoggedEvent } from "../wire";
 
 /** Updated in place, so that its details stay open or shut. */
@@ -11,7 +11,7 @@ export class ExplainPage {
   readonly element = el("div", "", this.summary, el("details", "", el("summary", "", "Details"), this.facts));
 
   show({ explain: { summary, ...facts } }: Inspection): void {
-    const paragraphs = brief(summary).split("\n");
+    const paragraphs = formatValue(summary).split("\n");
     this.summary.replaceChildren(...paragraphs.map((text) => el("p", "", text)));
     this.facts.replaceChildren(...tree(facts));
   }
@@ -24,10 +24,10 @@ function tree(facts: Record<string, unknown>): HTMLElement[] {
   const leaves = entries
     .filter(([, value]) => !isBranch(value))
     .map(([key, value]) =>
-      el("div", "fact", el("span", "", words(key)), el("code", "", brief(value) || "none")),
+      el("div", "fact", el("span", "", humanize(key)), el("code", "", formatValue(value) || "none")),
     );
   const branches = entries.flatMap(([key, value]) =>
-    isBranch(value) ? [el("div", "branch", el("h3", "", words(key)), ...tree(value))] : [],
+    isBranch(value) ? [el("div", "branch", el("h3", "", humanize(key)), ...tree(value))] : [],
   );
   return [...leaves, ...branches];
 }
@@ -36,7 +36,13 @@ export function log(events: LoggedEvent[], whenEmpty: string): HTMLElement[] {
   if (events.length === 0) return [el("p", "note", whenEmpty)];
   return events
     .map(({ tick, topic, fields }) =>
-      el("div", "event", el("b", "", topic), el("span", "", `tick ${tick}`), el("code", "", brief(fields))),
+      el(
+        "div",
+        "event",
+        el("b", "", topic),
+        el("span", "", `tick ${tick}`),
+        el("code", "", formatValue(fields)),
+      ),
     )
     .reverse();
 }

@@ -1,4 +1,4 @@
-// As much of JSON Schema as settings use.
+// The subset of JSON Schema that settings use.
 
 export interface Schema {
   type?: string;
@@ -37,26 +37,26 @@ export function bounds(schema: Schema): [number, number] {
 }
 
 /** A value to start from, for a new item in a list. */
-export function sample(schema: Schema): unknown {
+export function initialValue(schema: Schema): unknown {
   if (schema.default != null) return schema.default;
   if (schema.enum) return schema.enum[0];
-  if (schema.anyOf) return sample(schema.anyOf[0]);
+  if (schema.anyOf) return initialValue(schema.anyOf[0]);
   switch (schema.type) {
     case "number":
     case "integer": {
-      const [least, most] = bounds(schema);
-      return Math.min(most, Math.max(schema.exclusiveMinimum === undefined ? least : least + 1, 0));
+      const [min, max] = bounds(schema);
+      return Math.min(max, Math.max(schema.exclusiveMinimum === undefined ? min : min + 1, 0));
     }
     case "boolean":
       return false;
     case "array":
       return (
-        schema.prefixItems?.map(sample) ??
-        Array.from({ length: schema.minItems ?? 0 }, () => sample(schema.items ?? {}))
+        schema.prefixItems?.map(initialValue) ??
+        Array.from({ length: schema.minItems ?? 0 }, () => initialValue(schema.items ?? {}))
       );
     case "object": {
       const needed = Object.entries(schema.properties ?? {}).filter(([, one]) => one.default === undefined);
-      return Object.fromEntries(needed.map(([key, one]) => [key, sample(one)]));
+      return Object.fromEntries(needed.map(([key, one]) => [key, initialValue(one)]));
     }
     default:
       return "new";

@@ -1,6 +1,6 @@
 // The inspector's page of live settings: one form for each kit.
 
-import { changes, el, setShown, setText } from "../dom";
+import { changeDetector, el, setShown, setText } from "../dom";
 import type { Send } from "../net/connection";
 import type { KitSettings } from "../wire";
 import { type Field, objectField } from "./fields";
@@ -10,7 +10,7 @@ export class SettingsPage {
   private readonly forms = el("fieldset");
   private readonly problem = el("p", "problem");
   readonly element = el("div", "", this.note, this.forms, this.problem);
-  private readonly changed = changes();
+  private readonly changed = changeDetector();
   private fields = new Map<string, Field>();
   private kits: KitSettings[] = [];
   /** From an edit until the server answers it, with new settings or a refusal. */

@@ -1,16 +1,16 @@
-// The WebSocket to the server, opened again whenever it is lost.
+// The WebSocket connection to the server, with automatic reconnection.
 
 import { type ClientMessage, PROTOCOL, type Problem, type ServerMessage } from "../wire";
-import { type Identity, newSession } from "./link";
+import { type Identity, newSession } from "./identity";
 
 const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 4000;
-/** A sleeping laptop, a frozen tab or a stalled network causes these, and joining again cures them. */
-const PASSING_PROBLEMS = ["stalled", "timeout", "flood"];
+const MAX_RETRY_MS = 4000;
+/** A sleeping laptop, a frozen tab or a stalled network causes these, and reconnecting fixes them. */
+const TRANSIENT_ERRORS = ["stalled", "timeout", "flood"];
 
 export type Send = (message: ClientMessage) => void;
 
-export interface Listener {
+export interface ConnectionListener {
   receive(message: ServerMessage): void;
   /** The connection dropped, and will be tried again. */
   lost(): void;
@@ -24,7 +24,7 @@ export class Connection {
 
   constructor(
     private readonly identity: Identity,
-    private readonly listener: Listener,
+    private readonly listener: ConnectionListener,
   ) {}
 
   open(): void {
@@ -36,7 +36,7 @@ export class Connection {
       if (this.socket !== socket) return;
       this.listener.lost();
       setTimeout(() => this.open(), this.retryMs);
-      this.retryMs = Math.min(LONGEST_RETRY_MS, this.retryMs * 2);
+      this.retryMs = Math.min(MAX_RETRY_MS, this.retryMs * 2);
     };
   }
 
@@ -46,8 +46,8 @@ export class Connection {
 
   private receive(message: ServerMessage): void {
     if (message.type === "error" && message.fatal) {
-      if (PASSING_PROBLEMS.includes(message.code)) return;
-      // A duplicated tab has a copy of the session. Trying again must not take the seat back from it.
+      if (TRANSIENT_ERRORS.includes(message.code)) return;
+      // A duplicated tab has a copy of the session. Retrying must not take the player back from it.
       if (message.code === "replaced") newSession();
       this.socket = null;
       this.listener.refused(message);

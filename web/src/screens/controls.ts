@@ -1,6 +1,6 @@
 // The table of controls, where each can be rebound.
 
-import { button, changes, el, named } from "../dom";
+import { button, changeDetector, el, withLabel } from "../dom";
 import {
   type Bindings,
   type Control,
@@ -18,7 +18,7 @@ const SLOTS = ["key", "second key", "gamepad"];
 const HELP = "Choose a box, then press its new key or button.";
 const UNMAPPED = "The browser does not know this gamepad's layout, so only its main stick is bound.";
 
-interface Box {
+interface BindingSlot {
   control: string;
   slot: number;
 }
@@ -27,10 +27,10 @@ export class ControlsPage {
   readonly element = el("div", "controls");
   private readonly message = el("p");
   private readonly buttons = el("div", "actions");
-  private readonly changed = changes();
-  private readonly cells: (Box & { cell: HTMLElement })[] = [];
+  private readonly changed = changeDetector();
+  private readonly cells: (BindingSlot & { cell: HTMLElement })[] = [];
   private readonly labels = new Map<string, string>();
-  private listening: Box | null = null;
+  private listening: BindingSlot | null = null;
 
   constructor(private readonly bindings: Bindings) {
     this.message.role = "status";
@@ -64,7 +64,7 @@ export class ControlsPage {
     } else if (box.control !== "menu" && !fromPad && this.isOnlyMenuKey(input)) {
       // It is how people back out of a box, and they would be left with no key for the menu.
       this.listen(null);
-      this.say(
+      this.showMessage(
         `Nothing changed: ${inputName(input)} is the menu's only key. Give the menu another to free it.`,
       );
     } else {
@@ -73,7 +73,7 @@ export class ControlsPage {
     return true;
   }
 
-  listen(box: Box | null): void {
+  listen(box: BindingSlot | null): void {
     this.listening = box;
     for (const { control, slot, cell } of this.cells) {
       const waiting = box?.control === control && box.slot === slot;
@@ -81,10 +81,12 @@ export class ControlsPage {
       cell.classList.toggle("waiting", waiting);
     }
     if (!box) {
-      this.say(hasUnmappedGamepad() ? `${UNMAPPED} ${HELP}` : HELP);
+      this.showMessage(hasUnmappedGamepad() ? `${UNMAPPED} ${HELP}` : HELP);
       return;
     }
-    this.say(`Press a ${box.slot === PAD_SLOT ? "gamepad button" : "key"} for “${this.label(box.control)}”.`);
+    this.showMessage(
+      `Press a ${box.slot === PAD_SLOT ? "gamepad button" : "key"} for “${this.label(box.control)}”.`,
+    );
     this.buttons.replaceChildren(
       button("Clear", () => this.bind(box, ""), "action"),
       button("Cancel", () => this.listen(null), "action"),
@@ -95,7 +97,7 @@ export class ControlsPage {
     return this.bindings.of("menu").slice(0, PAD_SLOT).filter(Boolean).join() === input;
   }
 
-  private bind({ control, slot }: Box, input: string): void {
+  private bind({ control, slot }: BindingSlot, input: string): void {
     const losers = this.bindings.bind(control, slot, input);
     this.listen(null);
     if (losers.length === 0) return;
@@ -105,7 +107,7 @@ export class ControlsPage {
       const none = slot === PAD_SLOT ? "no button" : "no key";
       return `“${this.label(loser)}”, which ${left ? `keeps ${inputName(left)}` : `now has ${none}`}`;
     });
-    this.say(`${inputName(input)} was taken from ${losses.join(", and from ")}.`, "warning");
+    this.showMessage(`${inputName(input)} was taken from ${losses.join(", and from ")}.`, "warning");
     const undo = () => {
       this.bindings.undo();
       this.listen(null);
@@ -113,7 +115,7 @@ export class ControlsPage {
     this.buttons.prepend(button("Undo", undo, "action"));
   }
 
-  private say(text: string, tone = ""): void {
+  private showMessage(text: string, tone = ""): void {
     const reset = () => {
       this.bindings.reset();
       this.listen(null);
@@ -126,8 +128,8 @@ export class ControlsPage {
     return this.labels.get(control) ?? labelOf(control) ?? control;
   }
 
-  private cell(box: Box, name: string): HTMLElement {
-    const cell = named(
+  private cell(box: BindingSlot, name: string): HTMLElement {
+    const cell = withLabel(
       button("", () => this.listen(box), "binding"),
       name,
     );

@@ -1,12 +1,12 @@
 // The deck plan: a cell is one unit square, and the bow is at the top.
 
-import { button, changes, el, named, setData, setStyle, setText, svg } from "../dom";
-import { words } from "../format";
+import { button, changeDetector, el, setData, setStyle, setText, svg, withLabel } from "../dom";
+import { humanize } from "../format";
 import type { EngineeringView, NodeView, TeamView } from "../wire";
 
 const ZOOMS = [1, 2, 4, 8];
 /** A plan is drawn at least this many cells across, so that a fighter's rooms are not huge. */
-const LEAST_SPAN = 9;
+const MIN_SPAN = 9;
 const MARGIN = 0.5;
 /** On a plan more cells across than this, teams are drawn larger than a cell, to stay readable. */
 const TEAM_SPAN = 12;
@@ -25,7 +25,7 @@ const ARROWS: Record<string, [number, number] | undefined> = {
 };
 
 export const roomName = ({ room }: NodeView) => room.replace(/[-_]+/g, " ");
-export const tierName = ({ tier = "nominal" }: NodeView) => (tier === "damaged" ? "Broken" : words(tier));
+export const tierName = ({ tier = "nominal" }: NodeView) => (tier === "damaged" ? "Broken" : humanize(tier));
 export const jobName = ({ wanted, tier }: NodeView) =>
   wanted === "repair" ? "Repair" : tier === "worn" ? "Maintain" : "Tune";
 
@@ -40,8 +40,8 @@ export class DeckPlan {
   private readonly plan = svg("svg", { role: "listbox", tabindex: 0, "aria-label": "Deck plan" });
   private readonly closer = button("+", () => this.zoomBy(1));
   private readonly farther = button("−", () => this.zoomBy(-1));
-  private readonly shapeChanged = changes();
-  private readonly firesChanged = changes();
+  private readonly shapeChanged = changeDetector();
+  private readonly firesChanged = changeDetector();
   private nodes: NodeView[] = [];
   private chosen: NodeView | undefined;
   private zoom = 0;
@@ -56,12 +56,12 @@ export class DeckPlan {
       const sample = cell({ id: "", room: "", x: 0, y: 0 });
       paint(sample, { id: "", room: "", x: 0, y: 0, tier });
       const picture = svg("svg", { viewBox: "0 0 1 1", "aria-hidden": "true" }, sample);
-      return el("li", "", picture, tier === "damaged" ? "Broken" : words(tier));
+      return el("li", "", picture, tier === "damaged" ? "Broken" : humanize(tier));
     });
     this.element.append(
       el("div", "deck-window", this.plan),
       el("ul", "legend", ...legend),
-      el("div", "zoom", named(this.farther, "Zoom out"), named(this.closer, "Zoom in")),
+      el("div", "zoom", withLabel(this.farther, "Zoom out"), withLabel(this.closer, "Zoom in")),
     );
     this.zoomBy(0);
   }
@@ -84,7 +84,7 @@ export class DeckPlan {
       this.fires.replaceChildren(
         ...fires.map(([x, y]) => svg("path", { d: FLAME, transform: `translate(${x} ${y})` })),
       );
-    if (this.teams.children.length !== teams.length) this.teams.replaceChildren(...teams.map(token));
+    if (this.teams.children.length !== teams.length) this.teams.replaceChildren(...teams.map(teamMarker));
     teams.forEach((team, index) => {
       this.place(this.teams.children[index] as SVGElement, team, teams);
     });
@@ -155,7 +155,7 @@ export class DeckPlan {
 
 function span(places: number[]): [start: number, length: number] {
   const [first, last] = [Math.min(...places), Math.max(...places) + 1];
-  const length = Math.max(LEAST_SPAN, last - first + 2 * MARGIN);
+  const length = Math.max(MIN_SPAN, last - first + 2 * MARGIN);
   return [(first + last - length) / 2, length];
 }
 
@@ -178,7 +178,7 @@ function paint(drawn: SVGElement, node: NodeView): void {
   if (drawn.firstElementChild) setText(drawn.firstElementChild, `${roomName(node)}: ${tierName(node)}`);
 }
 
-function token(_: TeamView, index: number): SVGElement {
+function teamMarker(_: TeamView, index: number): SVGElement {
   return svg(
     "g",
     {},

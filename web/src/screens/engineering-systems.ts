@@ -1,14 +1,14 @@
 // Power, coolant and heat for each system, and the coefficients that come of them.
 
-import { changes, el, setData, setStyle, setText } from "../dom";
-import { words } from "../format";
+import { changeDetector, el, setData, setStyle, setText } from "../dom";
+import { humanize } from "../format";
 import type { EngineeringView, SystemView } from "../wire";
 
-export type Command = (command: string, target: string, value?: number) => void;
+export type EngineeringCommand = (command: string, target: string, value?: number) => void;
 
 const POWER_STEP = 0.25;
 /** How long a slider shows what was asked for, before it goes back to what the server says. */
-const TRUST_MS = 700;
+const PENDING_MS = 700;
 const NUDGES: Record<string, ["power" | "coolant", number] | undefined> = {
   Minus: ["power", -1],
   Equal: ["power", 1],
@@ -28,9 +28,9 @@ class Slider {
   readonly element: HTMLElement;
   private readonly label = el("b");
   private actual = 0;
-  private asked: number | null = null;
-  private doubt = 0;
-  private most = 1;
+  private pending: number | null = null;
+  private pendingTimer = 0;
+  private max = 1;
   private allowed = 1;
 
   constructor(
@@ -38,7 +38,7 @@ class Slider {
     className: string,
     private readonly step: number,
     private readonly text: (value: number) => string,
-    private readonly ask: (value: number) => void,
+    private readonly request: (value: number) => void,
   ) {
     const track = el("div", "track", el("i"));
     const element = el("div", `slider ${className}`, track, this.label);
@@ -50,7 +50,7 @@ class Slider {
     });
     const drag = ({ clientX }: PointerEvent) => {
       const { left, width } = track.getBoundingClientRect();
-      this.set(((clientX - left) / width) * this.most);
+      this.set(((clientX - left) / width) * this.max);
     };
     element.addEventListener("mousedown", (event) => event.preventDefault());
     track.addEventListener("pointerdown", (event) => {
@@ -67,35 +67,35 @@ class Slider {
     });
   }
 
-  show(value: number, most: number, allowed = most): void {
-    [this.actual, this.most, this.allowed] = [value, most, allowed];
+  show(value: number, max: number, allowed = max): void {
+    [this.actual, this.max, this.allowed] = [value, max, allowed];
     this.draw();
   }
 
   nudge(steps: number): void {
-    this.set((this.asked ?? this.actual) + steps * this.step);
+    this.set((this.pending ?? this.actual) + steps * this.step);
   }
 
   private set(wanted: number): void {
     const value = Math.max(0, Math.min(this.allowed, Math.round(wanted / this.step) * this.step));
-    if (value === (this.asked ?? this.actual)) return;
-    this.asked = value;
-    this.ask(value);
+    if (value === (this.pending ?? this.actual)) return;
+    this.pending = value;
+    this.request(value);
     this.draw();
-    clearTimeout(this.doubt);
-    this.doubt = setTimeout(() => {
-      this.asked = null;
+    clearTimeout(this.pendingTimer);
+    this.pendingTimer = setTimeout(() => {
+      this.pending = null;
       this.draw();
-    }, TRUST_MS);
+    }, PENDING_MS);
   }
 
   private draw(): void {
-    const value = this.asked ?? this.actual;
-    setStyle(this.element, "--share", value / (this.most || 1));
-    setStyle(this.element, "--unit", 1 / (this.most || 1));
+    const value = this.pending ?? this.actual;
+    setStyle(this.element, "--share", value / (this.max || 1));
+    setStyle(this.element, "--unit", 1 / (this.max || 1));
     setText(this.label, this.text(value));
     this.element.ariaValueNow = String(value);
-    this.element.ariaValueMax = String(this.most);
+    this.element.ariaValueMax = String(this.max);
   }
 }
 
@@ -105,8 +105,8 @@ class SystemRow {
   readonly coolant: Slider;
   private readonly heat = el("div", "bar", el("i", "bar-fill"));
 
-  constructor(name: string, command: Command) {
-    const title = words(name);
+  constructor(name: string, command: EngineeringCommand) {
+    const title = humanize(name);
     this.power = new Slider(`${title} power`, "power", POWER_STEP, percent, (to) =>
       command("power", name, to),
     );
@@ -137,11 +137,11 @@ export class SystemBoard {
   private readonly spare = el("span");
   private readonly list = el("div");
   private readonly coefficients = el("ul", "coefficients");
-  private readonly changed = changes();
+  private readonly changed = changeDetector();
   private rows: SystemRow[] = [];
   private chosen = 0;
 
-  constructor(private readonly command: Command) {
+  constructor(private readonly command: EngineeringCommand) {
     const headings = [el("span"), el("span", "", "Power"), this.spare, el("span", "", "Heat")];
     this.element.append(el("div", "system headings", ...headings), this.list, this.coefficients);
   }
@@ -176,6 +176,6 @@ function coefficient([name, value]: [string, number]): HTMLElement {
   const bar = el("div", "bar", el("i", "bar-fill"));
   setStyle(bar, "--share", Math.min(1, value));
   bar.dataset.level = value > 1 ? "tuned" : value === 1 ? "good" : value > 0.5 ? "fair" : "low";
-  const label = words(name).replace("Forward", "Fwd");
+  const label = humanize(name).replace("Forward", "Fwd");
   return el("li", "", el("span", "", label), el("b", "", percent(value)), bar);
 }

@@ -1,14 +1,14 @@
 // The engineering panel. It only draws the server's view and sends commands: every rule is the server's.
 
-import { button, changes, el, named, setData, setShown, setStyle, setText } from "../dom";
-import { words } from "../format";
+import { button, changeDetector, el, setData, setShown, setStyle, setText, withLabel } from "../dom";
+import { humanize } from "../format";
 import { icon } from "../icons";
 import type { Bindings } from "../input/bindings";
 import type { Send } from "../net/connection";
-import { keep, recall } from "../storage";
+import { readStored, writeStored } from "../storage";
 import type { EngineeringView, NodeView, TeamView } from "../wire";
 import { DeckPlan, jobName, roomName, tierName } from "./engineering-deck";
-import { type Command, SystemBoard } from "./engineering-systems";
+import { type EngineeringCommand, SystemBoard } from "./engineering-systems";
 
 const KEY_HELP: [keys: string[], what: string][] = [
   [["[", "]"], "Room"],
@@ -19,8 +19,8 @@ const KEY_HELP: [keys: string[], what: string][] = [
   [["−", "="], "Power"],
   [["9", "0"], "Coolant"],
 ];
-const ailing = ({ tier }: NodeView) => tier === "damaged" || tier === "worn";
-const urgency = (node: NodeView) => (node.tier === "damaged" ? 0 : ailing(node) ? 1 : node.system ? 2 : 3);
+const needsWork = ({ tier }: NodeView) => tier === "damaged" || tier === "worn";
+const urgency = (node: NodeView) => (node.tier === "damaged" ? 0 : needsWork(node) ? 1 : node.system ? 2 : 3);
 
 export class EngineeringScreen {
   readonly element = el("div");
@@ -33,13 +33,13 @@ export class EngineeringScreen {
   private readonly teams = el("ol", "teams");
   private readonly about = el("div", "room-about");
   private readonly place = button("", () => this.order(), "action primary");
-  private readonly cancel = button("Cancel", () => this.withdraw(), "action");
+  private readonly cancel = button("Cancel", () => this.cancelOrder(), "action");
   private readonly priorities = el("div", "choice");
-  private readonly prioritiesChanged = changes();
-  private readonly roomChanged = changes();
+  private readonly prioritiesChanged = changeDetector();
+  private readonly roomChanged = changeDetector();
   private view: EngineeringView | null = null;
   private chosen: string | null = null;
-  private unfolded = recall("engineering") === true;
+  private expanded = readStored("engineering") === true;
 
   constructor(
     private readonly send: Send,
@@ -51,7 +51,7 @@ export class EngineeringScreen {
     this.priorities.role = "group";
     this.priorities.ariaLabel = "Priority";
     const [inTab = "", inHeader = ""] = this.alarms;
-    const close = named(
+    const close = withLabel(
       button(icon("close"), () => this.toggle()),
       "Close engineering",
     );
@@ -85,18 +85,18 @@ export class EngineeringScreen {
 
   toggle(): void {
     if (!this.view) return;
-    this.unfolded = !this.unfolded;
-    keep("engineering", this.unfolded);
+    this.expanded = !this.expanded;
+    writeStored("engineering", this.expanded);
     this.draw();
   }
 
-  /** For a key that works no control. Returns whether it meant something here. */
+  /** For an unbound key. Returns whether it was handled. */
   press(key: string): boolean {
     if (!this.shown) return false;
     if (key === "BracketLeft" || key === "BracketRight") this.step(key === "BracketLeft" ? -1 : 1);
     else if (key === "Enter" && !(document.activeElement instanceof HTMLButtonElement)) this.order();
-    else if (key === "Backslash") this.raise();
-    else if (key === "Delete") this.withdraw();
+    else if (key === "Backslash") this.cyclePriority();
+    else if (key === "Delete") this.cancelOrder();
     else return this.board.press(key);
     return true;
   }
@@ -105,17 +105,17 @@ export class EngineeringScreen {
     return this.view?.nodes.find(({ id }) => id === this.chosen);
   }
 
-  private readonly command: Command = (command, target, value) =>
+  private readonly command: EngineeringCommand = (command, target, value) =>
     this.send({ type: "panel", panel: "engineering", command, target, value });
 
-  /** A click on a room that needs work is an order. Tuning a sound one takes a second press. */
+  /** A click on a room that needs work is an order. Tuning an intact one takes a second press. */
   private choose(id: string, clicked: boolean): void {
     this.chosen = id;
-    if (clicked && this.node && ailing(this.node)) this.order();
+    if (clicked && this.node && needsWork(this.node)) this.order();
     this.draw();
   }
 
-  /** Through the nodes, the worst first. */
+  /** Cycles through the nodes, most damaged first. */
   private step(by: number): void {
     const nodes = [...(this.view?.nodes ?? [])].sort((a, b) => urgency(a) - urgency(b));
     const index = nodes.findIndex(({ id }) => id === this.chosen);
@@ -128,11 +128,11 @@ export class EngineeringScreen {
     if (this.node?.wanted && !this.node.order) this.command("order", this.node.id);
   }
 
-  private withdraw(): void {
+  private cancelOrder(): void {
     if (this.node?.order) this.command("cancel", this.node.id);
   }
 
-  private raise(): void {
+  private cyclePriority(): void {
     const [node, levels] = [this.node, Object.values(this.view?.priorities ?? {})];
     const now = node?.order?.priority;
     if (node && now !== undefined)
@@ -141,11 +141,11 @@ export class EngineeringScreen {
 
   private draw(): void {
     const { view } = this;
-    setShown(this.tab, view !== null && !this.unfolded);
-    setShown(this.panel, view !== null && this.unfolded);
+    setShown(this.tab, view !== null && !this.expanded);
+    setShown(this.panel, view !== null && this.expanded);
     if (!view) return;
-    for (const alarm of this.alarms) setText(alarm, trouble(view));
-    if (!this.unfolded) return;
+    for (const alarm of this.alarms) setText(alarm, alarmText(view));
+    if (!this.expanded) return;
     this.deck.show(view, this.chosen);
     this.board.show(view);
     this.teams.replaceChildren(...view.teams.map(teamCard));
@@ -156,7 +156,7 @@ export class EngineeringScreen {
     const levels = Object.entries(priorities);
     if (this.prioritiesChanged(levels.join())) {
       const choices = levels.map(([name, priority]) =>
-        button(words(name), () => this.chosen && this.command("order", this.chosen, priority)),
+        button(humanize(name), () => this.chosen && this.command("order", this.chosen, priority)),
       );
       this.priorities.replaceChildren(...choices);
     }
@@ -178,7 +178,7 @@ export class EngineeringScreen {
   }
 }
 
-function trouble({ nodes, fires, systems }: EngineeringView): string {
+function alarmText({ nodes, fires, systems }: EngineeringView): string {
   const broken = nodes.filter(({ tier }) => tier === "damaged").length;
   return [
     broken > 0 && `${broken} broken`,
@@ -194,6 +194,6 @@ function teamCard({ hp, maxHp, doing, progress }: TeamView, index: number): HTML
   setStyle(bar, "--share", progress);
   const life = el("span", "hearts", icon("life"), `${hp}/${maxHp}`);
   setData(life, "hurt", String(hp < maxHp));
-  const task = el("span", "task", words(doing));
+  const task = el("span", "task", humanize(doing));
   return el("li", hp > 0 ? "" : "lost", el("b", "", String(index + 1)), life, task, bar);
 }

@@ -14,7 +14,7 @@ const STEPS: Record<string, number | undefined> = {
 };
 const CONFIRM = "button0";
 
-/** Returns whether the input meant something here. */
+/** Returns whether the input was handled. */
 export function navigate(screen: HTMLElement, input: string): boolean {
   const buttons = [...screen.querySelectorAll<HTMLElement>("button:enabled:not([hidden])")];
   const index = buttons.indexOf(document.activeElement as HTMLElement);

@@ -1,10 +1,10 @@
-// A bag in the garage. A stack keeps its slot when another leaves.
+// The garage's inventory grid. A stack keeps its slot when another is removed.
 
 import { el, setText } from "../dom";
-import { words } from "../format";
+import { humanize } from "../format";
 import type { BagView, Goods } from "../wire";
-import { gem } from "./garage-goods";
-import { Press, setChildren } from "./garage-rows";
+import { itemIcon } from "./garage-items";
+import { ActionButton, setChildren } from "./garage-rows";
 
 const MAX_EMPTY_SLOTS = 24;
 
@@ -12,7 +12,7 @@ export class BagGrid {
   private readonly heading = el("h3", "eyebrow");
   private readonly grid = el("div", "slots");
   readonly element = el("div", "", this.heading, this.grid);
-  private readonly buttons: Press[] = [];
+  private readonly buttons: ActionButton[] = [];
   private held: (Goods | undefined)[] = [];
 
   constructor(private readonly send: (command: string, item: string) => void) {}
@@ -40,15 +40,15 @@ export class BagGrid {
   private slot(index: number, command: string | null): HTMLElement {
     const goods = this.held[index];
     const content = goods
-      ? [gem(goods.colour), el("b", "", String(goods.count)), el("bdi", "", goods.name)]
+      ? [itemIcon(goods.colour), el("b", "", String(goods.count)), el("bdi", "", goods.name)]
       : [];
     if (!command || index >= this.held.length) return el("div", goods ? "slot" : "slot empty", ...content);
-    this.buttons[index] ??= new Press("slot");
+    this.buttons[index] ??= new ActionButton("slot");
     const press = this.buttons[index];
     if (press.element.textContent !== content.map((one) => one.textContent).join(""))
       press.element.replaceChildren(...content);
     press.element.classList.toggle("empty", !goods);
-    if (goods) press.set(`${words(command)} ${goods.name}`, () => this.send(command, goods.item));
+    if (goods) press.set(`${humanize(command)} ${goods.name}`, () => this.send(command, goods.item));
     else press.set("Empty slot", null);
     return press.element;
   }

@@ -1,6 +1,6 @@
-// The garage's rows and buttons. They last for a visit, so that nothing moves under the pointer or the focus.
+// The garage's rows and buttons, reused during a visit so that nothing moves under the pointer or focus.
 
-import { button, el, named, setShown, setText } from "../dom";
+import { button, el, setShown, setText, withLabel } from "../dom";
 
 type Child = HTMLElement | string;
 
@@ -13,7 +13,7 @@ export function setChildren(parent: HTMLElement, children: HTMLElement[]): void 
 }
 
 /** Never `disabled`: a gamepad must be able to scroll to it, and it must keep the focus once it is spent. */
-export class Press {
+export class ActionButton {
   readonly element: HTMLButtonElement;
   private act: (() => void) | null = null;
 
@@ -25,7 +25,7 @@ export class Press {
   set(name: string, act: (() => void) | null): void {
     this.act = act;
     this.element.ariaDisabled = String(act === null);
-    named(this.element, name);
+    withLabel(this.element, name);
   }
 }
 
@@ -33,12 +33,12 @@ export interface JobState {
   name: string;
   details: HTMLElement[];
   price: Child[];
-  /** Why it cannot be done. The button still asks, as a hook may yet lower the cost. */
+  /** Why it cannot be done. The button still sends the command, as a hook may lower the cost. */
   problem: string;
   label: string;
   /** Null once it is done. */
   act: (() => void) | null;
-  /** Takes the job back. It has a button of its own, so that no second press undoes the first. */
+  /** Undoes the job. It has a button of its own, so that no second press undoes the first. */
   remove?: () => void;
 }
 
@@ -47,8 +47,8 @@ export class JobRow {
   private readonly about = el("div", "about");
   private readonly price = el("div", "price");
   private readonly problem = el("small");
-  private readonly action = new Press("action");
-  private readonly removal = new Press("action removal");
+  private readonly action = new ActionButton("action");
+  private readonly removal = new ActionButton("action removal");
 
   constructor(private readonly kind: string) {
     setShown(this.removal.element, false);

@@ -1,30 +1,30 @@
 // The garage screen. It only draws the server's view and sends commands: every rule is the server's.
 
 import { button, el, setShown, setStyle } from "../dom";
-import { words } from "../format";
+import { humanize } from "../format";
 import type { Send } from "../net/connection";
 import type { GarageView, Goods, ModuleView, RepairView, TuneView, VehicleView } from "../wire";
 import { BagGrid } from "./garage-bag";
-import { chips } from "./garage-goods";
+import { itemChips } from "./garage-items";
 import { JobRow, type JobState, setChildren } from "./garage-rows";
-import { ignoreRepeatedPresses } from "./repeats";
+import { ignoreRepeatedPresses } from "./repeat-guard";
 
-type Command = (command: string, target: string | null) => void;
+type GarageCommand = (command: string, target: string | null) => void;
 
 const STAT_NAMES: Record<string, string | undefined> = { steer: "Steering", brake: "Brakes" };
-const statName = (stat: string) => STAT_NAMES[stat] ?? words(stat);
+const statName = (stat: string) => STAT_NAMES[stat] ?? humanize(stat);
 const change = (factor: number) => `${factor < 1 ? "−" : "+"}${Math.abs(Math.round(100 * (factor - 1)))}%`;
 const trend = (factor: number) => (factor > 1 ? "up" : factor < 1 ? "down" : "level");
 /** A standard vehicle fills half a bar. */
 const statShare = (factor: number) => Math.min(1, factor / 2);
-const priceOf = (cost: Goods[]) => (cost.length > 0 ? chips(cost) : ["Free"]);
+const priceOf = (cost: Goods[]) => (cost.length > 0 ? itemChips(cost) : ["Free"]);
 
 export class GarageScreen {
   readonly element = el("section", "workshop");
   private readonly title = el("h1");
   private readonly done = button("Done", () => this.close(), "action primary");
   private readonly header = el("header", "", this.title, this.done);
-  private visit: Visit | null = null;
+  private content: GarageContent | null = null;
 
   constructor(private readonly send: Send) {
     this.element.role = "dialog";
@@ -41,30 +41,30 @@ export class GarageScreen {
   show(view: GarageView | null, name: string): void {
     setShown(this.element, view !== null);
     if (!view) {
-      this.visit = null;
+      this.content = null;
       return;
     }
-    this.title.textContent = words(view.station);
-    if (!this.visit) {
-      this.visit = new Visit(this.command);
-      this.element.replaceChildren(this.header, this.visit.shelves, this.visit.summary);
+    this.title.textContent = humanize(view.station);
+    if (!this.content) {
+      this.content = new GarageContent(this.command);
+      this.element.replaceChildren(this.header, this.content.shelves, this.content.summary);
       this.done.focus();
     }
-    this.visit.show(view, name);
+    this.content.show(view, name);
   }
 
   close(): void {
     this.command("close", null);
   }
 
-  private readonly command: Command = (command, target) =>
+  private readonly command: GarageCommand = (command, target) =>
     this.send({ type: "panel", panel: "garage", command, target });
 }
 
-class Visit {
+class GarageContent {
   readonly summary = el("div", "workshop-summary");
   readonly shelves = el("div", "workshop-shelves");
-  private readonly figures = el("div");
+  private readonly vehicleStats = el("div");
   private readonly bag: BagGrid;
   private readonly cargo: BagGrid;
   private readonly headings = new Map<string, HTMLElement>();
@@ -73,19 +73,19 @@ class Visit {
   private readonly damaged = new Map<string, string>();
   private readonly noModules = el("p", "", "There are no modules for this vehicle.");
 
-  constructor(private readonly command: Command) {
+  constructor(private readonly command: GarageCommand) {
     this.bag = new BagGrid(command);
     this.cargo = new BagGrid(command);
   }
 
   show({ vehicle, bag, modules }: GarageView, name: string): void {
-    this.figures.replaceChildren(
-      ...(vehicle ? figures(vehicle, name) : [el("p", "", "Park a vehicle here to work on it.")]),
+    this.vehicleStats.replaceChildren(
+      ...(vehicle ? vehicleStats(vehicle, name) : [el("p", "", "Park a vehicle here to work on it.")]),
     );
     this.bag.show(bag, vehicle?.cargo ? "stow" : null);
     if (vehicle?.cargo) this.cargo.show(vehicle.cargo, "fetch");
     setChildren(this.summary, [
-      this.figures,
+      this.vehicleStats,
       this.bag.element,
       ...(vehicle?.cargo ? [this.cargo.element] : []),
     ]);
@@ -99,7 +99,7 @@ class Visit {
       ...slots.flatMap((slot) =>
         this.section(
           `slot ${slot}`,
-          words(slot),
+          humanize(slot),
           modules.filter((one) => one.slot === slot).map((one) => this.module(one)),
         ),
       ),
@@ -131,7 +131,7 @@ class Visit {
     const due = repairs.find((one) => one.part === part);
     const parts = repairs.length - 1;
     const whole = parts > 0 ? `Health and ${parts} ${parts === 1 ? "part" : "parts"}` : "Health";
-    const detail = !due ? "Nothing to repair" : part === null ? whole : words(due.state);
+    const detail = !due ? "Nothing to repair" : part === null ? whole : humanize(due.state);
     return this.row("repair", part, {
       name,
       details: [el("p", due ? "down" : "level", detail)],
@@ -147,7 +147,7 @@ class Visit {
     const effect = ` ${Math.round(100 * wear)}% wear · ${stats.map(statName).join(", ")}`;
     return this.row("tune", part, {
       name: label,
-      details: [el("p", "level", el("span", `tier ${tier}`, words(tier)), effect)],
+      details: [el("p", "level", el("span", `tier ${tier}`, humanize(tier)), effect)],
       price: tuned ? [] : priceOf(cost),
       problem: tuned ? "" : message,
       label: tuned ? "Tuned" : "Tune",
@@ -164,7 +164,7 @@ class Visit {
     return this.row("module", id, {
       name,
       details: [...effects, ...(description ? [el("p", "", description)] : [])],
-      price: [...priceOf(cost), ...chips(needs).map((chip) => el("span", "tool", "Tool", chip))],
+      price: [...priceOf(cost), ...itemChips(needs).map((chip) => el("span", "tool", "Tool", chip))],
       problem: fitted ? "" : message,
       label: fitted ? "Fitted" : "Fit",
       act: fitted ? null : () => this.command("fit", id),
@@ -173,11 +173,11 @@ class Visit {
   }
 }
 
-function figures(vehicle: VehicleView, name: string): HTMLElement[] {
+function vehicleStats(vehicle: VehicleView, name: string): HTMLElement[] {
   const { type, health, stats } = vehicle;
   const level = health > 0.5 ? "good" : health > 0.25 ? "fair" : "low";
   return [
-    el("h2", "", el("bdi", "", name || vehicle.name || words(type))),
+    el("h2", "", el("bdi", "", name || vehicle.name || humanize(type))),
     gauge("Health", health, health > 0 ? `${Math.round(100 * health)}%` : "Wreck", level),
     ...Object.entries(stats).map(([stat, factor]) =>
       gauge(statName(stat), statShare(factor), factor === 1 ? "Stock" : change(factor), trend(factor)),

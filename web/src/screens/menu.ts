@@ -1,13 +1,13 @@
 // The menu: resume, restart, templates, controls and options.
 
 import { button, el, setShown } from "../dom";
-import { words } from "../format";
+import { humanize } from "../format";
 import type { Bindings } from "../input/bindings";
 import type { Session } from "../session";
 import type { Recover, Switch } from "../wire";
 import { ControlsPage } from "./controls";
 import { logo } from "./notice";
-import { invitation, optionsPage, type Preferences } from "./options";
+import { inviteSection, optionsPage, type Preferences } from "./options";
 
 const PAGES = ["Play", "Controls", "Options"] as const;
 export type MenuPage = (typeof PAGES)[number];
@@ -44,9 +44,9 @@ export class Menu {
     const resume = button("Resume", () => this.actions.resume(), "action primary");
     const restart = button("Restart", () => this.actions.restart(), "action");
     setShown(restart, session.status.host && !session.replaying);
-    this.tabs = pages.map((one) => button(one, () => this.turnTo(session, one), "tab"));
+    this.tabs = pages.map((one) => button(one, () => this.showPage(session, one), "tab"));
     this.element.replaceChildren(el("nav", "", logo(), resume, restart, ...this.tabs), this.content);
-    this.turnTo(session, pages.includes(page) ? page : pages[0]);
+    this.showPage(session, pages.includes(page) ? page : pages[0]);
     setShown(this.element, true);
     resume.focus();
   }
@@ -56,7 +56,7 @@ export class Menu {
     setShown(this.element, false);
   }
 
-  private turnTo(session: Session, page: MenuPage): void {
+  private showPage(session: Session, page: MenuPage): void {
     for (const tab of this.tabs) tab.ariaPressed = String(tab.textContent === page);
     this.controls.listen(null);
     if (page === "Controls") {
@@ -70,7 +70,7 @@ export class Menu {
         ...this.vehicles(session),
         el("h2", "", title),
         this.templates(session),
-        invitation(session),
+        inviteSection(session),
       );
     }
   }
@@ -79,7 +79,7 @@ export class Menu {
     if (!roaming) return [];
     const offer = (label: string, message: Switch | Recover) =>
       button(label, () => this.actions.request(message), "action");
-    const choices = (status.types ?? []).map((to) => offer(words(to), { type: "switch", to }));
+    const choices = (status.types ?? []).map((to) => offer(humanize(to), { type: "switch", to }));
     const [nearest, recover] = [
       offer("Nearest", { type: "switch" }),
       offer("Repair and return", { type: "recover" }),

@@ -1,4 +1,4 @@
-// Messages about the game itself: a whole screen when it cannot be played, and a passing line otherwise.
+// Full-screen notices for loading and errors, and toasts.
 
 import { button, el, setShown } from "../dom";
 

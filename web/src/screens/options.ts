@@ -1,9 +1,9 @@
 // The menu's page of options, and the link that lets others join.
 
-import { button, el, named, setShown } from "../dom";
-import { words } from "../format";
-import { LONGEST_NAME, tidyName } from "../net/link";
-import { QUALITY_CHOICES, type QualityChoice } from "../quality";
+import { button, el, setShown, withLabel } from "../dom";
+import { humanize } from "../format";
+import { MAX_NAME_LENGTH, normalizeName } from "../net/identity";
+import { QUALITY_CHOICES, type QualityChoice } from "../quality-governor";
 import type { Session } from "../session";
 import { toast } from "./notice";
 
@@ -34,10 +34,10 @@ export function choice<T>(options: [T, string][], chosen: T, choose: (value: T) 
 }
 
 export function optionsPage(preferences: Preferences): HTMLElement {
-  const name = named(el("input"), "Your name");
-  Object.assign(name, { value: preferences.name(), maxLength: LONGEST_NAME, placeholder: "Driver" });
-  name.addEventListener("change", () => preferences.rename(tidyName(name.value)));
-  const qualities = QUALITY_CHOICES.map((one): [QualityChoice, string] => [one, words(one)]);
+  const name = withLabel(el("input"), "Your name");
+  Object.assign(name, { value: preferences.name(), maxLength: MAX_NAME_LENGTH, placeholder: "Driver" });
+  name.addEventListener("change", () => preferences.rename(normalizeName(name.value)));
+  const qualities = QUALITY_CHOICES.map((one): [QualityChoice, string] => [one, humanize(one)]);
   const sounds: [boolean, string][] = [
     [false, "On"],
     [true, "Off"],
@@ -51,8 +51,8 @@ export function optionsPage(preferences: Preferences): HTMLElement {
   );
 }
 
-export function invitation({ status }: Session): HTMLElement {
-  const link = named(el("input"), "Invite link");
+export function inviteSection({ status }: Session): HTMLElement {
+  const link = withLabel(el("input"), "Invite link");
   Object.assign(link, { value: new URL(status.invite ?? "", location.origin).href, readOnly: true });
   const copy = async () => {
     link.select();
@@ -64,13 +64,13 @@ export function invitation({ status }: Session): HTMLElement {
     }
   };
   const local = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
-  const reach = local ? " It works on this computer; for others, start the game with --host." : "";
+  const hostHint = local ? " It works on this computer; for others, start the game with --host." : "";
   const element = el(
     "div",
     "invite",
     el("h2", "", "Invite a driver"),
     el("div", "option-value", link, button("Copy", copy, "action")),
-    el("p", "", `Whoever opens this link takes over a rival's car.${reach}`),
+    el("p", "", `Whoever opens this link takes over a rival's car.${hostHint}`),
   );
   setShown(element, status.invite !== null);
   return element;

@@ -1,24 +1,24 @@
-// The end of a match.
+// The match result screen.
 
-import { button, changes, el, setShown } from "../dom";
+import { button, changeDetector, el, setShown } from "../dom";
 import { ordinalSuffix } from "../format";
-import { driver, hearts } from "../hud/pieces";
-import type { Run } from "../hud/toolbar";
+import { driverName, hearts } from "../hud/common";
+import type { RunCommand } from "../hud/toolbar";
 import type { Bindings } from "../input/bindings";
-import { hasWon, type Moment, type Session } from "../session";
+import { type FrameContext, hasWon, type Session } from "../session";
 import type { MatchStatus, Standing } from "../wire";
 
 /** Time to see the last wreck before the table covers it. */
 const DELAY_S = 1.2;
 
-export class Result {
+export class ResultScreen {
   readonly element = el("section", "result");
-  private readonly changed = changes();
+  private readonly changed = changeDetector();
   private playingAt = -Infinity;
 
   constructor(
     private readonly bindings: Bindings,
-    private readonly run: Run,
+    private readonly run: RunCommand,
   ) {
     setShown(this.element, false);
   }
@@ -27,7 +27,7 @@ export class Result {
     return !this.element.hidden;
   }
 
-  update({ session, view, state: { match }, now }: Moment): void {
+  update({ session, view, state: { match }, now }: FrameContext): void {
     if (match?.phase !== "finished" || session.replaying) this.playingAt = now;
     setShown(this.element, now - this.playingAt > DELAY_S);
     if (this.changed(this.shown, session, this.bindings.revision) && this.shown && match)
@@ -38,7 +38,7 @@ export class Result {
     const { winner, standings } = match;
     const own = standings.find((row) => row.entity === session.status.vehicle);
     const won = own !== undefined && hasWon(match, own.entity);
-    const verdict = winner ? `${session.nameOf(winner)} wins` : "Nobody wins";
+    const outcome = winner ? `${session.nameOf(winner)} wins` : "Nobody wins";
     const placing = own?.team
       ? "Defeat"
       : own
@@ -50,7 +50,7 @@ export class Result {
     const again = button("Play again", () => this.run("restart"), "action primary");
     again.append(el("kbd", "", this.bindings.keyName("restart")));
     this.element.replaceChildren(
-      el("small", "eyebrow", won ? session.scene.name : `${session.scene.name} · ${verdict}`),
+      el("small", "eyebrow", won ? session.scene.name : `${session.scene.name} · ${outcome}`),
       el("h1", won ? "won" : "", title),
       own?.out && cause ? el("p", "", cause) : "",
       el(
@@ -72,7 +72,7 @@ function tableRow(session: Session, row: Standing, own: boolean): HTMLElement {
   const figures = [row.wrecks, row.dealt, row.taken].map((figure) => String(Math.round(figure)));
   const cells = [
     String(row.place),
-    driver(session, row.entity),
+    driverName(session, row.entity),
     ...figures,
     row.out ? "Out" : hearts(row.lives),
   ];

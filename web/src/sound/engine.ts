@@ -1,6 +1,6 @@
-// One engine's voice. The world has no gears, so the shifts are made up here from the speed.
+// One synthesised engine sound. The simulation has no gears, so shifts are derived from the speed.
 
-import { clamp, groundSpeed, mix } from "../maths";
+import { clamp, groundSpeed, lerp } from "../maths";
 import { AIRBORNE, BOOSTING } from "../view";
 import type { Actor, VehicleFrame } from "../wire";
 import type { Mixer } from "./mixer";
@@ -10,7 +10,7 @@ const GEARS = [0.22, 0.42, 0.66, 0.95, 1.4];
 const SHIFT_DOWN_BELOW = 0.8;
 const SHIFT_S = 0.13;
 const CAR = { idleHz: 38, fullHz: 150, geared: true, throbHz: 0 };
-const THROB_DEPTH = 0.8;
+const TREMOLO_DEPTH = 0.8;
 const FREE_REVS = 0.8;
 const STANDING_MPS = 1;
 
@@ -19,8 +19,8 @@ export class EngineVoice {
   private readonly filter: BiquadFilterNode;
   private readonly volume: GainNode;
   private readonly panner: StereoPannerNode;
-  private readonly throb: OscillatorNode;
-  private readonly throbDepth: GainNode;
+  private readonly tremolo: OscillatorNode;
+  private readonly tremoloDepth: GainNode;
   private gear = 0;
   private shiftEnds = 0;
 
@@ -36,11 +36,11 @@ export class EngineVoice {
       [mixer.tone("square", CAR.idleHz), 0.5],
     ];
     for (const [tone] of this.tones) tone.connect(this.filter);
-    const beaten = new GainNode(context);
-    this.throb = mixer.tone("sawtooth", 0);
-    this.throbDepth = new GainNode(context, { gain: 0 });
-    this.throb.connect(this.throbDepth).connect(beaten.gain);
-    this.filter.connect(beaten).connect(this.volume).connect(this.panner).connect(mixer.output);
+    const modulated = new GainNode(context);
+    this.tremolo = mixer.tone("sawtooth", 0);
+    this.tremoloDepth = new GainNode(context, { gain: 0 });
+    this.tremolo.connect(this.tremoloDepth).connect(modulated.gain);
+    this.filter.connect(modulated).connect(this.volume).connect(this.panner).connect(mixer.output);
   }
 
   run(vehicle: VehicleFrame, actor: Actor, pitch: number, loudness: number, pan: number): void {
@@ -54,12 +54,12 @@ export class EngineVoice {
     const free = airborne || speed < STANDING_MPS ? load * FREE_REVS * (airborne ? 1.3 : 0.5) : 0;
     const turning = vehicle.rotor ? 0.75 * vehicle.rotor + 0.25 * load : load;
     const revs = geared ? clamp(Math.max(share / GEARS[this.gear], free), 0, 1.1) : turning;
-    const hz = mix(idleHz, fullHz, revs) * pitch * (vehicle.flags & BOOSTING ? 1.06 : 1);
+    const hz = lerp(idleHz, fullHz, revs) * pitch * (vehicle.flags & BOOSTING ? 1.06 : 1);
     for (const [tone, multiple] of this.tones) mixer.glide(tone.frequency, hz * multiple);
     mixer.glide(this.filter.frequency, 260 + 500 * revs + 900 * load);
     mixer.glide(this.volume.gain, loudness * (0.05 + 0.03 * revs + 0.05 * load));
-    mixer.glide(this.throb.frequency, throbHz * mix(0.4, 1, revs));
-    mixer.glide(this.throbDepth.gain, throbHz ? THROB_DEPTH : 0);
+    mixer.glide(this.tremolo.frequency, throbHz * lerp(0.4, 1, revs));
+    mixer.glide(this.tremoloDepth.gain, throbHz ? TREMOLO_DEPTH : 0);
     mixer.glide(this.panner.pan, pan);
   }
 

@@ -1,4 +1,4 @@
-// The audio graph's output, and the two raw materials of every sound: tones and noise.
+// The Web Audio mixer: master output, oscillators and noise sources.
 
 const MASTER_GAIN = 0.55;
 const NOISE_S = 2;
@@ -6,7 +6,7 @@ const GLIDE_S = 0.04;
 const SILENT = 0.0001;
 
 /** A sound that starts at once and dies away, while its pitch slides from one frequency to another. */
-export interface Blip {
+export interface SynthNote {
   /** A tone's wave, or the filter that noise goes through. */
   shape: OscillatorType | BiquadFilterType;
   hz: [from: number, to: number];
@@ -20,22 +20,22 @@ const WAVES = ["sine", "square", "sawtooth", "triangle"];
 export class Mixer {
   readonly context = new AudioContext();
   readonly output = new GainNode(this.context, { gain: MASTER_GAIN });
-  private readonly hiss = this.context.createBuffer(
+  private readonly noiseBuffer = this.context.createBuffer(
     1,
     NOISE_S * this.context.sampleRate,
     this.context.sampleRate,
   );
 
   constructor() {
-    this.hiss.copyToChannel(
-      Float32Array.from({ length: this.hiss.length }, () => Math.random() * 2 - 1),
+    this.noiseBuffer.copyToChannel(
+      Float32Array.from({ length: this.noiseBuffer.length }, () => Math.random() * 2 - 1),
       0,
     );
     this.output.connect(new DynamicsCompressorNode(this.context)).connect(this.context.destination);
   }
 
   noise(): AudioBufferSourceNode {
-    const source = new AudioBufferSourceNode(this.context, { buffer: this.hiss, loop: true });
+    const source = new AudioBufferSourceNode(this.context, { buffer: this.noiseBuffer, loop: true });
     source.start(0, Math.random() * NOISE_S);
     return source;
   }
@@ -46,8 +46,8 @@ export class Mixer {
     return source;
   }
 
-  /** Endless filtered noise. Returns its volume, which starts at nothing. */
-  wash(type: BiquadFilterType, frequency: number, Q: number): AudioParam {
+  /** Looping filtered noise. Returns its gain, which starts at 0. */
+  noiseLoop(type: BiquadFilterType, frequency: number, Q: number): AudioParam {
     const volume = new GainNode(this.context, { gain: 0 });
     const filter = new BiquadFilterNode(this.context, { type, frequency, Q });
     this.noise().connect(filter).connect(volume).connect(this.output);
@@ -59,7 +59,7 @@ export class Mixer {
     parameter.setTargetAtTime(value, this.context.currentTime, GLIDE_S);
   }
 
-  play({ shape, hz, seconds, gain, delay = 0 }: Blip, loudness = 1, pan = 0): void {
+  play({ shape, hz, seconds, gain, delay = 0 }: SynthNote, loudness = 1, pan = 0): void {
     const start = this.context.currentTime + delay;
     const end = start + seconds;
     const source = WAVES.includes(shape) ? this.tone(shape as OscillatorType, hz[0]) : this.noise();

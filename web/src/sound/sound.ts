@@ -1,13 +1,13 @@
 // Switches the sound on and off. Browsers allow none before the player's first key or tap.
 
 import type { Knockout } from "../knockouts";
-import type { Moment } from "../session";
-import { keep, recall } from "../storage";
+import type { FrameContext } from "../session";
+import { readStored, writeStored } from "../storage";
 import { Mixer } from "./mixer";
 import { Soundscape } from "./soundscape";
 
 export class Sound {
-  muted = recall("muted") === true;
+  muted = readStored("muted") === true;
   private playing: { mixer: Mixer; soundscape: Soundscape } | null = null;
   private connected = false;
 
@@ -18,7 +18,7 @@ export class Sound {
 
   setMuted(muted: boolean): void {
     this.muted = muted;
-    keep("muted", muted);
+    writeStored("muted", muted);
     this.apply();
   }
 
@@ -28,8 +28,8 @@ export class Sound {
     this.apply();
   }
 
-  update(moment: Moment, knockouts: readonly Knockout[]): void {
-    if (this.playing?.mixer.context.state === "running") this.playing.soundscape.update(moment, knockouts);
+  update(context: FrameContext, knockouts: readonly Knockout[]): void {
+    if (this.playing?.mixer.context.state === "running") this.playing.soundscape.update(context, knockouts);
   }
 
   private apply(): void {

@@ -1,15 +1,15 @@
-// What is heard from the followed vehicle or person.
+// Plays the world's sounds, with the listener at the followed vehicle or person.
 
-import { BreakageWatch, isBurst, isShatter } from "../breakages";
 import { countdownNumber } from "../hud/banner";
 import type { Knockout } from "../knockouts";
 import { clamp, distance, groundSpeed } from "../maths";
-import { hasWon, type Moment, type Whereabouts, whereabouts } from "../session";
+import { isBurst, isShatter, PartFailureDetector } from "../part-failures";
+import { type FrameContext, hasWon, type Kinematics, kinematicsOf } from "../session";
 import { BOOSTING, NO_FIGURE, WARPING } from "../view";
 import type { Condition } from "../wire";
 import { EngineVoice } from "./engine";
-import { Footfalls } from "./footfalls";
-import type { Blip, Mixer } from "./mixer";
+import { FoleyDetector } from "./foley";
+import type { Mixer, SynthNote } from "./mixer";
 import {
   burst,
   COUNT,
@@ -22,87 +22,90 @@ import {
   TAKEDOWN,
   VICTORY,
   WARP,
-} from "./recipes";
+} from "./one-shots";
 
 /** The followed car and its nearest rivals. */
-const ENGINES = 4;
+const MAX_ENGINE_VOICES = 4;
 const HALF_LOUDNESS_M = 12;
 const RIVAL_LOUDNESS = 0.6;
-const MOST_EFFECTS_PER_FRAME = 4;
+const MAX_EFFECTS_PER_FRAME = 4;
 const CRACKLES_PER_S = 14;
 const FULL_WIND_MPS = 40;
 const SKID_FROM_PERCENT = 25;
-const BREAKAGE_SOUNDS = [
+const FAILURE_SOUNDS = [
   [isBurst, burst],
   [isShatter, shatter],
 ] as const;
 
 export class Soundscape {
   private readonly engines: { voice: EngineVoice; vehicle: string | null }[];
-  private readonly washes: Record<"skid" | "boost" | "fire" | "wind" | "water", AudioParam>;
-  private readonly breakages = new BreakageWatch();
-  private readonly footfalls = new Footfalls();
-  private shots: Moment["view"]["shots"] = new Map();
+  private readonly loops: Record<"skid" | "boost" | "fire" | "wind" | "water", AudioParam>;
+  private readonly failures = new PartFailureDetector();
+  private readonly foley = new FoleyDetector();
+  private shots: FrameContext["view"]["shots"] = new Map();
   private warping = false;
   private count = 0;
   private phase: string | undefined;
 
   constructor(private readonly mixer: Mixer) {
-    this.engines = Array.from({ length: ENGINES }, () => ({ voice: new EngineVoice(mixer), vehicle: null }));
-    this.washes = {
-      skid: mixer.wash("bandpass", 1150, 7),
-      boost: mixer.wash("bandpass", 650, 0.6),
-      fire: mixer.wash("lowpass", 260, 0.7),
-      water: mixer.wash("bandpass", 900, 0.5),
-      wind: mixer.wash("lowpass", 480, 0.4),
+    this.engines = Array.from({ length: MAX_ENGINE_VOICES }, () => ({
+      voice: new EngineVoice(mixer),
+      vehicle: null,
+    }));
+    this.loops = {
+      skid: mixer.noiseLoop("bandpass", 1150, 7),
+      boost: mixer.noiseLoop("bandpass", 650, 0.6),
+      fire: mixer.noiseLoop("lowpass", 260, 0.7),
+      water: mixer.noiseLoop("bandpass", 900, 0.5),
+      wind: mixer.noiseLoop("lowpass", 480, 0.4),
     };
   }
 
-  update(moment: Moment, knockouts: readonly Knockout[]): void {
-    const { session, view, subject } = moment;
-    const ears = session.status.paused ? undefined : whereabouts(view, subject);
-    this.runEngines(moment, ears);
-    this.runWashes(moment, ears);
-    this.announce(moment, knockouts);
-    this.runBreakages(moment, ears);
-    const noises = this.footfalls.take(view);
-    if (!ears) return;
-    this.runGuns(moment, ears);
-    for (const { blips, at } of noises) {
-      const { loudness, pan } = hear(ears, at);
-      this.play(blips, loudness, pan);
+  update(context: FrameContext, knockouts: readonly Knockout[]): void {
+    const { session, view, subject } = context;
+    const listener = session.status.paused ? undefined : kinematicsOf(view, subject);
+    this.updateEngines(context, listener);
+    this.updateLoops(context, listener);
+    this.announce(context, knockouts);
+    this.playFailures(context, listener);
+    const sounds = this.foley.detect(view);
+    if (!listener) return;
+    this.playWeapons(context, listener);
+    for (const { sound, at } of sounds) {
+      const { loudness, pan } = spatialize(listener, at);
+      this.play(sound, loudness, pan);
     }
     const audible = view.effects.filter(({ kind, entity }) => kind !== "pickup" || entity === subject);
-    const heard = audible.map((effect) => ({ effect, ...hear(ears, effect.at) }));
-    for (const { effect, loudness, pan } of heard.sort(byLoudness).slice(0, MOST_EFFECTS_PER_FRAME)) {
+    const heard = audible.map((effect) => ({ effect, ...spatialize(listener, effect.at) }));
+    for (const { effect, loudness, pan } of heard.sort(byLoudness).slice(0, MAX_EFFECTS_PER_FRAME)) {
       this.play(soundOf(effect), effect.kind === "explosion" ? Math.sqrt(loudness) : loudness, pan);
     }
   }
 
   /** Of a volley, only the nearest shot is played. */
-  private runGuns({ view }: Moment, ears: Whereabouts): void {
+  private playWeapons({ view }: FrameContext, listener: Kinematics): void {
     const fired = [...view.shots.values()].filter(({ id }) => !view.cut && !this.shots.has(id));
     const [nearest] = [...fired, ...view.beams]
-      .map((shot) => ({ shot, ...hear(ears, shot.at) }))
+      .map((shot) => ({ shot, ...spatialize(listener, shot.at) }))
       .sort(byLoudness);
     if (nearest) this.play(soundOfShot(nearest.shot), Math.sqrt(nearest.loudness), nearest.pan);
-    const warping = Boolean((view.vehicles.get(ears.id)?.flags ?? 0) & WARPING);
+    const warping = Boolean((view.vehicles.get(listener.id)?.flags ?? 0) & WARPING);
     if (warping && !this.warping) this.play(WARP);
     [this.shots, this.warping] = [view.shots, warping];
   }
 
   /** One hit may break many panes, and only the nearest of each kind is played. */
-  private runBreakages({ view }: Moment, ears: Whereabouts | undefined): void {
-    const broken = this.breakages.take(view);
-    if (!ears) return;
-    for (const [matches, recipe] of BREAKAGE_SOUNDS) {
+  private playFailures({ view }: FrameContext, listener: Kinematics | undefined): void {
+    const broken = this.failures.detect(view);
+    if (!listener) return;
+    for (const [matches, makeSound] of FAILURE_SOUNDS) {
       const places = broken.filter(matches).flatMap(({ vehicle }) => view.vehicles.get(vehicle) ?? []);
-      const [nearest] = places.map(({ at }) => hear(ears, at)).sort(byLoudness);
-      if (nearest) this.play(recipe(), nearest.loudness, nearest.pan);
+      const [nearest] = places.map(({ at }) => spatialize(listener, at)).sort(byLoudness);
+      if (nearest) this.play(makeSound(), nearest.loudness, nearest.pan);
     }
   }
 
-  private runEngines({ session, view }: Moment, ears: Whereabouts | undefined): void {
+  private updateEngines({ session, view }: FrameContext, listener: Kinematics | undefined): void {
     const occupied = new Set(
       [...view.people.values()].flatMap((one) => (one.clip === "sit" ? [one.vehicle] : [])),
     );
@@ -111,8 +114,10 @@ export class Soundscape {
       const manner = session.actors.get(id)?.manner;
       return !isSilent(view.conditions.get(id)) && (!manner || manner.voice);
     });
-    const heard = ears ? running.map((vehicle) => ({ vehicle, ...hear(ears, vehicle.at) })) : [];
-    const nearest = heard.sort(byLoudness).slice(0, ENGINES);
+    const heard = listener
+      ? running.map((vehicle) => ({ vehicle, ...spatialize(listener, vehicle.at) }))
+      : [];
+    const nearest = heard.sort(byLoudness).slice(0, MAX_ENGINE_VOICES);
     // A car keeps its voice while it stays near, or the pitches would swap as cars pass each other.
     for (const engine of this.engines) {
       if (!nearest.some(({ vehicle }) => vehicle.id === engine.vehicle)) engine.vehicle = null;
@@ -123,35 +128,42 @@ export class Soundscape {
       if (!engine || !actor) continue;
       engine.vehicle = vehicle.id;
       const pitch = (1 + 0.05 * ((actor.number * 3) % 5) - 0.15) * Math.sqrt(session.status.speed);
-      engine.voice.run(vehicle, actor, pitch, vehicle.id === ears?.id ? 1 : loudness * RIVAL_LOUDNESS, pan);
+      engine.voice.run(
+        vehicle,
+        actor,
+        pitch,
+        vehicle.id === listener?.id ? 1 : loudness * RIVAL_LOUDNESS,
+        pan,
+      );
     }
     for (const engine of this.engines) if (!engine.vehicle) engine.voice.silence();
   }
 
-  private runWashes({ session, view }: Moment, ears: Whereabouts | undefined): void {
+  private updateLoops({ session, view }: FrameContext, listener: Kinematics | undefined): void {
     let [skid, boost, fire] = [0, 0, 0];
     for (const vehicle of view.vehicles.values()) {
-      const loudness = ears ? hear(ears, vehicle.at).loudness : 0;
+      const loudness = listener ? spatialize(listener, vehicle.at).loudness : 0;
       const slip = Math.max(0, ...vehicle.wheels.filter((_, index) => index % 2));
       skid = Math.max(skid, loudness * clamp((slip - SKID_FROM_PERCENT) / (100 - SKID_FROM_PERCENT), 0, 1));
       if (vehicle.flags & BOOSTING) boost = Math.max(boost, loudness);
       if (view.conditions.get(vehicle.id)?.stage === "burning") fire = Math.max(fire, loudness);
     }
-    const wind = ears && !session.scene.space ? clamp(groundSpeed(ears.vel) / FULL_WIND_MPS, 0, 1) ** 2 : 0;
-    this.mixer.glide(this.washes.skid, 0.7 * skid);
-    this.mixer.glide(this.washes.boost, 0.45 * boost);
-    this.mixer.glide(this.washes.fire, 0.8 * fire);
+    const wind =
+      listener && !session.scene.space ? clamp(groundSpeed(listener.vel) / FULL_WIND_MPS, 0, 1) ** 2 : 0;
+    this.mixer.glide(this.loops.skid, 0.7 * skid);
+    this.mixer.glide(this.loops.boost, 0.45 * boost);
+    this.mixer.glide(this.loops.fire, 0.8 * fire);
     this.mixer.glide(
-      this.washes.water,
-      view.vehicles.get(ears?.id ?? "")?.water == null ? 0 : 0.5 * wind ** 0.4,
+      this.loops.water,
+      view.vehicles.get(listener?.id ?? "")?.water == null ? 0 : 0.5 * wind ** 0.4,
     );
-    this.mixer.glide(this.washes.wind, 0.35 * wind);
+    this.mixer.glide(this.loops.wind, 0.35 * wind);
     if (fire > 0 && Math.random() < CRACKLES_PER_S * view.seconds) this.mixer.play(crackle(), fire);
   }
 
-  private announce(moment: Moment, knockouts: readonly Knockout[]): void {
-    const { session, view, state, subject } = moment;
-    const [count, phase] = [countdownNumber(moment), state.match?.phase];
+  private announce(context: FrameContext, knockouts: readonly Knockout[]): void {
+    const { session, view, state, subject } = context;
+    const [count, phase] = [countdownNumber(context), state.match?.phase];
     if (count > 0 && count !== this.count) this.play(COUNT);
     if (!view.cut && this.phase === "countdown" && phase === "playing") this.play(GO);
     if (!view.cut && this.phase === "playing" && phase === "finished") {
@@ -164,8 +176,8 @@ export class Soundscape {
     this.phase = phase;
   }
 
-  private play(blips: readonly Blip[], loudness = 1, pan = 0): void {
-    for (const blip of blips) this.mixer.play(blip, loudness, pan);
+  private play(sound: readonly SynthNote[], loudness = 1, pan = 0): void {
+    for (const note of sound) this.mixer.play(note, loudness, pan);
   }
 }
 
@@ -179,8 +191,9 @@ function byLoudness(a: { loudness: number }, b: { loudness: number }): number {
   return b.loudness - a.loudness;
 }
 
-function hear(ears: Whereabouts, at: readonly number[]): { loudness: number; pan: number } {
-  const away = distance(ears.at, at);
-  const left = (at[0] - ears.at[0]) * Math.cos(ears.yaw) - (at[2] - ears.at[2]) * Math.sin(ears.yaw);
+function spatialize(listener: Kinematics, at: readonly number[]): { loudness: number; pan: number } {
+  const away = distance(listener.at, at);
+  const left =
+    (at[0] - listener.at[0]) * Math.cos(listener.yaw) - (at[2] - listener.at[2]) * Math.sin(listener.yaw);
   return { loudness: 1 / (1 + (away / HALF_LOUDNESS_M) ** 2), pan: clamp(-left / (away + 3), -1, 1) };
 }

@@ -1,0 +1,85 @@
+// Interpolates between two snapshots.
+
+import { lerp, wrapAngle } from "../maths";
+import type { DoorAmounts, View } from "../view";
+import type { PersonFrame, Pose, VehicleFrame } from "../wire";
+import type { Snapshot } from "./snapshot";
+
+type Vec = VehicleFrame["at"];
+type Quat = VehicleFrame["rot"];
+
+export function interpolate(
+  from: Snapshot,
+  to: Snapshot,
+  share: number,
+): Pick<View, "vehicles" | "people" | "doors" | "props" | "ring"> {
+  function between<T>(
+    a: ReadonlyMap<string, T>,
+    b: ReadonlyMap<string, T>,
+    one: (a: T, b: T, share: number) => T,
+  ) {
+    if (a === b) return a;
+    const all = new Map<string, T>();
+    for (const [id, before] of a) {
+      const after = b.get(id);
+      all.set(id, !after || after === before || to.jumped.includes(id) ? before : one(before, after, share));
+    }
+    return all;
+  }
+  return {
+    vehicles: between(from.vehicles, to.vehicles, vehicle),
+    people: between(from.people, to.people, person),
+    doors: doors(from.doors, to.doors, share),
+    props: between(from.props, to.props, pose),
+    ring: from.ring && { ...from.ring, radius: lerp(from.ring.radius, (to.ring ?? from.ring).radius, share) },
+  };
+}
+
+function vehicle(a: VehicleFrame, b: VehicleFrame, share: number): VehicleFrame {
+  return {
+    ...a,
+    at: point(a.at, b.at, share),
+    rot: nlerp(a.rot, b.rot, share),
+    vel: point(a.vel, b.vel, share),
+    gas: lerp(a.gas, b.gas, share),
+    steer: lerp(a.steer, b.steer, share),
+    // Odd entries are skids, where -1 means airborne and must not be averaged.
+    wheels: a.wheels.map((value, index) =>
+      index % 2 ? value : lerp(value, b.wheels[index] ?? value, share),
+    ),
+  };
+}
+
+function person(a: PersonFrame, b: PersonFrame, share: number): PersonFrame {
+  // Someone in a seat is where the vehicle is, and does not slide from there to the kerb.
+  if (a.clip !== b.clip && [a.clip, b.clip].includes("sit")) return a;
+  return {
+    ...a,
+    at: point(a.at, b.at, share),
+    yaw: a.yaw + share * wrapAngle(b.yaw - a.yaw),
+    vel: point(a.vel, b.vel, share),
+    progress: a.progress != null && a.clip === b.clip ? lerp(a.progress, b.progress ?? 1, share) : a.progress,
+  };
+}
+
+function doors(a: DoorAmounts, b: DoorAmounts, share: number): DoorAmounts {
+  const of = (id: string) =>
+    Object.entries(a[id]).map(([door, amount]) => [door, lerp(amount, b[id]?.[door] ?? 0, share)]);
+  return Object.fromEntries(Object.keys(a).map((id) => [id, Object.fromEntries(of(id))]));
+}
+
+function pose(a: Pose, b: Pose, share: number): Pose {
+  return { id: a.id, at: point(a.at, b.at, share), rotation: nlerp(a.rotation, b.rotation, share) };
+}
+
+function point(a: Vec, b: Vec, share: number): Vec {
+  return [lerp(a[0], b[0], share), lerp(a[1], b[1], share), lerp(a[2], b[2], share)];
+}
+
+/** The short way round. Over one frame's turn, a normalised mix is as even as a spherical one. */
+function nlerp(a: Quat, b: Quat, share: number): Quat {
+  const sign = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] < 0 ? -1 : 1;
+  const [x, y, z, w] = a.map((value, index) => lerp(value, sign * b[index], share));
+  const length = Math.hypot(x, y, z, w) || 1;
+  return [x / length, y / length, z / length, w / length];
+}

@@ -1,0 +1,99 @@
+// Delta decoding: a frame omits what has not changed, and a snapshot is the full state at its tick.
+
+import type { DoorAmounts } from "../view";
+import type {
+  Actor,
+  Condition,
+  Effect,
+  Frame,
+  MatchStatus,
+  PersonFrame,
+  Pose,
+  Refusal,
+  RingState,
+  Shot,
+  Sighting,
+  VehicleFrame,
+} from "../wire";
+
+export interface Snapshot {
+  tick: number;
+  vehicles: ReadonlyMap<string, VehicleFrame>;
+  people: ReadonlyMap<string, PersonFrame>;
+  doors: DoorAmounts;
+  refusals: readonly Refusal[];
+  actors: ReadonlyMap<string, Actor>;
+  props: ReadonlyMap<string, Pose>;
+  conditions: ReadonlyMap<string, Condition>;
+  hud: Record<string, Record<string, unknown> | undefined>;
+  spentPads: readonly string[];
+  closedCrossings: readonly string[];
+  sightings: readonly Sighting[];
+  ring: RingState | null;
+  match: MatchStatus | null;
+  effects: readonly Effect[];
+  shots: ReadonlyMap<number, Shot>;
+  beams: readonly Shot[];
+  jumped: readonly string[];
+}
+
+export function applyFrame(last: Snapshot | undefined, frame: Frame): Snapshot {
+  const base = frame.key ? undefined : last;
+  const conditions = frame.conditions?.map((condition) => {
+    const known = last?.conditions.get(condition.id);
+    return known && JSON.stringify(known) === JSON.stringify(condition) ? known : condition;
+  });
+  const hud = { ...base?.hud };
+  for (const [player, values] of Object.entries(frame.hud ?? {})) hud[player] = { ...hud[player], ...values };
+  const vehicles = overlay(undefined, frame.vehicles);
+  return {
+    tick: frame.tick,
+    vehicles,
+    people: overlay(undefined, frame.people),
+    doors: frame.doors ?? {},
+    refusals: frame.refusals ?? [],
+    actors: keepPresent(vehicles, overlay(base?.actors, frame.actors)),
+    props: overlay(base?.props, frame.props),
+    conditions: keepPresent(vehicles, overlay(base?.conditions, conditions)),
+    hud,
+    spentPads: frame.spentPads ?? base?.spentPads ?? [],
+    closedCrossings: frame.closedCrossings ?? base?.closedCrossings ?? [],
+    sightings: frame.sightings ?? base?.sightings ?? [],
+    ring: frame.ring ?? base?.ring ?? null,
+    match: frame.match ?? base?.match ?? null,
+    effects: frame.effects ?? [],
+    shots: inFlight(base?.shots, frame),
+    beams: frame.beams ?? [],
+    jumped: frame.jumped ?? [],
+  };
+}
+
+function inFlight(
+  before: Snapshot["shots"] | undefined,
+  { shots = [], spentShots = [] }: Frame,
+): Snapshot["shots"] {
+  if (before && shots.length + spentShots.length === 0) return before;
+  const all = new Map(before);
+  for (const shot of shots) all.set(shot.id, shot);
+  for (const id of spentShots) all.delete(id);
+  return all;
+}
+
+/** What has streamed out is missing from a frame's vehicles, and nothing else says so. */
+function keepPresent<T>(
+  present: ReadonlyMap<string, unknown>,
+  all: ReadonlyMap<string, T>,
+): ReadonlyMap<string, T> {
+  const kept = [...all].filter(([id]) => present.has(id));
+  return kept.length === all.size ? all : new Map(kept);
+}
+
+function overlay<T extends { id: string }>(
+  base: ReadonlyMap<string, T> | undefined,
+  updates: readonly T[] = [],
+): ReadonlyMap<string, T> {
+  if (base && updates.length === 0) return base;
+  const all = new Map(base);
+  for (const one of updates) all.set(one.id, one);
+  return all;
+}

@@ -1,0 +1,84 @@
+// The environment: terrain, sky, solids, props and scenery.
+
+import { Group, type Vector3 } from "three";
+import type { View } from "../../view";
+import type { Scene } from "../../wire";
+import { buildSurroundings } from "../arena/surroundings";
+import { CachedGroup } from "../util/scene-graph";
+import { BoostPads } from "./boost-pads";
+import { buildCliffs } from "./cliffs";
+import { buildGround, recentreGround } from "./ground";
+import { Level } from "./level";
+import { Props } from "./props";
+import { Ring } from "./ring";
+import { buildSites } from "./sites";
+import { buildSky } from "./sky";
+import { buildSolids, isArenaWall } from "./solids";
+import type { TerrainQuery } from "./terrain-query";
+import { testLanesOf } from "./test-lanes";
+import { buildingStyleOf } from "./town/buildings";
+import { isOpenCountry, Town } from "./town/town";
+
+/** The shore of a country with no sea. A pond has no beach. */
+const NO_SHORE_M = -1e8;
+
+export class Environment {
+  readonly root = new Group();
+  readonly level: Level;
+  readonly sky = buildSky();
+  private readonly ground = new CachedGroup();
+  private readonly solids = new CachedGroup();
+  private readonly surroundings = new CachedGroup();
+  private readonly sites = new CachedGroup();
+  private readonly pads = new BoostPads();
+  private readonly ring = new Ring();
+  private readonly props = new Props();
+  private readonly town = new Town();
+
+  constructor(url: (path: string) => string) {
+    this.level = new Level(url);
+    this.root.add(
+      this.sky,
+      this.ground.root,
+      this.solids.root,
+      this.props.root,
+      this.surroundings.root,
+      this.sites.root,
+      this.pads.root,
+      this.ring.root,
+      this.town.root,
+      this.level.root,
+    );
+  }
+
+  set(scene: Scene, land: TerrainQuery): void {
+    const fixed = scene.solids.filter((solid) => solid.fixed && !buildingStyleOf(solid));
+    const { terrain, venue, sites = [] } = scene;
+    const lanes = testLanesOf(scene);
+    const testTrack = lanes !== null;
+    const walls = fixed.filter(isArenaWall);
+    const water = scene.landscape?.water;
+    const inOpenSea = water?.areas.length === 0;
+    const shore = isOpenCountry(scene) ? (inOpenSea ? water.level : NO_SHORE_M) : null;
+    this.ground.show([terrain, venue, lanes, shore, inOpenSea], () => [
+      ...buildGround(land, venue, lanes, shore),
+      ...buildCliffs(land, !inOpenSea),
+    ]);
+    this.town.set(scene, land);
+    this.surroundings.show([terrain, venue, testTrack, walls.map((wall) => [wall.at, wall.size])], () =>
+      venue ? buildSurroundings(venue, walls, land, testTrack) : [],
+    );
+    this.pads.set(scene.pads);
+    this.solids.show([fixed, testTrack], () => buildSolids(fixed, testTrack));
+    this.sites.show([terrain, sites], () => buildSites(sites, land));
+    this.props.set(scene.solids.filter((solid) => !solid.fixed));
+  }
+
+  update(view: View, eye: Vector3, land: TerrainQuery): void {
+    recentreGround(eye, this.ground.root, land);
+    this.town.update(view, eye);
+    this.props.update(view.props);
+    this.pads.update(view.spentPads, land);
+    this.ring.update(view.ring, land);
+  }
+}

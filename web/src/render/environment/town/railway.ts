@@ -1,0 +1,94 @@
+// Ballast, sleepers and rails, and level crossings whose barriers fall for a train.
+
+import { Group, MathUtils, type Object3D } from "three";
+import type { LevelCrossing, Railway } from "../../../wire";
+import { MeshBuilder } from "../../util/mesh-builder";
+import type { TerrainQuery } from "../terrain-query";
+import { type Paving, Polyline } from "./paving";
+import { ASPHALT, PAINT } from "./streets";
+
+const [RED, WHITE, STEEL] = ["#cf2e22", "#efe9dc", "#4a515b"];
+const SLEEPER_M = { every: 0.9, thick: 0.3, overhang: 0.55 };
+/** From the middle of the track to a barrier. */
+const BARRIER_M = 5;
+const RAISED_RAD = 1.45;
+const SWING_PER_S = 1.6;
+
+/** Goes under the streets. */
+export function layBallast(paving: Paving, railways: Railway[]): void {
+  for (const { points, gauge } of railways) {
+    const line = new Polyline(points);
+    paving.strip(line, 0, line.length, 0, gauge + 4.4, "#77705a");
+    paving.strip(line, 0, line.length, 0, gauge + 2.8, "#8f8982");
+    for (let along = 0; along < line.length; along += SLEEPER_M.every)
+      paving.strip(line, along, along + SLEEPER_M.thick, 0, gauge + 2 * SLEEPER_M.overhang, "#4f3d30");
+  }
+}
+
+/** Goes over the streets. Rails lie flush, because cars drive across them. */
+export function layRails(paving: Paving, railways: Railway[], crossings: LevelCrossing[]): void {
+  for (const { at, yaw, width } of crossings) {
+    const line = Polyline.through([at[0], at[2]], yaw, width);
+    paving.strip(line, 0, width, 0, 2 * BARRIER_M, ASPHALT);
+    paving.strip(line, 0, width, 0, 3.6, "#9d9a94");
+    for (const side of [-1, 1]) {
+      paving.strip(line, 0, width, 2 * side, 0.3, "#f5bd1f");
+      paving.strip(line, 0, width, side * (BARRIER_M + 1), 0.4, PAINT);
+    }
+  }
+  for (const { points, gauge } of railways) {
+    const line = new Polyline(points);
+    for (const side of [-gauge / 2, gauge / 2]) {
+      paving.strip(line, 0, line.length, side, 0.26, "#33261f");
+      paving.strip(line, 0, line.length, side, 0.11, "#dfe3e8");
+    }
+  }
+}
+
+export function buildBarriers(crossings: LevelCrossing[], land: TerrainQuery): Object3D[] {
+  const posts = new MeshBuilder();
+  const arms = crossings.flatMap(({ id, at, yaw, width }) =>
+    [0, 1, 2, 3].map((corner) => {
+      const [facing, side] = [yaw + corner * Math.PI, corner < 2 ? 1 : -1];
+      const [x, z] = Polyline.through([at[0], at[2]], facing, width).at(width + 0.6, side * BARRIER_M);
+      posts.setOrigin(x, land.height(x, z), z, facing);
+      posts.box([0.45, 1.3, 0.45], STEEL, [0, 0.65, 0]);
+      if (side > 0) addSignal(posts);
+      const arm = buildArm(width / 2 + 0.6);
+      arm.position.set(x, land.height(x, z) + 1.1, z);
+      arm.rotation.set(RAISED_RAD, facing, 0, "YXZ");
+      arm.userData.crossing = id;
+      return arm;
+    }),
+  );
+  return [...posts.meshes(undefined, true), ...arms];
+}
+
+export function swingBarriers(barriers: Object3D, closed: readonly string[], seconds: number): void {
+  for (const { rotation, userData } of barriers.children) {
+    if (userData.crossing === undefined) continue;
+    rotation.x = MathUtils.damp(
+      rotation.x,
+      closed.includes(userData.crossing) ? 0 : RAISED_RAD,
+      SWING_PER_S,
+      seconds,
+    );
+  }
+}
+
+function addSignal(posts: MeshBuilder): void {
+  posts.beam([-0.5, 0, 0.3], [-0.5, 4.2, 0.3], 0.12, WHITE);
+  posts.box([0.1, 0.5, 1.2], "#202024", [-0.58, 2.6, 0.3]);
+  for (const side of [-1, 1]) {
+    posts.beam([-0.6, 3.3, 0.3 - 0.7 * side], [-0.6, 4.1, 0.3 + 0.7 * side], 0.16, side > 0 ? RED : WHITE);
+    posts.box([0.1, 0.28, 0.28], RED, [-0.62, 2.6, 0.3 + 0.35 * side]);
+  }
+}
+
+/** It reaches along its own -z. */
+function buildArm(length: number): Group {
+  const [arm, bands] = [new MeshBuilder(), 8];
+  for (let band = 0; band < bands; band++)
+    arm.box([0.12, 0.22, length / bands], band % 2 ? RED : WHITE, [0, 0, (-(band + 0.5) * length) / bands]);
+  return new Group().add(...arm.meshes(undefined, true));
+}

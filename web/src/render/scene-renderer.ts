@@ -1,0 +1,225 @@
+// The three.js renderer: environment, vehicles, people, effects and camera.
+
+import {
+  Scene as Graph,
+  LinearMipmapLinearFilter,
+  LinearMipmapNearestFilter,
+  NeutralToneMapping,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+} from "three";
+import type { Framing, Measurements, Quality, Renderer, ScreenPoint, View } from "../view";
+import type { Scene } from "../wire";
+import { CameraRig } from "./camera/rig";
+import { Effects } from "./effects/effects";
+import { Tracers } from "./effects/tracers";
+import { Daylight, openShadowRadius } from "./environment/daylight";
+import { Environment } from "./environment/environment";
+import { skyReflection } from "./environment/sky";
+import { TerrainQuery } from "./environment/terrain-query";
+import { isOpenCountry } from "./environment/town/town";
+import { People } from "./people/people";
+import { QUALITY_PRESETS, rendersInSoftware } from "./quality";
+import { Space } from "./space/space";
+import { ModelCache } from "./util/model-cache";
+import { materialsOf, meshesOf, texturesOf } from "./util/scene-graph";
+import { clock } from "./util/shaders";
+import { maxDisplacement } from "./vehicles/deformable-mesh";
+import { VehicleVisuals } from "./vehicles/vehicles";
+
+const MAX_STEP_S = 0.25;
+const LABEL_ABOVE_ROOF_M = 0.55;
+const PERSON_M = 1.6;
+const [spot, size] = [new Vector3(), new Vector2()];
+
+export class SceneRenderer implements Renderer {
+  private readonly renderer: WebGLRenderer;
+  private readonly software = rendersInSoftware();
+  private readonly graph = new Graph();
+  private readonly daylight = new Daylight();
+  private readonly environment: Environment;
+  private readonly rig = new CameraRig();
+  private readonly vehicles: VehicleVisuals;
+  private readonly people: People;
+  private readonly effects: Effects;
+  private readonly tracers: Tracers;
+  private readonly modelCache: ModelCache;
+  /** Built when a scene first needs it. */
+  private space: Space | null = null;
+  /** The canvas's size in CSS pixels. */
+  private readonly viewport = new Vector2();
+  private preset = QUALITY_PRESETS.high;
+  private shown: { scene: Scene; land: TerrainQuery } | null = null;
+  private lastClock: number | null = null;
+
+  /** Throws if the browser has no WebGL. */
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    url: (path: string) => string,
+  ) {
+    this.renderer = new WebGLRenderer({
+      canvas,
+      antialias: !this.software,
+      powerPreference: "high-performance",
+    });
+    this.renderer.toneMapping = NeutralToneMapping;
+    this.renderer.shadowMap.enabled = true;
+    this.environment = new Environment(url);
+    this.modelCache = new ModelCache(url);
+    this.vehicles = new VehicleVisuals(this.modelCache, skyReflection(this.renderer));
+    this.people = new People(url);
+    this.effects = new Effects(this.vehicles.cars, url);
+    this.tracers = new Tracers(this.vehicles.cars);
+    this.graph.add(this.tracers.root);
+    this.graph.add(
+      this.daylight.root,
+      this.environment.root,
+      this.vehicles.root,
+      this.people.root,
+      this.effects.root,
+    );
+    this.setQuality("high");
+  }
+
+  async setScene(scene: Scene): Promise<void> {
+    const land = new TerrainQuery(scene.terrain, scene.landscape?.streets);
+    this.shown = { scene, land };
+    this.showSpace(scene.space ?? false);
+    if (!scene.space) this.environment.set(scene, land);
+    this.rig.camera.far = this.daylight.setAtmosphere(scene.space || isOpenCountry(scene));
+    this.rig.setScene(scene, land, this.environment.level);
+    this.applyTextureFiltering();
+    await Promise.all([
+      this.vehicles.set(scene.actors),
+      scene.space && this.space?.set(scene),
+      this.environment.level.set(scene.landscape?.level ?? null).then(() => this.applyTextureFiltering()),
+      this.effects.pools.setFlipbooks(scene.look.flipbooks ?? {}),
+    ]);
+  }
+
+  setQuality(quality: Quality): void {
+    this.preset = QUALITY_PRESETS[quality];
+    this.effects.pools.density = this.preset.particles;
+    this.daylight.setShadowMap(this.preset.shadowMap);
+    this.applyTextureFiltering();
+  }
+
+  /** `clockSeconds` is a reading of a monotonic clock, such as `performance.now() / 1000`. */
+  draw(view: View, framing: Framing, clockSeconds: number): void {
+    if (!this.shown) return;
+    const { scene, land } = this.shown;
+    const { camera } = this.rig;
+    const seconds = Math.max(0, Math.min(MAX_STEP_S, clockSeconds - (this.lastClock ?? clockSeconds)));
+    this.lastClock = clockSeconds;
+    clock.value += seconds;
+    this.fitCanvas();
+    this.vehicles.update(view, scene.look, camera.position);
+    this.people.update(view, this.vehicles.cars);
+    this.tracers.update(view, scene.hz);
+    this.rig.update(view, framing, seconds);
+    if (scene.space) this.space?.update(view, camera.position, framing.follow);
+    else this.updateLand(view, framing, scene, land);
+    this.renderer.render(this.graph, camera);
+  }
+
+  private showSpace(shown: boolean): void {
+    if (shown && !this.space) {
+      this.space = new Space(this.renderer, this.modelCache, this.vehicles.cars, this.effects.pools);
+      this.graph.add(this.space.root);
+    }
+    if (this.space) this.space.root.visible = shown;
+    this.daylight.root.visible = this.environment.root.visible = !shown;
+    for (const layer of this.effects.root.children)
+      layer.visible = !shown || layer === this.effects.pools.root;
+    this.showUnderwater(false);
+    this.graph.fog = shown ? null : this.daylight.fog;
+  }
+
+  private showUnderwater(under: boolean): void {
+    this.daylight.setUnderwater(under);
+    this.environment.sky.visible = !under;
+    this.graph.background = under ? this.daylight.fog.color : null;
+  }
+
+  private updateLand(view: View, framing: Framing, scene: Scene, land: TerrainQuery): void {
+    const { camera, subject } = this.rig;
+    this.effects.update(view, scene.look, land);
+    this.environment.update(view, camera.position, land);
+    const [water, eye] = [scene.landscape?.water, camera.position];
+    this.showUnderwater(Boolean(water && eye.y < water.level && land.isUnder(water, eye.x, eye.z)));
+    const ground = land.height(subject.x, subject.z);
+    const shadowRadius = isOpenCountry(scene) ? openShadowRadius(subject.y - ground) : this.rig.shadowRadius;
+    this.daylight.fitShadows(
+      camera
+        .getWorldDirection(spot)
+        .setY(0)
+        .multiplyScalar(framing.follow ? shadowRadius / 2 : 0)
+        .add(subject),
+      shadowRadius,
+    );
+  }
+
+  locate(point: { x: number; y: number; z: number }): ScreenPoint {
+    const { matrixWorldInverse, projectionMatrix } = this.rig.camera;
+    const { x, y, z } = spot.copy(point).applyMatrix4(matrixWorldInverse);
+    const pixelsPerM = (projectionMatrix.elements[5] * this.viewport.y) / 2 / Math.max(1e-3, Math.abs(z));
+    return {
+      x: this.viewport.x / 2 + x * pixelsPerM,
+      y: this.viewport.y / 2 - y * pixelsPerM,
+      ahead: z < 0,
+      pixelsPerM,
+    };
+  }
+
+  project(vehicle: string): { x: number; y: number; distance: number } | null {
+    const car = this.vehicles.cars.get(vehicle);
+    const root = car?.frame ? car.root : this.people.figures.get(vehicle)?.root;
+    if (!root) return null;
+    spot.copy(root.position).y += (car?.roofHeight ?? PERSON_M) + LABEL_ABOVE_ROOF_M;
+    const distance = spot.distanceTo(this.rig.camera.position);
+    const { x, y, z } = spot.project(this.rig.camera);
+    if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return null;
+    return { x: ((1 + x) / 2) * this.viewport.x, y: ((1 - y) / 2) * this.viewport.y, distance };
+  }
+
+  measure(vehicle: string): Measurements | null {
+    const car = this.vehicles.cars.get(vehicle);
+    if (!car?.frame) return null;
+    const dent = maxDisplacement(car.body.merged);
+    return {
+      model: car.model,
+      at: car.root.position.toArray(),
+      deepestDent: dent.depth,
+      deepestWheelDent: maxDisplacement(meshesOf(car.wheels.root)).depth,
+      dentAt: dent.at,
+      looseParts: car.faults.loose,
+      missingParts: car.faults.missing,
+      scarredParts: car.scars.names,
+      openDoors: car.doors.open,
+      flatTyres: car.wheels.flat,
+      bareRims: car.wheels.bare,
+      fuelTrail: this.effects.partFailures.spilt.get(vehicle) ?? 0,
+      smoking: false,
+      burning: false,
+      ...this.effects.fumes.get(vehicle),
+    };
+  }
+
+  private fitCanvas(): void {
+    const { x, y } = this.viewport.set(this.canvas.clientWidth || 1, this.canvas.clientHeight || 1);
+    const ratio = Math.min(devicePixelRatio, this.preset.pixelRatio, Math.sqrt(this.preset.pixels / (x * y)));
+    if (this.renderer.getSize(size).equals(this.viewport) && this.renderer.getPixelRatio() === ratio) return;
+    this.renderer.setDrawingBufferSize(x, y, ratio);
+    this.rig.camera.aspect = x / y;
+  }
+
+  private applyTextureFiltering(): void {
+    const anisotropy = this.software ? 1 : this.preset.anisotropy;
+    const minFilter = this.preset.blendsMipmaps ? LinearMipmapLinearFilter : LinearMipmapNearestFilter;
+    for (const texture of meshesOf(this.environment.root).flatMap(materialsOf).flatMap(texturesOf)) {
+      if (texture.anisotropy === anisotropy && texture.minFilter === minFilter) continue;
+      Object.assign(texture, { anisotropy, minFilter, needsUpdate: true });
+    }
+  }
+}

@@ -1,0 +1,137 @@
+// Wheels that steer, spin and ride the suspension, on tyres that go flat and arms that bend.
+
+import { Box3, CylinderGeometry, Group, Mesh, MeshStandardMaterial, type Object3D, Vector3 } from "three";
+import { HANDBRAKE } from "../../view";
+import type { VehicleFrame, WheelPlace } from "../../wire";
+import { meshesOf } from "../util/scene-graph";
+import type { PartStates } from "./broken-parts";
+import { wheelNode } from "./placeholder";
+
+/** `sag` is the share of the radius that the simulation takes off, and `spread` how much wider the tyre lies. */
+const TYRES: Record<string, { sag: number; spread: number; wobbleRad: number } | undefined> = {
+  punctured: { sag: 0.06, spread: 1.2, wobbleRad: 0.035 },
+  flat: { sag: 0.2, spread: 1.65, wobbleRad: 0.11 },
+  rim: { sag: 0.32, spread: 1, wobbleRad: 0.06 },
+};
+const CAMBER_RAD: Record<string, number | undefined> = { bent: 0.24, broken: 0.48 };
+/** How far a spreading tyre moves out from under its arch, in radii for each doubling of its width. */
+const BULGE = 0.3;
+/** As shares of the wheel's radius. */
+const DRUM = { radius: 0.6, width: 0.62 };
+
+export class Wheels {
+  readonly root = new Group();
+  private readonly wheels: Wheel[] = [];
+
+  /** Takes the wheels out of the model. */
+  constructor(model: Object3D, places: WheelPlace[]) {
+    const own = importedMounts(model, places);
+    for (const { node, place, index } of own.length > 0 ? own : standardMounts(model, places)) {
+      const wheel = new Wheel(node, place, index);
+      this.root.add(wheel.hub);
+      this.wheels.push(wheel);
+    }
+  }
+
+  /** The names of the wheels whose tyres are drawn squashed. */
+  get flat(): string[] {
+    return this.wheels.filter(({ tyre }) => tyre.visible && tyre.scale.y < 1).map(({ name }) => name);
+  }
+
+  /** The names of the wheels that are drawn with no tyre. */
+  get bare(): string[] {
+    return this.wheels.filter(({ tyre }) => !tyre.visible).map(({ name }) => name);
+  }
+
+  update(frame: VehicleFrame, rolledMetres: number, states: PartStates): void {
+    for (const wheel of this.wheels) wheel.update(frame, rolledMetres, states);
+  }
+}
+
+/** A wheel's node, where it is drawn, and which of the simulation's wheels it rides with. */
+interface Mount {
+  node: Object3D;
+  place: WheelPlace;
+  index: number;
+}
+
+function standardMounts(model: Object3D, places: WheelPlace[]): Mount[] {
+  return places.flatMap((place, index) => {
+    const node = model.getObjectByName(wheelNode(place.name));
+    return node?.parent && meshesOf(node).length > 0 ? [{ node, place, index }] : [];
+  });
+}
+
+/** An imported model has any number of wheels, and each keeps its own place and size. */
+function importedMounts(model: Object3D, places: WheelPlace[]): Mount[] {
+  const mounts: Mount[] = [];
+  model.traverse((node) => {
+    const { radius, follows, steers } = node.userData.gf_wheel ?? {};
+    const index = places.findIndex(({ name }) => wheelNode(name) === `Wheel_${follows}`);
+    if (index < 0 || !(radius > 0)) return;
+    const at = node.getWorldPosition(new Vector3()).toArray();
+    mounts.push({ node, place: { ...places[index], at, radius: radius * model.scale.y, steers }, index });
+  });
+  return mounts;
+}
+
+class Wheel {
+  readonly name: string;
+  readonly hub = new Group();
+  /** It does not spin, so it stays squashed toward the ground while the tread turns inside it. */
+  readonly tyre = new Group();
+  private readonly tread = new Group();
+  private readonly rim = new Group();
+  /** What shows of the rim when the tyre is gone. */
+  private readonly drum: Mesh;
+  private readonly suspension: string;
+
+  constructor(
+    node: Object3D,
+    private readonly place: WheelPlace,
+    private readonly index: number,
+  ) {
+    this.name = node.name;
+    this.suspension = node.name.replace("Wheel", "Suspension");
+    // It keeps the way that it was turned, but not the body's stretch, which would make it oval.
+    node.getWorldQuaternion(node.quaternion);
+    node.position.setScalar(0);
+    const sized = new Group().add(node);
+    const bounds = new Box3().setFromObject(sized);
+    node.position.sub(bounds.getCenter(new Vector3()).setX(0));
+    sized.scale.setScalar((2 * place.radius) / (bounds.max.y - bounds.min.y || 1));
+    for (const mesh of meshesOf(sized)) mesh.castShadow = !mesh.name.startsWith("Rim");
+    const rubber = node.children.find((child) => child.name.startsWith("Tyre"));
+    if (rubber) this.tread.attach(rubber);
+    const [radius, width] = [DRUM.radius * place.radius, DRUM.width * place.radius];
+    this.drum = new Mesh(
+      new CylinderGeometry(radius, radius, width, 12).rotateZ(Math.PI / 2),
+      new MeshStandardMaterial({ color: "#b4b7bc", metalness: 0.4, roughness: 0.4 }),
+    );
+    this.hub.add(this.rim.add(sized, this.drum), this.tyre.add(this.tread));
+    this.hub.rotation.order = "YZX";
+  }
+
+  update(frame: VehicleFrame, rolledMetres: number, states: PartStates): void {
+    const { hub, tyre, rim, place } = this;
+    const { sag = 0, spread = 1, wobbleRad = 0 } = TYRES[states[this.name] ?? ""] ?? {};
+    const camber = CAMBER_RAD[states[this.suspension] ?? ""] ?? 0;
+    const left = Math.sign(place.at[0]);
+    if (place.steers || !(frame.flags & HANDBRAKE)) rim.rotation.x += rolledMetres / place.radius;
+    const spin = rim.rotation.x;
+    this.tread.rotation.x = spin;
+    hub.position.fromArray(place.at);
+    // A bent wheel leans about its top, so that its foot sticks out where it can be seen.
+    hub.position.x += left * camber * place.radius;
+    hub.position.y += (frame.wheels[2 * this.index] ?? 0) / 1000;
+    hub.rotation.y = (place.steers ? -frame.steer : 0) + wobbleRad * Math.sin(spin);
+    hub.rotation.z = left * camber + wobbleRad * Math.cos(spin);
+    this.drum.visible = states[this.name] === "rim";
+    tyre.visible = !this.drum.visible;
+    tyre.scale.set(spread, 1 - 0.75 * sag, 1 + 0.5 * sag);
+    tyre.position.set(left * BULGE * (spread - 1) * place.radius, 0.15 * sag * place.radius, 0);
+    rim.position.x = tyre.position.x;
+    // The rim rides the tyre's outer wall as that spreads.
+    rim.scale.x = spread;
+  }
+}
