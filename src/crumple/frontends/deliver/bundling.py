@@ -1,4 +1,4 @@
-"""A folder that serves one project on a machine with no Python: an interpreter, Crumple and its kernels."""
+"""Builds a bundle: an interpreter, Crumple, its kernels and a project, for a machine with no Python."""
 
 import os
 import secrets
@@ -17,13 +17,13 @@ from crumple.content.project import locate
 from crumple.core.catalogue import ENTRY_POINT
 from crumple.core.errors import CrumpleError
 from crumple.core.files import PathLike, as_path
-from crumple.frontends.deliver import crumple_shipped
 from crumple.frontends.deliver.delivery import project_files, server_file
 from crumple.frontends.deliver.staging import staging
 from crumple.world import World
 
 _PACKAGE = Path(__file__).parents[2]
-_ENTRY = Path(crumple_shipped.__file__)
+_ENTRY = Path(__file__).with_name("crumple_shipped.py")
+"""Copied and run, never imported: it imports the command line, which imports this module."""
 _INTERPRETERS = ("bin/python3", "python.exe")
 _ASK_PYTHON = "import sysconfig as s; print(s.get_config_var('EXT_SUFFIX'), s.get_path('purelib'), sep='\\n')"
 _UNUSED_IN_PYTHON = shutil.ignore_patterns(
@@ -65,7 +65,7 @@ def bundle(folder: PathLike, project: PathLike, python: PathLike) -> dict[str, A
             rehearsal = [
                 f"{draft}/{command[0]}",
                 *command[1:],
-                crumple_shipped.PRECOMPILE,
+                "--precompile",
                 f"{draft}/project",
                 str(os.getpid()),
             ]
@@ -87,7 +87,7 @@ def _check_free(root: Path) -> None:
 
 
 def _reset_permissions(draft: Path) -> None:
-    """Those of new files, which `draft` has. What was copied in may have been private or read-only."""
+    """Apply the default permissions, which `draft` has. Copied files may be private or read-only."""
     usual = draft.stat().st_mode & 0o777
     for path in draft.rglob("*"):
         if not path.is_symlink():

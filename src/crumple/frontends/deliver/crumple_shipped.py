@@ -7,16 +7,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-PRECOMPILE = "--precompile"
-
 
 def use_shipped_kernels() -> None:
-    # numba files its cache under the processor's name, and reads these when it is imported.
+    # numba keys its cache by the processor's name, and reads these when it is imported.
     os.environ.update(NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="", NUMBA_CACHE_DIR="")
     from numba.core import caching
 
     class Shipped(caching.InTreeCacheLocator):  # type: ignore[misc]
-        """numba's own locators pass over a folder that they cannot write, whatever it holds."""
+        """numba's own locators skip a folder that they cannot write, whatever it holds."""
 
         @classmethod
         def from_function(cls, function: Any, file: str) -> Any:
@@ -35,7 +33,7 @@ if __name__ == "__main__":
     import sys
 
     use_shipped_kernels()
-    if sys.argv[1:2] == [PRECOMPILE]:
+    if sys.argv[1:2] == ["--precompile"]:
         from crumple.frontends.cli.parent import when_gone
         from crumple.frontends.deliver.precompiling import precompile
 

@@ -1,4 +1,4 @@
-"""Where each engine wants things. Paths are from the root of the engine's project."""
+"""Each target engine's folder layout. Paths are relative to the root of the engine's project."""
 
 from dataclasses import dataclass
 from pathlib import Path

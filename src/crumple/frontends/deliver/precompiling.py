@@ -16,7 +16,7 @@ from crumple.present import Presenter
 from crumple.world import World
 
 REHEARSAL_S = 120.0
-"""Game time. A kernel is compiled when it is first called, and some wait for a crash or a wreck."""
+"""Game time. A kernel is compiled when it is first called, and some run only in a crash or a wreck."""
 _SERVER_MODULES = (
     "crumple.frontends.server.serving",
     "crumple.frontends.server.desk",

@@ -1,4 +1,4 @@
-"""A folder for work in progress. Its name is fixed, so that the next run finds what a killed one left."""
+"""A locked staging folder. Its name is fixed, so that the next run finds what a killed one left."""
 
 import shutil
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _LOCK = "lock"
 
 @contextmanager
 def staging(folder: Path, keep_while: str | None = None) -> Iterator[Path]:
-    """One process has it at a time. It is deleted afterwards, unless it holds the file `keep_while`."""
+    """One process holds it at a time. It is deleted afterwards, unless it holds the file `keep_while`."""
     if folder.is_symlink():
         raise CrumpleError(f"{folder} is a link, where Crumple needs a folder of its own. Move it away.")
     # Not mkdtemp: on Windows, whatever is moved out of its folders stays private to the owner.

@@ -36,7 +36,7 @@ STAGING, _PLAN = ".crumple-staging", "plan.json"
 @dataclass(frozen=True)
 class Change:
     found: str | None
-    """The fingerprint of the file that it was decided for, or None if there was none."""
+    """The file's fingerprint when the change was planned, or None if it did not exist."""
     data: bytes | None
     """None deletes the file."""
 
@@ -69,7 +69,7 @@ def place(root: Path, name: str) -> Path:
 
 
 def has_file(path: Path) -> bool:
-    """Refuses a place that something else is in the way of."""
+    """Raises if a parent is not a folder, or the path is not a regular file."""
     try:
         for folder in path.parents:
             if os.path.lexists(folder) and not folder.is_dir():

@@ -1,4 +1,4 @@
-"""Bringing a folder's files up to date without losing anyone's edits: all of them, or none."""
+"""Updates a folder's delivered files atomically, keeping the user's edits."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from crumple.frontends.deliver import transaction
 from crumple.frontends.deliver.transaction import Change, fingerprint, fingerprint_at, has_file
 
 MANIFEST = packing.DELIVERY_MARK
-"""The hash of each file as it was delivered, by which an edit is told from an older version."""
+"""The hash of each file as it was delivered, which distinguishes an edit from an older version."""
 OUTCOMES = ("added", "updated", "removed", "replaced", "kept", "unchanged")
 _FAMILY, _VERSION = "crumple.delivery", 1
 
@@ -39,7 +39,7 @@ class Update:
         return self._before.get(name)
 
     def leave(self, folder: str) -> None:
-        """What was delivered to a folder is not part of this update."""
+        """Exclude a folder's delivered files from this update."""
         self._after |= {name: mark for name, mark in self._before.items() if name.startswith(f"{folder}/")}
 
     def plan(

@@ -28,7 +28,7 @@ class Replay:
             )
         self._names: tuple[int, dict[str, str]] = (-1, {})
         self._scene: tuple[int, Scene] | None = None
-        self._reel: tuple[int, list[Frame]] | None = None
+        self._segment: tuple[int, list[Frame]] | None = None
 
     @property
     def hz(self) -> int:
@@ -46,7 +46,7 @@ class Replay:
 
     def scene(self, tick: int) -> Scene:
         """The same object for as long as the scene stays the same."""
-        number = self.index.reels[self._reel_at(tick)].scene
+        number = self.index.segments[self._segment_at(tick)].scene
         if self._scene is None or self._scene[0] != number:
             with self.reading():
                 self._scene = (
@@ -68,7 +68,7 @@ class Replay:
 
     def key_frame(self, tick: int) -> Frame:
         """The whole of the last frame at or before a tick, without effects."""
-        whole, *rest = self._frames(self._reel_at(tick))
+        whole, *rest = self._frames(self._segment_at(tick))
         for frame in rest:
             if frame.tick <= tick:
                 whole = merged(whole, frame)
@@ -77,8 +77,8 @@ class Replay:
     def frames(self, after: int = -1, until: int | None = None) -> Iterator[Frame]:
         """The frames later than one tick and no later than another, as they were recorded."""
         last = self.span[1] if until is None else until
-        for reel in range(self._reel_at(after + 1), self._reel_at(last) + 1):
-            yield from (frame for frame in self._frames(reel) if after < frame.tick <= last)
+        for segment in range(self._segment_at(after + 1), self._segment_at(last) + 1):
+            yield from (frame for frame in self._frames(segment) if after < frame.tick <= last)
 
     def entries(self) -> Iterator[Entry]:
         for chunk in self.index.journal:
@@ -95,7 +95,7 @@ class Replay:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Contents of the wrong shape get a plain error."""
+        """Turns errors from malformed contents into a `CrumpleError`."""
         try:
             yield
         except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
@@ -103,20 +103,22 @@ class Replay:
                 f"{self.path} is damaged: its contents are not those of a replay ({quote(error)})."
             ) from None
 
-    def _reel_at(self, tick: int) -> int:
-        return max(0, bisect_right(self.index.reels, tick, key=lambda reel: reel.tick) - 1)
+    def _segment_at(self, tick: int) -> int:
+        return max(0, bisect_right(self.index.segments, tick, key=lambda segment: segment.tick) - 1)
 
-    def _frames(self, reel: int) -> list[Frame]:
-        if self._reel is None or self._reel[0] != reel:
+    def _frames(self, segment: int) -> list[Frame]:
+        if self._segment is None or self._segment[0] != segment:
             with self.reading():
                 data = [
-                    one for chunk in self.index.reels[reel].frames for one in saves.inflate(chunk, self.path)
+                    one
+                    for chunk in self.index.segments[segment].frames
+                    for one in saves.inflate(chunk, self.path)
                 ]
                 first, *rest = map(adapter(Frame).validate_python, data)
-            self._reel = reel, [first, *rest]
-        return self._reel[1]
+            self._segment = segment, [first, *rest]
+        return self._segment[1]
 
 
 def moving(frame: Frame) -> list[str]:
-    """All that has a pose in a frame."""
+    """The ids of all entities that have a pose in a frame."""
     return [vehicle.id for vehicle in frame.vehicles] + [prop.id for prop in frame.props]

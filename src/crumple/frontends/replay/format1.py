@@ -8,12 +8,12 @@ from pydantic import Field
 from crumple.core import saves
 from crumple.core.record import Record
 from crumple.core.schema import adapter
-from crumple.frontends.replay.index import About, Index, Reel
+from crumple.frontends.replay.index import About, Index, Segment
 
 _LENGTH_BYTES = 4
 
 
-class _StoredReel(Record):
+class _StoredSegment(Record):
     tick: int
     scene: int
     frames: int
@@ -24,7 +24,8 @@ class _StoredIndex(About):
 
     span: tuple[int, int]
     journal: list[int]
-    reels: Annotated[list[_StoredReel], Field(min_length=1)]
+    reels: Annotated[list[_StoredSegment], Field(min_length=1)]
+    """The stored key for segments."""
     sizes: list[int]
 
 
@@ -36,7 +37,7 @@ def read_index(body: bytes, where: object) -> Index:
         about=stored,
         span=stored.span,
         complete=True,
-        scenes={reel.scene: chunks[reel.scene] for reel in stored.reels},
-        reels=[Reel(reel.tick, reel.scene, [chunks[reel.frames]]) for reel in stored.reels],
+        scenes={segment.scene: chunks[segment.scene] for segment in stored.reels},
+        segments=[Segment(segment.tick, segment.scene, [chunks[segment.frames]]) for segment in stored.reels],
         journal=[chunks[number] for number in stored.journal],
     )

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from crumple.core import saves
 from crumple.core.errors import CrumpleError
 from crumple.core.schema import adapter
-from crumple.frontends.replay.index import FAMILY, VERSION, About, Chunk, Index, Reel
+from crumple.frontends.replay.index import FAMILY, VERSION, About, Chunk, Index, Segment
 
 _CHECKSUM = struct.Struct(">I")
 """A CRC-32 of the rest of the block."""
@@ -20,10 +20,10 @@ _FIELDS = struct.Struct(">BqqII")
 class Kind(IntEnum):
     JOURNAL = ord("J")
     SCENE = ord("S")
-    REEL = ord("R")
+    SEGMENT = ord("R")
     """Frames, of which the first is a key frame."""
     FRAMES = ord("F")
-    """More frames of the same reel."""
+    """More frames of the same segment."""
     NAMES = ord("N")
     END = ord("E")
 
@@ -72,15 +72,15 @@ def read_index(head: bytes, blocks: memoryview, where: object) -> Index:
                 index.journal.append(block.chunk)
             case Kind.SCENE:
                 index.scenes[block.scene] = block.chunk
-            case Kind.REEL | Kind.FRAMES:
-                if block.kind == Kind.REEL:
-                    index.reels.append(Reel(block.first, block.scene, []))
-                index.reels[-1].frames.append(block.chunk)
-                index.span = index.reels[0].tick, block.last
+            case Kind.SEGMENT | Kind.FRAMES:
+                if block.kind == Kind.SEGMENT:
+                    index.segments.append(Segment(block.first, block.scene, []))
+                index.segments[-1].frames.append(block.chunk)
+                index.span = index.segments[0].tick, block.last
             case Kind.NAMES:
                 index.names.append((block.first, block.chunk))
             case Kind.END:
                 index.complete = True
-    if not index.reels:
+    if not index.segments:
         raise CrumpleError(f"{where} is truncated: it ends before its first frame. Use another copy.")
     return index

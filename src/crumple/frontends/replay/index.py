@@ -24,7 +24,7 @@ class About(Record):
 
 
 @dataclass
-class Reel:
+class Segment:
     """A key frame and those that follow it, all in one scene."""
 
     tick: int
@@ -39,10 +39,10 @@ class Index:
     span: tuple[int, int] = (0, 0)
     complete: bool = False
     scenes: dict[int, Chunk] = field(default_factory=dict)
-    reels: list[Reel] = field(default_factory=list)
+    segments: list[Segment] = field(default_factory=list)
     journal: list[Chunk] = field(default_factory=list)
     names: list[tuple[int, Chunk]] = field(default_factory=list)
-    """Each after the tick from which it holds."""
+    """Each with the tick from which it applies."""
 
 
 def this_build() -> dict[str, str]:

@@ -20,14 +20,14 @@ from crumple.world import World, engine_of
 
 _REPLAY = OutputKind("replay", re.escape(f'{{"schema": "{index.FAMILY}/').encode())
 _FRAMES_PER_S = 30
-_REEL_S = 2
+_SEGMENT_S = 2
 """The longest time between key frames."""
 _FLUSH_S = 1
 """The most game time that waits to be written."""
 _FULL_SHARE = 0.9
-"""Of the limit on a file. The rest is room for the last blocks."""
+"""Fraction of the file size limit. The rest is reserved for the last blocks."""
 _MAX_BACKLOG_BYTES = 32 * 2**20
-"""What is kept in memory for a disk that refuses it."""
+"""The most data kept in memory while writes fail."""
 
 
 class Recorder:
@@ -39,12 +39,12 @@ class Recorder:
             raise CrumpleError(f"Recorder takes a world and then a path (got {quote(world)}).")
         output = path if isinstance(path, Output) else Output(path, _REPLAY, force=force)
         self._file_name, self._hz = output.name, world.hz
-        self._tick = self._reel_tick = self._frame_tick = self._flush_tick = world.tick
+        self._tick = self._segment_tick = self._frame_tick = self._flush_tick = world.tick
         self._writer = ReplayWriter()
         self._scene: Scene | None = None
         self._names: dict[str, str] = {}
         self._cut = False
-        """The world has leapt since the last frame."""
+        """The world was reset, restored or replaced since the last frame."""
         self._stopped = self._failing = False
         self._attach(world)
         try:
@@ -124,7 +124,7 @@ class Recorder:
         self._check_limits()
 
     def _check_limits(self) -> None:
-        """The game goes on whatever becomes of its recording."""
+        """Recording problems only warn, so the game continues."""
         error, problem = self._writer.error, None
         if self._writer.size > _FULL_SHARE * index.MAX_BYTES:
             self._stop(whole=True)
@@ -144,8 +144,8 @@ class Recorder:
         effects = [replace(effect, tick=effect.tick + shift) for effect in frame.effects]
         jumped = moving(frame) if self._cut else frame.jumped
         new_scene = None if scene is self._scene else _as_data(scene)
-        if key := new_scene is not None or self._tick - self._reel_tick >= _REEL_S * self._hz:
-            self._scene, self._reel_tick, self._flush_tick = scene, self._tick, self._tick
+        if key := new_scene is not None or self._tick - self._segment_tick >= _SEGMENT_S * self._hz:
+            self._scene, self._segment_tick, self._flush_tick = scene, self._tick, self._tick
             frame = self._presenter.key_frame()
         elif self._tick - self._flush_tick >= _FLUSH_S * self._hz:
             self._flush_tick = self._tick

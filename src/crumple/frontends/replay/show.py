@@ -1,4 +1,4 @@
-"""`ReplayShow`: a replay, put on by the server as a live game would be."""
+"""`ReplaySession`: plays a replay through the server, as a live game would be."""
 
 from dataclasses import replace
 from functools import reduce
@@ -24,7 +24,7 @@ from crumple.present import Frame, Scene, merged
 
 
 class ReplayShow:
-    """A `Show`. Everyone watches the same moment, which the host chooses."""
+    """A `GameSession`. Everyone watches the same moment, which the host chooses."""
 
     mode: Literal["replay"] = "replay"
 
@@ -74,7 +74,7 @@ class ReplayShow:
         return False
 
     def step(self) -> None:
-        if not self._sought:  # the very moment that was asked for is shown first
+        if not self._sought:  # the exact tick that was asked for is shown first
             self._position = min(self._position + self._speed, self._last)
         self.paused = self._position >= self._last
 

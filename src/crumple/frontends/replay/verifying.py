@@ -29,7 +29,7 @@ def verify(
     kits: Iterable[type[Kit]] = (),
     on_progress: Callable[[float], object] | None = None,
 ) -> Verdict:
-    """`kits` supplies the classes of your own kits. `on_progress` is told the share done, from 0 to 1."""
+    """`kits` supplies the classes of your own kits. `on_progress` receives the fraction done, from 0 to 1."""
     replay, catalogue = source if isinstance(source, Replay) else Replay(source), Catalogue(BUILT_IN, kits)
     first, last = replay.span
 

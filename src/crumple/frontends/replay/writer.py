@@ -17,14 +17,14 @@ from crumple.frontends.replay.format2 import END, Block, Kind, pack_head
 from crumple.frontends.replay.index import About
 
 _MAX_AGE_S = 1.2
-"""Of real time. Over a second, so that only a game that stands still or runs slowly needs the timer."""
+"""In real time. Over a second, so that only a paused or slow game needs the timer."""
 _TIMER_S = 0.25
 _MAX_ENTRIES = 500
 _MAX_KNOWN_SCENES = 1024
 
 
 class ReplayWriter:
-    """What it is given waits for `flush`, or for a thread that writes whatever has waited too long.
+    """Buffers data until `flush`, or until a timer thread finds that it has waited too long.
 
     A write that fails raises nothing. It sets `error`, and its bytes are tried again at the next flush.
     """
@@ -42,7 +42,7 @@ class ReplayWriter:
         self._unsynced = False
         self._entries: list[Entry] = []
         self._frames: list[Any] = []
-        self._frames_block = Block(Kind.REEL)
+        self._frames_block = Block(Kind.SEGMENT)
         self._waiting_since: float | None = None
         self._scene = self._scenes_written = 0
         self._known_scenes: dict[bytes, int] = {}
@@ -76,7 +76,9 @@ class ReplayWriter:
             if scene is not None:
                 self._scene = self._number_of(saves.deflate(scene))
             if not self._frames:
-                self._frames_block = Block(Kind.REEL if key else Kind.FRAMES, first=tick, scene=self._scene)
+                self._frames_block = Block(
+                    Kind.SEGMENT if key else Kind.FRAMES, first=tick, scene=self._scene
+                )
             self._frames.append(frame)
             self._frames_block = self._frames_block._replace(last=tick)
             self._note_waiting()

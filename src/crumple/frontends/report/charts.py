@@ -1,4 +1,4 @@
-"""The drawings, as inline SVG: quick and small by the hundred, and able to hold links."""
+"""The report's charts, as inline SVG: fast and small even in hundreds, and able to hold links."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -110,7 +110,7 @@ def _window(series: Series, axis: Axis) -> tuple[list[float], list[float]]:
 
 
 class _Rows:
-    """Keeps a lane's labels off one another."""
+    """Packs a lane's labels into rows, so that they do not overlap."""
 
     def __init__(self) -> None:
         self.taken: list[list[tuple[float, float]]] = [[]]

@@ -1,4 +1,4 @@
-"""From a vehicle's marks to its incidents, each summed up in a sentence."""
+"""Groups a vehicle's marks into incidents, and summarises each in a sentence."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from crumple.frontends.report.marks import KMH_PER_MPS, OUT_OF_CONTROL, Mark, To
 
 QUIET_S = 2.0
 LONG_S = 10.0
-"""An incident this long is ended by the next blow."""
+"""An incident this long is ended by the next impact."""
 _LONGEST_HOLD_S = 30.0
 _AFTERMATH_S = 0.25
 """After a life ends, marks this close still belong to it."""
@@ -17,7 +17,7 @@ _GRAVEST = ("eliminated", "wrecked", "burning", "without its driver")
 """Endings that regaining control does not undo."""
 _PARTS_NAMED = 2
 _SEVERITY_OF_FAULT, _SEVERITY_OF_ENDING, _SEVERITY_OF_LIFE = 0.05, 0.15, 1.0
-"""In shares of full health."""
+"""As fractions of full health."""
 
 Names = Mapping[str, str]
 

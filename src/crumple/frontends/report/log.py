@@ -1,4 +1,4 @@
-"""`Log`: each vehicle's marks, spans and samples. It only listens and reads, so the world is unchanged."""
+"""`IncidentLog`: each vehicle's marks, spans and samples. It never changes the world."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from crumple.world import World, engine_of
 
 MOST_VEHICLES = 64
 MOST_ENTRIES = 500_000
-"""Of marks and samples together."""
+"""Counts marks and samples together."""
 _SAME_MARK_S = 0.5
 """A repeat within this time is added to the mark before it."""
 _RECENT_MARKS = 8
@@ -29,7 +29,7 @@ Series = list[tuple[float, float]]
 
 @dataclass
 class Track:
-    """One vehicle's story."""
+    """One vehicle's history."""
 
     entity: str
     max_health: float
@@ -39,7 +39,7 @@ class Track:
     spans: list[Span] = field(default_factory=list)
     lasting: dict[str, Span] = field(default_factory=dict)
     answered: float = 0.0
-    """When the executor's answer was last sampled."""
+    """When the command outcome was last sampled."""
 
     def set_span(self, key: str, span: Span | None, now: float) -> None:
         if span and key in self.lasting and self.lasting[key].text == span.text:
@@ -86,7 +86,7 @@ class Log:
             self._track(vehicle)
 
     def names(self) -> dict[str, str]:
-        """Namesakes are told apart by their ids."""
+        """Duplicate names get the entity id appended."""
         uses = Counter(self._names.values())
         return {who: name if uses[name] == 1 else f"{name} {who}" for who, name in self._names.items()}
 

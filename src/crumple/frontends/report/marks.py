@@ -1,4 +1,4 @@
-"""What each event means on a timeline: its lane, its words, and its part in an incident."""
+"""Maps events to timeline marks and spans: their lane, their label, and their role in an incident."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -16,7 +16,7 @@ OUT_OF_CONTROL = "out of control"
 
 @dataclass
 class Mark:
-    """A moment. `other` is an entity whose name completes the text."""
+    """A point on a timeline. `other` is an entity whose name completes the text."""
 
     lane: Lane
     text: str
@@ -31,14 +31,14 @@ class Mark:
     speed: float = 0.0
     """Of an impact, m/s."""
     lost: float = 0.0
-    """Health."""
+    """Health lost."""
     part: str = ""
     time: float = 0.0
 
 
 @dataclass
 class Span:
-    """A state that lasts."""
+    """An interval on a timeline."""
 
     lane: Lane
     text: str

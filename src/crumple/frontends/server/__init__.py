@@ -1,4 +1,4 @@
-"""The game server. `live` is the game, `room` and `client` share it out, and `web` is one way in.
+"""The game server. `live` runs the game, `room` and `client` serve it, and `web` and `tcp` are transports.
 
-Only `web` and `serving` know about HTTP and WebSocket.
+Only `web`, `guards` and `runner` know about HTTP and WebSocket.
 """

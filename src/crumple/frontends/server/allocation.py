@@ -1,4 +1,4 @@
-"""Which free vehicle a new player is given, and a new car where there is none."""
+"""Chooses a free vehicle for a new player, or spawns a car if there is none."""
 
 import math
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def lives(world: World, vehicle: str) -> int:
 
 
 def is_burning(world: World, vehicle: str) -> bool:
-    """A wreck is not, since it comes back whole."""
+    """False for a wreck, since it respawns undamaged."""
     stage = world.service(Health).stage(vehicle)
     return stage != "wrecked" and (
         stage == "burning" or "fire" in world.service(Capabilities).hazards(vehicle)
@@ -34,7 +34,7 @@ def is_burning(world: World, vehicle: str) -> bool:
 
 
 def best_vehicle(world: World, free: Sequence[str], hosts: str | None) -> str:
-    """`hosts` is the host's vehicle, or would be."""
+    """`host_vehicle` is the host's vehicle, or the one that a host would get."""
     health, fleet, bodies = world.service(Health), world.service(Fleet), world.service(Bodies)
     first = hosts or free[0]
 
@@ -44,7 +44,7 @@ def best_vehicle(world: World, free: Sequence[str], hosts: str | None) -> str:
         return team(one) != team(first), health.destroyed(one), -lives(world, one), -share
 
     def roaming(one: str) -> tuple[float, ...]:
-        # In a large world, a guest wants to start beside the host, and in the same kind of thing.
+        # In a large world, a guest wants to start beside the host, and in the same type of vehicle.
         apart_m = math.dist(bodies.position(first), bodies.position(one))
         return fleet.type_of(one) != fleet.type_of(first), apart_m
 
@@ -52,7 +52,7 @@ def best_vehicle(world: World, free: Sequence[str], hosts: str | None) -> str:
 
 
 def new_car(world: World) -> str | None:
-    """Where no line-up fixes the number of cars, there is one for everybody."""
+    """Spawn a car for a player, unless a line-up fixes the number of cars."""
     if world.has_service(Duelist) or not world.has_service(Cars):
         return None
     x, z = world.service(Arena).settings.center if world.has_service(Arena) else (0.0, 0.0)

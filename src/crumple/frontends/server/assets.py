@@ -78,7 +78,7 @@ def imported(name: str, folder: Path | None) -> bytes | None:
 def inside(folder: Path | None, name: str) -> Path | None:
     """A file under a folder, once `..` and links have been followed."""
     try:
-        # Checked before resolving too, which on Windows would reach out to a network path.
+        # Checked before resolving too, which on Windows would access a network path.
         if folder is not None and not Path(name).anchor:
             path = on_disk(folder, name).resolve()
             if path.is_relative_to(folder.resolve()) and path.is_file():

@@ -1,4 +1,4 @@
-"""What `call` may reach: every service's commands, the queries listed here, and some of `World`."""
+"""Remote calls. `call` exposes every service's commands, the queries listed here, and some of `World`."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -17,7 +17,7 @@ WORLD_METHODS = (
     "motion motions raycast overlap kits settings digest"
 )
 
-# A list, because services also have methods for other kits, which change state behind a recording's back.
+# An allowlist, because services also have methods for other kits, which change state without being recorded.
 QUERIES = {
     "ai.duelist": "cars humans player_car target",
     "character.control": "can_act is_moving people spot_beside stance standing_spot state",
@@ -125,7 +125,7 @@ def _choose(methods: Mapping[str, str], service: str, method: str) -> str:
 
 
 class _WorldCalls:
-    """Those of `World` that differ on the wire."""
+    """The `World` methods that behave differently over the wire."""
 
     def __init__(self, game: LiveGame) -> None:
         self._game, self._engine = game, engine_of(game.world)

@@ -1,4 +1,4 @@
-"""One connection, on any transport: what is read from it, and what waits to be sent."""
+"""One client connection, on any transport: rate-limited receiving, and the send queue."""
 
 import asyncio
 from collections import deque
@@ -19,7 +19,7 @@ class Link(Protocol):
     once the other end has gone."""
 
     def widen(self, limits: Limits) -> None:
-        """From now on, these hold."""
+        """Apply these limits from now on."""
 
     async def receive(self) -> str | bytes: ...
 
@@ -44,9 +44,9 @@ class Client:
         self.status: Status | None = None
         self.needs_key = True
         self.sequence = 0
-        """Of its latest input."""
+        """The sequence number of its latest input."""
         self.ack = 0
-        """Of the latest input that a tick has acted on."""
+        """The sequence number of the latest input that a tick has acted on."""
         self.steps = False
         """It has made a request in lockstep, so its frames come only in `stepped`."""
 
@@ -55,7 +55,7 @@ class Client:
         self._link.widen(limits)
 
     async def receive(self) -> ClientMessage:
-        # A backlog of messages is read without waiting, which would keep the game from its turn.
+        # A backlog of messages is read without waiting, which would starve the game loop.
         await asyncio.sleep(0)
         text = await self._link.receive()
         if not self._allowance.spend():
@@ -65,7 +65,7 @@ class Client:
         return decode(text)
 
     async def catch_up(self) -> None:
-        """Answers are never dropped, so one who asks faster than it reads is made to wait."""
+        """Backpressure: responses are never dropped, so a client that sends faster than it reads waits."""
         if len(self._outbox) >= self._limits.waiting_messages:
             self._emptied.clear()
             try:
@@ -87,7 +87,7 @@ class Client:
         return len(self._outbox)
 
     def keeping_up(self) -> bool:
-        """Whether to queue any more. One that has been behind for too long is dismissed."""
+        """Whether to queue any more. A client that stays behind for too long is disconnected."""
         if not self._outbox:
             self._behind_since = None
         elif self._behind_since is None and len(self._outbox) >= self._limits.waiting_messages:

@@ -1,4 +1,4 @@
-"""`Desk`: answers an engine's requests about a live game, and keeps the events that it asked for."""
+"""`RequestHandler`: answers a game engine's requests, and buffers the events that it subscribed to."""
 
 import base64
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ MAX_MODEL_BYTES = 95 << 20
 
 
 def event_data(event: Event, tick: int) -> dict[str, Any]:
-    """An event as it travels."""
+    """An event in its wire form."""
     return {"topic": event.topic, "tick": tick, **event.to_json()}
 
 
@@ -65,7 +65,7 @@ class Desk:
         self._subscriptions: dict[Viewer, _Subscription] = {}
 
     def answer(self, viewer: Viewer, request: Request) -> Result | Stepped:
-        """A `CrumpleError` refuses."""
+        """Raises `CrumpleError` to refuse the request."""
         self._follow()
         answer: Result | Stepped
         if isinstance(request, ModelRequest):
@@ -89,8 +89,8 @@ class Desk:
         answer.events = self._take(viewer)
         return answer
 
-    def news(self, viewer: Viewer) -> EventsUpdate | None:
-        """The events that it has yet to be sent."""
+    def pending_events(self, viewer: Viewer) -> EventsUpdate | None:
+        """The events not yet sent to this viewer."""
         self._follow()
         events = self._take(viewer)
         return EventsUpdate(type="events", tick=self._world.tick, events=events) if events else None
@@ -124,7 +124,7 @@ class Desk:
         return events
 
     def _follow(self) -> None:
-        """The host may have started another template."""
+        """Move the subscriptions to the current world, since the host may have started another template."""
         if self._world is not self._game.world:
             self._world = self._game.world
             for subscription in self._subscriptions.values():

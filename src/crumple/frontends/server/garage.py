@@ -105,7 +105,7 @@ class _Reader:
         )
 
     def _stats(self, vehicle: str) -> dict[str, float]:
-        """What its modules and the condition of its parts come to."""
+        """The combined factors of its modules and its parts' condition."""
         world, stats = self._world, self._upgrades.stats(vehicle)
         factors = world.service(Condition).factors(vehicle) if world.has_service(Condition) else {}
         return {name: factor * factors.get(name, 1.0) for name, factor in stats.items()}

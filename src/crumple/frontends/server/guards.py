@@ -1,4 +1,4 @@
-"""What stands between the network and the routes: other websites, and connections that misbehave."""
+"""Network guards: Host and Origin checks, security headers, and WebSocket rate and stall limits."""
 
 import asyncio
 import ipaddress
@@ -31,8 +31,8 @@ WIDEN = "crumple.widen"
 
 
 class SameSiteOnly:
-    """Refuses a `Host` that is not this server's, as when another site's name is made to point here, and an
-    `Origin` that is not the page's. Only browsers send an `Origin`, so none at all is let through."""
+    """Refuses a `Host` that is not this server's, as in DNS rebinding, and an
+    `Origin` that is not the page's. Only browsers send an `Origin`, so a request without one is allowed."""
 
     def __init__(self, app: ASGIApp, host: str, public: bool) -> None:
         self._app, self._public = app, public

@@ -1,4 +1,4 @@
-"""What the inspector shows: an entity's explanation, recent events and taps, and where the tick goes."""
+"""What the inspector shows: an entity's explanation, recent events and taps, and system timings."""
 
 import time
 from collections import deque
@@ -31,7 +31,7 @@ class _Watch:
 
 
 class Inspector:
-    """Events are noted all the time, so that there is a past to show. All else waits for `look_at`."""
+    """Events are always logged, so that there is a history to show. The rest starts with `select`."""
 
     def __init__(self, world: World) -> None:
         self._world = world

@@ -1,12 +1,12 @@
-"""What one client may cost the server."""
+"""Per-client resource limits, and rate limiting."""
 
 import time
 from dataclasses import dataclass, field, replace
 
 
 class Downtime:
-    """Measures the time in which the server read nothing, as when it was suspended. No client is to blame
-    for what piles up meanwhile."""
+    """Measures the time in which the server read nothing, as when it was suspended. Input that piles up
+    meanwhile does not count against a client."""
 
     _MAX_GAP_S = 0.25
 
@@ -19,11 +19,11 @@ class Downtime:
         self._total_s, self._beat_at = self.seconds(), time.monotonic()
 
     def stop(self) -> None:
-        """No beat is due until the next one."""
+        """Stop measuring until the next heartbeat."""
         self._total_s, self._beat_at = self.seconds(), None
 
     def seconds(self) -> float:
-        """Including a gap that no beat has ended yet, since sockets are read before the clock wakes."""
+        """Including a gap that no heartbeat has ended yet, since sockets are read before the clock wakes."""
         gap_s = 0.0 if self._beat_at is None else time.monotonic() - self._beat_at
         return self._total_s + max(0.0, gap_s - self._MAX_GAP_S)
 
@@ -48,11 +48,11 @@ class Limits:
     host_grace_s: float = 5.0
     """How long the role is kept for a host who left, so that a reload does not lose it."""
     engine_message_bytes: int = 128 * 2**20
-    """Room for a million triangles, with their numbers written in full."""
+    """Enough for a million triangles, with their numbers written in full."""
     engine_messages_per_s: float = 100_000.0
     engine_bytes_per_s: float = 2.0**30
     downtime: Downtime = field(default_factory=Downtime, compare=False)
-    """Of the server that applies these limits. Their seconds leave it out."""
+    """The server's downtime, which these time limits exclude."""
 
     def for_engines(self) -> "Limits":
         """For a client of `crumple serve` that has shown the host's token."""
@@ -65,7 +65,7 @@ class Limits:
 
 
 class Allowance:
-    """A token bucket. Downtime enlarges it for as long again, so that the backlog fits."""
+    """After downtime its capacity is raised for an equal time, so that the backlog fits."""
 
     _SAVED_S = 2.0
 

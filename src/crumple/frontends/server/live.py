@@ -46,7 +46,7 @@ _SEEDS = 2**63
 
 
 class LiveGame:
-    """A `Show`. Use it in a `with` block."""
+    """A `GameSession`. Use it in a `with` block."""
 
     mode: Literal["play"] = "play"
 
@@ -63,7 +63,7 @@ class LiveGame:
         note_names: Callable[[Mapping[str, str]], object] | None = None,
     ) -> None:
         """`folder` holds the project's models and images. `follow` is given the world that a restart is
-        about to begin, and may refuse it. `prepare` rehearses a template, off the game's thread, before
+        about to begin, and may refuse it. `prepare` warms up a template, off the game's thread, before
         it is first played. `say` gets lines for the terminal. `note_names` is given the players' names, by
         entity, before each tick."""
         self._follow, self._prepare, self._reloader, self._say = follow, prepare, reloader, say
@@ -131,7 +131,7 @@ class LiveGame:
                 raise CrumpleError(f"{message.type} is for replays, and this is a live game.")
 
     def configure(self, kit: str, changes: Mapping[str, Any]) -> None:
-        # After a refusal too, so that the form goes back to what is true.
+        # After a refusal too, so that the form shows the actual values again.
         self._inspector.settings_changed()
         moddable.configure(self.world, kit, changes)
         self._seats.share_out()
@@ -211,7 +211,7 @@ class LiveGame:
         self._inspector.close()
 
     def _check_actions(self, values: Mapping[str, float]) -> None:
-        """All of them before any is set, so that a refused message changes nothing."""
+        """Checks all before any is set, so that a refused message changes nothing."""
         known = (
             {action.name: action for action in self.world.service(Actions).actions()} if self._actions else {}
         )

@@ -14,18 +14,18 @@ _REFRESH_S = 0.25
 
 
 class Panel(Protocol):
-    """It holds no state. Whether it is open is the world's to say, so saves and replays agree."""
+    """Stateless. Whether it is open is world state, so saves and replays agree."""
 
     name: str
 
     def is_open(self, world: World, player: str) -> bool:
-        """Asked with every frame."""
+        """Called for every frame."""
 
     def view(self, world: World, player: str) -> PanelView:
-        """Asked a few times a second while it is open. It must not change the world."""
+        """Called a few times a second while it is open. It must not change the world."""
 
     def act(self, world: World, player: str, message: PanelCommand) -> None:
-        """A `CrumpleError` answers the client."""
+        """A `CrumpleError` is sent to the client."""
 
 
 @dataclass
@@ -49,7 +49,7 @@ class Panels:
         panel.act(world, player, message)
 
     def reports(self, world: World, viewer: Viewer, player: str | None) -> list[ServerMessage]:
-        """The panels that have opened, changed or closed since this viewer was last told."""
+        """The panels that have opened, changed or closed since this viewer was last updated."""
         news: list[ServerMessage] = []
         for name, panel in self._panels.items():
             sent = self._sent.get((viewer, name))

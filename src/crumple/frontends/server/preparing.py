@@ -1,4 +1,4 @@
-"""Work that would freeze the game if its thread did it."""
+"""Runs slow work on a background thread, so that the game does not freeze."""
 
 import threading
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What a world was opened from, and how a running one takes on an edit without starting again."""
+"""The configuration that a world was loaded with, and hot reloading of edits into a running world."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ class Recipe:
         return vars(self) == vars(other)
 
     def apply(self, world: World, before: "Recipe") -> bool:
-        """Bring a world that was opened from `before` up to date, or else say that it must be replaced.
+        """Bring a world that was opened from `before` up to date, or return False if it must be replaced.
 
         Only what was edited is touched, so the host's other changes in the inspector stay.
         """

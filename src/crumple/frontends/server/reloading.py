@@ -1,4 +1,4 @@
-"""`Reloader`: opens a project again whenever it is saved, on a thread of its own."""
+"""`Reloader`: reloads a project on a background thread whenever it is saved."""
 
 import logging
 import threading
@@ -57,7 +57,7 @@ class Reloader:
         threading.Thread(target=self._run, name="reloader", daemon=True).start()
 
     def take(self) -> Edit | None:
-        """For the game's thread: the good save that it has yet to take on."""
+        """For the game's thread: the latest valid edit that it has not applied."""
         try:
             return self._edits.get_nowait()
         except Empty:
@@ -80,7 +80,7 @@ class Reloader:
             self._load()
         except CrumpleError as error:
             return str(error)
-        except Exception as error:  # No edit may end the game, or the watching.
+        except Exception as error:  # No edit may end the game, or this thread.
             _log.exception("The project could not be opened.")
             return f"Crumple failed while opening the project: {error!r}"
         return None

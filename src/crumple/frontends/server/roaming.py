@@ -1,4 +1,4 @@
-"""Changing vehicles and starting over, where there is no match to spoil. Only commands change the world."""
+"""Switching and recovering vehicles outside a match. Only commands change the world."""
 
 import math
 from collections.abc import Collection
@@ -20,7 +20,7 @@ _PASSING = {"airborne", "waiting"}
 _STRANDED = {"submerged", "derailed"}
 _SIGHTING_STEP_M = 10.0
 _LENGTHS_AHEAD = sorted(range(-20, 21), key=abs)
-"""Where to look for room: along its heading, as a lane, a runway or a track runs."""
+"""Offsets to try for a free spot: along its heading, as a lane, a runway or a track runs."""
 
 
 class Roaming:
@@ -45,7 +45,7 @@ class Roaming:
         return self._tagged[1]
 
     def types(self) -> list[str]:
-        """Those that a player can change to. None in a match."""
+        """The vehicle types that a player can switch to. Empty in a match."""
         world = self._world
         if self._types is None or self._types[0] != world.revision:
             free = world.has_service(Drive) and not world.has_service(Knockout)
@@ -97,7 +97,7 @@ class Roaming:
         return stuck or bool(_STRANDED & set(able.hazards)) or is_burning(world, vehicle)
 
     def recover(self, vehicle: str, player: str | None) -> None:
-        """Repaired, and where it was first taken or as near as there is room. A garage bills the player."""
+        """Repair it, and move it to the free spot nearest its home. A garage bills the player."""
         self._check_free()
         world, ((x, y, z), yaw, velocity) = self._world, self._homes[vehicle]
         length, vehicles = world.service(Bodies).size(vehicle)[2], world.service(Fleet).table

@@ -1,4 +1,4 @@
-"""`Room`: who is connected to a show, who may do what, and the clock that sends them frames."""
+"""`GameRoom`: a game's connected clients, their roles, and the loop that steps it and sends frames."""
 
 import asyncio
 import logging
@@ -37,7 +37,7 @@ FRAMES_PER_S = 30
 _MOST_CATCH_UP_S = 0.1
 """Time lost beyond this is not made up, so a slow machine plays slowly and still answers."""
 _TURNS_TO_READ = 3
-"""Turns of the event loop that a message takes from its socket to the show. A late tick waits for them."""
+"""Event loop iterations that a message takes from its socket to the game. A late tick waits for them."""
 _LONGEST_NAME = 24
 _TOKEN_BYTES = 16
 _MAX_SECOND_TABS = 64
@@ -61,7 +61,7 @@ class Room:
         self._second_tabs: deque[str] = deque(maxlen=_MAX_SECOND_TABS)
         """Sessions that showed the host's token while there was a host."""
         self._changed = False
-        """Something happened that a paused show must still tell of."""
+        """Something happened that must be sent even while paused."""
         self._frames_due = 0.0
 
     def admits(self, token: str) -> bool:
@@ -74,7 +74,7 @@ class Room:
     # Connections.
 
     async def attend(self, link: Link) -> None:
-        """Serve one connection until it ends. Whatever goes wrong with it ends it alone."""
+        """Serve one connection until it ends. An error closes only this connection."""
         client = Client(link, self.limits)
         if len(self._strangers) >= self.limits.strangers:
             await client.close(Violation("full", "Too many connections are waiting. Try again shortly."))
@@ -163,7 +163,7 @@ class Room:
         self._occupied.set()
 
     def _claim_host(self, viewer: Viewer) -> None:
-        """For one who has shown the host's token."""
+        """Decide whether a viewer with the host's token becomes the host."""
         session, host = viewer.session, next((one.viewer for one in self._clients if one.viewer.host), None)
         if session in self._second_tabs:
             # Reloading does not jump the queue.
@@ -245,10 +245,10 @@ class Room:
             self.show.handle(Viewer(host=True), Pause(type="pause", paused=False))
         self._changed = True
 
-    # The clock.
+    # The game loop.
 
     async def run(self) -> None:
-        """Step the show in real time whenever anyone is connected, until cancelled."""
+        """Step the game in real time whenever anyone is connected, until cancelled."""
         while True:
             await self._occupied.wait()
             due = time.perf_counter()
@@ -286,18 +286,18 @@ class Room:
     def _tell_events(self) -> None:
         """Even to a client that is behind: unlike a frame, no later message makes up for one."""
         for client in self._clients:
-            if self._desk and (news := self._desk.news(client.viewer)):
-                client.send(news)
+            if self._desk and (events := self._desk.pending_events(client.viewer)):
+                client.send(events)
 
     def _tell_steppers(self) -> None:
-        """What need not wait for a step, such as a panel's answer."""
+        """Send what need not wait for a step, such as a panel's answer."""
         for client in self._clients:
             if client.keeping_up():
                 for report in self.show.reports(client.viewer):
                     client.send(report)
 
     def _publish(self, asker: Client | None = None) -> Frame | None:
-        """Send everyone what is new. The frame for `asker` is returned instead."""
+        """Send everyone what is new. The frame for `requester` is returned instead."""
         show, asked = self.show, None
         news = show.frame() if self._changed else None
         scene, self._changed = show.scene(), False

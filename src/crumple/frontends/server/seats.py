@@ -1,4 +1,4 @@
-"""Which viewer drives which vehicle, or is which person."""
+"""Assigns each viewer a player and a vehicle, and reserves them across reconnects."""
 
 import math
 from collections.abc import Mapping
@@ -38,7 +38,7 @@ class Seat:
     """It may be a wreck, which the player boards once it is back."""
     last_driven: str | None = None
     bag: dict[str, int] | None = None
-    """A driver's, until they return. `Walkers` keeps a person's."""
+    """A driver's, until they return. `OnFootPlayers` keeps a person's."""
     left_at_s: float = 0.0
     """The world's time when its viewer last left."""
     held: dict[str, float] = field(default_factory=dict)
@@ -64,12 +64,12 @@ class Seats:
         self._used = any(viewer.seated for viewer in self._seats)
         """Until someone wants a seat, the world is left exactly as it is."""
         self._settled: tuple[int, Viewer | None] | None = None
-        """The world's revision and the host, when seats were last shared out."""
+        """The world's revision and the host, when seats were last assigned."""
         self._retry_at_s: float | None = None
         """When to look again for someone who waits for a vehicle that is reserved or on fire."""
         self._vacated: dict[str, str] = {}
-        """Players that no viewer has, by vehicle. They go when the world next moves, so a host who reloads
-        while it stands still finds everything as it was."""
+        """Players that no viewer has, by vehicle. They are despawned on the next tick, so a host who reloads
+        while paused finds everything as it was."""
         on_foot = world.has_service(Enter) and not world.has_service(Knockout)
         self._walkers = Walkers(world, self.roaming.tagged()) if on_foot else None
         if self._drivable and not on_foot:
@@ -114,7 +114,7 @@ class Seats:
         return Seat(next(n for n in range(1, len(taken) + 2) if n not in taken), hosts)
 
     def _reclaim(self, viewer: Viewer) -> Seat | None:
-        """The seat that this viewer had before. One that `share_out` finds with no player is given one."""
+        """The seat that this viewer had before. `assign_all` gives it a player if it has none."""
         session = viewer.session
         if session not in self._away and viewer.host:
             session = next((key for key, seat in self._away.items() if seat.hosts), None)
@@ -198,7 +198,7 @@ class Seats:
         return vehicle
 
     def names(self, viewer: Viewer) -> dict[str, str]:
-        """What one viewer sees the drivers called. A project calls the host's car "You"."""
+        """The drivers' display names for one viewer. A project calls the host's car "You"."""
         names = {self._called_you: _STAND_IN_NAME} if self._called_you else {}
         for other, seat in self._seats.items():
             self._follow(seat)

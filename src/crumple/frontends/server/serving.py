@@ -1,4 +1,4 @@
-"""From a show to a running server."""
+"""Binds the ports, and runs the server for a `GameSession`."""
 
 import asyncio
 import errno
@@ -30,7 +30,7 @@ _SHUTDOWN_S = 2
 
 
 class Listener:
-    """A bound port. With no `port` it is the usual one or else any, and with 0 it is any."""
+    """A bound port. With no `port` it is the default or else any free one, and with 0 any free one."""
 
     def __init__(
         self, host: str = LOOPBACK, port: int | None = None, usual: int = USUAL_PORT, option: str = "--port"
@@ -82,7 +82,7 @@ class Server:
         desk: Desk | None = None,
         tcp: Listener | None = None,
     ) -> None:
-        """With a `desk` it answers engines' requests, which may also arrive by `tcp`."""
+        """With a `request_handler` it answers engines' requests, which may also arrive by `tcp`."""
         limits = limits or Limits()
         self.listener, self.tcp, self.room = listener, tcp, Room(show, limits, desk)
         self.link = f"{listener.url}/#token={self.room.host_token}"
@@ -104,7 +104,7 @@ class Server:
         self._uvicorn = _Uvicorn(config, self.room)
 
     async def run(self, on_ready: Callable[["Server"], object] | None = None) -> None:
-        """Until `stop`, or on the main thread Ctrl-C. If the show fails, its clients are told, the server
+        """Until `stop`, or on the main thread Ctrl-C. If the game fails, its clients are told, the server
         stops, and the error is raised."""
         clock = asyncio.create_task(self.room.run())
         clock.add_done_callback(self._clock_stopped)
@@ -147,7 +147,7 @@ class _Uvicorn(uvicorn.Server):
 
 
 def serve(show: Show, listener: Listener, on_ready: Callable[[Server], object] | None = None) -> None:
-    """Put on a show until Ctrl-C. `on_ready` is called once its link can be opened."""
+    """Serve a game until Ctrl-C. `on_ready` is called once its link can be opened."""
     run(Server(show, listener), on_ready)
 
 

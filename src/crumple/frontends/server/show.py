@@ -1,4 +1,4 @@
-"""`Show`: what a server puts on, whether a live game or a replay."""
+"""`GameSession`: the interface of what a server runs, either a live game or a replay."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from crumple.present import Frame, Scene
 
 @dataclass(eq=False)
 class Viewer:
-    """One connected client, as a show knows it."""
+    """One connected client, as the game sees it."""
 
     name: str = ""
     host: bool = False
@@ -44,10 +44,10 @@ class Show(Protocol):
     def leave(self, viewer: Viewer) -> None: ...
 
     def handle(self, viewer: Viewer, message: ClientMessage) -> None:
-        """Guests send only `input`, `switch`, `recover`, `panel` and `inspect`. A `CrumpleError` refuses."""
+        """Guests send only `input`, `switch`, `recover`, `panel` and `inspect`. `CrumpleError` refuses."""
 
     def keep_up(self) -> bool:
-        """Take on whatever was made ready in the background, even while paused. Says whether it did."""
+        """Apply finished background work, even while paused. Returns whether there was any."""
 
     def step(self) -> None:
         """Let 1 / `scene().hz` seconds of real time pass. Not called while paused."""
@@ -56,13 +56,13 @@ class Show(Protocol):
         """The same object until it changes."""
 
     def frame(self) -> Frame:
-        """What has changed since the last call. While paused, asked for only after something happened."""
+        """What has changed since the last call. While paused, called only after something happened."""
 
     def key_frame(self) -> Frame:
         """The whole of what `frame()` last described."""
 
     def status(self, viewer: Viewer) -> Status:
-        """Asked with every frame, and sent when it differs. The room fills in `invite`."""
+        """Called for every frame, and sent when it differs. The room fills in `invite`."""
 
     def reports(self, viewer: Viewer) -> list[ServerMessage]:
-        """Anything else that is due to one viewer. Asked after every frame."""
+        """Anything else that is due to one viewer. Called after every frame."""

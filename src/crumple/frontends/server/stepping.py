@@ -1,4 +1,4 @@
-"""What a `step` does to the world."""
+"""Handles a `step` request: applies host physics and drive commands, then runs the ticks."""
 
 from collections.abc import Sequence
 from operator import attrgetter
@@ -20,7 +20,7 @@ Batch = tuple[list[str], dict[str, Any]]
 
 
 def step(game: LiveGame, message: Step) -> Stepped:
-    """All is checked before anything is done. The answer has yet to be given its events and frame."""
+    """Validates everything before changing anything. The caller adds the events and the frame."""
     world = game.world
     ticks, batches = checks.whole(message.ticks, "ticks", 0, MOST_TICKS), _batches(world, message.commands)
     host = world.service(HOST_PHYSICS) if world.has_service(HOST_PHYSICS) else None
@@ -36,7 +36,7 @@ def step(game: LiveGame, message: Step) -> Stepped:
 
 
 def _batches(world: World, commands: Sequence[DriveCommand]) -> list[Batch]:
-    """One for all the vehicles that are given the same channels."""
+    """One batch for each set of vehicles that are given the same channels."""
     if not commands:
         return []
     latest: dict[str, tuple[Any, ...]] = {}

@@ -1,4 +1,4 @@
-"""Breaking and mending a vehicle from the inspector. Only commands are used, so a replay holds them."""
+"""The inspector's debug commands, which break and repair a vehicle. Replays record them."""
 
 from typing import get_args
 

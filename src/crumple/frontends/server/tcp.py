@@ -1,4 +1,4 @@
-"""The way in for game engines: one UTF-8 JSON object to a line, over TCP."""
+"""The transport for game engines: one UTF-8 JSON object to a line, over TCP."""
 
 import asyncio
 import re
@@ -12,7 +12,7 @@ from crumple.frontends.wire.codec import Violation, oversized
 
 _CHUNK_BYTES = 262_144
 _HTTP_REQUEST = re.compile(rb"[A-Z]+ ")
-"""How one begins. Any website can make a browser send one here, with a body of its choosing."""
+"""The start of an HTTP request. Any website can make a browser send one here, with any body."""
 _LINGER_S = 0.5
 
 
@@ -68,7 +68,7 @@ class _TcpLink:
         del unread[: end + 1]
         if self._first:
             self._first = False
-            # Some languages' writers begin a stream with one.
+            # Some languages' writers begin a stream with a byte order mark.
             return line.removeprefix(b"\xef\xbb\xbf")
         return line
 

@@ -1,4 +1,4 @@
-"""In a world where people get in and out of vehicles, each viewer is a person."""
+"""Gives each viewer a character, in a world where people get in and out of vehicles."""
 
 import math
 from collections.abc import Iterator
@@ -47,9 +47,9 @@ class Walkers:
         players = world.entities(kind="player")
         self._hosts = next(iter(players), None)
         self._vacated = dict.fromkeys(players[1:], world.time)
-        """Those that no viewer has, and since when."""
+        """People that no viewer has, and since when."""
         self._reserved: dict[str, _Stored | None] = {}
-        """Those that only `reclaim` gives out."""
+        """People that only `reclaim` gives out."""
         first = self._hosts or hosts_vehicle or next(iter(world.service(Drive).vehicles()), None)
         start = world.motion(first) if first else None
         self._home = (vec(start.position), start.yaw) if start else ((0.0, 0.0, 0.0), 0.0)
@@ -92,7 +92,7 @@ class Walkers:
         return person
 
     def forget(self, person: str) -> None:
-        """Their viewer is no longer expected."""
+        """Drop the reservation, since their viewer is no longer expected."""
         self._reserved.pop(person, None)
 
     def vehicle_of(self, person: str) -> str | None:
@@ -102,7 +102,7 @@ class Walkers:
         return self._world.service(Interactions).prompt(person) is not None
 
     def try_anyway(self, person: str, before: str | None) -> None:
-        """After a press of the use key that met no offer, ask for the door, so as to be told why not."""
+        """After a use press with no prompt, try to enter or exit anyway, so that the refusal is shown."""
         world, enter = self._world, self._world.service(Enter)
         if self.has_offer(person) or enter.transition(person) or self._is_dead(person):
             return
@@ -122,7 +122,7 @@ class Walkers:
             raise CrumpleError("Finish getting in or out first.")
 
     def recover(self, person: str) -> None:
-        """Alive and well, where the game began."""
+        """Revive or heal the person, and move them to the start."""
         world = self._world
         if self.vehicle_of(person) or world.service(Enter).transition(person):
             world.service(Enter).eject(person)

@@ -1,4 +1,4 @@
-"""Kernels are compiled, or read from the cache, on their first call. A game must not be what makes it."""
+"""Warm-up: calls the kernels before play, since each is compiled or loaded on its first call."""
 
 from crumple.frontends.server.live import LiveGame
 from crumple.frontends.server.show import Viewer
@@ -18,27 +18,27 @@ _TARGETS = 4
 
 
 def warm_up(world: World) -> None:
-    """Rehearse a copy of the world."""
-    rehearsal = world.clone()
-    if "match.knockout" in rehearsal.kits():
-        rehearsal.configure("match.knockout", {"countdown": 0})
-    if rehearsal.has_service(Projectiles):
-        _shoot(rehearsal)
-    if rehearsal.has_service(Host):
-        rehearsal.service(Host).move(rehearsal.spawn("prop"), (0, 0, 0), (0, 0, 0, 1), (0, 0, 0))
-    _play(rehearsal)
-    if rehearsal.has_service(Enter):
-        _get_in_and_out(rehearsal)
+    """Run a copy of the world, so that its kernels are ready."""
+    copy = world.clone()
+    if "match.knockout" in copy.kits():
+        copy.configure("match.knockout", {"countdown": 0})
+    if copy.has_service(Projectiles):
+        _shoot(copy)
+    if copy.has_service(Host):
+        copy.service(Host).move(copy.spawn("prop"), (0, 0, 0), (0, 0, 0, 1), (0, 0, 0))
+    _play(copy)
+    if copy.has_service(Enter):
+        _get_in_and_out(copy)
     # A match first asks these when a car crashes, explodes or respawns.
-    rehearsal.raycast((0, 5, 0), (0, -1, 0), 10)
-    rehearsal.overlap((0, 0, 0), 1)
-    rehearsal.service(Bodies).ground_at(0.0, 0.0)
-    if "physics.rapier" in rehearsal.kits():
+    copy.raycast((0, 5, 0), (0, -1, 0), 10)
+    copy.overlap((0, 0, 0), 1)
+    copy.service(Bodies).ground_at(0.0, 0.0)
+    if "physics.rapier" in copy.kits():
         _crash()
 
 
 def _crash() -> None:
-    """In a world of its own, since the game's may have no ground, or no room."""
+    """In a world of its own, since the game's may have no ground, or no free space."""
     world = World()
     world.spawn("prop", at=(0, 0.1, 0), velocity=(0, -5, 0))
     world.step(2 * _TICKS)
@@ -55,7 +55,7 @@ def _shoot(world: World) -> None:
 
 
 def _get_in_and_out(world: World) -> None:
-    """Someone is hurt, finds room beside a vehicle, and opens its door."""
+    """Someone is hurt, finds a spot beside a vehicle, and opens its door."""
     characters, enter, drive = world.service(Characters), world.service(Enter), world.service(Drive)
     for person in world.entities(kind="player")[:1]:
         if world.has_service(Combat) and person in world.service(Combat):

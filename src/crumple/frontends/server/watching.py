@@ -1,4 +1,4 @@
-"""Notices when a project's files are saved. It polls, which works alike on every system and shared folder."""
+"""Detects changes to a project's files by polling, which works on every system and shared folder."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ class Watcher:
         self._model_files: dict[Path, tuple[Stamp, list[Path]]] = {}
 
     def look(self) -> dict[Path, Stamp]:
-        """Equal to the last answer unless a file was written, added or removed."""
+        """Equal to the last result unless a file was written, added or removed."""
         own = _stamp(self._file)
         if own != self._named_for:
             self._named_for = own

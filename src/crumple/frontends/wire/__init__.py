@@ -1,1 +1,1 @@
-"""The messages between a Crumple server and its players: browsers today, and game engines alike."""
+"""The messages between a Crumple server and its clients, both browsers and game engines."""

@@ -16,7 +16,7 @@ _FROM_CLIENTS: dict[str, type[ClientMessage]] = {
     get_args(field_types(kind)["type"])[0]: kind for kind in get_args(ClientMessage)
 }
 _BULKY = (Step, Geometry)
-"""Typed throughout, so they are walked in Python only to word an error."""
+"""Fully typed, so they are traversed in Python only to build an error message."""
 
 
 class Violation(CrumpleError):

@@ -71,7 +71,7 @@ def _spell(shape: Shape) -> str:
         case Scalar(kind):
             return _SCALARS[kind]
         case Choice():
-            # Not an enum: a newer server may send a value that this client has not heard of.
+            # Not an enum: a newer server may send a value that this client does not know.
             return "std::string"
         case Fixed(items) if all(item == items[0] for item in items):
             return f"std::array<{_spell(items[0])}, {len(items)}>"

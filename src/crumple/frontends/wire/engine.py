@@ -14,7 +14,7 @@ from crumple.frontends.wire.host import Advice, HostBody, HostContact
 from crumple.present import Frame
 
 MOST_TICKS = 3600
-"""In one step."""
+"""Per step."""
 
 RequestId = Annotated[int, Field(ge=0, le=2**53)]
 Axis = Annotated[float, Field(ge=-1, le=1)]
@@ -128,7 +128,7 @@ class Stepped(Record):
 
 
 class EventsUpdate(Record):
-    """Subscribed events that no request set off, such as those of a tick in real time."""
+    """Subscribed events that no request caused, such as those of a tick in real time."""
 
     type: Literal["events"]
     tick: int

@@ -7,14 +7,14 @@ from crumple.core.record import Record
 
 
 class Goods(Record):
-    """So many of an item."""
+    """A quantity of an item."""
 
     item: str
     name: str
     colour: str
     count: int
     short: bool = False
-    """Of a cost: the bag has fewer."""
+    """In a cost: the bag holds fewer than this."""
 
 
 class BagView(Record):

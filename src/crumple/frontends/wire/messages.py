@@ -108,7 +108,7 @@ class Inspect(Record):
 
 
 class Tamper(Record):
-    """Host only. Breaks or mends a vehicle, or takes its driver's control away or gives it back."""
+    """Host only. Breaks or repairs a vehicle, or takes its driver's control away or gives it back."""
 
     type: Literal["tamper"]
     entity: Text

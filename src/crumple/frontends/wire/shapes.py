@@ -1,4 +1,4 @@
-"""The wire's declarations in terms of no one language. Each generator of message types spells these."""
+"""A language-neutral schema of the wire messages, which the code generators read."""
 
 import dataclasses
 from dataclasses import dataclass
@@ -90,7 +90,7 @@ class Layout:
 
     @property
     def tag(self) -> tuple[str, str] | None:
-        """The key and value that tell it from the others of a union, such as `("type", "hello")`."""
+        """The key and value that distinguish it from the others of a union, such as `("type", "hello")`."""
         for member in self.members:
             if isinstance(member.shape, Choice) and len(member.shape.values) == 1:
                 return member.key, member.shape.values[0]
