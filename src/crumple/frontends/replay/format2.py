@@ -1,4 +1,4 @@
-"""`crumple.replay/2`: a sealed `About`, then blocks. It is only appended to, so any prefix can be read."""
+"""`crumple.replay/2`: a sealed header, then blocks. It is append-only, so any prefix can be read."""
 
 import struct
 import zlib

@@ -8,6 +8,7 @@ import socket
 from collections.abc import Callable
 from contextlib import nullcontext
 from types import FrameType
+from typing import Self
 
 import uvicorn
 
@@ -103,7 +104,7 @@ class Server:
         )
         self._uvicorn = _Uvicorn(config, self.room)
 
-    async def run(self, on_ready: Callable[["Server"], object] | None = None) -> None:
+    async def run(self, on_ready: Callable[[Self], object] | None = None) -> None:
         """Until `stop`, or on the main thread Ctrl-C. If the game fails, its clients are told, the server
         stops, and the error is raised."""
         clock = asyncio.create_task(self.room.run())

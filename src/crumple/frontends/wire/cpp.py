@@ -16,7 +16,7 @@ from crumple.frontends.wire.shapes import (
     Nullable,
     OneOf,
     Scalar,
-    Shape,
+    WireType,
     wire,
 )
 
@@ -55,7 +55,7 @@ def _reached(names: Iterable[str], records: dict[str, Layout]) -> dict[str, Layo
     return found
 
 
-def _mentions(shape: Shape) -> Iterator[str]:
+def _mentions(shape: WireType) -> Iterator[str]:
     match shape:
         case Named(name):
             yield name
@@ -66,7 +66,7 @@ def _mentions(shape: Shape) -> Iterator[str]:
                 yield from _mentions(part)
 
 
-def _spell(shape: Shape) -> str:
+def _spell(shape: WireType) -> str:
     match shape:
         case Scalar(kind):
             return _SCALARS[kind]
@@ -93,7 +93,7 @@ def _name(member: Member) -> str:
     return prefix + member.key[0].upper() + member.key[1:]
 
 
-def _initialiser(shape: Shape, default: Any) -> str:
+def _initialiser(shape: WireType, default: Any) -> str:
     match shape:
         case Choice((only,)):
             return f" = {json.dumps(only)}"

@@ -9,12 +9,12 @@ from typing import Any
 
 from crumple.frontends.wire import shapes
 from crumple.frontends.wire.messages import PROTOCOL
-from crumple.frontends.wire.shapes import Layout, Member, Shape, Wire
+from crumple.frontends.wire.shapes import Layout, Member, Wire, WireType
 from crumple.present import frame
 
 _SCALARS = {"string": "string", "float": "double", "int": "long", "bool": "bool", "any": "Json"}
 _FLOAT = shapes.Scalar("float")
-_STRUCTS: dict[Shape, str] = {shapes.Fixed((_FLOAT,) * 3): "Vec3", shapes.Fixed((_FLOAT,) * 4): "Quat"}
+_STRUCTS: dict[WireType, str] = {shapes.Fixed((_FLOAT,) * 3): "Vec3", shapes.Fixed((_FLOAT,) * 4): "Quat"}
 _FLAGS = {name: value for name, value in vars(frame).items() if name.isupper() and isinstance(value, int)}
 _RENAMED = {
     "Input": "InputMessage",
@@ -67,7 +67,7 @@ def _reached(wire: Wire, messages: tuple[str, ...]) -> list[str]:
     return names
 
 
-def _mentioned(shape: Shape) -> list[str]:
+def _mentioned(shape: WireType) -> list[str]:
     match shape:
         case shapes.Named(name):
             return [name]
@@ -129,13 +129,13 @@ def _writer(record: Layout) -> list[str]:
     return _block(f"public static Json Write({_class_name(record.name)} record)", [*body, "return json;"])
 
 
-def _item(shape: shapes.Fixed | shapes.ListOf) -> Shape:
+def _item(shape: shapes.Fixed | shapes.ListOf) -> WireType:
     if isinstance(shape, shapes.ListOf):
         return shape.item
     return shape.items[0] if len(set(shape.items)) == 1 else shapes.Scalar("any")
 
 
-def _type(shape: Shape) -> str:
+def _type(shape: WireType) -> str:
     match shape:
         case shapes.Scalar(kind):
             return _SCALARS[kind]
@@ -153,7 +153,7 @@ def _type(shape: Shape) -> str:
             return _type(inner) + "?" * (_type(inner) in _VALUE_TYPES)
 
 
-def _literal(wire: Wire, shape: Shape, value: Any) -> str:
+def _literal(wire: Wire, shape: WireType, value: Any) -> str:
     match shape:
         case _ if value is None:
             return "null"
@@ -183,7 +183,7 @@ def _choose(wire: Wire, names: tuple[str, ...], source: str) -> str:
     return f"{source}.Need({key}).AsString() switch {{ {', '.join(arms)}, _ => null }}"
 
 
-def _read(wire: Wire, shape: Shape, source: str, depth: int = 0) -> str:
+def _read(wire: Wire, shape: WireType, source: str, depth: int = 0) -> str:
     item = f"item{depth}"
     match shape:
         case shapes.Scalar("any"):
@@ -201,7 +201,7 @@ def _read(wire: Wire, shape: Shape, source: str, depth: int = 0) -> str:
     return f"{source}.As{_type(shape).capitalize()}()"
 
 
-def _write(shape: Shape, source: str, depth: int = 0) -> str:
+def _write(shape: WireType, source: str, depth: int = 0) -> str:
     item = f"item{depth}"
     match shape:
         case shapes.Fixed() | shapes.ListOf() if shape not in _STRUCTS:

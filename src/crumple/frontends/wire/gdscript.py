@@ -16,7 +16,7 @@ from crumple.frontends.wire.shapes import (
     Named,
     Nullable,
     Scalar,
-    Shape,
+    WireType,
     wire,
 )
 from crumple.present import frame
@@ -72,7 +72,7 @@ class _Speller:
             lines.append(f'\t\t\t"{member.key}": {value},')
         return [*lines, "\t\t}"]
 
-    def _type(self, shape: Shape, *, nested: bool = False) -> str:
+    def _type(self, shape: WireType, *, nested: bool = False) -> str:
         """GDScript has no typed collection of typed collections, and only an object can be null."""
         match shape:
             case Scalar(kind):
@@ -114,7 +114,7 @@ class _Speller:
                 return [f"{target}.assign({source})"]
         return [f"{target} = {self._read(member.shape, source)}"]
 
-    def _read(self, shape: Shape, source: str) -> str:
+    def _read(self, shape: WireType, source: str) -> str:
         """An expression that makes a value of this shape from JSON data that is not null."""
         match shape:
             case Named(name):
@@ -128,7 +128,7 @@ class _Speller:
         return source
 
 
-def _is_vector(shape: Shape) -> bool:
+def _is_vector(shape: WireType) -> bool:
     return isinstance(shape, Fixed) and len(shape.items) in _VECTORS and set(shape.items) == {Scalar("float")}
 
 

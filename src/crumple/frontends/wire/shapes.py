@@ -32,19 +32,19 @@ class Choice:
 class Fixed:
     """An array of a set length, such as a vector."""
 
-    items: tuple["Shape", ...]
+    items: tuple["WireType", ...]
 
 
 @dataclass(frozen=True)
 class ListOf:
-    item: "Shape"
+    item: "WireType"
 
 
 @dataclass(frozen=True)
 class MapOf:
     """An object with any keys."""
 
-    value: "Shape"
+    value: "WireType"
 
 
 @dataclass(frozen=True)
@@ -56,15 +56,15 @@ class Named:
 
 @dataclass(frozen=True)
 class OneOf:
-    options: tuple["Shape", ...]
+    options: tuple["WireType", ...]
 
 
 @dataclass(frozen=True)
 class Nullable:
-    inner: "Shape"
+    inner: "WireType"
 
 
-Shape = Scalar | Choice | Fixed | ListOf | MapOf | Named | OneOf | Nullable
+WireType = Scalar | Choice | Fixed | ListOf | MapOf | Named | OneOf | Nullable
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Member:
     """In snake case."""
     key: str
     """As it is in JSON."""
-    shape: Shape
+    shape: WireType
     required: bool
     default: Any
     """What its absence means, as JSON data. None if it is required."""
@@ -134,7 +134,7 @@ def _layout(record: type, reached: list[type]) -> Layout:
     return Layout(record.__name__, " ".join(doc.split("\n\n")[0].split()), tuple(members))
 
 
-def _shape(kind: Any, reached: list[type]) -> Shape:
+def _shape(kind: Any, reached: list[type]) -> WireType:
     """Records that `kind` mentions are added to `reached`."""
     origin, inner = get_origin(kind), get_args(kind)
     if origin is Annotated:

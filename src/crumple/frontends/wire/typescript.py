@@ -34,7 +34,7 @@ def _table(name: str, entries: dict[str, str]) -> str:
     return f"export const {name}: Record<string, string | undefined> = {json.dumps(entries, indent=2)};"
 
 
-def _spell(shape: shapes.Shape) -> str:
+def _spell(shape: shapes.WireType) -> str:
     match shape:
         case shapes.Scalar(kind):
             return _SCALARS[kind]
