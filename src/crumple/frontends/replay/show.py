@@ -24,7 +24,7 @@ from crumple.present import Frame, Scene, merged
 
 
 class ReplayShow:
-    """A `GameSession`. Everyone watches the same moment, which the host chooses."""
+    """A `Session`. Everyone watches the same moment, which the host chooses."""
 
     mode: Literal["replay"] = "replay"
 

@@ -46,7 +46,7 @@ _SEEDS = 2**63
 
 
 class LiveGame:
-    """A `GameSession`. Use it in a `with` block."""
+    """A `Session`. Use it in a `with` block."""
 
     mode: Literal["play"] = "play"
 

@@ -1,4 +1,4 @@
-"""Binds the ports, and runs the server for a `GameSession`."""
+"""Binds the ports, and runs the server for a `Session`."""
 
 import asyncio
 import errno

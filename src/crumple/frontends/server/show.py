@@ -1,4 +1,4 @@
-"""`GameSession`: the interface of what a server runs, either a live game or a replay."""
+"""`Session`: the interface of what a server runs, either a live game or a replay."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -42,7 +42,7 @@ async def accepting(room: Room, bound: socket.socket) -> AsyncIterator[None]:
 
 
 class _TcpLink:
-    """A `Link` over a stream."""
+    """A `Transport` over a stream."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, limits: Limits) -> None:
         self._reader, self._writer = reader, writer

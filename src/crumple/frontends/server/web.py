@@ -97,7 +97,7 @@ def _found(content: _Content | None) -> _Content:
 
 
 class _WebLink:
-    """A `Link` over a WebSocket."""
+    """A `Transport` over a WebSocket."""
 
     def __init__(self, socket: WebSocket) -> None:
         self._socket = socket
