@@ -243,7 +243,7 @@ class InspectMessage:
 		}
 
 
-## Host only. Breaks or mends a vehicle, or takes its driver's control away or gives it back.
+## Host only. Breaks or repairs a vehicle, or takes its driver's control away or gives it back.
 class TamperMessage:
 	var type: String = "tamper"
 	var entity: String
@@ -812,7 +812,7 @@ class SteppedMessage:
 		}
 
 
-## Subscribed events that no request set off, such as those of a tick in real time.
+## Subscribed events that no request caused, such as those of a tick in real time.
 class EventsMessage:
 	var type: String = "events"
 	var tick: int
@@ -3007,7 +3007,7 @@ class TuneView:
 		}
 
 
-## So many of an item.
+## A quantity of an item.
 class Goods:
 	var item: String
 	var name: String

@@ -92,7 +92,7 @@ namespace Crumple.Wire
         public Json ToJson() => Codec.Write(this);
     }
 
-    /// <summary>Host only. Breaks or mends a vehicle, or takes its driver's control away or gives it back.</summary>
+    /// <summary>Host only. Breaks or repairs a vehicle, or takes its driver's control away or gives it back.</summary>
     public sealed class Tamper : IClientMessage
     {
         public string Entity;
@@ -256,7 +256,7 @@ namespace Crumple.Wire
         public Advice Advice;
     }
 
-    /// <summary>Subscribed events that no request set off, such as those of a tick in real time.</summary>
+    /// <summary>Subscribed events that no request caused, such as those of a tick in real time.</summary>
     public sealed class EventsUpdate
     {
         public long Tick;
@@ -887,7 +887,7 @@ namespace Crumple.Wire
         public string Label;
     }
 
-    /// <summary>So many of an item.</summary>
+    /// <summary>A quantity of an item.</summary>
     public sealed class Goods
     {
         public string Item;

@@ -173,7 +173,7 @@ inline FJson Write(const FInspect& In)
 	return Json;
 }
 
-/** Host only. Breaks or mends a vehicle, or takes its driver's control away or gives it back. */
+/** Host only. Breaks or repairs a vehicle, or takes its driver's control away or gives it back. */
 struct FTamper
 {
 	std::string Type = "tamper";
@@ -1472,7 +1472,7 @@ inline bool Read(const FJson& Json, FInspection& Out)
 		&& ReadField(Json, "driverModes", Out.DriverModes, false);
 }
 
-/** So many of an item. */
+/** A quantity of an item. */
 struct FGoods
 {
 	std::string Item{};
@@ -1942,7 +1942,7 @@ inline bool Read(const FJson& Json, FStepped& Out)
 		&& ReadField(Json, "advice", Out.Advice, false);
 }
 
-/** Subscribed events that no request set off, such as those of a tick in real time. */
+/** Subscribed events that no request caused, such as those of a tick in real time. */
 struct FEventsUpdate
 {
 	std::string Type = "events";
