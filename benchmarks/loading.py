@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from crumple import World
-from crumple.content.text import MOST_BYTES
+from crumple.content.json_reader import MAX_BYTES
 
 SIZES = (2_500, 10_000, 40_000)
 REFUSE = """
@@ -27,15 +27,15 @@ print(f"{time.process_time() - start:.2f} s, {int(peak) // 1024} MB: {message.re
 """
 ROW = {"kind": "wall", "repeat": {"count": 10_000, "step": [1, 0]}}
 PAST_A_LIMIT: dict[str, Callable[[], dict[str, str]]] = {
-    "size": lambda: {"crumple.json": " " * 8 * MOST_BYTES},
-    "values": lambda: {"crumple.json": "[" + "[]," * (MOST_BYTES // 4) + "]"},
+    "size": lambda: {"crumple.json": " " * 8 * MAX_BYTES},
+    "values": lambda: {"crumple.json": "[" + "[]," * (MAX_BYTES // 4) + "]"},
     "nesting": lambda: {"crumple.json": "[" + "[]," * 200_000 + "[" * 40},
-    "unclosed quotes": lambda: {"crumple.json": '\\"' * (MOST_BYTES // 2)},
+    "unclosed quotes": lambda: {"crumple.json": '\\"' * (MAX_BYTES // 2)},
     "documents": lambda: {"crumple.json": json.dumps({"scene": [{"kind": "wall", "at": [0, 0]}] * 50_001})},
     "entities": lambda: {"crumple.json": json.dumps({"scene": [ROW] * 1000})},
     "taps": lambda: {"crumple.json": json.dumps({"hooks": [{"hook": "vehicle.damage"}] * 4097})},
     "mods": lambda: {"crumple.json": "{}"} | {f"mods/m{n}.json": f'{{"id": "m{n}"}}' for n in range(1000)},
-    "a mod's size": lambda: {"crumple.json": "{}", "mods/big.json": " " * MOST_BYTES},
+    "a mod's size": lambda: {"crumple.json": "{}", "mods/big.json": " " * MAX_BYTES},
 }
 
 

@@ -13,8 +13,8 @@ import time
 from typing import Any, BinaryIO
 
 from crumple import Drive, World
-from crumple.frontends.overrides import parse_overrides
-from crumple.frontends.server.warming import warm_up
+from crumple.frontends.project.overrides import parse_overrides
+from crumple.frontends.server.warmup import warm_up
 
 CARS = 16
 SETTINGS = [f"vehicle.rivals.cars={CARS}", "match.knockout.countdown=0", "match.knockout.lives=1000"]

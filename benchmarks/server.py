@@ -68,8 +68,8 @@ def main(seconds: float) -> None:
     # Imported here so that the clients' process does without them.
     from crumple import World
     from crumple.frontends.server.live import LiveGame
-    from crumple.frontends.server.serving import Listener, Server
-    from crumple.frontends.server.warming import warm_up
+    from crumple.frontends.server.runner import GameServer, ListenSocket
+    from crumple.frontends.server.warmup import warm_up
     from crumple.frontends.wire.messages import PROTOCOL
 
     world = World.from_project("derby", config=CONFIG)
@@ -95,7 +95,7 @@ def main(seconds: float) -> None:
             cpu.append(time.process_time())
             super().step()
 
-    async def serve(server: Server) -> list[dict]:
+    async def serve(server: GameServer) -> list[dict]:
         running = asyncio.create_task(server.run())
         url = f"ws://127.0.0.1:{server.listener.port}/ws"
         hello = {"type": "hello", "protocol": PROTOCOL, "token": server.room.host_token}
@@ -105,8 +105,8 @@ def main(seconds: float) -> None:
         await running
         return results
 
-    with TimedGame(world) as game, closing(Listener(port=0)) as listener:
-        clients = asyncio.run(serve(Server(game, listener)))
+    with TimedGame(world) as game, closing(ListenSocket(port=0)) as listener:
+        clients = asyncio.run(serve(GameServer(game, listener)))
 
     wall = begun[-1] - begun[0]
     shown = [one for client in clients for one in client["shown"]]

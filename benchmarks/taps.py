@@ -13,7 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 from crumple import World
-from crumple.frontends.match import run_match
+from crumple.frontends.common.match import run_match
 
 TAPS, TICKS, TURN_TICKS, ROUNDS = 100, 2400, 20, 3
 HOOKS = {

@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import Any, get_args
 
 from crumple import CrumpleError, Snapshot, World, checker
+from crumple.content.json_reader import read_json
 from crumple.content.project import as_project, locate
 from crumple.content.ships import read_layouts
-from crumple.content.text import read_json
 from crumple.core import saves
 from crumple.frontends.replay import Replay, verify
-from crumple.frontends.replay.format2 import Block, pack_head
-from crumple.frontends.replay.show import ReplayShow
-from crumple.frontends.server.desk import Desk
+from crumple.frontends.replay.format2 import ReplayBlock, pack_head
+from crumple.frontends.replay.session import ReplaySession
 from crumple.frontends.server.live import LiveGame
-from crumple.frontends.server.show import Viewer
-from crumple.frontends.soak.watch import not_numbers
+from crumple.frontends.server.request_handler import RequestHandler
+from crumple.frontends.server.session import Viewer
+from crumple.frontends.soak.invariants import find_nans
 from crumple.frontends.wire import codec
 from crumple.frontends.wire.engine import Request, Step
 from crumple.frontends.wire.messages import Hello, Rename, Restart
@@ -70,7 +70,7 @@ def replay(data: bytes, folder: Path) -> None:
         data = _packed(_json(data))
     (folder / "given.replay").write_bytes(data)
     with suppress(CrumpleError):
-        show = ReplayShow(Replay(folder / "given.replay"))
+        show = ReplaySession(Replay(folder / "given.replay"))
         for _ in range(4 * TICKS):
             show.step()
             show.frame(), show.scene(), show.status(Viewer())
@@ -89,7 +89,7 @@ def wire(data: bytes, folder: Path) -> None:
     world, start = opened(template)
     world.restore(start)
     with LiveGame(world) as game:
-        desk, host = Desk(game, lockstep=True), Viewer(host=True)
+        desk, host = RequestHandler(game, lockstep=True), Viewer(host=True)
         game.join(host)
         for text in texts:
             with suppress(CrumpleError):
@@ -153,7 +153,7 @@ def _play(world: World, folder: Path) -> None:
             presenter.scene()
             world.step(TICKS)
             presenter.frame()
-        assert not (places := list(not_numbers(world))), f"NaN {places[0]}"
+        assert not (places := list(find_nans(world))), f"NaN {places[0]}"
         world.save(folder / "again.crumple")
         World.load(folder / "again.crumple")
     except CrumpleError as error:
@@ -177,5 +177,5 @@ def _packed(parts: Any) -> bytes:
     for block in blocks:
         with suppress(TypeError, ValueError, struct.error):
             kind, data, *numbers = block
-            packed.append(Block(kind, saves.deflate(data), *numbers).pack())
+            packed.append(ReplayBlock(kind, saves.deflate(data), *numbers).pack())
     return b"".join(packed)

@@ -10,14 +10,14 @@ from readers import TICKS, document, opened
 
 import crumple
 from crumple import CrumpleError, Drive, World
+from crumple.content.json_reader import parse_json
 from crumple.content.project import TEMPLATES, templates
-from crumple.content.text import parse_json
 from crumple.core import saves
 from crumple.core.catalogue import Catalogue
 from crumple.frontends.replay import Recorder
 from crumple.frontends.replay.format2 import read_blocks
 from crumple.frontends.replay.index import FAMILY, VERSION
-from crumple.frontends.server.calling import WORLD_METHODS, offered
+from crumple.frontends.server.rpc import WORLD_METHODS, callable_methods
 from crumple.kits import BUILT_IN
 from crumple.world import engine_of
 
@@ -148,7 +148,9 @@ def _messages(world: World, vehicle: str) -> Iterator[dict[str, Any]]:
 def _calls(world: World, vehicle: str, *, every: bool) -> Iterator[dict[str, Any]]:
     methods = [("world", name, getattr(world, name)) for name in WORLD_METHODS.split()]
     for service, provider in engine_of(world).kits.services.items() if every else ():
-        methods += [(service, name, getattr(provider, name)) for name in offered(type(provider)).values()]
+        methods += [
+            (service, name, getattr(provider, name)) for name in callable_methods(type(provider)).values()
+        ]
     for service, name, method in methods:
         parameters = inspect.signature(method).parameters.values()
         args = [_guess(one, vehicle) for one in parameters if one.kind == one.POSITIONAL_ONLY]

@@ -22,11 +22,11 @@ from serving import Client
 
 from crumple import checker
 from crumple.content.gltf import Material, Node, write_glb
+from crumple.content.json_reader import parse_json
 from crumple.content.project import locate
-from crumple.content.text import parse_json
 from crumple.core.catalogue import Catalogue
 from crumple.frontends.cli import main
-from crumple.frontends.server import serving
+from crumple.frontends.server import runner
 from crumple.frontends.wire.messages import ClientMessage
 from crumple.kits import BUILT_IN
 from crumple.present.models import model_glb
@@ -220,7 +220,7 @@ def crumple(*arguments):
     if arguments[0] == "play" or (arguments[0] == "replay" and "--verify" not in arguments):
         arguments += ["--host", "127.0.0.1", "--port", "0", "--no-browser"]
     try:
-        with patch.object(serving, "serve", _serve_one_visit):
+        with patch.object(runner, "serve", _serve_one_visit):
             main(arguments)
     except SystemExit as stop:
         return stop.code or 0
@@ -229,7 +229,7 @@ def crumple(*arguments):
     return 0
 
 
-def _serve_one_visit(show, listener, on_ready, serve=serving.serve):
+def _serve_one_visit(show, listener, on_ready, serve=runner.serve):
     def visit(server):
         try:
             with closing(Client(listener.url)) as client:

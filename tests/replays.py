@@ -2,7 +2,7 @@
 
 from crumple.core import saves
 from crumple.frontends.replay import Replay
-from crumple.frontends.replay.format2 import Block, Kind, pack_head, read_blocks
+from crumple.frontends.replay.format2 import BlockKind, ReplayBlock, pack_head, read_blocks
 from crumple.frontends.replay.index import FAMILY, VERSION
 
 
@@ -12,6 +12,8 @@ def rewrite(path, change=lambda entries: None, **about):
     entries = list(replay.entries())
     change(entries)
     *_, rest = saves.split_sealed(path.read_bytes(), FAMILY, VERSION, path)
-    blocks = [Block(Kind.JOURNAL, saves.deflate(entries))]
-    blocks += [block for block in read_blocks(rest, path) if block.kind != Kind.JOURNAL]
-    path.write_bytes(pack_head(replay.index.about.to_json() | about) + b"".join(map(Block.pack, blocks)))
+    blocks = [ReplayBlock(BlockKind.JOURNAL, saves.deflate(entries))]
+    blocks += [block for block in read_blocks(rest, path) if block.kind != BlockKind.JOURNAL]
+    path.write_bytes(
+        pack_head(replay.index.about.to_json() | about) + b"".join(map(ReplayBlock.pack, blocks))
+    )

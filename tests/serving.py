@@ -22,11 +22,11 @@ from websockets.sync.client import connect
 
 from crumple import World
 from crumple.content.project import locate
-from crumple.frontends.server.desk import Desk
-from crumple.frontends.server.limits import Limits
+from crumple.frontends.server.limits import ServerLimits
 from crumple.frontends.server.live import LiveGame
-from crumple.frontends.server.serving import Listener, Server
-from crumple.frontends.server.warming import warm_up
+from crumple.frontends.server.request_handler import RequestHandler
+from crumple.frontends.server.runner import GameServer, ListenSocket
+from crumple.frontends.server.warmup import warm_up
 from crumple.frontends.wire.messages import PROTOCOL
 
 PATIENCE_S = 30
@@ -36,7 +36,7 @@ with_signals = pytest.mark.skipif(os.name == "nt", reason="Ctrl-C cannot be sent
 
 @contextmanager
 def serving(project="derby", *, config=None, seed=0, **limits):
-    """A live game of a template, a project's folder or a `World`. Other keywords are `Limits`."""
+    """A live game of a template, a project's folder or a `World`. Other keywords are `ServerLimits`."""
     own = isinstance(project, World)
     world = project if own else World.from_project(project, seed=seed, config=config)
     if world.kits() not in serving.warm:
@@ -50,10 +50,10 @@ serving.warm = []
 
 
 @contextmanager
-def showing(show, host="127.0.0.1", **limits):
-    """Any `Show`. An error that stopped the server is raised on leaving the block."""
-    with closing(Listener(host, 0)) as listener, ExitStack() as clients:
-        running = Running(Server(show, listener, Limits(**limits)), clients)
+def showing(game, host="127.0.0.1", **limits):
+    """Any `Session`. An error that stopped the server is raised on leaving the block."""
+    with closing(ListenSocket(host, 0)) as listener, ExitStack() as clients:
+        running = Running(GameServer(game, listener, ServerLimits(**limits)), clients)
         try:
             yield running
         finally:
@@ -64,9 +64,16 @@ def showing(show, host="127.0.0.1", **limits):
 def serving_engines(world, *, lockstep=True, folder=None, **limits):
     """What `crumple serve` runs. `dial` and `engine` connect over TCP, and `connect` over WebSocket."""
     with LiveGame(world, folder) as game, ExitStack() as stack:
-        web, tcp = (stack.enter_context(closing(Listener(port=0))) for _ in range(2))
+        web, tcp = (stack.enter_context(closing(ListenSocket(port=0))) for _ in range(2))
         running = Running(
-            Server(game, web, Limits(**limits), desk=Desk(game, lockstep=lockstep), tcp=tcp), stack
+            GameServer(
+                game,
+                web,
+                ServerLimits(**limits),
+                request_handler=RequestHandler(game, lockstep=lockstep),
+                tcp=tcp,
+            ),
+            stack,
         )
         try:
             yield running
@@ -98,7 +105,7 @@ def interrupt(process):
 class Running:
     def __init__(self, server, clients):
         self._server, self._clients = server, clients
-        self.show, self.url, self.port = server.room.show, server.listener.url, server.listener.port
+        self.game, self.url, self.port = server.room.game, server.listener.url, server.listener.port
         self.link, self.guest_link = server.link, server.guest_link
         self.token, self.guest_token = server.room.host_token, server.room.guest_token
         self._loop, self._ended = Future(), Future()
@@ -122,7 +129,7 @@ class Running:
         """Run `function(world)` between two ticks, on the server's thread, and return its result."""
 
         async def run():
-            return function(self.show.world)
+            return function(self.game.world)
 
         return asyncio.run_coroutine_threadsafe(run(), self._loop.result()).result(PATIENCE_S)
 

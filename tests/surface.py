@@ -18,7 +18,7 @@ from crumple.core.kit import settings_type
 from crumple.core.schema import field_types
 from crumple.frontends.cli import app
 from crumple.frontends.mcp import build_server
-from crumple.frontends.server.calling import offered
+from crumple.frontends.server.rpc import callable_methods
 from crumple.frontends.wire.messages import ClientMessage, ServerMessage
 from crumple.kits import BUILT_IN
 
@@ -81,7 +81,7 @@ def _members(name, value):
             if inspect.isroutine(method := getattr(value, member)):
                 yield f"{name}.{member}()", _arguments(method)
     elif isinstance(value, type) and issubclass(value, Service) and hasattr(value, "name"):
-        for method in offered(value).values():
+        for method in callable_methods(value).values():
             yield f"service {value.name}.{method}()", _arguments(getattr(value, method))
     elif isinstance(value, type) and issubclass(value, Record) and not issubclass(value, Event | Hook):
         yield f"record {name}", field_types(value) if value is not Record else ()

@@ -8,9 +8,9 @@ from readers import ROOT, Reader, blocks, crumple
 from crumple import World
 from crumple.content.project import templates
 from crumple.frontends.cli import app
-from crumple.frontends.manual import anchor
-from crumple.frontends.match import run_match
-from crumple.frontends.reference import refresh
+from crumple.frontends.common.match import run_match
+from crumple.frontends.docs.manual import anchor
+from crumple.frontends.docs.reference import refresh
 from crumple.kits import BUILT_IN
 
 GUIDES = sorted((ROOT / "docs").glob("*.md"))
@@ -101,7 +101,7 @@ def test_a_kit_has_a_page_that_is_listed_and_current(kit):
     page = text(ROOT / f"docs/kits/{kit}.md")
     assert text(ROOT / "docs/kits.md").count(f"| [`{kit}`](kits/{kit}.md)") == 1
     assert f"<!-- generated: {kit} -->" in page
-    assert refresh(page) == page, "Run: python -m crumple.frontends.reference docs/kits/*.md"
+    assert refresh(page) == page, "Run: python -m crumple.frontends.docs.reference docs/kits/*.md"
 
 
 @pytest.mark.parametrize("kit", BUILT_IN)

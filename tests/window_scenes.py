@@ -14,7 +14,7 @@ from crumple.content.project import locate
 from crumple.frontends.native.window import devices
 from crumple.frontends.native.window.canvas import text_width
 from crumple.frontends.native.window.display import open_window
-from crumple.frontends.native.window.player import Player
+from crumple.frontends.native.window.player import DesktopPlayer
 from crumple.frontends.server.live import LiveGame
 from crumple.frontends.wire.messages import Tamper
 
@@ -28,7 +28,7 @@ def window():
 
 class Seat:
     def __init__(self, player, world):
-        self.player, self.session, self.world = player, player.session, world
+        self.player, self.client, self.world = player, player.client, world
 
     def play(self, seconds):
         for _ in range(round(seconds * 10) - 1):
@@ -36,8 +36,8 @@ class Seat:
         window().render()
         self.player.update(0.1)
 
-    def keys(self, *words):
-        subprocess.run(["xdotool", *words], check=True)
+    def keys(self, *visible_text):
+        subprocess.run(["xdotool", *visible_text], check=True)
         window().render()
         self.play(0.1)
 
@@ -46,7 +46,9 @@ class Seat:
             if done():
                 return
             self.player.update(0.1)
-        raise AssertionError(f"It did not happen in 30 s of play. The screen says {self.player.words()}")
+        raise AssertionError(
+            f"It did not happen in 30 s of play. The screen says {self.player.visible_text()}"
+        )
 
     def hold(self, key, done):
         self.keys("keydown", key)
@@ -56,20 +58,23 @@ class Seat:
             self.keys("keyup", key)
 
     def says(self, text):
-        return lambda: text in self.player.words()
+        return lambda: text in self.player.visible_text()
 
     def focus(self, where=None):
         own = window().base.win.get_window_handle().get_int_handle()
         self.keys("windowfocus", str(own if where is None else where))
 
     def speed(self):
-        return float(np.linalg.norm(self.session.vehicles[self.session.status.vehicle].vel))
+        return float(np.linalg.norm(self.client.vehicles[self.client.status.vehicle].vel))
 
 
 @contextmanager
 def playing(template, config=None):
     world = crumple.World.from_project(template, config=config)
-    with LiveGame(world, locate(template).parent) as game, closing(Player(window().base, game)) as player:
+    with (
+        LiveGame(world, locate(template).parent) as game,
+        closing(DesktopPlayer(window().base, game)) as player,
+    ):
         seat = Seat(player, world)
         seat.play(0.1)
         seat.focus()
@@ -85,12 +90,12 @@ def middle_pixels():
 
 def draws(template):
     with playing(template) as seat:
-        return len(np.unique(middle_pixels(), axis=0)), seat.player.words()
+        return len(np.unique(middle_pixels(), axis=0)), seat.player.visible_text()
 
 
 def shows_damage():
     with playing("proving_ground") as seat:
-        car, stage = seat.session.status.vehicle, seat.player.stage
+        car, stage = seat.client.status.vehicle, seat.player.stage
         parts, health = seat.world.service("vehicle.components"), seat.world.service("vehicle.damage")
 
         def look():
@@ -109,7 +114,7 @@ def shows_damage():
         health.wreck(car)
         seat.play(1.5)
         seen.append(look())
-        seat.session.send(Tamper(type="tamper", entity=car, action="repair"))
+        seat.client.send(Tamper(type="tamper", entity=car, action="repair"))
         seat.play(3)
         return *seen, look()
 
@@ -121,7 +126,7 @@ def drives():
         seat.play(1.5)
         driven = seat.speed()
         seat.focus(0)
-        gas = seat.session.vehicles[seat.session.status.vehicle].gas
+        gas = seat.client.vehicles[seat.client.status.vehicle].gas
         seat.keys("keyup", "w")
         return resting, driven, gas
 
@@ -131,33 +136,33 @@ def pauses_and_restarts():
         seat.keys("key", "Escape")
         tick, seed = seat.world.tick, seat.world.seed
         seat.play(0.5)
-        menu, waited = seat.player.words(), seat.world.tick - tick
+        menu, waited = seat.player.visible_text(), seat.world.tick - tick
         seat.keys("key", "Down")
         seat.keys("key", "Return")
-        return menu, waited, seat.world.seed - seed, seat.session.status.paused
+        return menu, waited, seat.world.seed - seed, seat.client.status.paused
 
 
 def shares_out_power():
     with playing("dogfight") as seat:
         seat.keys("key", "g")
-        before = [one.power for one in seat.session.panels["engineering"].systems]
+        before = [one.power for one in seat.client.panels["engineering"].systems]
         seat.keys(
             "mousemove", "--window", str(window().base.win.get_window_handle().get_int_handle()), "363", "288"
         )
         seat.keys("click", "1")
-        return before, [one.power for one in seat.session.panels["engineering"].systems]
+        return before, [one.power for one in seat.client.panels["engineering"].systems]
 
 
 def shows(text):
     with playing("sumo") as seat:
-        seat.session.notify(text)
+        seat.client.notify(text)
         seat.play(0.1)
-        return seat.player.words(), text_width(text, 1) / text_width("red", 1)
+        return seat.player.visible_text(), text_width(text, 1) / text_width("red", 1)
 
 
 def visits_the_garage():
     with playing("city", {"vehicle.traffic": {"cars": 0}, "vehicle.driveable": {"maxSpeed": 6}}) as seat:
-        world, session = seat.world, seat.session
+        world, client = seat.world, seat.client
         player, car = map(world.service("spawn.entities").named, ("player", "car"))
 
         def offers(use):
@@ -166,27 +171,27 @@ def visits_the_garage():
         seat.hold("w", seat.says("Get in"))
         seat.keys("key", "e")
         seat.until(offers("vehicle.exit"))
-        drove = session.status.vehicle == car
+        drove = client.status.vehicle == car
         seat.hold("w", lambda: world.motion(car).position[2] > 38)
         seat.hold("space", offers("garage"))
         seat.keys("key", "e")
         seat.until(seat.says("MODULES"))
-        assert not session.notice
+        assert not client.notice
         seat.keys("key", "Return")
-        fitted = [one.name for one in session.panels["garage"].modules if one.fitted]
+        fitted = [one.name for one in client.panels["garage"].modules if one.fitted]
         seat.keys("key", "Escape")
         seat.until(offers("vehicle.exit"))
         seat.keys("key", "e")
         seat.until(seat.says("Get in"))
-        return drove, fitted, seat.player.words()
+        return drove, fitted, seat.player.visible_text()
 
 
 def plays_again():
     with playing("sumo", {"match.knockout": {"countdown": 0, "timeLimit": 1}}) as seat:
         seat.until(seat.says("Play again (R)"))
-        result, names = seat.player.words(), [row.name for row in seat.session.standings.values()]
+        result, names = seat.player.visible_text(), [row.name for row in seat.client.standings.values()]
         seat.keys("key", "r")
-        return result, names, seat.session.phase, seat.player.words()
+        return result, names, seat.client.phase, seat.player.visible_text()
 
 
 def plays_with_a_gamepad():
@@ -202,11 +207,11 @@ def plays_with_a_gamepad():
         for stick in (0.14, -1):
             held.update({InputDevice.Axis.right_trigger: 0.575, InputDevice.Axis.left_x: stick})
             seat.play(0.5)
-            actions, player = seat.world.service("input.actions"), seat.session.status.player
+            actions, player = seat.world.service("input.actions"), seat.client.status.player
             readings.append(tuple(actions.value(f"vehicle.{name}", player) for name in ("throttle", "steer")))
         held[GamepadButton.start()] = True
         seat.play(0.1)
-        return readings, seat.player.words()
+        return readings, seat.player.visible_text()
 
 
 def click_twice(seat, key):
@@ -241,12 +246,12 @@ def clicks_twice_in_the_garage():
 
 def loses_the_driver():
     with playing("proving_ground") as seat:
-        seat.world.service("vehicle.recovery").fail_driver(seat.session.status.vehicle)
+        seat.world.service("vehicle.recovery").fail_driver(seat.client.status.vehicle)
         seat.play(2)
-        failed = seat.player.words()
+        failed = seat.player.visible_text()
         seat.keys("key", "BackSpace")
         seat.play(0.5)
-        return failed, seat.player.words()
+        return failed, seat.player.visible_text()
 
 
 def looks_under_water():
@@ -259,14 +264,14 @@ def closes_the_notice():
     reloader = SimpleNamespace(problem="A wrong save.", busy=False, take=lambda: None)
     with (
         LiveGame(crumple.World(["vehicle.driveable"]), reloader=reloader) as game,
-        closing(Player(window().base, game)) as player,
+        closing(DesktopPlayer(window().base, game)) as player,
     ):
         seat = Seat(player, game.world)
 
         def shown():
             seat.play(0.2)
-            assert "Resume" not in player.words()
-            return any("was not loaded" in text for text in player.words())
+            assert "Resume" not in player.visible_text()
+            return any("was not loaded" in text for text in player.visible_text())
 
         seat.focus()
         seen = [shown()]

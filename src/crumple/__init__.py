@@ -1,7 +1,7 @@
 """Crumple: game vehicles that crash, break part by part, and keep going."""
 
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.entities import Entity
 from crumple.core.errors import CrumpleError, Refused
 from crumple.core.events import Event

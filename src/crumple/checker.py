@@ -11,18 +11,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from crumple.content.blame import blame, collection_at, describe, value_at, with_line
+from crumple.content.error_location import (
+    collection_at,
+    locate_errors,
+    problem_from_message,
+    value_at,
+    with_line,
+)
+from crumple.content.json5_scanner import JsonPath
+from crumple.content.json_reader import JsonSource, read_text
 from crumple.content.mods import find_mods
-from crumple.content.problems import MOST_PROBLEMS, Faulty, Problem
+from crumple.content.problems import MAX_PROBLEMS, ContentError, Problem
 from crumple.content.project import Project, as_project, locate
-from crumple.content.syntax import Steps
-from crumple.content.text import Source, read_text
 from crumple.core.catalogue import Catalogue
 from crumple.core.errors import CrumpleError, quote, unknown
 from crumple.core.files import PathLike
 from crumple.core.hooks import mutable_fields
 from crumple.core.kit import settings_type
-from crumple.core.overridden import overridden_settings
+from crumple.core.overrides import overridden_settings
 from crumple.core.record import camel
 from crumple.core.schema import Settings, parse
 from crumple.core.taps import Tap
@@ -32,7 +38,7 @@ from crumple.world import World, engine_of
 
 T = TypeVar("T")
 
-_PLACED = ("scene", "spawns")
+_INSTANCE_COLLECTIONS = ("scene", "spawns")
 _SUGGESTED = re.compile(r"Did you mean ('[^']+')")
 
 
@@ -41,11 +47,11 @@ def check(project: PathLike, *, text: str | None = None) -> list[Problem]:
     path = None
     try:
         path = locate(project)
-        source = Source(read_text(path) if text is None else text, path)
-    except Faulty as error:
+        source = JsonSource(read_text(path) if text is None else text, path)
+    except ContentError as error:
         return list(error.problems)
     except CrumpleError as error:
-        return [replace(describe(str(error)), file=str(path or project))]
+        return [replace(problem_from_message(str(error)), file=str(path or project))]
     return _Checker(path, source).problems()
 
 
@@ -54,55 +60,57 @@ class _Draft:
 
     def __init__(self, data: Any) -> None:
         self.data = data
-        self.faults: list[tuple[Steps, Problem]] = []
-        self._indexes: dict[Steps, list[int]] = {}
+        self.faults: list[tuple[JsonPath, Problem]] = []
+        self._indexes: dict[JsonPath, list[int]] = {}
         """For a list that lost items: the original index of each remaining one."""
-        self._touched: set[Steps] = set()
-        self._lost_names: set[str] = set()
+        self._touched: set[JsonPath] = set()
+        self._removed_names: set[str] = set()
 
-    def mend(self, part: Steps, attempt: Callable[[Any], T], *, warn: bool = False) -> T | None:
+    def retry(self, part: JsonPath, attempt: Callable[[Any], T], *, warn: bool = False) -> T | None:
         """Retry a part, removing what fails. None if nothing is left of it, or the error is elsewhere."""
-        while len(self.faults) < MOST_PROBLEMS:
+        while len(self.faults) < MAX_PROBLEMS:
             try:
                 return attempt(value_at(self.data, part))
             except CrumpleError as error:
-                if not self.take_out(error, part, warn=warn):
+                if not self.remove_cause(error, part, warn=warn):
                     break
         return None
 
-    def take_out(self, error: CrumpleError, part: Steps, *, warn: bool = False) -> bool:
+    def remove_cause(self, error: CrumpleError, part: JsonPath, *, warn: bool = False) -> bool:
         """Record and remove an error's cause. Returns whether the part is worth another try."""
-        faults = blame(str(error), self.data, part or None)
+        faults = locate_errors(str(error), self.data, part or None)
         if any(steps[: len(part)] != part for steps, _ in faults):
             return False
         for steps, problem in faults:
             # Skip follow-on errors from whatever contains or refers to a removed value.
-            missed = problem.code != "duplicate" and any(name in problem.message for name in self._lost_names)
-            missed |= "Install" in problem.fix and any(name in problem.fix for name in self._lost_names)
-            if not missed and (self._in_file(steps) not in self._touched or not (steps or part)):
+            follow_on = problem.code != "duplicate" and any(
+                name in problem.message for name in self._removed_names
+            )
+            follow_on |= "Install" in problem.fix and any(name in problem.fix for name in self._removed_names)
+            if not follow_on and (self._original_path(steps) not in self._touched or not (steps or part)):
                 self.note(steps, replace(problem, severity="warning" if warn else "error"))
             if steps[:-1] == ("kits",):
-                self._lost_names.update(_SUGGESTED.findall(problem.fix))
+                self._removed_names.update(_SUGGESTED.findall(problem.fix))
         places = [steps if steps == part else self._removable(steps) for steps, _ in faults]
         for steps in sorted(set(places), reverse=True):
             self.remove(steps)
         return part not in places
 
-    def note(self, steps: Steps, problem: Problem) -> None:
-        self.faults.append((self._in_file(steps), problem))
+    def note(self, steps: JsonPath, problem: Problem) -> None:
+        self.faults.append((self._original_path(steps), problem))
 
-    def remove(self, steps: Steps) -> None:
+    def remove(self, steps: JsonPath) -> None:
         if not steps:
             return
-        holder, in_file = value_at(self.data, steps[:-1]), self._in_file(steps)
+        holder, in_file = value_at(self.data, steps[:-1]), self._original_path(steps)
         self._touched.update(in_file[:count] for count in range(len(in_file)))
         if isinstance(holder, list):
             del self._indexes.setdefault(in_file[:-1], list(range(len(holder))))[int(steps[-1])]
         lost = holder.pop(steps[-1])
         if isinstance(name := value_at(lost, ("id",)), str):
-            self._lost_names.add(repr(name))
+            self._removed_names.add(repr(name))
 
-    def each(self, steps: Steps) -> Iterator[Steps]:
+    def each(self, steps: JsonPath) -> Iterator[JsonPath]:
         """The items of a list or an object, which may be removed on the way."""
         holder = value_at(self.data, steps)
         if isinstance(holder, dict):
@@ -113,20 +121,20 @@ class _Draft:
             yield (*steps, index)
             index += len(holder) == before
 
-    def _removable(self, steps: Steps) -> Steps:
+    def _removable(self, steps: JsonPath) -> JsonPath:
         """A vector that lost one number would only be wrong again, so all of it goes."""
         in_options = len(steps) > 3 and isinstance(steps[-1], int)
         return steps[:-1] if in_options and not isinstance(value_at(self.data, steps), dict) else steps
 
-    def _in_file(self, steps: Steps) -> Steps:
-        found: Steps = ()
+    def _original_path(self, steps: JsonPath) -> JsonPath:
+        found: JsonPath = ()
         for step in steps:
             found += (self._indexes[found][int(step)] if found in self._indexes else step,)
         return found
 
 
 class _Checker:
-    def __init__(self, path: Path, source: Source) -> None:
+    def __init__(self, path: Path, source: JsonSource) -> None:
         self._path, self._source = path, source
         self._draft = _Draft(source.data)
         self._catalogue = Catalogue(BUILT_IN)
@@ -134,17 +142,17 @@ class _Checker:
 
     def problems(self) -> list[Problem]:
         draft, source, world = self._draft, self._source, None
-        if draft.mend((), self._project) is not None:
+        if draft.retry((), self._project) is not None:
             self._check_kits()
             self._check_collections()
-            if (world := self._opened()) is not None:
+            if (world := self._open_with_retries()) is not None:
                 self._warn(world)
         of_mods = find_mods(self._path.parent, ())[1] if world is None else world.mod_problems()
         read = {(problem.code, problem.path) for problem in source.problems}
-        found = [one for one in source.placed(draft.faults) if (one.code, one.path) not in read]
+        found = [one for one in source.with_locations(draft.faults) if (one.code, one.path) not in read]
         found = sorted([*source.problems, *found], key=lambda problem: problem.line or 0)
-        if MOST_PROBLEMS in (min(len(draft.faults), MOST_PROBLEMS), len(source.problems)):
-            message = f"The check stopped at {MOST_PROBLEMS} problems."
+        if MAX_PROBLEMS in (min(len(draft.faults), MAX_PROBLEMS), len(source.problems)):
+            message = f"The check stopped at {MAX_PROBLEMS} problems."
             found.append(Problem("limit", message, source.file, fix="Fix these, and check again."))
         return [*found, *map(with_line, of_mods)]
 
@@ -153,7 +161,7 @@ class _Checker:
 
     def _check_kits(self) -> None:
         for steps in self._draft.each(("kits",)):
-            self._draft.mend(steps, partial(self._check_kit, steps[-1]))
+            self._draft.retry(steps, partial(self._check_kit, steps[-1]))
 
     def _check_kit(self, key: str | int, value: Any) -> None:
         kit_id, settings = (key, value) if isinstance(key, str) else (value, None)
@@ -162,39 +170,39 @@ class _Checker:
     def _check_collections(self) -> None:
         for steps in self._draft.each(("collections",)):
             if steps[-1] not in self._readers:
-                self._draft.take_out(unknown("collection", steps[-1], self._readers), steps)
+                self._draft.remove_cause(unknown("collection", steps[-1], self._readers), steps)
         for name, kit in self._readers.items():
             self._check_documents(collection_at(self._draft.data, name), kit.collections[name])
         self._check_documents(("hooks",), Tap)
 
-    def _check_documents(self, collection: Steps, kind: type[Settings]) -> None:
+    def _check_documents(self, collection: JsonPath, kind: type[Settings]) -> None:
         names = set()
         for steps in self._draft.each(collection):
             where = f"{collection[-1]}[{steps[-1]}]"
-            document = self._draft.mend(steps, partial(parse, kind, where=where, noun="key"))
+            document = self._draft.retry(steps, partial(parse, kind, where=where, noun="key"))
             if (name := getattr(document, "id", None)) and name in names:
                 message = f"the id {quote(name)} is used twice."
                 self._draft.note((*steps, "id"), Problem("duplicate", message, fix="Rename one."))
                 self._draft.remove((*steps, "id"))
             names.add(name)
 
-    def _opened(self) -> World | None:
+    def _open_with_retries(self) -> World | None:
         swept = False
-        while len(self._draft.faults) < MOST_PROBLEMS:
+        while len(self._draft.faults) < MAX_PROBLEMS:
             try:
                 return self._open(self._draft.data)
             except CrumpleError as error:
-                if not self._draft.take_out(error, ()):
+                if not self._draft.remove_cause(error, ()):
                     break
-            swept = swept or self._sweep()
+            swept = swept or self._check_instances_and_taps()
         return None
 
     def _open(self, data: Any) -> World:
         return World.from_project(self._path, draft=self._project(data))
 
-    def _sweep(self) -> bool:
+    def _check_instances_and_taps(self) -> bool:
         """Try each instance and tap in one empty world, since a whole world for each fault is slow."""
-        draft, left_out = self._draft, (*_PLACED, "hooks", "rules")
+        draft, left_out = self._draft, (*_INSTANCE_COLLECTIONS, "hooks", "rules")
         bare = {key: value for key, value in draft.data.items() if key not in left_out}
         bare["collections"] = {k: v for k, v in bare.get("collections", {}).items() if k not in left_out}
         try:
@@ -202,22 +210,24 @@ class _Checker:
         except CrumpleError:
             return False
         spawner = world.service(Spawner)
-        for name in _PLACED:
+        for name in _INSTANCE_COLLECTIONS:
             for steps in draft.each(collection_at(draft.data, name)):
-                draft.mend(steps, lambda one: spawner.check_instance(parse(Instance, one, "scene[0]", "key")))
+                draft.retry(
+                    steps, lambda one: spawner.check_instance(parse(Instance, one, "scene[0]", "key"))
+                )
         for steps in draft.each(("hooks",)):
-            draft.mend(steps, lambda tap: world.tap(tap)())
+            draft.retry(steps, lambda tap: world.tap(tap)())
         return True
 
     def _warn(self, world: World) -> None:
         """Warn about what loads but cannot have its intended effect."""
         draft, installed, spawner = self._draft, world.kits(), world.service(Spawner)
         for steps in draft.each(collection_at(draft.data, "archetypes")):
-            if draft.mend(steps, partial(parse, Archetype, where="archetypes[0]", noun="key")):
+            if draft.retry(steps, partial(parse, Archetype, where="archetypes[0]", noun="key")):
                 try:
                     spawner.check(value_at(draft.data, (*steps, "id")), {})
                 except CrumpleError as error:
-                    draft.take_out(error, steps, warn=True)
+                    draft.remove_cause(error, steps, warn=True)
         for name, kit in self._readers.items():
             steps = collection_at(draft.data, name)
             readers = [one for one in map(self._catalogue.get, installed) if name in one.collections]
@@ -228,11 +238,11 @@ class _Checker:
                 steps = ("kits", kit_id, *path.split("."))
                 if value_at(draft.data, steps) is not None:
                     self._note_unused(steps, f"{kit_id}.{path} has no effect. {reason}", "Take it out.")
-        askers = {hook.topic: (kit, hook) for kit in self._catalogue for hook in kit.hooks}
+        hook_owners = {hook.topic: (kit, hook) for kit in self._catalogue for hook in kit.hooks}
         asked = {hook.topic for kit in map(self._catalogue.get, installed) for hook in kit.hooks}
         for steps in draft.each(("hooks",)):
             tap = parse(Tap, value_at(draft.data, steps), "tap")
-            kit, hook = askers[tap.hook]
+            kit, hook = hook_owners[tap.hook]
             if tap.hook not in asked:
                 message = f"no installed kit asks the hook {tap.hook!r}."
                 self._note_unused((*steps, "hook"), message, f"Install {kit.id!r}.")
@@ -241,7 +251,7 @@ class _Checker:
                 if camel(key) not in editable:
                     fix = f"A tap can change: {', '.join(editable) or 'nothing here, but it can cancel'}."
                     message = f"{key!r} cannot be changed."
-                    self._note_unused(blame(message, draft.data, steps)[0][0], message, fix)
+                    self._note_unused(locate_errors(message, draft.data, steps)[0][0], message, fix)
 
-    def _note_unused(self, steps: Steps, message: str, fix: str) -> None:
+    def _note_unused(self, steps: JsonPath, message: str, fix: str) -> None:
         self._draft.note(steps, Problem("no-effect", message, fix=fix, severity="warning"))

@@ -1,16 +1,16 @@
 """Crumple's worlds as environments. Importing this registers them with Gymnasium."""
 
-from crumple.frontends.extras import require_extra
+from crumple.frontends.common.extras import require_extra
 
 require_extra("rl", "gymnasium", "pettingzoo", needed_by="crumple.gym")
 
 import gymnasium  # noqa: E402
 
 from crumple.frontends.gym.episode import EpisodeSnapshot  # noqa: E402
+from crumple.frontends.gym.multi_agent import ParallelVehicleEnv, parallel_env  # noqa: E402
 from crumple.frontends.gym.options import TASKS  # noqa: E402
-from crumple.frontends.gym.parallel import ParallelVehicleEnv, parallel_env  # noqa: E402
 from crumple.frontends.gym.policy import Policy, export_policy  # noqa: E402
-from crumple.frontends.gym.single import VehicleEnv  # noqa: E402
+from crumple.frontends.gym.single_agent import VehicleEnv  # noqa: E402
 
 __all__ = ["EpisodeSnapshot", "ParallelVehicleEnv", "Policy", "VehicleEnv", "export_policy", "parallel_env"]
 

@@ -65,7 +65,7 @@ class VehicleLifecycle:
 
     def test_its_pilot_reaches_a_destination(self) -> None:
         world, vehicle = self.start()
-        completed = _heard(world, "task.completed")
+        completed = _record_events(world, "task.completed")
         world.service(Tasks).go_to(vehicle, self.destination)
         _run(world, self.seconds, until=completed)
         assert completed, str(world.explain(vehicle))
@@ -74,7 +74,7 @@ class VehicleLifecycle:
     def test_a_hit_is_observable_and_keeps_the_goal(self) -> None:
         world, vehicle = self.start()
         changes, version = (
-            _heard(world, "vehicle.changed"),
+            _record_events(world, "vehicle.changed"),
             world.service(Tasks).go_to(vehicle, self.destination),
         )
         world.service(Health).damage(vehicle, 5.0, zone="front")
@@ -103,7 +103,7 @@ class VehicleLifecycle:
 
     def test_it_is_wrecked_once_and_then_refuses_commands(self) -> None:
         world, vehicle = self.start()
-        wrecks, blasts = _heard(world, "vehicle.destroyed"), _heard(world, "vehicle.exploded")
+        wrecks, blasts = _record_events(world, "vehicle.destroyed"), _record_events(world, "vehicle.exploded")
         for _ in range(2):
             world.service(Health).damage(vehicle, 1e6)
         world.service(Drive).drive(vehicle, throttle=1.0)
@@ -116,7 +116,7 @@ class VehicleLifecycle:
         world, vehicle = self.start()
         world.service(Tasks).go_to(vehicle, self.destination)
         _run(world, 2.0)
-        ended, before = _heard(world, "vehicle.reaction.ended"), world.motion(vehicle).velocity
+        ended, before = _record_events(world, "vehicle.reaction.ended"), world.motion(vehicle).velocity
         world.service(Recovery).fail_driver(vehicle)
         assert "driver_failure" in world.service(Recovery).reactions(vehicle)
         world.step(2)
@@ -141,7 +141,7 @@ class VehicleLifecycle:
 
     def test_waiting_for_physics_is_not_damage_and_keeps_goal_and_motion(self) -> None:
         world, vehicle = self.start()
-        streaming, hurt = world.service(Streaming), _heard(world, "vehicle.damaged")
+        streaming, hurt = world.service(Streaming), _record_events(world, "vehicle.damaged")
         streaming.set_point("watcher", vehicle)
         world.service(Tasks).go_to(vehicle, self.destination)
         _run(world, 1.0)
@@ -206,7 +206,7 @@ class VehicleLifecycle:
         left = np.array([math.cos(at.yaw), 0.0, -math.sin(at.yaw)])
         player = world.spawn("player", at=(at.position + left * (width / 2 + 1.0)).tolist())
         _run(world, 1.0)
-        entries, exits = _heard(world, "vehicle.entered"), _heard(world, "vehicle.exited")
+        entries, exits = _record_events(world, "vehicle.entered"), _record_events(world, "vehicle.exited")
         assert enter.enter(vehicle)
         _run(world, 20.0, until=entries)
         assert world.service(Seats).occupants(vehicle) == [player]
@@ -222,7 +222,7 @@ class VehicleLifecycle:
 
     def test_despawning_it_ends_everything_and_leaves_no_reference(self) -> None:
         world, vehicle = self.start()
-        failures = _heard(world, "recovery.failed")
+        failures = _record_events(world, "recovery.failed")
         world.service(Tasks).go_to(vehicle, self.destination)
         world.service(Health).damage(vehicle, 30.0, zone="rear")
         world.service(Recovery).request(vehicle)
@@ -240,7 +240,7 @@ class VehicleLifecycle:
         raise AssertionError("a removed vehicle took a command")
 
 
-def _heard(world: World, topic: str) -> list[Any]:
+def _record_events(world: World, topic: str) -> list[Any]:
     events: list[Any] = []
     world.on(topic, events.append)
     return events

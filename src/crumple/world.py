@@ -7,22 +7,22 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any, Self, TypeVar, overload
 
-from crumple.content.beginning import begin_project, check_about, kit_requests
-from crumple.content.blame import blaming, naming
-from crumple.content.mods import Modded, ModInfo, ModRequest, build_with_mods, mismatch
+from crumple.content.bootstrap import bootstrap_project, check_about, kit_requests
+from crumple.content.error_location import errors_located, errors_prefixed
+from crumple.content.mods import ModdedProject, ModInfo, ModRequest, build_with_mods, find_mismatch
 from crumple.content.problems import Problem
 from crumple.content.project import FILE_NAME, Project, locate, read_project
 from crumple.core import checks, saves
 from crumple.core.catalogue import Catalogue
 from crumple.core.engine import Engine, KitRequests
 from crumple.core.errors import CrumpleError, quote, unknown
-from crumple.core.events import EVERYTHING, Event, Remover, role_field
+from crumple.core.events import WILDCARD, Event, Remover, role_field
 from crumple.core.explanation import Explanation, explain
-from crumple.core.files import PathLike, as_path, read_whole
+from crumple.core.files import PathLike, as_path, read_file
 from crumple.core.hooks import Hook
 from crumple.core.kit import Kit, Service
 from crumple.core.outputs import Output
-from crumple.core.state import HIGHEST_HZ, LOWEST_HZ, MOST_SEED, Clock, Snapshot
+from crumple.core.state import MAX_HZ, MAX_SEED, MIN_HZ, Clock, Snapshot
 from crumple.core.verbs import find_verb, verbs_of
 from crumple.kits import BASE_KIT, BUILT_IN
 from crumple.kits.play.routes import topic_of
@@ -82,11 +82,11 @@ class World:
         more_kits = [catalogue.get(request) for request in kit_requests(config)]
         found = read_project(path) if draft is None else draft
 
-        def build(modded: Modded) -> Engine:
+        def build(modded: ModdedProject) -> Engine:
             engine = _new_engine(catalogue, hz, seed, authority)
             in_file = draft is None and modded.project is found
-            blamed = partial(blaming, path) if in_file else partial(nullcontext, None)
-            begin_project(engine, modded, path, blamed, config, model, model_overrides)
+            blamed = partial(errors_located, path) if in_file else partial(nullcontext, None)
+            bootstrap_project(engine, modded, path, blamed, config, model, model_overrides)
             return engine
 
         tried = () if mods is None else mods
@@ -289,7 +289,7 @@ class World:
         `source` and `target` narrow it to one entity's. Returns a function that stops listening.
         """
         topic = topic_of(checks.named(event, "topic", "event"))
-        kind = None if topic == EVERYTHING else self._engine.kits.event_type(topic)
+        kind = None if topic == WILDCARD else self._engine.kits.event_type(topic)
         for role, entity in (("source", source), ("target", target)):
             if entity is not None:
                 self._engine.entities.check(entity)
@@ -377,7 +377,7 @@ class World:
     def reset(self, seed: int | None = None) -> None:
         """Go back to tick 0, with the kits, settings, taps and callbacks that the world has now."""
         self._engine.calls.require_idle("reset the world")
-        chosen = self.seed if seed is None else checks.whole(seed, "seed", 0, MOST_SEED)
+        chosen = self.seed if seed is None else checks.whole(seed, "seed", 0, MAX_SEED)
         self._engine.calls.run(self._engine.reset, chosen)
 
     def clone(self) -> Self:
@@ -404,10 +404,10 @@ class World:
 
         Its mods are compared with `mods` and with those of `project`, by default the project that it lies in.
         """
-        contents = saves.unseal(read_whole(path, saves.MOST_BYTES), saves.FAMILY, saves.VERSION, path)
+        contents = saves.unseal(read_file(path, saves.MAX_BYTES), saves.FAMILY, saves.VERSION, path)
         catalogue = Catalogue(BUILT_IN, kits)
         try:
-            with naming(path):
+            with errors_prefixed(path):
                 snapshot = saves.from_json(contents, catalogue)
                 world = cls._from_snapshot(snapshot, catalogue, contents["authority"])
                 listed = world.mods()
@@ -420,7 +420,7 @@ class World:
             project = beside
         if project is not None or mods is not None:
             folder = None if project is None else locate(project).parent
-            world._mismatch = mismatch(listed, world.about, folder, () if mods is None else mods)
+            world._mismatch = find_mismatch(listed, world.about, folder, () if mods is None else mods)
             world._owes_mismatch = world._mismatch is not None
         return world
 
@@ -438,7 +438,7 @@ def engine_of(world: World) -> Engine:
 
 
 def _new_engine(catalogue: Catalogue, hz: int, seed: int, authority: bool) -> Engine:
-    clock = Clock(checks.whole(hz, "hz", LOWEST_HZ, HIGHEST_HZ), checks.whole(seed, "seed", 0, MOST_SEED))
+    clock = Clock(checks.whole(hz, "hz", MIN_HZ, MAX_HZ), checks.whole(seed, "seed", 0, MAX_SEED))
     return Engine(catalogue, clock, checks.flag(authority, "authority"))
 
 

@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 from serving import showing
 
 from crumple import World
+from crumple.frontends.server.file_watcher import FileWatcher
 from crumple.frontends.server.live import LiveGame
-from crumple.frontends.server.reloading import Reloader
-from crumple.frontends.server.warming import warm_up
-from crumple.frontends.server.watching import Watcher
+from crumple.frontends.server.reloader import Reloader
+from crumple.frontends.server.warmup import warm_up
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -25,7 +25,7 @@ def test_messages_and_a_wrong_save_are_shown_as_text(visit, tmp_path):
     file.write_text(saying("<i>First</i> to three takedowns"))
     world = World.from_project(file)
     with (
-        Reloader(Watcher(file), lambda: World.from_project(file), warm_up, print) as reloader,
+        Reloader(FileWatcher(file), lambda: World.from_project(file), warm_up, print) as reloader,
         LiveGame(world, tmp_path, reloader=reloader) as game,
         showing(game) as server,
     ):

@@ -9,7 +9,7 @@ from serving import serving, showing
 
 from crumple import World
 from crumple.frontends.replay import Recorder, Replay
-from crumple.frontends.replay.show import ReplayShow
+from crumple.frontends.replay.session import ReplaySession
 from crumple.kits.play.actions import Actions
 from crumple.kits.vehicle.core import Health
 
@@ -226,7 +226,7 @@ def test_a_replay_is_scrubbed_slowed_and_watched_from_another_car(visit, tmp_pat
     world = World.from_project("derby", config=DUEL)
     with Recorder(world, tmp_path / "duel.replay"):
         world.step(600)
-    with showing(ReplayShow(Replay(tmp_path / "duel.replay"))) as server:
+    with showing(ReplaySession(Replay(tmp_path / "duel.replay"))) as server:
         tab = visit(server.link).playing()
         bar, play = tab.page.get_by_label("Position"), tab.find(".transport .play")
         tab.click("0.1×")  # noqa: RUF001

@@ -6,7 +6,7 @@ from serving import showing
 
 from crumple import World
 from crumple.frontends.replay import Recorder, Replay
-from crumple.frontends.replay.show import ReplayShow
+from crumple.frontends.replay.session import ReplaySession
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -17,7 +17,7 @@ def test_a_replay_that_was_cut_off_plays_with_its_players_names(visit, tmp_path)
         recorder.set_names(dict(zip(world.entities(kind="car"), ("Ada", "<b>Grace</b>"), strict=False)))
         world.step(300)
     path.write_bytes(path.read_bytes()[:-100])
-    with showing(ReplayShow(Replay(path))) as server:
+    with showing(ReplaySession(Replay(path))) as server:
         tab = visit(server.link).playing()
         for name in ("Ada", "<b>Grace</b>"):
             expect(tab.find(".standings")).to_contain_text(name)

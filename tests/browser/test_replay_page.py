@@ -6,7 +6,7 @@ from serving import showing
 
 from crumple import World
 from crumple.frontends.replay import Recorder, Replay
-from crumple.frontends.replay.show import ReplayShow
+from crumple.frontends.replay.session import ReplaySession
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -24,7 +24,7 @@ def test_the_keyboard_scrubs_past_a_knockout_and_back_on_the_same_car(visit, tmp
         world.service("vehicle.damage").wreck(wrecked)
         world.despawn(removed)
         world.step(520)
-    with showing(ReplayShow(Replay(tmp_path / "match.replay"))) as server:
+    with showing(ReplaySession(Replay(tmp_path / "match.replay"))) as server:
         tab = visit(server.link).playing()
         bar, watched = tab.page.get_by_label("Position"), tab.page.get_by_label("Car to watch")
 

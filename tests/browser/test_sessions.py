@@ -44,7 +44,7 @@ def reload(tab):
 
 
 def paused(server):
-    return server.call(lambda _: server.show.paused)
+    return server.call(lambda _: server.game.paused)
 
 
 def test_a_guest_keeps_their_car_over_a_reload_and_a_dropped_link_and_stays_out(visit):
@@ -119,13 +119,13 @@ def test_resume_unpauses_after_a_reload_in_the_menu(visit, device):
                 tab.read(f"pad.script.push({button})")
 
         press("Menu", START)
-        server.until(lambda _: server.show.paused)
+        server.until(lambda _: server.game.paused)
         reload(tab)
         assert paused(server)
         press("Menu", START)
         expect(tab.find(".menu")).to_be_visible()
         press("Resume", A)
-        server.until(lambda _: not server.show.paused)
+        server.until(lambda _: not server.game.paused)
 
 
 def test_a_player_who_drives_on_while_the_server_is_suspended_stays_connected(visit):
@@ -179,12 +179,12 @@ def test_a_press_between_two_ticks_arrives_from_a_key_a_gamepad_and_a_finger(vis
         ]
         for count, press in enumerate(presses, 1):
             # With the clock stopped, no tick can fall between the press and the release.
-            server.call(lambda _: setattr(server.show, "paused", True))
+            server.call(lambda _: setattr(server.game, "paused", True))
             tab.read("{ throttles.length = 0 }")
             press()
             tab.until("throttles.includes(1) && throttles.at(-1) === 0")
             server.until(lambda world: world.service(Actions).value("vehicle.throttle") == 0)
-            server.call(lambda _: setattr(server.show, "paused", False))
+            server.call(lambda _: setattr(server.game, "paused", False))
             server.until(lambda world, count=count: world.var("test.throttles") >= count)
             tab.wait_ticks(2)
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from crumple import CrumpleError
-from crumple.content.editing import Document, editing
+from crumple.content.json_editor import JsonDocument, edit_file
 
 TEXT = """\
 // Café
@@ -55,7 +55,7 @@ def containers(value, keys=()):
 @settings(max_examples=150, deadline=None, derandomize=True, database=None)
 @given(st.dictionaries(NAMES, VALUES, max_size=3), st.data())
 def test_any_edits_of_any_text_read_back_as_the_same_edits_of_its_data(start, data):
-    document, model = Document(untidy(start, data.draw)), copy.deepcopy(start)
+    document, model = JsonDocument(untidy(start, data.draw)), copy.deepcopy(start)
     for _ in range(3):
         keys, holder = data.draw(st.sampled_from(list(containers(model))))
         held = list(holder) if isinstance(holder, dict) else list(range(len(holder)))
@@ -87,7 +87,7 @@ def test_only_the_bytes_of_the_change_differ(tmp_path, mark, codec, newline):
     file = tmp_path / "a file.json"
     file.write_bytes(mark + TEXT.replace("\n", newline).encode(codec))
     file.chmod(0o600)
-    with editing(file) as document:
+    with edit_file(file) as document:
         document.merge(("kits",), {"a": {"health": 150}, "c": "naïve"})
     wanted = TEXT.replace("100", "150").replace("2,],\n", '2,],\n\t\t"c": "naïve",\n')
     assert file.read_bytes() == mark + wanted.replace("\n", newline).encode(codec)
@@ -101,9 +101,9 @@ def test_a_refused_edit_writes_nothing(tmp_path):
     def refuse(data):
         raise CrumpleError(f"not {data}")
 
-    with pytest.raises(CrumpleError, match="'a': 1"), editing(file, refuse) as document:
+    with pytest.raises(CrumpleError, match="'a': 1"), edit_file(file, refuse) as document:
         document.set(("a",), 1)
-    with pytest.raises(CrumpleError, match="cannot be written as JSON"), editing(file) as document:
+    with pytest.raises(CrumpleError, match="cannot be written as JSON"), edit_file(file) as document:
         document.set(("a",), float("nan"))
     assert file.read_text() == "{}"
 
@@ -113,7 +113,7 @@ def test_a_save_from_a_text_editor_during_an_edit_is_not_overwritten(tmp_path):
     file.write_text("{}")
     with (
         pytest.raises(CrumpleError, match="another program"),
-        editing(file, lambda data: file.write_text('{"mine": 1}')) as document,
+        edit_file(file, lambda data: file.write_text('{"mine": 1}')) as document,
     ):
         document.set(("a",), 1)
     assert file.read_text() == '{"mine": 1}'
@@ -124,7 +124,7 @@ def test_processes_that_edit_at_once_lose_nothing(tmp_path):
     file.write_text("{} // kept")
     script = """
 import sys
-from crumple.content.editing import editing
+from crumple.content.json_editor import editing
 print(flush=True)
 input()
 for count in range(20):

@@ -8,9 +8,9 @@ from model_variants import is_wheel, joined, moved, pieces, saved, sheet
 
 from crumple import CrumpleError
 from crumple.content.gltf import Model, Node, read_gltf
-from crumple.content.models import Overrides, import_vehicle
-from crumple.content.models.bearing import about_y
-from crumple.content.models.loading import soup_of
+from crumple.content.models import ModelOverrides, import_vehicle
+from crumple.content.models.flatten import flatten_model
+from crumple.content.models.orientation import rotation_about_y
 from crumple.present.models import model_glb
 
 CORNERS = ["Wheel_FL", "Wheel_FR", "Wheel_RL", "Wheel_RR"]
@@ -24,7 +24,7 @@ def car(tmp_path_factory):
 
 @pytest.fixture
 def find(tmp_path):
-    return lambda nodes, **given: import_vehicle(saved(tmp_path, nodes), Overrides(**given)).findings
+    return lambda nodes, **given: import_vehicle(saved(tmp_path, nodes), ModelOverrides(**given)).findings
 
 
 def body(car):
@@ -45,13 +45,13 @@ def axle(car, end):
 
 HABITS = {
     "pivots at the origin": lambda car: car,
-    "facing -z": lambda car: [moved(car, about_y(np.pi))],
-    "facing +x": lambda car: [moved(car, about_y(np.pi / 2))],
-    "parked at an angle": lambda car: [moved(car, about_y(0.5), (9, 2, -4))],
+    "facing -z": lambda car: [moved(car, rotation_about_y(np.pi))],
+    "facing +x": lambda car: [moved(car, rotation_about_y(np.pi / 2))],
+    "parked at an angle": lambda car: [moved(car, rotation_about_y(0.5), (9, 2, -4))],
     "z up, in centimetres": lambda car: [moved(car, 100 * Z_UP)],
     "no names": lambda car: [replace(node, name="") for node in car],
     "one mesh": lambda car: [joined(car)],
-    "one mesh, facing -x": lambda car: [moved([joined(car)], about_y(-np.pi / 2))],
+    "one mesh, facing -x": lambda car: [moved([joined(car)], rotation_about_y(-np.pi / 2))],
     "whole axles": lambda car: [*body(car), axle(car, "F"), axle(car, "R")],
     "mirrored": lambda car: [
         *body(car), *(left := [wheel(car, "_FL", "Rad"), wheel(car, "_RL", "roue")]),
@@ -98,13 +98,13 @@ def test_two_three_and_six_wheels_are_all_found(car, find):
 
 def test_a_rigged_car_is_parted_by_its_bones(car):
     skin = [replace(one, bones=np.full(len(one.positions), 1)) for one in wheel(car, "_FL").primitives]
-    soup, _ = soup_of(Model([Node("mesh", primitives=skin, index=0), Node("wheel", index=1)]))
+    soup, _ = flatten_model(Model([Node("mesh", primitives=skin, index=0), Node("wheel", index=1)]))
     assert len(soup.faces([1])) == len(soup.owner)
 
 
 def test_what_cannot_be_told_is_asked_for(car, find):
     blank = Node(primitives=[replace(one, material=None) for one in joined(car).primitives])
-    sideways = [moved([blank], about_y(np.pi / 2))]
+    sideways = [moved([blank], rotation_about_y(np.pi / 2))]
     with pytest.raises(CrumpleError, match=r"\+x or -x.*--forward"):
         find(sideways)
     assert find(sideways, forward="x").forward.ground == "given"

@@ -376,8 +376,8 @@ def test_indexed_taps_answer_as_taps_asked_in_turn_would():
 
 
 def test_the_shipped_mods_load_together_on_a_template():
-    world = World.from_project("derby", mods=list(mods.shipped()))
-    assert (loaded(world), codes(world)) == (list(mods.shipped()), [])
+    world = World.from_project("derby", mods=list(mods.shipped_mod_files()))
+    assert (loaded(world), codes(world)) == (list(mods.shipped_mod_files()), [])
 
 
 @pytest.mark.parametrize(("name", "front", "rear"), [("glass_cannons", 30, 30), ("armoured_vans", 4, 15)])

@@ -21,7 +21,7 @@ from crumple import CrumpleError, World
 from crumple.content.gltf import Node, Primitive, portable_glb, read_gltf, write_glb
 from crumple.content.level import read_level
 from crumple.content.models import import_vehicle, store
-from crumple.frontends.server.watching import Watcher
+from crumple.frontends.server.file_watcher import FileWatcher
 from crumple.kits.world.level import Level
 from crumple.present.models import model_glb
 
@@ -243,10 +243,10 @@ def test_a_texture_outside_the_project_is_refused_even_inside_another(tmp_path, 
 
 
 def test_saving_a_texture_in_another_folder_is_noticed_for_a_reload(tmp_path):
-    watcher = Watcher(project_with_texture(tmp_path, "../textures/a.png"))
-    before = watcher.look()
+    watcher = FileWatcher(project_with_texture(tmp_path, "../textures/a.png"))
+    before = watcher.scan()
     (tmp_path / "textures" / "a.png").write_bytes(encoded("png", Image.new("RGB", (64, 64))))
-    assert watcher.look() != before
+    assert watcher.scan() != before
 
 
 def test_a_model_that_is_not_imported_is_rewritten_only_if_it_needs_a_decoder(tmp_path):

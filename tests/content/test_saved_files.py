@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from crumple import CrumpleError, Health, World
-from crumple.content.text import MOST_BYTES, MOST_VALUES, parse_json
+from crumple.content.json_reader import MAX_BYTES, MAX_VALUES, parse_json
 
 CLEAN = """{
   "kits": {"vehicle.damage": {"collisionScale": 2, "health": 100}},
@@ -108,8 +108,8 @@ def test_an_ambiguous_value_is_refused_with_its_line(tmp_path, written, message)
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: " " * MOST_BYTES + "{}", "limit of 8 MB"),
-        (lambda: str([0] * (MOST_VALUES + 1)), "500,000 values"),
+        (lambda: " " * MAX_BYTES + "{}", "limit of 8 MB"),
+        (lambda: str([0] * (MAX_VALUES + 1)), "500,000 values"),
         (lambda: "\n" + "[" * 33, "line 2: it is nested more than 32"),
         (lambda: json.dumps({"scene": [{}] * 50_001}), "limit of 50,000"),
         (lambda: json.dumps({"hooks": [{}] * 4097}), "limit of 4,096"),

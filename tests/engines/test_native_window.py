@@ -187,11 +187,11 @@ def test_what_cannot_work_gets_a_plain_message(panda, monkeypatch, options, mess
 def test_the_camera_stops_short_of_a_wall(panda):
     from panda3d.core import Vec3
 
-    from crumple.frontends.native.window.camera import clear_share
+    from crumple.frontends.native.window.camera import clear_fraction
 
     world = crumple.World.from_project("derby")
-    assert clear_share(world, Vec3(0, 30, 0), Vec3(0, 30, 8)) == 1
-    assert 0.1 < clear_share(world, Vec3(0, 0.6, 0), Vec3(0, 0.6, 100)) < 0.9
+    assert clear_fraction(world, Vec3(0, 30, 0), Vec3(0, 30, 8)) == 1
+    assert 0.1 < clear_fraction(world, Vec3(0, 0.6, 0), Vec3(0, 0.6, 100)) < 0.9
 
 
 def test_a_double_click_in_the_garage_does_its_job_once(in_window):

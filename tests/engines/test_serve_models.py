@@ -8,8 +8,8 @@ from serving import serving_engines
 
 from crumple import World
 from crumple.content.models import store
-from crumple.frontends.server import desk
-from crumple.frontends.server.assets import imported
+from crumple.frontends.server import request_handler
+from crumple.frontends.server.assets import imported_model
 from crumple.kits.world.level import Level
 from crumple.present.models import model_glb
 from engines import town
@@ -43,7 +43,7 @@ def test_a_model_named_by_an_older_hash_is_imported_with_the_projects_overrides(
     settings["models"] = {"models/my van.glb": {"length": 6}}
     (project / "crumple.json").write_text(json.dumps(settings))
     name, _ = town.vehicle(project)
-    assert imported(f"models/my van.glb@{'0' * 16}", project) == store.fetch(name)
+    assert imported_model(f"models/my van.glb@{'0' * 16}", project) == store.fetch(name)
 
 
 def test_no_other_file_is_sent(served):
@@ -57,5 +57,5 @@ def test_a_missing_or_oversized_model_is_explained(served, monkeypatch):
     _, engine, project = served
     (project / "models/my van.glb").unlink()
     assert "missing from the project" in engine.ask("model", name="models/my van.glb")["message"]
-    monkeypatch.setattr(desk, "MAX_MODEL_BYTES", 100)
+    monkeypatch.setattr(request_handler, "MAX_MODEL_BYTES", 100)
     assert "crumple deliver" in engine.ask("model", name="saloon")["message"]

@@ -13,7 +13,7 @@ from serving import serving_engines
 from crumple import World
 from crumple.core.catalogue import Catalogue
 from crumple.core.kit import Service
-from crumple.frontends.server.calling import QUERIES, offered
+from crumple.frontends.server.rpc import QUERIES, callable_methods
 from crumple.kits import BUILT_IN
 from engines import crash
 
@@ -170,7 +170,7 @@ def test_every_listed_query_exists_and_answers_something():
     services = {kind.name: kind for kind in reversed(family) if hasattr(kind, "name")}
     for name, queries in QUERIES.items():
         for query in queries.split():
-            assert query in offered(services[name]).values(), (name, query)
+            assert query in callable_methods(services[name]).values(), (name, query)
             assert inspect.signature(getattr(services[name], query)).return_annotation is not None
 
 

@@ -11,9 +11,9 @@ from readers import crumple
 from crumple import CrumpleError, World
 from crumple.frontends import workshop
 from crumple.frontends.deliver import deliver
-from crumple.frontends.deliver.bundling import bundle
-from crumple.frontends.deliver.engines import ENGINES, Engine
-from crumple.frontends.deliver.updating import MANIFEST
+from crumple.frontends.deliver.bundler import bundle
+from crumple.frontends.deliver.engines import ENGINES, TargetEngine
+from crumple.frontends.deliver.update import MANIFEST
 from crumple.present import Presenter
 from crumple.present.models import model_glb
 
@@ -35,7 +35,7 @@ def release(tmp_path, monkeypatch):
     """An add-on that a test can change, as an upgrade would."""
     folder = tmp_path / "release"
     put(folder, {SCRIPT: b"one\ntwo\n", SAMPLE: b"scene\n", "project.godot": b"ours\n"})
-    monkeypatch.setattr(Engine, "add_on", lambda engine: folder)
+    monkeypatch.setattr(TargetEngine, "add_on", lambda engine: folder)
     return folder
 
 

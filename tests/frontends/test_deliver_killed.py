@@ -9,8 +9,8 @@ import pytest
 
 from crumple import CrumpleError
 from crumple.frontends import workshop
-from crumple.frontends.deliver import bundling, deliver, delivery
-from crumple.frontends.deliver.engines import Engine
+from crumple.frontends.deliver import bundler, deliver, delivery
+from crumple.frontends.deliver.engines import TargetEngine
 from crumple.frontends.deliver.staging import staging
 from crumple.frontends.deliver.transaction import STAGING, is_unfinished
 
@@ -26,7 +26,7 @@ def rules(tmp_path, monkeypatch):
     """A project, and a small add-on."""
     (tmp_path / "release/addons").mkdir(parents=True)
     (tmp_path / "release/addons/old.gd").write_text("old")
-    monkeypatch.setattr(Engine, "add_on", lambda engine: tmp_path / "release")
+    monkeypatch.setattr(TargetEngine, "add_on", lambda engine: tmp_path / "release")
     monkeypatch.setattr(delivery, "_models", lambda source: {"car.glb": b"glTF"})
     workshop.new_project(tmp_path / "rules", name="First")
     return tmp_path / "rules"
@@ -128,10 +128,10 @@ def test_a_bundle_clears_what_a_killed_one_left_and_gets_ordinary_permissions(tm
     answer = f"echo {sysconfig.get_config_var('EXT_SUFFIX')}; echo '{python.resolve()}/lib'"
     (python / "bin/python3").write_text(f"#!/bin/sh\n{answer}\n")
     (python / "bin/python3").chmod(0o500)
-    monkeypatch.setattr(bundling, "_install", lambda libraries: None)
+    monkeypatch.setattr(bundler, "_install", lambda libraries: None)
     (out.parent / ".out.crumple-staging/half/python").mkdir(parents=True)
     out.mkdir()
-    bundling.bundle(out, rules, python)
+    bundler.bundle(out, rules, python)
     assert list(out.parent.iterdir()) == [out]
     usual = out.parent.stat().st_mode & 0o777
     modes = [

@@ -20,7 +20,7 @@ import crumple
 from crumple.frontends.gym.policy import PolicyRival
 from crumple.frontends.replay import verify
 from crumple.frontends.server.live import LiveGame
-from crumple.frontends.server.show import Viewer
+from crumple.frontends.server.session import Viewer
 from crumple.gym import Policy, export_policy, parallel_env
 
 FULL_AHEAD = [1, 0, 0, 0]

@@ -8,8 +8,8 @@ from readers import ROOT, crumple
 from rich.console import Console
 
 from crumple import CrumpleError
-from crumple.frontends import manual
 from crumple.frontends.cli import terminal
+from crumple.frontends.docs import manual
 from crumple.kits import BUILT_IN
 
 

@@ -1,7 +1,7 @@
 from scenes import run
 
 import crumple
-from crumple.frontends.match import run_match
+from crumple.frontends.common.match import run_match
 
 
 def test_progress_climbs_to_the_whole():

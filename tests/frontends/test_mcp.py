@@ -16,7 +16,7 @@ from mcp import Client, StdioServerParameters
 
 from crumple import CrumpleError
 from crumple.frontends.cli import main
-from crumple.frontends.extras import require_extra
+from crumple.frontends.common.extras import require_extra
 
 pytestmark = pytest.mark.xdist_group("mcp")
 

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 import crumple
-from crumple.frontends.match import run_match
+from crumple.frontends.common.match import run_match
 from crumple.frontends.sweep import plan_sweep, run_sweep
 from crumple.frontends.sweep.summary import win_rate
 

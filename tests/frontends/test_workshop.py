@@ -6,8 +6,8 @@ from jsonschema import Draft202012Validator
 
 from crumple import CrumpleError, Kit, Settings, World
 from crumple.content import mods
+from crumple.content.json_reader import read_json
 from crumple.content.project import templates
-from crumple.content.text import read_json
 from crumple.frontends import workshop
 from crumple.frontends.cli import main
 
@@ -57,8 +57,8 @@ def test_every_template_fits_the_schema_that_it_is_given(tmp_path, template):
 
 def test_every_shipped_mod_fits_the_schema():
     validator = Draft202012Validator(workshop.mod_schema())
-    assert mods.shipped()
-    for file in mods.shipped().values():
+    assert mods.shipped_mod_files()
+    for file in mods.shipped_mod_files().values():
         validator.validate(read_json(file))
     assert not validator.is_valid({"id": "x", "config": {"vehicle.damage": {"helth": 1}}})
 

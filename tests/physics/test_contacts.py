@@ -5,7 +5,7 @@ import pytest
 from scenes import car_world, run
 
 import crumple
-from crumple.physics.rapier import readout
+from crumple.physics.rapier import readback
 
 
 def until_contact(world, entity):
@@ -138,9 +138,9 @@ def test_the_slow_way_of_reading_bodies_gives_the_same_crash(monkeypatch):
         run(world, 1)
         return world.motions(cars).position
 
-    assert readout._layout() is not None
+    assert readback._layout() is not None
     fast = crash()
-    monkeypatch.setattr(readout, "_layout", lambda: None)
+    monkeypatch.setattr(readback, "_layout", lambda: None)
     assert crash() == pytest.approx(fast, abs=1e-4)
 
 

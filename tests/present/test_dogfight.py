@@ -5,9 +5,9 @@ import math
 import pytest
 
 from crumple import World
-from crumple.frontends.match import run_match
+from crumple.frontends.common.match import run_match
 from crumple.frontends.server.live import LiveGame
-from crumple.frontends.server.show import Viewer
+from crumple.frontends.server.session import Viewer
 from crumple.kits.play.knockout import Knockout
 from crumple.kits.play.projectiles import Projectiles
 from crumple.kits.vehicle.core import Health

@@ -14,10 +14,10 @@ from crumple.content.ships import read_layouts
 from crumple.frontends.deliver.delivery import deliver
 from crumple.frontends.gym.policy import Policy, PolicyRival
 from crumple.frontends.replay import Replay
-from crumple.frontends.replay.show import ReplayShow
-from crumple.frontends.server.show import Viewer
-from crumple.frontends.sweep.ledger import open_ledger
+from crumple.frontends.replay.session import ReplaySession
+from crumple.frontends.server.session import Viewer
 from crumple.frontends.sweep.plan import plan_sweep
+from crumple.frontends.sweep.result_log import open_result_log
 
 HERE = Path(__file__).parent
 
@@ -63,7 +63,7 @@ def test_a_format_1_save_opens_whole_and_plays_on():
 @pytest.mark.parametrize(("version", "names"), [(1, []), (2, ["Ada", "Zoë"])])
 def test_a_replay_of_each_format_can_be_watched_to_its_end(version, names):
     """It is not verified, since the physics may change between releases."""
-    show, effects = ReplayShow(Replay(HERE / f"yard-{version}.replay")), []
+    show, effects = ReplaySession(Replay(HERE / f"yard-{version}.replay")), []
     van, parked = show.scene().actors
     assert (show.scene().name, [one.dents for one in show.key_frame().conditions]) == ("Yard", [[], []])
     while not show.paused:
@@ -127,6 +127,6 @@ def test_a_format_1_sweep_resumes(tmp_path):
     heading, *results = (HERE / "sweep-1.jsonl").read_text().splitlines()
     heading = json.dumps(json.loads(heading) | {"digests": [plan.variants[0].digest]})
     (tmp_path / "sweep.jsonl").write_text("\n".join([heading, *results, ""]))
-    with open_ledger(tmp_path, plan) as ledger:
+    with open_result_log(tmp_path, plan) as ledger:
         assert [outcome.wrecks for outcome in ledger.outcomes()] == [{"expelled": 4}, {"expelled": 3}]
         assert [job.seed for job in ledger.missing()] == [2]

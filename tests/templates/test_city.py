@@ -9,7 +9,7 @@ from scenes import heard, run
 
 import crumple
 from crumple.frontends.cli import main
-from crumple.frontends.match import run_match
+from crumple.frontends.common.match import run_match
 from crumple.present import Presenter
 
 

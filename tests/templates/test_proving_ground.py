@@ -4,7 +4,7 @@ import pytest
 from scenes import heard, run
 
 import crumple
-from crumple.frontends.match import run_match
+from crumple.frontends.common.match import run_match
 from crumple.kits.vehicle.core import Drive
 from crumple.present import Presenter
 

@@ -14,7 +14,7 @@ from crumple.core.errors import CrumpleError, quote, suggest
 from crumple.core.files import PathLike, as_path, on_disk
 from crumple.core.schema import Settings, parse
 from crumple.kits.world.ground import Material
-from crumple.kits.world.level import MOST_TRIANGLES, LevelSettings, pack
+from crumple.kits.world.level import MAX_TRIANGLES, LevelSettings, pack
 from crumple.physics import GRIP
 
 _NOT_DRAWN = re.compile(
@@ -22,7 +22,7 @@ _NOT_DRAWN = re.compile(
     r"|^(collision|collider)[-_ ]"
 )
 _NOT_SOLID = re.compile(r"(^|[-_ ])(nocol|nocollide|no[-_ ]?collision|visual)([-_ ]|$)")
-_STANDS_IN_FOR = re.compile(r"(?:ucx|ubx|ucp|usp)_(.+)")
+_COLLISION_PROXY = re.compile(r"(?:ucx|ubx|ucp|usp)_(.+)")
 _SYNONYMS = {"road": "asphalt", "tarmac": "asphalt", "mud": "dirt", "steel": "metal", "lawn": "grass"}
 
 
@@ -54,7 +54,7 @@ def read_level(path: PathLike, *, project: Path | None = None) -> dict[str, Any]
     path = as_path(path)
     model = read_gltf(path, project)
     # In Unreal's convention, UCX_Wall_01 collides in place of Wall.
-    proxied = [match[1] for node in model.nodes if (match := _STANDS_IN_FOR.match(_plain(node.name)))]
+    proxied = [match[1] for node in model.nodes if (match := _COLLISION_PROXY.match(_base_name(node.name)))]
     replaced = {*proxied, *(re.sub(r"_\d+$", "", name) for name in proxied)}
     vertices, triangles, drawn, markers = [np.zeros((0, 3))], [np.zeros((0, 4), np.int64)], [], []
     finishes: list[dict[str, Any]] = []
@@ -91,19 +91,19 @@ def read_level(path: PathLike, *, project: Path | None = None) -> dict[str, Any]
 
 
 def _check_size(path: Path, vertices: int, triangles: int) -> None:
-    if triangles > MOST_TRIANGLES or vertices > 3 * MOST_TRIANGLES:
+    if triangles > MAX_TRIANGLES or vertices > 3 * MAX_TRIANGLES:
         raise CrumpleError(
-            f"The level {path} has more than the limit of {MOST_TRIANGLES:,} triangles that collide, or "
+            f"The level {path} has more than the limit of {MAX_TRIANGLES:,} triangles that collide, or "
             "three times as many vertices. End the names of its decorations with -nocol."
         )
 
 
-def _plain(name: str) -> str:
+def _base_name(name: str) -> str:
     """Without the number that Blender gives to a copy."""
     return re.sub(r"\.\d+$", "", name.strip().lower())
 
 
-def _lineage(node: Node | None) -> Iterator[Node]:
+def _self_and_ancestors(node: Node | None) -> Iterator[Node]:
     while node is not None:
         yield node
         node = node.parent
@@ -111,8 +111,8 @@ def _lineage(node: Node | None) -> Iterator[Node]:
 
 def _roles(node: Node, replaced: set[str]) -> tuple[bool, bool]:
     """Whether it is drawn, and whether it collides. The nearest marked node up the tree decides."""
-    for each in _lineage(node):
-        name, extras = _plain(each.name), each.extras
+    for each in _self_and_ancestors(node):
+        name, extras = _base_name(each.name), each.extras
         if "collision" in extras or "visible" in extras:
             return _is_on(extras.get("visible", True)), _is_on(extras.get("collision", True))
         if _NOT_SOLID.search(name) or name in replaced:
@@ -130,12 +130,14 @@ def _made_of(node: Node, name: str, extras: dict[str, Any], path: Path) -> dict[
     words = [_SYNONYMS.get(word.lower(), word.lower()) for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
     # In "DirtRoad" and "road_ice", the other word names the material.
     known = sorted((word for word in words if word in GRIP), key=lambda word: word == "asphalt")
-    said: dict[str, Any] = {"material": known[0]} if known else {}
-    for source in (extras, *(each.extras for each in reversed(list(_lineage(node))))):
+    material: dict[str, Any] = {"material": known[0]} if known else {}
+    for source in (extras, *(each.extras for each in reversed(list(_self_and_ancestors(node))))):
         if "surface" in source:
-            said = {"material": str(source["surface"]).strip().lower()}
+            material = {"material": str(source["surface"]).strip().lower()}
         if "grip" in source:
-            said["grip"] = source["grip"]
+            material["grip"] = source["grip"]
     return (
-        parse(Material, said, f"{path}: the extras of {quote(node.name or name)}").given() if said else None
+        parse(Material, material, f"{path}: the extras of {quote(node.name or name)}").given()
+        if material
+        else None
     )

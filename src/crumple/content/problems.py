@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from crumple.core.errors import CrumpleError
 
-MOST_PROBLEMS = 200
+MAX_PROBLEMS = 200
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Problem:
         return f"{place}{': ' if place else ''}{self.message} {self.fix}".rstrip()
 
 
-class Faulty(CrumpleError):
+class ContentError(CrumpleError):
     """An error with a known location in a file."""
 
     def __init__(self, *problems: Problem) -> None:

@@ -7,28 +7,28 @@ from unicodedata import normalize
 
 from pydantic import Field, field_validator
 
-from crumple.content.blame import blaming
-from crumple.content.models.dressing import Wardrobe
-from crumple.content.models.overrides import Overrides, VehicleKind
+from crumple.content.error_location import errors_located
+from crumple.content.json_reader import JsonSource, read_text
+from crumple.content.models.fits import ModelFits
+from crumple.content.models.overrides import ModelOverrides, VehicleKind
 from crumple.content.paths import FILE_NAME as FILE_NAME
 from crumple.content.ships import LayoutSource
 from crumple.content.slots import Slots, check_model, model_files
-from crumple.content.text import Source, read_text
 from crumple.core.catalogue import Catalogue
 from crumple.core.errors import CrumpleError, suggest
 from crumple.core.files import PathLike, as_path, check_schema, on_disk
-from crumple.core.hooks import MOST_TAPS
+from crumple.core.hooks import MAX_TAPS
 from crumple.core.kit import settings_type
 from crumple.core.record import camel
 from crumple.core.schema import Settings, field_types, parse
 from crumple.kits import BUILT_IN
 
 FAMILY, VERSION = "crumple.project", 1
-MOST_DOCUMENTS = 50_000
+MAX_DOCUMENTS = 50_000
 TEMPLATES = Path(__file__).parent.parent / "templates"
 _IN_KITS = 'under "kits", as in {"kits": {"vehicle.damage": {"health": 150}}}'
 _IN_THE_CALL = "in the call or the command that opens the project"
-_ELSEWHERE = {
+_MISPLACED_KEYS = {
     "settings": _IN_KITS,
     "config": _IN_KITS,
     **dict.fromkeys(Slots.model_fields, 'under "slots"'),
@@ -47,7 +47,7 @@ class Project(Settings):
     collections: dict[str, list[Any]] = Field({}, description="Documents that kits read, such as boost_pads")
     hooks: list[dict[str, Any]] = Field([], description="Data taps")
     rules: list[Any] = Field([], description="What to do on an event or a timer")
-    models: dict[str, Overrides] = Field({}, max_length=256, description="Vehicles to import, by file")
+    models: dict[str, ModelOverrides] = Field({}, max_length=256, description="Vehicles to import, by file")
     layouts: list[LayoutSource] = Field([], max_length=256, description="Files of ship layouts")
     slots: Slots = Field(default_factory=Slots, description="Models and pictures for players")
 
@@ -64,19 +64,19 @@ class Project(Settings):
                 raise CrumpleError(f"{name} is given both at the top and under collections. Keep one.")
         return self.collections | {name: documents for name, documents in own.items() if documents}
 
-    def wardrobe(self, folder: Path) -> Wardrobe:
+    def model_fits(self, folder: Path) -> ModelFits:
         """Import the files under `models`, and any other that a vehicle names."""
-        wardrobe, wearers = Wardrobe(folder), self._wearers()
-        unlisted = {name: Overrides() for name, _ in wearers if name.lower().endswith((".glb", ".gltf"))}
+        model_fits, users = ModelFits(folder), self._model_users()
+        unlisted = {name: ModelOverrides() for name, _ in users if name.lower().endswith((".glb", ".gltf"))}
         for name, overrides in (unlisted | self.models).items():
             check_model(folder, name)
-            wardrobe.add(
-                name, on_disk(folder, name), overrides, [kind for worn, kind in wearers if worn == name]
+            model_fits.add(
+                name, on_disk(folder, name), overrides, [kind for used, kind in users if used == name]
             )
-        wardrobe.take_in_turn(self.slots.models())
-        return wardrobe
+        model_fits.add_variants(self.slots.models())
+        return model_fits
 
-    def _wearers(self) -> list[tuple[str, str]]:
+    def _model_users(self) -> list[tuple[str, str]]:
         """Each model that a vehicle names, with the vehicle's type. The documents are not yet checked."""
         rivals = (self.kits.get("vehicle.rivals") or {}).get("models")
         pairs = [
@@ -129,9 +129,9 @@ def locate(project: PathLike) -> Path:
 
 
 def read_project(path: Path) -> Project:
-    source = Source(read_text(path), path)
-    with blaming(path, source):
-        return as_project(source.sound(), path)
+    source = JsonSource(read_text(path), path)
+    with errors_located(path, source):
+        return as_project(source.valid_data(), path)
 
 
 def as_project(data: Any, path: Path) -> Project:
@@ -153,20 +153,20 @@ def as_project(data: Any, path: Path) -> Project:
 
 def _check_counts(data: Mapping[str, Any]) -> None:
     """Before any document is looked at, so that too many are refused at once."""
-    if isinstance(taps := data.get("hooks"), list) and len(taps) > MOST_TAPS:
-        raise CrumpleError(f"hooks: {len(taps):,} taps are more than the limit of {MOST_TAPS:,}.")
+    if isinstance(taps := data.get("hooks"), list) and len(taps) > MAX_TAPS:
+        raise CrumpleError(f"hooks: {len(taps):,} taps are more than the limit of {MAX_TAPS:,}.")
     collections = data.get("collections")
     lists = [*data.values(), *(collections.values() if isinstance(collections, Mapping) else ())]
-    if (count := sum(len(one) for one in lists if isinstance(one, list))) > MOST_DOCUMENTS:
+    if (count := sum(len(one) for one in lists if isinstance(one, list))) > MAX_DOCUMENTS:
         raise CrumpleError(
-            f"{count:,} documents are more than the limit of {MOST_DOCUMENTS:,}. Use repeat for rows."
+            f"{count:,} documents are more than the limit of {MAX_DOCUMENTS:,}. Use repeat for rows."
         )
 
 
 def _place_of(key: str) -> str | None:
     """Where a key that was written at the top of a project really goes, if anywhere."""
-    if key in _ELSEWHERE:
-        return _ELSEWHERE[key]
+    if key in _MISPLACED_KEYS:
+        return _MISPLACED_KEYS[key]
     for kit in Catalogue(BUILT_IN):
         if key == kit.id:
             return 'under "kits"'

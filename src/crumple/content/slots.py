@@ -16,8 +16,8 @@ BUILT_IN_MODELS = (
     *("boat", "plane", "helicopter", "airship", "train", "wagon"),
     *("cruiser", "fighter", "raider", "station", "asteroid", "hulk"),
 )
-_MODEL_ENDINGS = (".glb", ".gltf")
-_IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
+_MODEL_EXTENSIONS = (".glb", ".gltf")
+_IMAGE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".webp")
 
 
 class Flipbook(Record):
@@ -57,22 +57,22 @@ class Slots(Settings):
                     f"{where}: {quote(model)} is not a built-in model or a .glb file. "
                     f"{suggest(model, BUILT_IN_MODELS)}"
                 )
-            if fault := file_fault(folder, model, _MODEL_ENDINGS):
+            if fault := file_problem(folder, model, _MODEL_EXTENSIONS):
                 raise CrumpleError(f"{where}: {quote(model)} {fault}")
         for effect, flipbook in self.flipbooks().items():
-            if fault := file_fault(folder, flipbook.image, _IMAGE_ENDINGS):
+            if fault := file_problem(folder, flipbook.image, _IMAGE_EXTENSIONS):
                 raise CrumpleError(f"slots.vehicle_fx.{effect}.image: {quote(flipbook.image)} {fault}")
 
 
 def check_model(folder: Path, name: str) -> None:
-    if fault := file_fault(folder, name, _MODEL_ENDINGS):
+    if fault := file_problem(folder, name, _MODEL_EXTENSIONS):
         raise CrumpleError(f"models: {quote(name)} {fault}")
 
 
 def model_files(documents: Any, folder: Path) -> list[str]:
     """The .glb files in a project's folder that its documents mention, under whatever key."""
     named = {text for text in _texts(documents) if text.lower().endswith(".glb")}
-    return [name for name in sorted(named) if not file_fault(folder, name, _MODEL_ENDINGS)]
+    return [name for name in sorted(named) if not file_problem(folder, name, _MODEL_EXTENSIONS)]
 
 
 def _texts(data: Any) -> Iterator[str]:
@@ -85,13 +85,13 @@ def _texts(data: Any) -> Iterator[str]:
             waiting.extend(item.values() if isinstance(item, Mapping) else item)
 
 
-def file_fault(folder: Path, name: str, endings: tuple[str, ...]) -> str | None:
+def file_problem(folder: Path, name: str, extensions: tuple[str, ...]) -> str | None:
     """Why players could not be given a file, as the end of a sentence."""
     written = PurePosixPath(name)
-    if not name.lower().endswith(endings):
-        return f"must be a {' or '.join(endings)} file."
+    if not name.lower().endswith(extensions):
+        return f"must be a {' or '.join(extensions)} file."
     if written.is_absolute() or ".." in written.parts or "\\" in name or str(written) != name:
-        return f"must be a plain path from the project's folder, such as 'art/mine{endings[0]}'."
+        return f"must be a plain path from the project's folder, such as 'art/mine{extensions[0]}'."
     try:
         path = on_disk(folder, name).resolve()
         if not path.is_relative_to(folder.resolve()):

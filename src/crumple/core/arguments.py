@@ -20,10 +20,10 @@ from crumple.core.record import Record, attribute_names
 from crumple.core.schema import Settings
 from crumple.core.state import Snapshot
 
-_DEEPEST = 64
-_MOST_ITEMS = 1_000_000
+_MAX_DEPTH = 64
+_MAX_ITEMS = 1_000_000
 """An iterator may never end."""
-_MOST_BITS = 2048
+_MAX_BITS = 2048
 """Python will not write a much longer integer as text."""
 _NUMERIC_KINDS = "biuf"
 
@@ -38,17 +38,17 @@ class Unrecorded:
 def capture(value: Any) -> tuple[Any, Any]:
     """An argument as data, and what to pass on in its place, since reading an iterator uses it up."""
     if isinstance(value, Iterator):
-        items = list(islice(value, _MOST_ITEMS))
+        items = list(islice(value, _MAX_ITEMS))
         return {"iterator": encode(items)}, chain(items, value)
     return encode(value), value
 
 
 def encode(value: Any, depth: int = 0) -> Any:
-    if isinstance(value, int) and value.bit_length() > _MOST_BITS:
+    if isinstance(value, int) and value.bit_length() > _MAX_BITS:
         return {"unrecorded": "huge number"}
     if type(value) in (str, float, int, bool, NoneType):
         return value
-    if depth > _DEEPEST:
+    if depth > _MAX_DEPTH:
         return {"unrecorded": "value that is nested too deeply"}
 
     def each(items: Any) -> list[Any]:
@@ -86,7 +86,7 @@ def encode(value: Any, depth: int = 0) -> Any:
         case Mapping():
             return {"dict": [each(pair) for pair in value.items()]}
         case Collection():
-            return each(islice(value, _MOST_ITEMS))
+            return each(islice(value, _MAX_ITEMS))
     return {"unrecorded": type(value).__name__}
 
 

@@ -6,29 +6,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crumple.core.entities import Register
+from crumple.core.entities import EntityStore
 from crumple.core.errors import CrumpleError
 from crumple.core.pool import Pool
-from crumple.core.state import Declared
+from crumple.core.state import StateBlock
 from crumple.core.tables import Table
 
 _OWN_KITS = "crumple."
 """Anyone else's kit may give NaN a meaning."""
 
 
-class Unsound(CrumpleError):
+class CorruptState(CrumpleError):
     def __init__(self, fault: str) -> None:
         super().__init__(f"Its state is damaged: {fault}. Use another copy.")
 
 
-def audit_tables(register: Register, declared: Iterable[Mapping[str, Declared]]) -> None:
+def audit_tables(register: EntityStore, declared: Iterable[Mapping[str, StateBlock]]) -> None:
     named = [(name, state) for states in declared for name, state in states.items()]
     tables = {name: state for name, state in named if isinstance(state, Table)}
     numbers = _numbers_of(register)
     for name, table in tables.items():
         ids = _in_use(table)["id"].tolist()
         if len(ids) != len(table) or not numbers.issuperset(ids):
-            raise Unsound(f"a {name} is listed twice, or is no entity")
+            raise CorruptState(f"a {name} is listed twice, or is no entity")
     for name, state in named:
         if isinstance(state, Table | Pool):
             _check_indexes(name, state, tables)
@@ -39,7 +39,7 @@ def audit_tables(register: Register, declared: Iterable[Mapping[str, Declared]])
 def require_within(name: str, values: NDArray[Any], lowest: int, count: int) -> None:
     """For an index into something that is no table, in `Kit.audit`."""
     if wrong := values[(values < lowest) | (values >= count)].tolist():
-        raise Unsound(f"the {name} is {wrong[0]}, but only {count} exist")
+        raise CorruptState(f"the {name} is {wrong[0]}, but only {count} exist")
 
 
 def in_use(table: Table[Any], path: str) -> NDArray[Any]:
@@ -47,12 +47,12 @@ def in_use(table: Table[Any], path: str) -> NDArray[Any]:
     return _column(_in_use(table), path)
 
 
-def _numbers_of(register: Register) -> set[int]:
+def _numbers_of(register: EntityStore) -> set[int]:
     numbers = set()
     for entity in register.living:
         number = int(entity[1:]) if entity[1:].isdecimal() and len(entity) < 18 else 0
         if entity != f"e{number}" or not 0 < number <= register.last_number < 2**53:
-            raise Unsound(f"{entity[:40]!r} is not an id that this world has given out")
+            raise CorruptState(f"{entity[:40]!r} is not an id that this world has given out")
         numbers.add(number)
     return numbers
 
@@ -78,7 +78,7 @@ def leaves(rows: NDArray[Any], path: str = "") -> Iterator[tuple[str, NDArray[An
 def _check_numbers(name: str, rows: NDArray[np.void]) -> None:
     for path, values in leaves(rows):
         if np.isnan(values).any():
-            raise Unsound(f"the {path} of a {name} is not a number")
+            raise CorruptState(f"the {path} of a {name} is not a number")
 
 
 def _check_indexes(name: str, state: Table[Any] | Pool[Any], tables: Mapping[str, Table[Any]]) -> None:
@@ -88,4 +88,4 @@ def _check_indexes(name: str, state: Table[Any] | Pool[Any], tables: Mapping[str
         target = tables[mark.what].array if isinstance(mark.what, str) else mark.what
         require_within(f"{path} of a {name}", values, mark.lowest, max(len(target), not mark.own))
         if mark.own and isinstance(target, np.ndarray) and (target["id"][values] != rows["id"]).any():
-            raise Unsound(f"a {name} has the {mark.what} of another entity")
+            raise CorruptState(f"a {name} has the {mark.what} of another entity")

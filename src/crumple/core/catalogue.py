@@ -46,7 +46,7 @@ class Catalogue:
     def get(self, kit: str | type[Kit]) -> type[Kit]:
         """A kit by its id. Passing a class makes it known."""
         if not isinstance(kit, str):
-            return self._learn(kit)
+            return self._register_class(kit)
         if kit not in self._loaded:
             if kit not in self._paths and kit not in self.ids():
                 provider = next((known for known in self if kit in known.provides), None)
@@ -93,7 +93,7 @@ class Catalogue:
             raise CrumpleError(f"{path} is registered as {kit_id!r}, so its `id` must be {kit_id!r}.")
         self._loaded[kit_id] = _well_formed(kit)
 
-    def _learn(self, kit: type[Kit]) -> type[Kit]:
+    def _register_class(self, kit: type[Kit]) -> type[Kit]:
         _well_formed(kit)
         taken = kit.id in self._paths or kit.id in self._loaded
         if taken and self.get(kit.id) is not kit:

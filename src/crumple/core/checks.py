@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from crumple.core.errors import CrumpleError, quote, unknown
-from crumple.core.schema import FARTHEST_M, LONGEST_NAME
+from crumple.core.schema import MAX_COORDINATE_M, MAX_NAME_LENGTH
 
 
 def number(value: Any, name: str, low: float = -math.inf, high: float = math.inf) -> float:
@@ -47,7 +47,7 @@ def flag(value: Any, name: str) -> bool:
     return bool(value)
 
 
-def vector(value: Any, name: str, limit: float = FARTHEST_M) -> tuple[float, float, float]:
+def vector(value: Any, name: str, limit: float = MAX_COORDINATE_M) -> tuple[float, float, float]:
     """`value` as three finite floats, none larger than `limit`."""
     try:
         x, y, z = value
@@ -58,7 +58,7 @@ def vector(value: Any, name: str, limit: float = FARTHEST_M) -> tuple[float, flo
 
 def word(value: Any, name: str, example: str) -> str:
     """`value`, if it is text that can serve as a name."""
-    if not isinstance(value, str) or not 0 < len(value) <= LONGEST_NAME:
+    if not isinstance(value, str) or not 0 < len(value) <= MAX_NAME_LENGTH:
         raise CrumpleError(f"{name} must be a short name, such as {example!r} (got {quote(value)}).")
     return str(value)
 
@@ -68,7 +68,7 @@ def place(value: Any, name: str) -> tuple[float, ...]:
     numbers = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else []
     if len(numbers) not in (2, 3):
         raise CrumpleError(f"{name} must be [x, z] or [x, y, z] (got {quote(value)}).")
-    return tuple(number(part, name, -FARTHEST_M, FARTHEST_M) for part in numbers)
+    return tuple(number(part, name, -MAX_COORDINATE_M, MAX_COORDINATE_M) for part in numbers)
 
 
 def spot(value: Any, name: str) -> tuple[float, float]:

@@ -7,16 +7,16 @@ from typing import Any, TypeVar, cast, overload
 import numpy as np
 
 from crumple.core import checks
-from crumple.core.calls import Calls
+from crumple.core.dispatch import Dispatcher
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.events import EVERYTHING, Event, Listener
-from crumple.core.hooks import Answerer, H, Hook, name_of
+from crumple.core.events import WILDCARD, Event, Listener
+from crumple.core.hooks import H, Hook, HookHandler, name_of
 from crumple.core.pool import Pool
 from crumple.core.runtime import NamedService, Runtime, Variable, Wiring
 from crumple.core.schedule import Phase, System
-from crumple.core.state import Declared, Fields, Stream
+from crumple.core.state import DataclassState, RandomStream, StateBlock
 from crumple.core.tables import G, R, Table
-from crumple.core.taps import Facts
+from crumple.core.taps import WorldQueries
 from crumple.core.verbs import Verb, verbs_of
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class Context:
         self.wired = False
         self.installed = False
         self.entities = engine.entities
-        self.facts: Facts = engine
+        self.facts: WorldQueries = engine
         self.hz = engine.clock.hz
         self.dt = 1.0 / self.hz
 
@@ -49,11 +49,11 @@ class Context:
 
     def state(self, kind: type[T], name: str = "state") -> T:
         """A dataclass for rare events. Hold the object itself: a restore replaces its fields."""
-        return self._declare(name, Fields(kind)).value
+        return self._declare(name, DataclassState(kind)).value
 
     def random(self, name: str = "random") -> np.random.Generator:
         """A seeded stream that is saved with the world."""
-        return self._declare(name, Stream(self._clock, f"{self.kit_id}/{name}")).generator
+        return self._declare(name, RandomStream(self._clock, f"{self.kit_id}/{name}")).generator
 
     def each_tick(self, phase: Phase | str, run: Callable[[], object]) -> None:
         if not isinstance(phase, Phase):
@@ -69,7 +69,7 @@ class Context:
 
     def hook(self, hook: type[H] | str, callback: Callable[[H], object], priority: int = 0) -> None:
         topic = self._hook_topic(hook)
-        self._open().answerers.append(Answerer(topic, name_of(callback), callback, priority, "kit"))
+        self._open().handlers.append(HookHandler(topic, name_of(callback), callback, priority, "kit"))
 
     def provide(self, service: S) -> S:
         self._open().services[service.name] = service
@@ -218,14 +218,14 @@ class Context:
         """Make a call once listeners have heard the events that are waiting. A key keeps only its last."""
         self._engine.defer((self.kit_id, key), call)
 
-    def calls(self) -> Calls:
+    def calls(self) -> Dispatcher:
         if not self.installed:
             raise CrumpleError(f"This service belongs to {self.kit_id}, which was removed. Install it again.")
         return self._engine.calls
 
     def _event_topic(self, event: type[Event] | str) -> str:
         if isinstance(event, str):
-            return event if event == EVERYTHING else self.event_type(event).topic
+            return event if event == WILDCARD else self.event_type(event).topic
         return checks.named(event, "topic", "event")
 
     def _hook_topic(self, hook: type[Hook] | str) -> str:
@@ -241,7 +241,7 @@ class Context:
     def _declare(self, name: str, state: T) -> T:
         if name in self._open().state:
             raise CrumpleError(f"{self.kit_id} declares the state {name!r} twice. Give each its own name.")
-        self.wiring.state[name] = cast(Declared, state)
+        self.wiring.state[name] = cast(StateBlock, state)
         return state
 
 

@@ -6,19 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from crumple.core.audit import audit_tables
-from crumple.core.calls import Calls
 from crumple.core.catalogue import ENGINE, Catalogue
 from crumple.core.context import Context
-from crumple.core.entities import Entities, Register, entity_fields
+from crumple.core.dispatch import Dispatcher
+from crumple.core.entities import Entities, EntityStore, entity_fields
 from crumple.core.errors import CrumpleError, quote, unknown
-from crumple.core.events import Event, Events
+from crumple.core.events import Event, EventBus
 from crumple.core.hooks import Hooks, StoredTap, TapStore, Tier
 from crumple.core.kit import Kit, settings_type
 from crumple.core.kitset import Despawned, KitSet
 from crumple.core.record import attribute_names
 from crumple.core.schedule import Phase, Schedule, System
 from crumple.core.schema import Settings, parse, revise
-from crumple.core.state import Clock, Declared, Fields, Snapshot, Stream
+from crumple.core.state import Clock, DataclassState, RandomStream, Snapshot, StateBlock
 from crumple.core.tables import Table
 from crumple.core.taps import Tap
 
@@ -37,14 +37,14 @@ class Engine:
         self.about: Mapping[str, Any] = {}
         self._collections: Mapping[str, list[Any]] = {}
         self._documents: dict[str, list[Any]] = {}
-        self._register, self._taps = Fields(Register), Fields(TapStore)
-        self._doomed: list[tuple[str, int]] = []
+        self._entity_store, self._taps = DataclassState(EntityStore), DataclassState(TapStore)
+        self._despawning: list[tuple[str, int]] = []
         """Entities to remove, each with the depth of the chain of events that asked for it."""
         self._deferred: dict[Hashable, tuple[Callable[[], object], int]] = {}
         """Calls to make once the waiting events are delivered, with their depths too."""
-        self.entities = Entities(self._register.value)
-        self.calls = Calls(self._publish)
-        self.events = Events(self.calls)
+        self.entities = Entities(self._entity_store.value)
+        self.calls = Dispatcher(self._publish)
+        self.events = EventBus(self.calls)
         self.hooks = Hooks(self._taps.value, self.calls, self.events, self)
         self.schedule = Schedule()
         self.kits = KitSet(catalogue, lambda kit_id: Context(self, kit_id))
@@ -94,13 +94,13 @@ class Engine:
         self.schedule.run()
 
     def _publish(self) -> None:
-        while self.events.queue or self._deferred or self._doomed:
+        while self.events.queue or self._deferred or self._despawning:
             self.events.deliver()
             if self._deferred:
                 self._run_deferred()
                 continue
-            doomed, self._doomed = self._doomed, []
-            for entity, depth in doomed:
+            despawning, self._despawning = self._despawning, []
+            for entity, depth in despawning:
                 if entity in self.entities:
                     self.events.depth = depth
                     self._remove_entity(entity)
@@ -129,7 +129,7 @@ class Engine:
         return event
 
     def despawn(self, entity: str) -> None:
-        self._doomed.append((self.entities.check(entity), self.events.depth))
+        self._despawning.append((self.entities.check(entity), self.events.depth))
 
     def _remove_entity(self, entity: str) -> None:
         for kit in reversed(list(self.kits)):
@@ -148,7 +148,7 @@ class Engine:
             if (kit_id := self.kits.catalogue.get(request).id) in self.kits:
                 raise CrumpleError(f"The kit {kit_id!r} is already installed. Use configure() to change it.")
         wanted, running = self._with(requests), list(self.kits)
-        with self._all_or_nothing():
+        with self._transaction():
             self._arrange(wanted)
             self._start([kit for kit in self.kits if kit not in running])
 
@@ -157,7 +157,7 @@ class Engine:
         kit = self.kits[which]
         before = kit.settings
         after = parse(type(before), changes, kit.id) if whole else revise(before, changes, kit.id)
-        with self._all_or_nothing():
+        with self._transaction():
             kit.settings = after
             self._check()
             kit.configured(before)
@@ -167,7 +167,7 @@ class Engine:
         kit = self.kits[which]
         if needing := self.kits.needing(kit):
             raise CrumpleError(f"{kit.id} is needed by {', '.join(needing)}. Remove that first.")
-        with self._all_or_nothing():
+        with self._transaction():
             kit.stop()
             self._publish()
             self._arrange(
@@ -194,7 +194,7 @@ class Engine:
         systems = [system for wiring in wirings for system in wiring.systems]
         self.schedule.arrange([*systems, System(Phase.PUBLISH, ENGINE, self._publish)])
         self.gather_listeners()
-        self.hooks.set_kit_callbacks(answerer for wiring in wirings for answerer in wiring.answerers)
+        self.hooks.set_kit_callbacks(handler for wiring in wirings for handler in wiring.handlers)
 
     def gather_listeners(self) -> None:
         self.events.set_kit_listeners(one for kit in self.kits for one in kit.ctx.wiring.listeners)
@@ -213,15 +213,15 @@ class Engine:
             kit.populate()
 
     @contextmanager
-    def _all_or_nothing(self) -> Iterator[None]:
-        before, waiting, doomed = self.snapshot(), list(self.events.queue), list(self._doomed)
+    def _transaction(self) -> Iterator[None]:
+        before, waiting, despawning = self.snapshot(), list(self.events.queue), list(self._despawning)
         deferred = dict(self._deferred)
         try:
             yield
         except BaseException:
             self.restore(before)
             self.events.queue.extend(waiting)
-            self._doomed.extend(doomed)
+            self._despawning.extend(despawning)
             self._deferred = deferred
             raise
 
@@ -274,7 +274,7 @@ class Engine:
         where = f"tap {data['id']!r}" if isinstance(data, Mapping) and "id" in data else "tap"
         tap = parse(Tap, data, where, "key")
         hook = self.kits.hook_type(tap.hook)
-        tap = tap.spelt_for(hook)
+        tap = tap.normalised_for(hook)
         tap.check_fields(attribute_names(hook), where)
         for condition in tap.comparisons():
             if condition.var and condition.var not in self.kits.variables:
@@ -283,8 +283,8 @@ class Engine:
 
     # State as a whole.
 
-    def declared(self) -> dict[str, Mapping[str, Declared]]:
-        own: dict[str, Declared] = {"entities": self._register, "taps": self._taps}
+    def declared(self) -> dict[str, Mapping[str, StateBlock]]:
+        own: dict[str, StateBlock] = {"entities": self._entity_store, "taps": self._taps}
         return {ENGINE: own} | {kit.id: kit.ctx.wiring.state for kit in self.kits}
 
     def snapshot(self, caches: bool = True) -> Snapshot:
@@ -310,7 +310,7 @@ class Engine:
             owner: {
                 name: image
                 for name, image in images.items()
-                if not isinstance(declared.get(owner, {}).get(name), Stream)
+                if not isinstance(declared.get(owner, {}).get(name), RandomStream)
             }
             for owner, images in snapshot.state.items()
         }
@@ -322,7 +322,7 @@ class Engine:
         if snapshot.collections is not self._collections:
             self._collections, self._documents = snapshot.collections, {}
         self.events.queue.clear()
-        self._doomed.clear()
+        self._despawning.clear()
         self._deferred.clear()
         for kind in snapshot.kits:
             self.kits.catalogue.get(kind)
@@ -336,7 +336,7 @@ class Engine:
                     state.clear()
         self.entities.touch()
         if snapshot.from_file:
-            audit_tables(self._register.value, self.declared().values())
+            audit_tables(self._entity_store.value, self.declared().values())
         for kit in self.kits:
             kit.restored(snapshot.caches.get(kit.id))
             if snapshot.from_file:
@@ -344,9 +344,9 @@ class Engine:
 
     def reset(self, seed: int) -> None:
         """Start again with the kits, settings and taps that the world has now."""
-        with self._all_or_nothing():
+        with self._transaction():
             self.clock.seed, self.clock.tick, self.carry_s = seed, 0, 0.0
-            self._register.clear()
+            self._entity_store.clear()
             self.entities.touch()
             self._start(list(self.kits))
 

@@ -12,11 +12,11 @@ from crumple.core.schema import field_types
 from crumple.core.tables import number_of
 
 
-class NamesEntity:
+class EntityMarker:
     """Marks a field whose value must be an entity that exists."""
 
 
-Entity = Annotated[str, NamesEntity]
+Entity = Annotated[str, EntityMarker]
 """An id such as "e12". Ids are never reused."""
 
 
@@ -34,30 +34,30 @@ class EntityInfo:
 
 
 @dataclass
-class Register:
+class EntityStore:
     last_number: int = 0
     living: dict[str, EntityInfo] = field(default_factory=dict)
 
 
 class Entities:
-    def __init__(self, register: Register) -> None:
-        self._register = register
+    def __init__(self, register: EntityStore) -> None:
+        self._entity_store = register
         self.version = 0
         """Changes whenever an entity or a tag comes or goes, or `touch` is called."""
         self._counts: Counter[str] | None = None
 
     def __contains__(self, entity: object) -> bool:
-        return isinstance(entity, str) and entity in self._register.living
+        return isinstance(entity, str) and entity in self._entity_store.living
 
     def __getitem__(self, entity: str) -> EntityInfo:
-        return self._register.living[self.check(entity)]
+        return self._entity_store.living[self.check(entity)]
 
     def check(self, entity: object) -> str:
         """`entity`, if it exists."""
-        if isinstance(entity, str) and entity in self._register.living:
+        if isinstance(entity, str) and entity in self._entity_store.living:
             return entity
         numbered = isinstance(entity, str) and entity[:1] == "e" and entity[1:19].isdecimal()
-        if numbered and 0 < number_of(str(entity)[:19]) <= self._register.last_number:
+        if numbered and 0 < number_of(str(entity)[:19]) <= self._entity_store.last_number:
             raise CrumpleError(f"Unknown entity {entity!r}: it was despawned, and ids are never reused.")
         raise CrumpleError(
             f"Unknown entity {quote(entity)}. Use an id from spawn() or entities(), like 'e1'."
@@ -67,22 +67,24 @@ class Entities:
         """Entities with a tag or of a kind, oldest first."""
         return [
             entity
-            for entity, info in self._register.living.items()
+            for entity, info in self._entity_store.living.items()
             if (tag is None or tag in info.tags) and (kind is None or info.kind == kind)
         ]
 
     def count(self, kind: str) -> int:
         if self._counts is None:
-            self._counts = Counter(info.kind for info in self._register.living.values())
+            self._counts = Counter(info.kind for info in self._entity_store.living.values())
         return self._counts[kind]
 
     def has_tag(self, entity: object, tag: str) -> bool:
-        return isinstance(entity, str) and entity in self and tag in self._register.living[entity].tags
+        return isinstance(entity, str) and entity in self and tag in self._entity_store.living[entity].tags
 
     def create(self, kind: str, tags: Iterable[str] = (), components: Mapping[str, Any] | None = None) -> str:
-        self._register.last_number += 1
-        entity = f"e{self._register.last_number}"
-        self._register.living[entity] = EntityInfo(kind, list(dict.fromkeys(tags)), plain(components or {}))
+        self._entity_store.last_number += 1
+        entity = f"e{self._entity_store.last_number}"
+        self._entity_store.living[entity] = EntityInfo(
+            kind, list(dict.fromkeys(tags)), plain(components or {})
+        )
         self.version += 1
         if self._counts is not None:
             self._counts[kind] += 1
@@ -103,5 +105,5 @@ class Entities:
 
     def drop(self, entity: str) -> None:
         """For the engine alone. Kits call `ctx.despawn`, which tells the other kits."""
-        del self._register.living[entity]
+        del self._entity_store.living[entity]
         self.touch()

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-_MOST_LISTED = 12
-_LONGEST_QUOTE = 60
+_MAX_LISTED = 12
+_MAX_QUOTE_LENGTH = 60
 
 
 class CrumpleError(Exception):
@@ -22,21 +22,21 @@ class Refused(CrumpleError):
 def quote(value: object) -> str:
     """A user's value, short enough for a message."""
     text = repr(value)
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+    return text if len(text) <= _MAX_QUOTE_LENGTH else text[: _MAX_QUOTE_LENGTH - 3] + "..."
 
 
 def suggest(name: object, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists the choices."""
     by_lower = {choice.lower(): choice for choice in sorted(known)}
-    typed = str(name)[:_LONGEST_QUOTE].lower()
+    typed = str(name)[:_MAX_QUOTE_LENGTH].lower()
     near = [key for key in by_lower if key.endswith(f".{typed}")] or get_close_matches(typed, by_lower, n=1)
     if near:
         return f"Did you mean {by_lower[near[0]]!r}?"
     choices = list(by_lower.values())
     if not choices:
         return "There are none."
-    more = ", ..." if len(choices) > _MOST_LISTED else "."
-    return f"Choose from: {', '.join(choices[:_MOST_LISTED])}{more}"
+    more = ", ..." if len(choices) > _MAX_LISTED else "."
+    return f"Choose from: {', '.join(choices[:_MAX_LISTED])}{more}"
 
 
 def unknown(what: str, name: object, known: Iterable[str], where: str = "") -> CrumpleError:

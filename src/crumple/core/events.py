@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
-from crumple.core.calls import Calls
+from crumple.core.dispatch import Dispatcher
 from crumple.core.errors import CrumpleError
 from crumple.core.memo import memo
 from crumple.core.record import Record, attribute_names
 
 Remover = Callable[[], None]
 
-LONGEST_CHAIN = 8
+MAX_CHAIN_DEPTH = 8
 """How many times listeners may set off further events before the chain is stopped."""
-_LONGEST_KIT_CHAIN = 32
+_MAX_KIT_CHAIN_DEPTH = 32
 """Kits hear more of a chain than users do, so that a stopped chain leaves their state consistent."""
-EVERYTHING = "*"
+WILDCARD = "*"
 _REFUSED = "_refused"
 
 
@@ -45,7 +45,7 @@ def role_field(kind: type[Event], role: str) -> str | None:
     return next((name for name in ROLES[role] if name in own), None)
 
 
-def _party(event: Event, role: str) -> object:
+def _entity_in_role(event: Event, role: str) -> object:
     name = role_field(type(event), role)
     return None if name is None else getattr(event, name)
 
@@ -62,8 +62,8 @@ class Listener:
     """A kit's listener that runs a user's rules, so the users' limit on chain depth applies."""
 
 
-class Events:
-    def __init__(self, calls: Calls) -> None:
+class EventBus:
+    def __init__(self, calls: Dispatcher) -> None:
         self._calls = calls
         self._of_kits: list[Listener] = []
         self.of_users: list[Listener] = []
@@ -97,12 +97,12 @@ class Events:
                 listener.removed = True
                 self.of_users.remove(listener)
                 if key:
-                    self._unfile(listener, key)
+                    self._remove_narrow(listener, key)
                 self._users_changed(catch_all=not key)
 
         return remove
 
-    def _unfile(self, listener: Listener, key: tuple[str, object]) -> None:
+    def _remove_narrow(self, listener: Listener, key: tuple[str, object]) -> None:
         filed = self._narrow[listener.topic]
         filed[key].remove(listener)
         if not filed[key]:
@@ -120,7 +120,7 @@ class Events:
         """Whether anyone listens. With `by_name`, those who listen to everything do not count."""
         if by_name:
             return topic in self._narrow or any(one.topic == topic for one in self._catch_alls(topic))
-        return bool(self._catch_alls(topic)) or topic in self._narrow or EVERYTHING in self._narrow
+        return bool(self._catch_alls(topic)) or topic in self._narrow or WILDCARD in self._narrow
 
     def _catch_alls(self, topic: str) -> list[Listener]:
         """Kits in schedule order, then users in the order that they asked."""
@@ -129,21 +129,21 @@ class Events:
             route = self._routes[topic] = [
                 one
                 for one in self._of_kits + self.of_users
-                if one.topic in (topic, EVERYTHING) and not (one.source or one.target)
+                if one.topic in (topic, WILDCARD) and not (one.source or one.target)
             ]
         return route
 
-    def _audience(self, event: Event) -> list[Listener]:
+    def _listeners_for(self, event: Event) -> list[Listener]:
         """Catch-all listeners, then the source's, then the target's."""
-        audience = self._catch_alls(event.topic)
-        if event.topic not in self._narrow and EVERYTHING not in self._narrow:
-            return audience
-        source = _party(event, "source")
-        return audience + [
+        listeners = self._catch_alls(event.topic)
+        if event.topic not in self._narrow and WILDCARD not in self._narrow:
+            return listeners
+        source = _entity_in_role(event, "source")
+        return listeners + [
             one
-            for key in (("source", source), ("target", _party(event, "target")))
+            for key in (("source", source), ("target", _entity_in_role(event, "target")))
             if isinstance(key[1], str)
-            for topic in (event.topic, EVERYTHING)
+            for topic in (event.topic, WILDCARD)
             for one in self._narrow.get(topic, {}).get(key, ())
             if one.source in (None, source)
         ]
@@ -161,8 +161,8 @@ class Events:
             cut_short = self._drain()
             if cut_short is not None:
                 # What listeners do about a stopped chain must not start it again.
-                self.depth = LONGEST_CHAIN
-                self._tell(ChainStopped(event=cut_short, depth=LONGEST_CHAIN), 0)
+                self.depth = MAX_CHAIN_DEPTH
+                self._dispatch(ChainStopped(event=cut_short, depth=MAX_CHAIN_DEPTH), 0)
                 self._drain()
         finally:
             self.depth = 0
@@ -173,15 +173,17 @@ class Events:
         while self.queue:
             event, depth = self.queue.popleft()
             self.depth = depth + 1
-            if not self._tell(event, depth):
+            if not self._dispatch(event, depth):
                 cut_short = cut_short or event.topic
         return cut_short
 
-    def _tell(self, event: Event, depth: int) -> bool:
+    def _dispatch(self, event: Event, depth: int) -> bool:
         """Pass an event on, and say whether every listener was allowed to hear it."""
         heard_by_all, refused = True, event.__dict__.get(_REFUSED)
-        for listener in self._audience(event):
-            if depth >= (_LONGEST_KIT_CHAIN if listener.of_kit and not listener.on_behalf else LONGEST_CHAIN):
+        for listener in self._listeners_for(event):
+            if depth >= (
+                _MAX_KIT_CHAIN_DEPTH if listener.of_kit and not listener.on_behalf else MAX_CHAIN_DEPTH
+            ):
                 heard_by_all = False
             elif not listener.removed:
                 callback = listener.callback

@@ -15,7 +15,7 @@ from unicodedata import normalize
 from crumple.core.errors import CrumpleError, quote
 
 PathLike = str | os.PathLike[str]
-_LONGEST_PATH = 4096
+_MAX_PATH_LENGTH = 4096
 
 
 def as_path(path: object) -> Path:
@@ -26,7 +26,7 @@ def as_path(path: object) -> Path:
 
 def on_disk(folder: Path, name: str) -> Path:
     """A file in a folder, whether the disk keeps the accents of its name composed or apart."""
-    if name.isascii() or len(name) > _LONGEST_PATH:
+    if name.isascii() or len(name) > _MAX_PATH_LENGTH:
         return folder / name
     path = folder
     for part in Path(name).parts:
@@ -35,7 +35,7 @@ def on_disk(folder: Path, name: str) -> Path:
     return path
 
 
-def read_whole(path: PathLike, most_bytes: int) -> bytes:
+def read_file(path: PathLike, most_bytes: int) -> bytes:
     try:
         with as_path(path).open("rb") as file:
             size = os.fstat(file.fileno()).st_size
@@ -47,7 +47,7 @@ def read_whole(path: PathLike, most_bytes: int) -> bytes:
     return data
 
 
-def write_whole(path: PathLike, data: bytes, *, private: bool = False) -> None:
+def write_atomic(path: PathLike, data: bytes, *, private: bool = False) -> None:
     """Replace a file of any kind. For a path that a user names, use `outputs.Output`."""
     with replacing(path, private=private) as file:
         file.write(data)
@@ -104,7 +104,7 @@ def check_replaceable(target: PathLike) -> os.stat_result | None:
 
 
 def check_writable(target: PathLike) -> None:
-    """Refuse, before any work, a place where `write_whole` would fail."""
+    """Refuse, before any work, a place where `write_atomic` would fail."""
     check_replaceable(target)
     with reporting_write_errors(target), tempfile.TemporaryFile(dir=as_path(target).resolve().parent):
         pass

@@ -9,15 +9,15 @@ from typing import Any, ClassVar, Literal, TypeVar, get_args
 
 from pydantic import ValidationError
 
-from crumple.core.calls import Calls
+from crumple.core.dispatch import Dispatcher
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.events import Event, Events, Remover
+from crumple.core.events import Event, EventBus, Remover
 from crumple.core.record import Record, attribute_names, camel
 from crumple.core.schema import adapter, field_types
-from crumple.core.sieve import Sieve
-from crumple.core.taps import Facts, Tap
+from crumple.core.tap_index import TapIndex
+from crumple.core.taps import Tap, WorldQueries
 
-MOST_TAPS = 4096
+MAX_TAPS = 4096
 
 Tier = Literal["kit", "project", "mod"]
 _TIERS = get_args(Tier)
@@ -80,7 +80,7 @@ class TapStore:
 
 
 @dataclass(eq=False)
-class Answerer:
+class HookHandler:
     """A data tap or a Python callback, with its place in the chain."""
 
     topic: str
@@ -91,40 +91,40 @@ class Answerer:
     serial: float = 0
 
 
-class Chain:
+class HookChain:
     """The handlers of one hook, in order."""
 
-    def __init__(self, answerers: list[Answerer]) -> None:
-        self.answerers = answerers
-        self.sieve = Sieve([one.answer if isinstance(one.answer, Tap) else None for one in answerers])
+    def __init__(self, handlers: list[HookHandler]) -> None:
+        self.handlers = handlers
+        self.index = TapIndex([one.answer if isinstance(one.answer, Tap) else None for one in handlers])
 
 
 class Hooks:
-    def __init__(self, store: TapStore, calls: Calls, events: Events, facts: Facts) -> None:
+    def __init__(self, store: TapStore, calls: Dispatcher, events: EventBus, facts: WorldQueries) -> None:
         self._store = store
         self._calls = calls
         self._events = events
         self._facts = facts
-        self._of_kits: list[Answerer] = []
-        self.of_users: list[Answerer] = []
-        self._chains: dict[str, Chain] | None = None
+        self._of_kits: list[HookHandler] = []
+        self.of_users: list[HookHandler] = []
+        self._chains: dict[str, HookChain] | None = None
 
-    def set_kit_callbacks(self, callbacks: Iterable[Answerer]) -> None:
+    def set_kit_callbacks(self, callbacks: Iterable[HookHandler]) -> None:
         self._of_kits = list(callbacks)
         self._chains = None
 
     def add_callback(self, topic: str, callback: Callable[[Any], object], priority: int) -> Remover:
         # Callbacks are not state, so they take a place between serials rather than a serial of their own.
         serial = self._store.last_serial + 0.5
-        return self.add_answerer(Answerer(topic, name_of(callback), callback, priority, serial=serial))
+        return self.add_handler(HookHandler(topic, name_of(callback), callback, priority, serial=serial))
 
-    def add_answerer(self, answerer: Answerer) -> Remover:
-        self.of_users.append(answerer)
+    def add_handler(self, handler: HookHandler) -> Remover:
+        self.of_users.append(handler)
         self._users_changed()
 
         def remove() -> None:
-            if answerer in self.of_users:
-                self.of_users.remove(answerer)
+            if handler in self.of_users:
+                self.of_users.remove(handler)
                 self._users_changed()
 
         return remove
@@ -140,8 +140,8 @@ class Hooks:
         tap_id = tap.id or f"tap#{store.last_serial + 1}"
         if tap_id in store.taps:
             raise CrumpleError(f"There is already a tap with the id {tap_id!r}. Remove it or use another id.")
-        if len(store.taps) >= MOST_TAPS:
-            raise CrumpleError(f"A world holds at most {MOST_TAPS} taps. Remove some first.")
+        if len(store.taps) >= MAX_TAPS:
+            raise CrumpleError(f"A world holds at most {MAX_TAPS} taps. Remove some first.")
         store.last_serial += 1
         store.taps[tap_id] = StoredTap(store.last_serial, tier, tap.given())
         self._chains = None
@@ -156,7 +156,7 @@ class Hooks:
             del self._store.taps[tap_id]
             self._chains = None
 
-    def chain(self, topic: str) -> Chain | None:
+    def chain(self, topic: str) -> HookChain | None:
         """Who answers a hook, in order, or None if nobody does."""
         if self._chains is None:
             self._chains = self._build_chains()
@@ -167,31 +167,29 @@ class Hooks:
         chain = self.chain(hook.topic)
         asked = 0
         # Each sees earlier changes, so the rest are matched again after every answer.
-        while chain and (waiting := chain.sieve.passing(hook, self._facts) >> asked):
+        while chain and (waiting := chain.index.passing(hook, self._facts) >> asked):
             asked += (waiting & -waiting).bit_length()
-            answerer = chain.answerers[asked - 1]
-            answer = answerer.answer
+            handler = chain.handlers[asked - 1]
+            answer = handler.answer
             if isinstance(answer, Tap):
-                reason = (answer.reason or answerer.name) if answer.cancel else ""
-                self._apply(hook, answerer.name, answer.edits(hook), reason)
+                reason = (answer.reason or handler.name) if answer.cancel else ""
+                self._apply(hook, handler.name, answer.edits(hook), reason)
             else:
-                self._ask_callback(hook, answerer.name, answer, answerer.tier == "kit")
-            if hook.cancelled or asked == len(chain.answerers):
+                self._ask_callback(hook, handler.name, answer, handler.tier == "kit")
+            if hook.cancelled or asked == len(chain.handlers):
                 break
         return hook
 
-    def _build_chains(self) -> dict[str, Chain]:
-        answerers = self._of_kits + self.of_users
+    def _build_chains(self) -> dict[str, HookChain]:
+        handlers = self._of_kits + self.of_users
         for tap_id, stored in self._store.taps.items():
             tap = Tap.model_validate(stored.data)
             if tap.enabled:
-                answerers.append(Answerer(tap.hook, tap_id, tap, tap.priority, stored.tier, stored.serial))
-        chains: dict[str, list[Answerer]] = {}
-        for answerer in sorted(
-            answerers, key=lambda one: (-one.priority, _TIERS.index(one.tier), one.serial)
-        ):
-            chains.setdefault(answerer.topic, []).append(answerer)
-        return {topic: Chain(chain) for topic, chain in chains.items()}
+                handlers.append(HookHandler(tap.hook, tap_id, tap, tap.priority, stored.tier, stored.serial))
+        chains: dict[str, list[HookHandler]] = {}
+        for handler in sorted(handlers, key=lambda one: (-one.priority, _TIERS.index(one.tier), one.serial)):
+            chains.setdefault(handler.topic, []).append(handler)
+        return {topic: HookChain(chain) for topic, chain in chains.items()}
 
     def _ask_callback(self, hook: Hook, name: str, callback: Callable[[Any], object], of_kit: bool) -> None:
         draft = copy.copy(hook)

@@ -13,7 +13,7 @@ from crumple.core.arguments import capture, encode
 from crumple.core.engine import Engine
 from crumple.core.errors import CrumpleError
 from crumple.core.events import Listener
-from crumple.core.hooks import Answerer, Hook
+from crumple.core.hooks import Hook, HookHandler
 from crumple.core.kit import Service
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class Journal:
         self.outside = True
         """Whether the code that is running is a user's, rather than a kit's or the engine's."""
         self._during = self._callbacks_run = self._last_number = 0
-        self._numbers: dict[Listener | Answerer, int] = {}
+        self._numbers: dict[Listener | HookHandler, int] = {}
         self._sums: dict[str, int] = {}
         self._note("begin", saves.to_json(engine.snapshot()), engine.authority)
         self.note_callbacks()
@@ -98,14 +98,14 @@ class Journal:
 
     def note_callbacks(self) -> None:
         """A listener or a hook's callback came or went."""
-        everyone: list[Listener | Answerer] = [*self._engine.events.of_users, *self._engine.hooks.of_users]
+        everyone: list[Listener | HookHandler] = [*self._engine.events.of_users, *self._engine.hooks.of_users]
         present = dict.fromkeys(everyone)
         for gone in [one for one in self._numbers if one not in present]:
             self._note("stop", self._numbers.pop(gone))
         for one in present:
             if one not in self._numbers:
                 number = self._numbers[one] = self._last_number = self._last_number + 1
-                if isinstance(one, Answerer):
+                if isinstance(one, HookHandler):
                     self._note("answer", number, one.topic, one.name, one.priority, one.serial)
                 elif one.source or one.target:
                     self._note("listen", number, one.topic, one.source, one.target)

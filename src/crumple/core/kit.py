@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Protocol, TypeVar, cast, get_type_hints
 
-from crumple.core.calls import Calls
 from crumple.core.context import Context
+from crumple.core.dispatch import Dispatcher
 from crumple.core.errors import CrumpleError
 from crumple.core.events import Event
 from crumple.core.hooks import Hook
@@ -124,5 +124,5 @@ class Service:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
 
-    def _calls(self) -> Calls:
+    def _calls(self) -> Dispatcher:
         return self._ctx.calls()

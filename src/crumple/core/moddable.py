@@ -9,7 +9,7 @@ from crumple.core.memo import memo
 from crumple.core.record import camel
 from crumple.core.schema import NotModdable
 
-Path = tuple[str, ...]
+SettingPath = tuple[str, ...]
 
 
 def fixed_among(kind: type[BaseModel], changes: Mapping[str, Any]) -> str | None:
@@ -18,8 +18,8 @@ def fixed_among(kind: type[BaseModel], changes: Mapping[str, Any]) -> str | None
 
 
 @memo
-def fixed_paths(kind: type[BaseModel]) -> list[Path]:
-    paths: list[Path] = []
+def fixed_paths(kind: type[BaseModel]) -> list[SettingPath]:
+    paths: list[SettingPath] = []
     for name, field in kind.model_fields.items():
         if NotModdable in field.metadata:
             paths.append((camel(name),))
@@ -30,7 +30,7 @@ def fixed_paths(kind: type[BaseModel]) -> list[Path]:
     return paths
 
 
-def _touches(changes: Any, path: Path) -> bool:
+def _touches(changes: Any, path: SettingPath) -> bool:
     """Anything but an object replaces all that is under it."""
     if not path or not isinstance(changes, Mapping):
         return True

@@ -10,7 +10,7 @@ from crumple.core.catalogue import Catalogue
 from crumple.core.engine import Engine
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.events import Remover
-from crumple.core.hooks import Answerer, Hook
+from crumple.core.hooks import Hook, HookHandler
 from crumple.core.journal import Entry, checksums
 from crumple.core.record import Record
 from crumple.core.state import Clock
@@ -86,12 +86,12 @@ class Playback:
                 if isinstance(payload, Hook):
                     vars(payload).update(self.decoder.named(edits))
             case ["listen", int(number), str(topic)]:
-                self._removers[number] = engine.events.listen(topic, self._stand_in)
+                self._removers[number] = engine.events.listen(topic, self._replay_callback)
             case ["listen", int(number), str(topic), str() | None as source, str() | None as target]:
-                self._removers[number] = engine.events.listen(topic, self._stand_in, source, target)
+                self._removers[number] = engine.events.listen(topic, self._replay_callback, source, target)
             case ["answer", int(number), str(topic), str(name), int(priority), float(serial)]:
-                answerer = Answerer(topic, name, self._stand_in, priority, serial=serial)
-                self._removers[number] = engine.hooks.add_answerer(answerer)
+                handler = HookHandler(topic, name, self._replay_callback, priority, serial=serial)
+                self._removers[number] = engine.hooks.add_handler(handler)
             case ["stop", int(number)]:
                 self._removers.pop(number)()
             case _:
@@ -115,7 +115,7 @@ class Playback:
             else:
                 action(*args, **kwargs)
 
-    def _stand_in(self, payload: object) -> None:
+    def _replay_callback(self, payload: object) -> None:
         number = self._callbacks_run = self._callbacks_run + 1
         try:
             while self._next is not None and self._next[0] == number:

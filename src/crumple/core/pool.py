@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from crumple.core.tables import Block, G, Rows, TableImage, _copy_by_name
 
-_LEAST_ROOM = 16
+_MIN_CAPACITY = 16
 
 
 class Pool(Generic[G]):
@@ -57,7 +57,7 @@ class Pool(Generic[G]):
     def load(self, image: TableImage) -> None:
         self._count = len(image.memory) // image.dtype.itemsize
         same = image.dtype == self.kind.dtype
-        self._block = Block(self.kind, max(_LEAST_ROOM, self._count), image.memory if same else b"")
+        self._block = Block(self.kind, max(_MIN_CAPACITY, self._count), image.memory if same else b"")
         if not same:
             _copy_by_name(np.frombuffer(image.memory, image.dtype), self.array)
 

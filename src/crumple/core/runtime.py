@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
-from crumple.core.calls import Calls
+from crumple.core.dispatch import Dispatcher
 from crumple.core.entities import Entities
-from crumple.core.events import Event, Events, Listener
-from crumple.core.hooks import Answerer, Hook, Hooks
+from crumple.core.events import Event, EventBus, Listener
+from crumple.core.hooks import Hook, HookHandler, Hooks
 from crumple.core.schedule import System
-from crumple.core.state import Clock, Declared
-from crumple.core.taps import Facts
+from crumple.core.state import Clock, StateBlock
+from crumple.core.taps import WorldQueries
 
 
 class NamedService(Protocol):
@@ -28,10 +28,10 @@ class Variable:
 class Wiring:
     """All that one kit registered."""
 
-    state: dict[str, Declared] = field(default_factory=dict)
+    state: dict[str, StateBlock] = field(default_factory=dict)
     systems: list[System] = field(default_factory=list)
     listeners: list[Listener] = field(default_factory=list)
-    answerers: list[Answerer] = field(default_factory=list)
+    handlers: list[HookHandler] = field(default_factory=list)
     services: dict[str, NamedService] = field(default_factory=dict)
     variables: dict[str, Variable] = field(default_factory=dict)
     contributions: list[tuple[type, object]] = field(default_factory=list)
@@ -50,12 +50,12 @@ class KitRegistry(Protocol):
     def wirings(self) -> Iterator[tuple[str, Wiring]]: ...
 
 
-class Runtime(Facts, Protocol):
+class Runtime(WorldQueries, Protocol):
     clock: Clock
     authority: bool
     entities: Entities
-    calls: Calls
-    events: Events
+    calls: Dispatcher
+    events: EventBus
     hooks: Hooks
 
     @property

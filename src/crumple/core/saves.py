@@ -17,11 +17,11 @@ from crumple.core.files import check_schema
 from crumple.core.kit import Kit, settings_type
 from crumple.core.outputs import OutputKind
 from crumple.core.schema import parse
-from crumple.core.state import HIGHEST_HZ, LOWEST_HZ, MOST_SEED, Snapshot
+from crumple.core.state import MAX_HZ, MAX_SEED, MIN_HZ, Snapshot
 from crumple.core.tables import TableImage
 
 FAMILY, VERSION = "crumple.save", 1
-MOST_BYTES = 512 * 2**20
+MAX_BYTES = 512 * 2**20
 """The limit on a save, on disk and unpacked."""
 MAGIC = b'{"schema": "crumple.save/'
 SAVE = OutputKind("save", re.escape(MAGIC))
@@ -30,7 +30,7 @@ _OPENED_BY = {
     "crumple.replay": "Watch it with `crumple replay`.",
 }
 _MAX_HEADER_BYTES = 1000
-_MOST_TICKS, _MOST_CARRY_S = 2**53, 1e7
+_MAX_TICKS, _MAX_CARRY_S = 2**53, 1e7
 _COLUMN_TYPES = ("<f8", "<i8", "|b1")
 
 
@@ -102,9 +102,9 @@ def _altered(where: object) -> CrumpleError:
 def inflate(body: bytes | memoryview, where: object) -> Any:
     try:
         unpacker = zlib.decompressobj()
-        text = unpacker.decompress(body, MOST_BYTES)
+        text = unpacker.decompress(body, MAX_BYTES)
         if unpacker.unconsumed_tail:
-            raise CrumpleError(f"{where} unpacks to more than the limit of {MOST_BYTES // 2**20} MB.")
+            raise CrumpleError(f"{where} unpacks to more than the limit of {MAX_BYTES // 2**20} MB.")
         return json.loads(text)
     except (zlib.error, ValueError, RecursionError) as error:
         raise CrumpleError(f"{where} is damaged: {error}.") from None
@@ -139,10 +139,10 @@ def kit_named(kit_id: str, catalogue: Catalogue) -> type[Kit]:
 def from_json(data: Any, catalogue: Catalogue) -> Snapshot:
     kits = {kit_named(kit_id, catalogue): given for kit_id, given in data["kits"].items()}
     return Snapshot(
-        hz=checks.whole(data["hz"], "hz", LOWEST_HZ, HIGHEST_HZ),
-        seed=checks.whole(data["seed"], "seed", 0, MOST_SEED),
-        tick=checks.whole(data["tick"], "tick", 0, _MOST_TICKS),
-        carry_s=checks.number(data["carry"], "carry", -1, _MOST_CARRY_S),
+        hz=checks.whole(data["hz"], "hz", MIN_HZ, MAX_HZ),
+        seed=checks.whole(data["seed"], "seed", 0, MAX_SEED),
+        tick=checks.whole(data["tick"], "tick", 0, _MAX_TICKS),
+        carry_s=checks.number(data["carry"], "carry", -1, _MAX_CARRY_S),
         kits={kit: parse(settings_type(kit), kits.get(kit, {}), kit.id) for kit in catalogue.complete(kits)},
         collections=dict(data["collections"]),
         about=dict(data["about"]),

@@ -17,17 +17,17 @@ from crumple.core.record import attribute_names, camel
 
 T = TypeVar("T")
 
-FARTHEST_M = 1e7
+MAX_COORDINATE_M = 1e7
 """No coordinate may be farther from the origin than this."""
-MOST_NESTING = 32
-LONGEST_NAME = 200
+MAX_NESTING = 32
+MAX_NAME_LENGTH = 200
 
-Coordinate = Annotated[float, Field(ge=-FARTHEST_M, le=FARTHEST_M)]
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
 Point = tuple[Coordinate, Coordinate, Coordinate]
 """[x, y, z] in metres."""
 Spot = tuple[Coordinate, Coordinate]
 """[x, z] in metres."""
-Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 
 _REWORDING = (
     (r"^\w+ should", "must"),
@@ -95,7 +95,7 @@ def field_types(kind: type) -> dict[str, Any]:
 def parse(kind: type[T], data: object, where: str, noun: str = "setting") -> T:
     """Check `data` against `kind`. The error starts with `where` and names the key at fault."""
     try:
-        return cast(T, adapter(kind).validate_python(respell(kind, data, where, noun)))
+        return cast(T, adapter(kind).validate_python(normalise_keys(kind, data, where, noun)))
     except ValidationError as error:
         problems = _first_per_place(error.errors(include_url=False))
         raise CrumpleError(f"{where}: {'; '.join(problems[:5])}.") from None
@@ -107,13 +107,15 @@ def revise(settings: T, changes: object, where: str) -> T:
     kind = type(settings)
     if not isinstance(changes, Mapping):
         raise CrumpleError(f"{where}: settings must be an object of names and values, not {quote(changes)}.")
-    return parse(kind, merge(settings.given(), respell(kind, changes, where)), where)
+    return parse(kind, merge(settings.given(), normalise_keys(kind, changes, where)), where)
 
 
-def respell(kind: Any, data: Any, where: str, noun: str = "setting", path: str = "", depth: int = 0) -> Any:
+def normalise_keys(
+    kind: Any, data: Any, where: str, noun: str = "setting", path: str = "", depth: int = 0
+) -> Any:
     """`data` with every key in its JSON spelling. Unknown and doubled keys are refused."""
-    if depth > MOST_NESTING:
-        raise CrumpleError(f"{where}: nested more than {MOST_NESTING} levels deep.")
+    if depth > MAX_NESTING:
+        raise CrumpleError(f"{where}: nested more than {MAX_NESTING} levels deep.")
     if type(data) in (float, int, str, NoneType):
         return data
     if isinstance(data, np.ndarray | np.generic):
@@ -125,15 +127,19 @@ def respell(kind: Any, data: Any, where: str, noun: str = "setting", path: str =
     if form.is_number and isinstance(data, bool):
         raise CrumpleError(f"{where}: {path.rstrip('.')} must be a number, not {str(data).lower()}.")
     if form.item and isinstance(data, list | tuple):
-        return [respell(form.item, v, where, noun, f"{path}{i}.", depth + 1) for i, v in enumerate(data)]
+        return [
+            normalise_keys(form.item, v, where, noun, f"{path}{i}.", depth + 1) for i, v in enumerate(data)
+        ]
     if form.fields and isinstance(data, Mapping):
-        return _respell_fields(form.fields, data, where, noun, path, depth)
+        return _normalise_fields(form.fields, data, where, noun, path, depth)
     if form.value and isinstance(data, Mapping):
-        return {k: respell(form.value, v, where, noun, f"{path}{k}.", depth + 1) for k, v in data.items()}
+        return {
+            k: normalise_keys(form.value, v, where, noun, f"{path}{k}.", depth + 1) for k, v in data.items()
+        }
     return data
 
 
-def simplest(number: float) -> float:
+def int_if_whole(number: float) -> float:
     """JSON has one kind of number, so 100.0 is 100."""
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
@@ -160,10 +166,10 @@ def canonical(kind: Any, data: Any) -> Any:
         inner = next((get_args(one) for one in options if get_origin(one) in (list, tuple)), ())
         kinds = inner if len(inner) == len(data) and ... not in inner else (inner or (Any,))[:1] * len(data)
         return [canonical(one, item) for one, item in zip(kinds, data, strict=True)]
-    return simplest(data) if isinstance(data, float) else data
+    return int_if_whole(data) if isinstance(data, float) else data
 
 
-def _respell_fields(
+def _normalise_fields(
     kind: type, data: Mapping[Any, Any], where: str, noun: str, path: str, depth: int
 ) -> dict[str, Any]:
     types = field_types(kind)
@@ -174,12 +180,12 @@ def _respell_fields(
             raise unknown(noun, f"{path}{typed}", [path + name for name in types], where)
         if key in result:
             raise CrumpleError(f"{where}: {path}{key} is given twice, in two spellings. Keep one.")
-        result[key] = respell(types[key], value, where, noun, f"{path}{key}.", depth + 1)
+        result[key] = normalise_keys(types[key], value, where, noun, f"{path}{key}.", depth + 1)
     return result
 
 
 class _Form(NamedTuple):
-    """What `respell` needs to know of an annotation."""
+    """What `normalise_keys` needs to know of an annotation."""
 
     is_number: bool
     fields: type | None

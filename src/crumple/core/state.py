@@ -18,11 +18,11 @@ from crumple.core.tables import TableImage
 T = TypeVar("T")
 W = TypeVar("W")
 
-LOWEST_HZ, HIGHEST_HZ = 30, 1000
-MOST_SEED = 2**63 - 1
+MIN_HZ, MAX_HZ = 30, 1000
+MAX_SEED = 2**63 - 1
 
 
-class Declared(Protocol):
+class StateBlock(Protocol):
     """A piece of state. It is restored in place, so whoever holds it keeps a valid reference."""
 
     def dump(self) -> Any: ...
@@ -32,7 +32,7 @@ class Declared(Protocol):
         """Of what `dump` would give, and quick enough for every tick."""
 
 
-class Fields(Generic[T]):
+class DataclassState(Generic[T]):
     """A dataclass of JSON-like fields, each with a default."""
 
     def __init__(self, kind: type[T]) -> None:
@@ -85,7 +85,7 @@ class Clock:
     tick: int = 0
 
 
-class Stream:
+class RandomStream:
     """Random numbers that depend only on the world's seed and the stream's name."""
 
     def __init__(self, clock: Clock, name: str) -> None:

@@ -11,7 +11,7 @@ from crumple.core.errors import unknown
 from crumple.core.record import camel
 from crumple.core.schema import Name, Settings, canonical, field_types
 
-MOST_CONDITIONS = 16
+MAX_CONDITIONS = 16
 
 Priority = Annotated[int, Field(ge=-1000, le=1000)]
 Op = Literal["==", "!=", "<", "<=", ">", ">=", "in", "nin"]
@@ -36,7 +36,7 @@ _EDITS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-class Facts(Protocol):
+class WorldQueries(Protocol):
     """What a condition may ask about the world."""
 
     def variable(self, name: str) -> Any: ...
@@ -44,7 +44,7 @@ class Facts(Protocol):
     def tags_of(self, entity: object) -> tuple[str, ...]: ...
 
 
-class Condition(Settings):
+class Predicate(Settings):
     """A comparison of a payload field or a variable, a test for a tag, or a combination of conditions."""
 
     field: Name | None = None
@@ -54,9 +54,9 @@ class Condition(Settings):
     has_tag: Name | None = Field(
         None, description="The entity in `field` (else the first field) has this tag"
     )
-    all: list["Condition"] | None = None
-    any: list["Condition"] | None = None
-    not_: "Condition | None" = None
+    all: list["Predicate"] | None = None
+    any: list["Predicate"] | None = None
+    not_: "Predicate | None" = None
 
     @model_validator(mode="before")
     @classmethod
@@ -78,7 +78,7 @@ class Condition(Settings):
             raise ValueError(f"{self.op!r} needs a number as its value")
         return self
 
-    def spelt_for(self, payload: type) -> Self:
+    def normalised_for(self, payload: type) -> Self:
         """With fields in their JSON spelling, and "100" as a number where the field is one."""
         changes: dict[str, Any] = {}
         if self.field and (kind := field_types(payload).get(camel(self.field))):
@@ -89,19 +89,19 @@ class Condition(Settings):
                 )
         for name in ("all", "any"):
             if inner := getattr(self, name):
-                changes[name] = [condition.spelt_for(payload) for condition in inner]
+                changes[name] = [condition.normalised_for(payload) for condition in inner]
         if self.not_:
-            changes["not_"] = self.not_.spelt_for(payload)
+            changes["not_"] = self.not_.normalised_for(payload)
         return self.model_copy(update=changes)
 
-    def leaves(self) -> Iterator["Condition"]:
+    def leaves(self) -> Iterator["Predicate"]:
         inner = [self.not_] if self.not_ else self.all or self.any or []
         if not inner:
             yield self
         for condition in inner:
             yield from condition.leaves()
 
-    def holds(self, payload: Mapping[str, Any], facts: Facts) -> bool:
+    def holds(self, payload: Mapping[str, Any], facts: WorldQueries) -> bool:
         if self.all is not None:
             return all(condition.holds(payload, facts) for condition in self.all)
         if self.any is not None:
@@ -124,7 +124,7 @@ class Tap(Settings):
     hook: Name
     priority: Priority = Field(0, description="Higher runs first")
     match: dict[str, JsonValue] = Field({}, description="Payload fields that must be equal")
-    if_: list[Condition] | Condition = Field([], description="Conditions that must all hold")
+    if_: list[Predicate] | Predicate = Field([], description="Conditions that must all hold")
     set: dict[str, JsonValue] = {}
     add: dict[str, float] = {}
     mul: dict[str, float] = {}
@@ -136,19 +136,19 @@ class Tap(Settings):
 
     @model_validator(mode="after")
     def _has_few_conditions(self) -> Self:
-        if len(self.comparisons()) > MOST_CONDITIONS:
-            raise ValueError(f"a tap holds at most {MOST_CONDITIONS} conditions")
+        if len(self.comparisons()) > MAX_CONDITIONS:
+            raise ValueError(f"a tap holds at most {MAX_CONDITIONS} conditions")
         return self
 
-    def conditions(self) -> list[Condition]:
+    def conditions(self) -> list[Predicate]:
         return self.if_ if isinstance(self.if_, list) else [self.if_]
 
-    def comparisons(self) -> list[Condition]:
+    def comparisons(self) -> list[Predicate]:
         return [leaf for condition in self.conditions() for leaf in condition.leaves()]
 
-    def requirements(self) -> list[Condition]:
+    def requirements(self) -> list[Predicate]:
         """All that must hold for it to apply, `match` included, in the smallest pieces."""
-        pieces = [Condition.model_construct(field=key, value=value) for key, value in self.match.items()]
+        pieces = [Predicate.model_construct(field=key, value=value) for key, value in self.match.items()]
         waiting = list(self.conditions())
         for condition in waiting:
             if condition.all is None:
@@ -157,7 +157,7 @@ class Tap(Settings):
                 waiting.extend(condition.all)
         return pieces
 
-    def spelt_for(self, payload: type) -> Self:
+    def normalised_for(self, payload: type) -> Self:
         """With fields in their JSON spelling, and "100" as a number where the field is one."""
         changes = {
             name: canonical(payload, given) for name in ("match", "set") if (given := getattr(self, name))
@@ -166,7 +166,7 @@ class Tap(Settings):
             if given := getattr(self, name):
                 changes[name] = {key: float(value) for key, value in canonical(payload, given).items()}
         if self.if_:
-            conditions = [condition.spelt_for(payload) for condition in self.conditions()]
+            conditions = [condition.normalised_for(payload) for condition in self.conditions()]
             changes["if_"] = conditions if isinstance(self.if_, list) else conditions[0]
         return self.model_copy(update=changes)
 
@@ -183,7 +183,7 @@ class Tap(Settings):
             if key not in payload:
                 raise unknown(f"{self.hook} field", key, payload, where)
 
-    def applies(self, payload: Mapping[str, Any], facts: Facts) -> bool:
+    def applies(self, payload: Mapping[str, Any], facts: WorldQueries) -> bool:
         for key, value in self.match.items():
             if payload[key] != value:
                 return False

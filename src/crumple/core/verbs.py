@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Concatenate
 
-from crumple.core.calls import C, P, T, command
+from crumple.core.dispatch import C, P, T, command
 from crumple.core.errors import CrumpleError, unknown
 from crumple.core.record import camel
 

@@ -1,42 +1,50 @@
 """Bodies, ground, queries and contact history: the capability `physics.bodies`."""
 
+from crumple.physics.active_bodies import KINEMATIC
 from crumple.physics.bodies import Bodies, RayHit
 from crumple.physics.body import (
     Body,
     OwnBody,
     Presence,
     Shape,
+    apply_force_at,
     axes,
     box_inertia,
     extent,
-    glide,
+    move_toward,
     nearest_point,
-    push,
-    refresh,
+    update_derived,
     velocity_at,
     wake,
 )
+from crumple.physics.bvh import BvhNode, TriangleMesh, build_bvh
 from crumple.physics.contacts import Contact, Contacts
-from crumple.physics.grid import Grid, empty, gather, insert, new_grid
-from crumple.physics.mesh import Facet, Mesh, file_triangles
 from crumple.physics.motion import Motion, Motions
 from crumple.physics.provider import PhysicsProvider
-from crumple.physics.rays import footing, gather_fixed, ray_body, ray_scenery
-from crumple.physics.roster import FIGURE
-from crumple.physics.scenery import GRIP, Ground, Scenery, Surface, footprint, ground_at, is_endless_floor
-from crumple.physics.sleep import doze
+from crumple.physics.queries import query_fixed, ray_body, ray_scenery, surface_at_hit
+from crumple.physics.scenery import (
+    GRIP,
+    Ground,
+    GroundSurface,
+    Scenery,
+    footprint,
+    ground_at,
+    is_infinite_plane,
+)
+from crumple.physics.sleep import update_sleep
+from crumple.physics.spatial_hash import Grid, clear_grid, insert_in_grid, new_grid, query_grid
 
 __all__ = [
-    "FIGURE",
     "GRIP",
+    "KINEMATIC",
     "Bodies",
     "Body",
+    "BvhNode",
     "Contact",
     "Contacts",
-    "Facet",
     "Grid",
     "Ground",
-    "Mesh",
+    "GroundSurface",
     "Motion",
     "Motions",
     "OwnBody",
@@ -45,27 +53,27 @@ __all__ = [
     "RayHit",
     "Scenery",
     "Shape",
-    "Surface",
+    "TriangleMesh",
+    "apply_force_at",
     "axes",
     "box_inertia",
-    "doze",
-    "empty",
+    "build_bvh",
+    "clear_grid",
     "extent",
-    "file_triangles",
-    "footing",
     "footprint",
-    "gather",
-    "gather_fixed",
-    "glide",
     "ground_at",
-    "insert",
-    "is_endless_floor",
+    "insert_in_grid",
+    "is_infinite_plane",
+    "move_toward",
     "nearest_point",
     "new_grid",
-    "push",
+    "query_fixed",
+    "query_grid",
     "ray_body",
     "ray_scenery",
-    "refresh",
+    "surface_at_hit",
+    "update_derived",
+    "update_sleep",
     "velocity_at",
     "wake",
 ]

@@ -8,25 +8,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.record import Record
 from crumple.core.tables import Ints, Rows
 from crumple.core.vectors import ZERO, Quat, Vec, along, facing, put, put_quat, quat, scale, unit, vec
-from crumple.physics import rays
-from crumple.physics.auditing import audit_bodies
-from crumple.physics.body import GROUND, Body, Presence, Shape, box_inertia, kick, refresh, wake
-from crumple.physics.boxes import NOBODY, find_intruder
-from crumple.physics.mesh import Mesh
+from crumple.physics import queries
+from crumple.physics.active_bodies import KINEMATIC, ActiveBodies
+from crumple.physics.body import (
+    GROUND,
+    Body,
+    Presence,
+    Shape,
+    apply_impulse_at,
+    box_inertia,
+    update_derived,
+    wake,
+)
+from crumple.physics.bvh import TriangleMesh
 from crumple.physics.motion import Motion, Motions, read_motions
-from crumple.physics.roster import FIGURE, Roster
-from crumple.physics.scenery import GRIP, VOID, Ground, Scenery, build_scenery, file_fixed_bodies
+from crumple.physics.scenery import GRIP, VOID, Ground, Scenery, build_fixed_grid, build_scenery
+from crumple.physics.sweep import NO_BODY, find_penetrating
+from crumple.physics.validation import audit_bodies
 
-FASTEST_MPS = 400.0
+MAX_SPEED_MPS = 400.0
 """The solver's own limit on speed."""
-LONGEST_RAY_M = 1e5
+MAX_RAY_LENGTH_M = 1e5
 _SKY_M = 1e4
 
 
@@ -53,11 +62,11 @@ class Bodies(Service):
         self.table = ctx.table("body", Body)
         self._state = ctx.state(BodiesState, "bodies")
         self.ground = self._given_ground = Ground()
-        self.mesh: Mesh | None = None
-        self._bare: Scenery | None = None
+        self.mesh: TriangleMesh | None = None
+        self._ground_only: Scenery | None = None
         self._scenery: Scenery | None = None
         self._fixed: tuple[Ints, Rows[Body]] | None = None
-        self._roster = Roster(self.table)
+        self._active = ActiveBodies(self.table)
 
     # Reading.
 
@@ -92,7 +101,7 @@ class Bodies(Service):
     def scenery(self) -> Scenery:
         """The ground and the fixed bodies, for kernels."""
         if self._scenery is None:
-            self._scenery = self._bare_ground()._replace(fixed=file_fixed_bodies(self.table))
+            self._scenery = self._ground_scenery()._replace(fixed=build_fixed_grid(self.table))
         return self._scenery
 
     @property
@@ -113,17 +122,17 @@ class Bodies(Service):
         start, heading = checks.vector(origin, "origin"), unit(checks.vector(direction, "direction"))
         if heading == ZERO:
             raise CrumpleError("direction must not be (0, 0, 0).")
-        reach = checks.number(distance, "distance", 0, LONGEST_RAY_M)
-        skip = NOBODY if ignore is None else self.table.index(ignore)
-        if fixed_only and skip == NOBODY:
+        reach = checks.number(distance, "distance", 0, MAX_RAY_LENGTH_M)
+        skip = NO_BODY if ignore is None else self.table.index(ignore)
+        if fixed_only and skip == NO_BODY:
             rows, fixed = self._fixed_bodies()
-            far, normal, row = rays.cast(self._bare_ground(), fixed, start, heading, reach, skip, True)
+            far, normal, row = queries.cast(self._ground_scenery(), fixed, start, heading, reach, skip, True)
             row = GROUND if row == GROUND else int(rows[row])
         else:
-            far, normal, row = rays.cast(
-                self._bare_ground(), self.table.rows, start, heading, reach, skip, bool(fixed_only)
+            far, normal, row = queries.cast(
+                self._ground_scenery(), self.table.rows, start, heading, reach, skip, bool(fixed_only)
             )
-        if far == rays.MISS:
+        if far == queries.MISS:
             return None
         point = along(start, heading, far)
         entity = None if row == GROUND else self.table.entity_at(row)
@@ -136,24 +145,24 @@ class Bodies(Service):
         found = np.empty(len(self.table.array), np.int64)
         middle, reach = checks.vector(centre, "centre"), checks.number(radius, "radius", 0)
         return [
-            f"e{number}" for number in sorted(found[: rays.overlap(self.table.rows, middle, reach, found)])
+            f"e{number}" for number in sorted(found[: queries.overlap(self.table.rows, middle, reach, found)])
         ]
 
     def overlaps_level(self, centre: Any, radius: float) -> bool:
         """Whether a level's triangles overlap a sphere. It is no entity, so `overlap` cannot list it."""
         middle, reach = checks.vector(centre, "centre"), checks.number(radius, "radius", 0)
-        return self.mesh is not None and rays.meets_mesh(self._bare_ground(), middle, reach)
+        return self.mesh is not None and queries.overlaps_mesh(self._ground_scenery(), middle, reach)
 
     def ground_at(self, x: float, z: float, y: float | None = None) -> tuple[float, Vec] | None:
         """The ground's height and normal, or None past its edge. Fixed bodies do not count.
 
         Of a level's floors, it is the one under `y`, or else the lowest with headroom.
         """
-        spot = self._bare_ground(), checks.number(x, "x"), checks.number(z, "z")
+        spot = self._ground_scenery(), checks.number(x, "x"), checks.number(z, "z")
         if self.mesh is None:
-            height, normal = rays.height_at(*spot)
+            height, normal = queries.height_at(*spot)
         else:
-            height, normal = rays.floor_at(*spot, VOID if y is None else checks.number(y, "y"))
+            height, normal = queries.floor_at(*spot, VOID if y is None else checks.number(y, "y"))
         return None if height == VOID else (height, normal)
 
     def support_at(self, x: float, z: float) -> RayHit | None:
@@ -164,7 +173,7 @@ class Bodies(Service):
         """The material of a body, or of the ground at a point."""
         if entity is not None:
             return self.material(self.table[entity].material)
-        return self.material(rays.material_at(self._bare_ground(), point))
+        return self.material(queries.material_at(self._ground_scenery(), point))
 
     # Commands.
 
@@ -172,8 +181,10 @@ class Bodies(Service):
     def apply_impulse(self, entity: str, impulse: Any, point: Any = None) -> None:
         """Push a body at once, in N·s: through its centre of mass, or at a world point."""
         body = self._movable(entity)
-        amount = checks.vector(impulse, "impulse", FASTEST_MPS * body.mass)
-        kick(body, amount, vec(body.mass_centre) if point is None else checks.vector(point, "point"))
+        amount = checks.vector(impulse, "impulse", MAX_SPEED_MPS * body.mass)
+        apply_impulse_at(
+            body, amount, vec(body.mass_centre) if point is None else checks.vector(point, "point")
+        )
 
     @command
     def place(
@@ -187,7 +198,7 @@ class Bodies(Service):
         """Teleport a body. It keeps its rotation unless one (x, y, z, w) is given."""
         body = self.table[entity]
         self.set_motion(entity, position, rotation, velocity, angular_velocity)
-        _settle(body)
+        _reset_interpolation(body)
         self._changed(body)
 
     @command
@@ -200,15 +211,15 @@ class Bodies(Service):
             checks.vector(position, "position"),
             unit_rotation(body.rotation if rotation is None else rotation),
         )
-        moving = checks.vector(velocity, "velocity", FASTEST_MPS)
-        spinning = checks.vector(angular_velocity, "angular_velocity", FASTEST_MPS)
+        moving = checks.vector(velocity, "velocity", MAX_SPEED_MPS)
+        spinning = checks.vector(angular_velocity, "angular_velocity", MAX_SPEED_MPS)
         put(body.position, at)
         put_quat(body.rotation, turned)
         put(body.velocity, ZERO if body.fixed else moving)
         put(body.spin, ZERO if body.fixed else spinning)
         if body.fixed:
             self._fixed = None
-        refresh(body)
+        update_derived(body)
 
     @command
     def freeze(self, entity: str, frozen: bool = True) -> None:
@@ -221,19 +232,21 @@ class Bodies(Service):
 
     def in_play(self) -> Ints:
         """The rows of the bodies that are neither fixed nor frozen: the same array until they change."""
-        return self._roster.rows()
+        return self._active.rows()
 
     def are_in_play(self, rows: Ints) -> NDArray[np.bool_]:
-        return self._roster.flags()[rows]
+        return self._active.flags()[rows]
 
-    def figures(self) -> Ints:
+    def kinematic_rows(self) -> Ints:
         """The rows of the unfrozen kinematic bodies, such as people, which their own kit moves."""
-        return self._roster.figures()
+        return self._active.kinematic_rows()
 
-    def intruder(self, entity: str, depth_m: float) -> str | None:
+    def penetrating_body(self, entity: str, depth_m: float) -> str | None:
         """A fixed body, or one in play, that penetrates an entity's box by this depth."""
-        row = find_intruder(self.table.rows, self.in_play(), self.scenery, self.table.index(entity), depth_m)
-        return None if row == NOBODY else self.table.entity_at(row)
+        row = find_penetrating(
+            self.table.rows, self.in_play(), self.scenery, self.table.index(entity), depth_m
+        )
+        return None if row == NO_BODY else self.table.entity_at(row)
 
     def streamed_out_within(self, centre: Vec, radius: float) -> list[str]:
         """The waiting and distant bodies whose centres are in a sphere. `overlap` sees none of them."""
@@ -259,7 +272,7 @@ class Bodies(Service):
         """Give an entity a box that stands on `position`. Without a mass it is fixed."""
         body = self.table.add(entity)
         body.fixed, body.shape, body.may_sleep = mass is None, shape, may_sleep
-        self._roster.mark(self.table.index(entity), not body.fixed and shape != FIGURE)
+        self._active.mark(self.table.index(entity), not body.fixed and shape != KINEMATIC)
         body.material, body.grip = (
             self._material_number(material),
             GRIP.get(material, 1.0) if grip is None else grip,
@@ -267,7 +280,7 @@ class Bodies(Service):
         put(body.position, position)
         put_quat(body.rotation, facing(yaw, up))
         put(body.velocity, velocity)
-        _settle(body)
+        _reset_interpolation(body)
         self.reshape(entity, size, mass or 0.0)
 
     def reshape(
@@ -287,7 +300,7 @@ class Bodies(Service):
         put(body.box_offset, centre)
         put(body.mass_offset, mass_offset or centre)
         put(body.inertia, inertia or box_inertia(mass, size))
-        refresh(body)
+        update_derived(body)
         self._changed(body)
 
     def set_presence(self, entity: str, presence: Presence) -> None:
@@ -295,35 +308,35 @@ class Bodies(Service):
         body = self.table[entity]
         self._set_frozen(entity, presence != Presence.NEAR, presence)
         body.travelled &= body.frozen
-        _settle(body)
+        _reset_interpolation(body)
         self._changed(body)
 
     def set_ground(self, ground: Ground) -> None:
         for material in (ground.material, *(surface.material for surface in ground.surfaces)):
             self._material_number(material)
         self._state.scenery_revision += 1
-        self.recall_ground(ground)
+        self.restore_ground(ground)
         self.wake_all()
 
-    def set_mesh(self, mesh: Mesh | None) -> None:
+    def set_mesh(self, mesh: TriangleMesh | None) -> None:
         for material, _ in mesh.surfaces if mesh else ():
             self._material_number(material)
-        self.recall_mesh(mesh)
+        self.restore_mesh(mesh)
         self.set_ground(self._given_ground)
 
-    def recall_mesh(self, mesh: Mesh | None) -> None:
+    def restore_mesh(self, mesh: TriangleMesh | None) -> None:
         """After a restore: this is the mesh that the restored state was made on."""
         self.mesh = mesh if mesh is not None and len(mesh.facets.array) else None
-        self.recall_ground(self._given_ground)
+        self.restore_ground(self._given_ground)
 
-    def recall_ground(self, ground: Ground) -> None:
+    def restore_ground(self, ground: Ground) -> None:
         """After a restore: this is the ground that the restored state was made on."""
         self._given_ground = ground
         if self.mesh is not None and not ground.heights.size and ground.slope == (0.0, 0.0):
             ground = replace(ground, height=min(ground.height, self.mesh.ground_m))
-        self.ground, self._bare, self._scenery = ground, None, None
+        self.ground, self._ground_only, self._scenery = ground, None, None
         self._fixed = None
-        self._roster.invalidate()
+        self._active.invalidate()
 
     def forget(self, entity: str) -> None:
         if entity in self.table:
@@ -333,7 +346,7 @@ class Bodies(Service):
                 self.wake_all()
             # Its row is about to go. Until then, no rebuilt list may include it.
             body.frozen = True
-            self._roster.mark(self.table.index(entity), False)
+            self._active.mark(self.table.index(entity), False)
 
     def _set_frozen(self, entity: str, frozen: bool, presence: Presence) -> None:
         body = self.table[entity]
@@ -341,7 +354,7 @@ class Bodies(Service):
             put(body.force, ZERO)
             put(body.torque, ZERO)
         body.frozen, body.presence = frozen, presence
-        self._roster.mark(self.table.index(entity), not (frozen or body.fixed or body.shape == FIGURE))
+        self._active.mark(self.table.index(entity), not (frozen or body.fixed or body.shape == KINEMATIC))
 
     def _fixed_bodies(self) -> tuple[Ints, Rows[Body]]:
         """Their rows, and a copy of them, so that a ray at scenery does not read every vehicle."""
@@ -350,11 +363,11 @@ class Bodies(Service):
             self._fixed = rows, cast(Rows[Body], self.table.array[rows])
         return self._fixed
 
-    def _bare_ground(self) -> Scenery:
+    def _ground_scenery(self) -> Scenery:
         """Scenery without the fixed bodies, so that spawning thousands of them does not rebuild the grid."""
-        if self._bare is None:
-            self._bare = build_scenery(self.ground, self.mesh, self._state.materials.index)
-        return self._bare
+        if self._ground_only is None:
+            self._ground_only = build_scenery(self.ground, self.mesh, self._state.materials.index)
+        return self._ground_only
 
     def _changed(self, body: Body) -> None:
         body.revision += 1
@@ -385,7 +398,7 @@ class Bodies(Service):
         return self._state.materials.index(name)
 
 
-def _settle(body: Body) -> None:
+def _reset_interpolation(body: Body) -> None:
     """Make the current pose the previous one too, so that nothing is drawn sliding to it."""
     put(body.approach_velocity, vec(body.velocity))
     put(body.previous_position, vec(body.position))

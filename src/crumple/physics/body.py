@@ -110,7 +110,7 @@ OwnBody = Annotated[int, Indexes("body", own=True)]
 
 
 @helper
-def refresh(body: Body) -> None:
+def update_derived(body: Body) -> None:
     axes = axes_of(body.rotation)
     put(body.left, axes[0])
     put(body.up, axes[1])
@@ -158,14 +158,14 @@ def spin_from(body: Body, moment: Vec) -> Vec:
 
 
 @helper
-def push(body: Body, force: Vec, point: Vec) -> None:
+def apply_force_at(body: Body, force: Vec, point: Vec) -> None:
     """Apply a force at a world point during the next step."""
     put(body.force, add(vec(body.force), force))
     put(body.torque, add(vec(body.torque), cross(sub(point, vec(body.mass_centre)), force)))
 
 
 @helper
-def glide(body: Body, toward: Vec, speed: float, dt: float) -> None:
+def move_toward(body: Body, toward: Vec, speed: float, dt: float) -> None:
     """Move a distant body straight toward a point, level and through anything, without passing the point."""
     way = sub(toward, vec(body.position))
     heading = unit(way)
@@ -175,7 +175,7 @@ def glide(body: Body, toward: Vec, speed: float, dt: float) -> None:
     if speed > 0.0 and abs(way[0]) + abs(way[2]) > 1e-9:
         put_quat(body.rotation, turn(UP, math.atan2(way[0], way[2])))
     body.travelled |= speed > 0.0
-    refresh(body)
+    update_derived(body)
 
 
 @helper
@@ -184,7 +184,7 @@ def wake(body: Body) -> None:
 
 
 @helper
-def kick(body: Body, impulse: Vec, point: Vec) -> None:
+def apply_impulse_at(body: Body, impulse: Vec, point: Vec) -> None:
     """Apply an impulse at a world point now."""
     put(body.velocity, along(vec(body.velocity), impulse, 1.0 / body.mass))
     put(body.spin, add(vec(body.spin), spin_from(body, cross(sub(point, vec(body.mass_centre)), impulse))))
@@ -192,7 +192,7 @@ def kick(body: Body, impulse: Vec, point: Vec) -> None:
 
 
 @helper
-def compliance(body: Body, point: Vec, direction: Vec) -> float:
+def inverse_effective_mass(body: Body, point: Vec, direction: Vec) -> float:
     """Inverse effective mass: the speed that a point gains along a direction per unit of impulse."""
     if body.fixed:
         return 0.0

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.kit import Service
 from crumple.core.record import Record
 from crumple.core.vectors import Vec, scale, unit
-from crumple.physics.bodies import FASTEST_MPS, Bodies
+from crumple.physics.bodies import MAX_SPEED_MPS, Bodies
 
 IMPACT_MPS = 1.0
 """A contact that closes at least this fast is an impact. Slower ones are resting or sliding."""
@@ -38,7 +38,7 @@ class Contact(Record):
 
 
 @dataclass
-class History:
+class ContactHistory:
     recorded: list[Contact] = field(default_factory=list)
     consumed: list[tuple[str, str | None]] = field(default_factory=list)
 
@@ -51,7 +51,7 @@ class Contacts(Service):
 
     def __init__(self, ctx: Context, bodies: Bodies, resting: Callable[[str], Iterable[Contact]]) -> None:
         super().__init__(ctx)
-        self._history = ctx.state(History, "contacts")
+        self._history = ctx.state(ContactHistory, "contacts")
         self._bodies = bodies
         self._resting = resting
 
@@ -107,7 +107,9 @@ class Contacts(Service):
             normal=unit(checks.vector(normal, "normal")),
             point=at,
             other_point=at if other_point is None else checks.vector(other_point, "other_point"),
-            closing_speed=checks.number(closing_speed, "closing_speed", -4 * FASTEST_MPS, 4 * FASTEST_MPS),
+            closing_speed=checks.number(
+                closing_speed, "closing_speed", -4 * MAX_SPEED_MPS, 4 * MAX_SPEED_MPS
+            ),
             material=self._bodies.made_of(other, at),
             new=checks.flag(new, "new"),
         )
@@ -117,7 +119,7 @@ class Contacts(Service):
         """`record`, for a provider whose numbers need no checking."""
         self._history.recorded.append(contact)
         if contact.other is not None:
-            self._history.recorded.append(seen_from_other(contact, self._bodies))
+            self._history.recorded.append(mirror_contact(contact, self._bodies))
 
     def begin_tick(self) -> list[Contact]:
         """Start a new history, and return the last one."""
@@ -133,7 +135,7 @@ class Contacts(Service):
         history.consumed = [pair for pair in history.consumed if entity not in pair]
 
 
-def seen_from_other(contact: Contact, bodies: Bodies) -> Contact:
+def mirror_contact(contact: Contact, bodies: Bodies) -> Contact:
     assert contact.other is not None
     return Contact(
         entity=contact.other,

@@ -45,8 +45,8 @@ class PhysicsProvider(Kit):
         self.restored(None)
 
     def restored(self, cache: bytes | None) -> None:
-        self.bodies.recall_mesh(None)
-        self.bodies.recall_ground(Ground())
+        self.bodies.restore_mesh(None)
+        self.bodies.restore_ground(Ground())
 
     def audit(self) -> None:
         self.bodies.audit()

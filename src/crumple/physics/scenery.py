@@ -11,8 +11,8 @@ from crumple.core.jit import helper, inlined, kernel
 from crumple.core.tables import Block, Floats, Group, Rows, Table
 from crumple.core.vectors import UP, Vec, unit
 from crumple.physics.body import Body, extent
-from crumple.physics.grid import Area, Grid, insert, links_needed, new_grid
-from crumple.physics.mesh import Facet, Mesh
+from crumple.physics.bvh import BvhNode, TriangleMesh
+from crumple.physics.spatial_hash import Area, Grid, insert_in_grid, links_needed, new_grid
 
 GRIP = {
     "asphalt": 1.0,
@@ -30,11 +30,11 @@ GRIP = {
 
 VOID = -math.inf
 """The height where there is no ground."""
-_MOST_CELLS_PER_BODY = 1024
+_MAX_CELLS_PER_BODY = 1024
 
 
 @dataclass(frozen=True)
-class Surface:
+class GroundSurface:
     """A rectangle or an ellipse of the ground with its own material."""
 
     material: str
@@ -60,10 +60,10 @@ class Ground:
     centre: tuple[float, float] = (0.0, 0.0)
     """The middle of the heightmap, or of the disc."""
     radius: float = math.inf
-    surfaces: tuple[Surface, ...] = ()
+    surfaces: tuple[GroundSurface, ...] = ()
 
 
-class Terrain(Group):
+class TerrainRow(Group):
     gravity: float
     height: float
     slope_x: float
@@ -77,7 +77,7 @@ class Terrain(Group):
     patch_count: int
 
 
-class Patch(Group):
+class SurfaceRow(Group):
     x: float
     z: float
     half_x: float
@@ -90,18 +90,20 @@ class Patch(Group):
 
 
 class Scenery(NamedTuple):
-    terrain: Rows[Terrain]
+    terrain: Rows[TerrainRow]
     """Always one row."""
     heights: Floats
-    patches: Rows[Patch]
+    patches: Rows[SurfaceRow]
     """The ground's patches, and then one for each surface of the mesh."""
     fixed: Grid
-    facets: Rows[Facet]
+    facets: Rows[BvhNode]
 
 
-def build_scenery(ground: Ground, mesh: Mesh | None, material_number: Callable[[str], int]) -> Scenery:
+def build_scenery(
+    ground: Ground, mesh: TriangleMesh | None, material_number: Callable[[str], int]
+) -> Scenery:
     finishes = mesh.surfaces if mesh else ()
-    terrain, patches = Block(Terrain, 1), Block(Patch, len(ground.surfaces) + len(finishes))
+    terrain, patches = Block(TerrainRow, 1), Block(SurfaceRow, len(ground.surfaces) + len(finishes))
     row = terrain.items[0]
     row.gravity, row.height, row.cell_m, row.radius = (
         ground.gravity,
@@ -127,28 +129,28 @@ def build_scenery(ground: Ground, mesh: Mesh | None, material_number: Callable[[
         patches.items[index].grip, patches.items[index].material = grip, material_number(material)
     heights, facets = (
         np.ascontiguousarray(ground.heights, np.float64),
-        mesh.facets if mesh else Block(Facet, 0),
+        mesh.facets if mesh else Block(BvhNode, 0),
     )
     return Scenery(terrain.rows, heights, patches.rows, new_grid(0, 0), facets.rows)
 
 
-def file_fixed_bodies(table: Table[Body]) -> Grid:
+def build_fixed_grid(table: Table[Body]) -> Grid:
     grid = new_grid(0, 0)
-    while (needed := _file_fixed(table.rows, grid)) >= len(grid.links):
+    while (needed := _insert_fixed(table.rows, grid)) >= len(grid.links):
         grid = new_grid(needed, needed)
     return grid
 
 
 @kernel
-def _file_fixed(bodies: Rows[Body], grid: Grid) -> int:
+def _insert_fixed(bodies: Rows[Body], grid: Grid) -> int:
     """Fill the grid up to its capacity, and return how many links are needed in all."""
     needed = used = 0
     for row in range(len(bodies)):
         if bodies[row].fixed:
             area = footprint(bodies[row], 0.0)
-            needed += max(1, links_needed(area, _MOST_CELLS_PER_BODY))
+            needed += max(1, links_needed(area, _MAX_CELLS_PER_BODY))
             if needed < len(grid.links):
-                used = insert(grid, used, row, area, _MOST_CELLS_PER_BODY)
+                used = insert_in_grid(grid, used, row, area, _MAX_CELLS_PER_BODY)
     return needed
 
 
@@ -160,20 +162,20 @@ def footprint(body: Body, margin: float) -> Area:
 
 
 @helper
-def plane_at(terrain: Terrain, x: float, z: float) -> tuple[float, Vec]:
+def plane_at(terrain: TerrainRow, x: float, z: float) -> tuple[float, Vec]:
     height = terrain.height + terrain.slope_x * x + terrain.slope_z * z
     is_level = terrain.slope_x == 0.0 and terrain.slope_z == 0.0
     return height, UP if is_level else unit((-terrain.slope_x, 1.0, -terrain.slope_z))
 
 
 @helper
-def beyond_edge(terrain: Terrain, x: float, z: float, margin: float) -> bool:
+def beyond_edge(terrain: TerrainRow, x: float, z: float, margin: float) -> bool:
     across, along = x - terrain.centre_x, z - terrain.centre_z
     return across * across + along * along > (terrain.radius + margin) * (terrain.radius + margin)
 
 
 @inlined
-def is_endless_floor(scenery: Scenery) -> bool:
+def is_infinite_plane(scenery: Scenery) -> bool:
     terrain = scenery.terrain[0]
     level = terrain.slope_x == 0.0 and terrain.slope_z == 0.0 and len(scenery.heights) == 0
     return level and terrain.radius == math.inf

@@ -8,7 +8,7 @@ _STILL_MPS, _SLEEP_AFTER_S = 0.003, 1.0
 
 
 @helper
-def doze(body: Body, undisturbed: bool, dt: float) -> bool:
+def update_sleep(body: Body, undisturbed: bool, dt: float) -> bool:
     """Call it before applying forces. If it returns True the body is asleep, and must be given none."""
     speed = length(vec(body.velocity)) + length(vec(body.spin)) * length(vec(body.half))
     if not undisturbed or speed > _STILL_MPS:

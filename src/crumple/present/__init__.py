@@ -1,6 +1,6 @@
 """Presentation: renderer-independent scenes, frames and models. It reads a world and never changes it."""
 
-from crumple.present.changes import merged
+from crumple.present.delta import merged
 from crumple.present.frame import Condition, Effect, Frame, MatchStatus, Pose, RingState, VehicleFrame
 from crumple.present.presenter import Presenter
 from crumple.present.scene import Scene

@@ -15,7 +15,7 @@ from crumple.kits.world.spawn import Spawner
 from crumple.kits.world.streaming import Streaming
 from crumple.physics import Bodies
 from crumple.present.manners import Manner, manners
-from crumple.present.rounding import short_vec
+from crumple.present.rounding import quantize_vec
 from crumple.world import World
 
 _LIVERIES = (
@@ -26,8 +26,8 @@ _HOME_TEAM = "player"
 _HOME_COLOUR, _AWAY_COLOUR = "#2a8cf0", "#e8381f"
 
 
-def livery(turn: int) -> str:
-    return _LIVERIES[turn % len(_LIVERIES)]
+def livery(index: int) -> str:
+    return _LIVERIES[index % len(_LIVERIES)]
 
 
 class WheelPlace(Record):
@@ -75,7 +75,7 @@ class ActorReader:
     def __init__(self, world: World) -> None:
         about = world.about
         self._world, self._drawable = world, (*BUILT_IN_MODELS, *about.get("models", ()))
-        self._in_turn = parse(Slots, about.get("slots", {}), "slots").models()
+        self._slot_models = parse(Slots, about.get("slots", {}), "slots").models()
 
     def read(self, entity: str) -> Actor:
         world, fleet = self._world, self._world.service(Fleet)
@@ -83,15 +83,15 @@ class ActorReader:
         archetype, asset = world.service(Spawner).origin(entity)
         body, kind = bodies.table[entity], fleet.type_of(entity).name
         manner = manners(world).get(kind)
-        wheels, top_speed = self._running_gear(entity)
+        wheels, top_speed = self._wheels_and_top_speed(entity)
         # A vehicle keeps its row for life, whatever else spawns or despawns.
-        turn = rival.get("seat", 0) if rival else fleet.table.index(entity)
-        stand_in = self._in_turn[turn % len(self._in_turn)] if self._in_turn else None
+        index = rival.get("seat", 0) if rival else fleet.table.index(entity)
+        fallback = self._slot_models[index % len(self._slot_models)] if self._slot_models else None
         parts = world.service(Parts).parts(entity) if world.has_service(Parts) and not wheels else []
-        name, colour, team = archetype, livery(turn), self._team(entity)
+        name, colour, team = archetype, livery(index), self._team(entity)
         if world.has_service(Spaceships) and entity in world.service(Spaceships):
             document = world.service(Spaceships).document(entity)
-            name, asset, stand_in = (
+            name, asset, fallback = (
                 world.service(Spawner).instance_of(entity) or document.name or document.id,
                 asset or document.asset or document.id,
                 "fighter",
@@ -101,9 +101,9 @@ class ActorReader:
         return Actor(
             id=entity,
             name=rival["name"] if rival else name,
-            model=next((model for model in (asset, kind) if model in self._drawable), stand_in),
+            model=next((model for model in (asset, kind) if model in self._drawable), fallback),
             colour=(manner and manner.colour) or colour,
-            number=turn + 1,
+            number=index + 1,
             size=bodies.size(entity),
             clearance=body.box_offset[1] - body.half[1],
             wheels=wheels,
@@ -112,7 +112,7 @@ class ActorReader:
             type=kind,
             plain=not rival and (not wheels or world.has_service(Streaming)),
             manner=manner,
-            parts={part.node: short_vec(part.at, 2) for part in parts},
+            parts={part.node: quantize_vec(part.at, 2) for part in parts},
             team=team,
         )
 
@@ -121,7 +121,7 @@ class ActorReader:
         fights = world.has_service(Combat) and entity in world.service(Combat)
         return world.service(Combat).team(entity) if fights else None
 
-    def _running_gear(self, entity: str) -> tuple[list[WheelPlace], float]:
+    def _wheels_and_top_speed(self, entity: str) -> tuple[list[WheelPlace], float]:
         if not self._world.has_service(Cars) or entity not in (cars := self._world.service(Cars).table):
             return [], 0.0
         car = cars[entity]

@@ -5,10 +5,10 @@ from crumple.kits.ship.internals import Internals
 from crumple.kits.vehicle.components import Fault, Parts
 from crumple.kits.vehicle.core import Damaged, Dent, Drive, Fleet, Health, Repaired
 from crumple.present.frame import Condition
-from crumple.present.rounding import short, short_vec
+from crumple.present.rounding import quantize, quantize_vec
 from crumple.world import World
 
-_BURNING_EVERY_S = 1.0
+_BURNING_INTERVAL_S = 1.0
 """Fire does damage several times a second, and each new condition repeats all the dents."""
 _CAUSES = {
     "crash": "Destroyed in a crash",
@@ -31,16 +31,20 @@ _EXPLOSIONS = {
 class ConditionReader:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._read_at: dict[str, float] = {}
+        self._cached_health: dict[str, float] = {}
         """Each one's health when last read. Events invalidate it, as a hit and a repair can cancel out."""
         self._read_tick: dict[str, int] = {}
 
     def listen(self) -> list[Remover]:
         world = self._world
-        return [world.on(Damaged, self._hurt), world.on(Repaired, self._touch), world.on(Fault, self._touch)]
+        return [
+            world.on(Damaged, self._on_damaged),
+            world.on(Repaired, self._invalidate),
+            world.on(Fault, self._invalidate),
+        ]
 
-    def forget(self) -> None:
-        self._read_at.clear()
+    def clear(self) -> None:
+        self._cached_health.clear()
         self._read_tick.clear()
 
     def read(self, vehicles: list[str], before: list[Condition]) -> list[Condition]:
@@ -50,47 +54,47 @@ class ConditionReader:
         known = {condition.id: condition for condition in before}
         healths = dict(zip(vehicles, self._world.service(Health).healths(vehicles).tolist(), strict=True))
         for vehicle, health in healths.items():
-            if vehicle not in known or self._read_at.get(vehicle) != health:
+            if vehicle not in known or self._cached_health.get(vehicle) != health:
                 now, old = self._condition(vehicle), known.get(vehicle)
                 self._read_tick[vehicle] = self._world.tick
                 if old is None or vars(old) != vars(now):
                     known[vehicle] = now
-        self._read_at = healths
+        self._cached_health = healths
         return [known[vehicle] for vehicle in vehicles]
 
-    def _hurt(self, hit: Damaged) -> None:
-        if hit.kind == "fire" and self._can_wait(hit.entity):
-            self._read_at[hit.entity] = hit.health
+    def _on_damaged(self, hit: Damaged) -> None:
+        if hit.kind == "fire" and self._can_defer(hit.entity):
+            self._cached_health[hit.entity] = hit.health
         else:
-            self._touch(hit)
+            self._invalidate(hit)
 
-    def _can_wait(self, vehicle: str) -> bool:
+    def _can_defer(self, vehicle: str) -> bool:
         """A player watches their own health fall, so theirs is never deferred."""
         world = self._world
         return (
-            vehicle in self._read_at
-            and world.tick - self._read_tick[vehicle] < _BURNING_EVERY_S * world.hz
+            vehicle in self._cached_health
+            and world.tick - self._read_tick[vehicle] < _BURNING_INTERVAL_S * world.hz
             and world.service(Health).stage(vehicle) == "burning"
             and not world.service(Drive).has_player(vehicle)
         )
 
-    def _touch(self, event: Damaged | Repaired | Fault) -> None:
-        self._read_at.pop(event.entity, None)
+    def _invalidate(self, event: Damaged | Repaired | Fault) -> None:
+        self._cached_health.pop(event.entity, None)
 
     def _condition(self, vehicle: str) -> Condition:
         health, vitals = self._world.service(Health), self._world.service(Fleet).table[vehicle].vitals
         model = health.model(vehicle)
         return Condition(
             id=vehicle,
-            health=short(health.health(vehicle), 1) if vitals.vulnerable else None,
-            max_health=short(health.max_health(vehicle), 1),
+            health=quantize(health.health(vehicle), 1) if vitals.vulnerable else None,
+            max_health=quantize(health.max_health(vehicle), 1),
             stage=model.stage,
-            zones={zone: short(amount, 1) for zone, amount in model.zones.items()},
+            zones={zone: quantize(amount, 1) for zone, amount in model.zones.items()},
             dents=[
                 Dent(
-                    point=short_vec(dent.point, 1),
-                    direction=short_vec(dent.direction, 1),
-                    depth=short(dent.depth, 2),
+                    point=quantize_vec(dent.point, 1),
+                    direction=quantize_vec(dent.direction, 1),
+                    depth=quantize(dent.depth, 2),
                 )
                 for dent in health.dents(vehicle)
             ],

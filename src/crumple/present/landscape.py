@@ -169,14 +169,14 @@ def _waters(water: Water) -> Waters:
 
 def _streets(service: Roads) -> tuple[list[Street], list[Junction]]:
     roads, junctions = {road.id: road for road in service.roads()}, service.junctions()
-    places = {one.id: place for place, one in enumerate(junctions)}
+    indices = {one.id: place for place, one in enumerate(junctions)}
     highest = {one.id: max((roads[name].priority for name in one.roads), default=0) for one in junctions}
     streets = [
         Street(
             points=[(round(x, 2), round(z, 2)) for x, z in road.line],
             width=road.width,
             lanes=(road.lanes, 0 if road.one_way else road.lanes),
-            ends=(places[road.ends[0]], places[road.ends[1]]),
+            ends=(indices[road.ends[0]], indices[road.ends[1]]),
             gives_way=(road.priority < highest[road.ends[0]], road.priority < highest[road.ends[1]]),
         )
         for road in roads.values()

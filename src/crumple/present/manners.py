@@ -64,11 +64,11 @@ class TypeManner:
     manner: Manner
 
 
-def _both_ways(label: str, channel: str, signs: str = "+-") -> Hint:
+def _axis_hint(label: str, channel: str, signs: str = "+-") -> Hint:
     return Hint(label=label, controls=[f"vehicle.{channel}{sign}" for sign in signs])
 
 
-def _flight(warning: str) -> list[Instrument]:
+def _flight_instruments(warning: str) -> list[Instrument]:
     return [
         Instrument(variable="aircraft.stallWarning", label=warning, kind="warning"),
         Instrument(variable="aircraft.altitude", label="Altitude", unit="m"),
@@ -77,15 +77,15 @@ def _flight(warning: str) -> list[Instrument]:
     ]
 
 
-_POWER, _TURN = _both_ways("Power", "throttle"), _both_ways("Turn", "steer", "-+")
-_CLIMB, _BRAKE = _both_ways("Climb, descend", "pitch"), _both_ways("Brake", "handbrake", "+")
-_RAILWAY = "#1f5fa8"
+_POWER, _TURN = _axis_hint("Power", "throttle"), _axis_hint("Turn", "steer", "-+")
+_CLIMB, _BRAKE = _axis_hint("Climb, descend", "pitch"), _axis_hint("Brake", "handbrake", "+")
+_TRAIN_COLOUR = "#1f5fa8"
 
 _BUILT_IN = {
     "boat": Manner(
         chase=Chase(distance=13, height=5, aim=1.8),
         voice=Voice(idle_hz=30, full_hz=105, geared=False, throb_hz=22),
-        hints=[_both_ways("Ahead, astern", "throttle"), _both_ways("Rudder", "steer", "-+")],
+        hints=[_axis_hint("Ahead, astern", "throttle"), _axis_hint("Rudder", "steer", "-+")],
         instruments=[
             Instrument(variable="boat.flooding", label="Flooding", kind="share"),
             Instrument(variable="boat.depth", label="Depth", unit="m"),
@@ -94,15 +94,15 @@ _BUILT_IN = {
     "plane": Manner(
         chase=Chase(distance=17, height=5.5, aim=2.4, tilt=0.45),
         voice=Voice(idle_hz=42, full_hz=118, geared=False, throb_hz=40),
-        hints=[_POWER, _TURN, _CLIMB, _both_ways("Bank", "roll", "-+"), _BRAKE],
-        instruments=_flight("Stall"),
+        hints=[_POWER, _TURN, _CLIMB, _axis_hint("Bank", "roll", "-+"), _BRAKE],
+        instruments=_flight_instruments("Stall"),
     ),
     "helicopter": Manner(
         chase=Chase(distance=17, height=6.5, aim=2.2, tilt=0.15),
         voice=Voice(idle_hz=30, full_hz=64, geared=False, throb_hz=13),
-        hints=[_CLIMB, _both_ways("Forward, back", "throttle"), _TURN, _both_ways("Slide", "roll", "-+")],
+        hints=[_CLIMB, _axis_hint("Forward, back", "throttle"), _TURN, _axis_hint("Slide", "roll", "-+")],
         instruments=[
-            *_flight("Low rotor"),
+            *_flight_instruments("Low rotor"),
             Instrument(variable="aircraft.rotorSpeed", label="Rotor", kind="share"),
         ],
     ),
@@ -110,20 +110,20 @@ _BUILT_IN = {
         chase=Chase(distance=46, height=13, aim=6, aside=0.4),
         voice=Voice(idle_hz=48, full_hz=84, geared=False, throb_hz=3),
         hints=[_POWER, _TURN, _CLIMB],
-        instruments=_flight("Losing lift"),
+        instruments=_flight_instruments("Losing lift"),
     ),
     "train": Manner(
         chase=Chase(distance=24, height=8.5, aim=3, aside=0.33),
-        colour=_RAILWAY,
+        colour=_TRAIN_COLOUR,
         voice=Voice(idle_hz=24, full_hz=58, geared=False, throb_hz=9),
-        hints=[_both_ways("Power, reverse", "throttle"), _BRAKE],
+        hints=[_axis_hint("Power, reverse", "throttle"), _BRAKE],
         instruments=[
             Instrument(variable="rail.overspeed", label="Too fast: brake", kind="warning"),
             Instrument(variable="rail.permittedSpeed", label="Limit", unit="km/h"),
             Instrument(variable="rail.brakes", label="Brakes", kind="share"),
         ],
     ),
-    "wagon": Manner(chase=Chase(distance=24, height=8.5, aim=3, aside=0.33), colour=_RAILWAY),
+    "wagon": Manner(chase=Chase(distance=24, height=8.5, aim=3, aside=0.33), colour=_TRAIN_COLOUR),
 }
 
 
@@ -136,13 +136,13 @@ def _spaceship(world: World) -> dict[str, Manner]:
         chase=Chase(distance=settings["cameraDistance"], height=settings["cameraHeight"], aim=1.5, tilt=1),
         voice=Voice(idle_hz=26, full_hz=52, geared=False, throb_hz=5),
         hints=[
-            _both_ways("Thrust", "throttle", "+"),
+            _axis_hint("Thrust", "throttle", "+"),
             Hint(label="or mouse to aim", controls=[*_TURN.controls, *_CLIMB.controls]),
             *(
-                _both_ways(action.capitalize(), action, "+")
+                _axis_hint(action.capitalize(), action, "+")
                 for action in ("fire", "torpedo", "boost", "warp")
             ),
-            _both_ways("Roll", "roll", "-+"),
+            _axis_hint("Roll", "roll", "-+"),
         ],
         instruments=[
             Instrument(variable="ship.systemsLeft", label="Systems left"),

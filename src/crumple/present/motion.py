@@ -5,7 +5,7 @@ import numpy as np
 from crumple.core.jit import kernel
 from crumple.core.tables import Floats, Ints, Rows
 from crumple.core.vectors import dot, quat, vec
-from crumple.kits.vehicle.core import Fleet, Source, Vehicle
+from crumple.kits.vehicle.core import ControlSource, Fleet, Vehicle
 from crumple.kits.vehicle.driveable import WHEELS, Car, Cars
 from crumple.kits.world.water import Water
 from crumple.physics import Bodies, Body
@@ -20,17 +20,22 @@ from crumple.present.frame import (
     Pose,
     VehicleFrame,
 )
-from crumple.present.rounding import listed, rounded, short, short_rows
+from crumple.present.rounding import quantize, quantize_rows, rounded, to_lists
 from crumple.present.scene import Scene
 from crumple.world import World
 
 _POSE_DIGITS = (2, 2, 2, 3, 3, 3, 3)
 _MOTION_DIGITS = (*_POSE_DIGITS, 1, 1, 1, 1, 0, 1, 1, 1)
 _STEER_DIGITS = 2
-_LEAST_LIFT_M, _LEAST_SKID, _LEAST_CLIMB_MPS = 0.015, 0.1, 0.35
+_MIN_LIFT_M, _MIN_SKID, _MIN_CLIMB_MPS = 0.015, 0.1, 0.35
 """Less than this cannot be seen or heard, and is sent as 0."""
 _ROTOR_VARIABLE = "aircraft.rotorSpeed"
-_UNSEEN_DRIVERS = (Source.AI, Source.SCRIPT, Source.POST_FAILURE, Source.REACTION)
+_NON_PERSON_SOURCES = (
+    ControlSource.AI,
+    ControlSource.SCRIPT,
+    ControlSource.POST_FAILURE,
+    ControlSource.REACTION,
+)
 _ROLLING_MPS = 0.5
 """Faster than this, a reverse throttle is a brake."""
 
@@ -50,7 +55,7 @@ class MotionReader:
         self._last_poses: tuple[bytes, list[Pose]] = b"", []
         self._moving_bodies = np.concatenate([self._vehicle_bodies, self._prop_bodies])
 
-    def moves(self) -> dict[str, int]:
+    def teleport_counts(self) -> dict[str, int]:
         """For each vehicle and prop, a counter that changes when it is teleported."""
         return dict(
             zip(
@@ -69,7 +74,7 @@ class MotionReader:
         if before is last and read == last_read:
             return before
         known, poses = {pose.id: pose for pose in before}, []
-        for prop, row in zip(self._props, short_rows(table, _POSE_DIGITS), strict=True):
+        for prop, row in zip(self._props, quantize_rows(table, _POSE_DIGITS), strict=True):
             at, rotation, old = tuple(row[:3]), tuple(row[3:]), known.get(prop)
             still = old is not None and (old.at, old.rotation) == (at, rotation)
             poses.append(known[prop] if still else Pose(id=prop, at=at, rotation=rotation))
@@ -82,22 +87,22 @@ class MotionReader:
         fleet, table = self._world.service(Fleet).table, np.empty((len(self.vehicles), len(_MOTION_DIGITS)))
         _gather_motion(fleet.rows, self._bodies.rows, fleet.indices(self.vehicles), table)
         wheels_of = self._wheels()
-        rotors = {one: short(self._world.var(_ROTOR_VARIABLE, one) or 0, 2) for one in self._unwheeled}
-        figureless = self._figureless(people)
+        rotors = {one: quantize(self._world.var(_ROTOR_VARIABLE, one) or 0, 2) for one in self._unwheeled}
+        hidden_drivers = self._hidden_drivers(people)
         frames, surfaces = [], self._water_surfaces()
-        for vehicle, row in zip(self.vehicles, listed(table), strict=True):
-            x, y, z, turn_x, turn_y, turn_z, turn_w, vel_x, vel_y, vel_z, gas, flags, turn, pitch, roll = row
+        for vehicle, row in zip(self.vehicles, to_lists(table), strict=True):
+            x, y, z, rot_x, rot_y, rot_z, rot_w, vel_x, vel_y, vel_z, gas, flags, turn, pitch, roll = row
             steer, wheels = wheels_of.get(vehicle) or (turn, [])
             frames.append(
                 VehicleFrame(
                     id=vehicle,
                     at=(x, y, z),
-                    rot=(turn_x, turn_y, turn_z, turn_w),
+                    rot=(rot_x, rot_y, rot_z, rot_w),
                     vel=(vel_x, vel_y, vel_z),
                     gas=gas,
                     steer=steer,
                     wheels=wheels,
-                    flags=flags + NO_FIGURE * (vehicle in figureless),
+                    flags=flags + NO_FIGURE * (vehicle in hidden_drivers),
                     pitch=pitch,
                     roll=roll,
                     rotor=rotors.get(vehicle, 0),
@@ -113,15 +118,15 @@ class MotionReader:
         steers, table = np.empty(count), np.empty((count, 2 * len(WHEELS)), np.int64)
         _gather_wheels(cars.rows, cars.indices(self._wheeled), steers, table)
         return dict(
-            zip(self._wheeled, zip(listed(steers[None])[0], table.tolist(), strict=True), strict=True)
+            zip(self._wheeled, zip(to_lists(steers[None])[0], table.tolist(), strict=True), strict=True)
         )
 
-    def _figureless(self, people: list[PersonFrame]) -> set[str]:
+    def _hidden_drivers(self, people: list[PersonFrame]) -> set[str]:
         """Vehicles whose `Driver` node is hidden. With people, it shows only a driver who is not one."""
         if not people:
             return set()
         fleet = self._world.service(Fleet).table
-        driven = np.isin(fleet.column("control.source")[fleet.indices(self.vehicles)], _UNSEEN_DRIVERS)
+        driven = np.isin(fleet.column("control.source")[fleet.indices(self.vehicles)], _NON_PERSON_SOURCES)
         empty = {vehicle for vehicle, has in zip(self.vehicles, driven.tolist(), strict=True) if not has}
         return empty | {one.vehicle for one in people if one.vehicle and one.driving and one.clip == "sit"}
 
@@ -131,7 +136,7 @@ class MotionReader:
         water, places = self._world.service(Water), self._bodies.column("position")[self._vehicle_bodies]
         low = np.flatnonzero(places[:, 1] < water.level()).tolist()
         return {
-            self.vehicles[one]: short(water.level(), 2)
+            self.vehicles[one]: quantize(water.level(), 2)
             for one in low
             if water.depth(*places[one, ::2].tolist())
         }
@@ -144,14 +149,14 @@ def _gather_motion(vehicles: Rows[Vehicle], bodies: Rows[Body], rows: Ints, tabl
         vehicle = vehicles[rows[line]]
         body, command = bodies[vehicle.body], vehicle.control.command
         x, y, z = vec(body.velocity)
-        velocity = x, y * (abs(y) >= _LEAST_CLIMB_MPS), z
+        velocity = x, y * (abs(y) >= _MIN_CLIMB_MPS), z
         braking = command.brake > 0 or (
             command.throttle < 0 and dot(velocity, vec(body.forward)) > _ROLLING_MPS
         )
         flags = BRAKING * braking + HANDBRAKE * command.handbrake + BOOSTING * vehicle.execution.boosting
         running = 0.0 if vehicle.vitals.wrecked else 1.0
-        sticks = command.throttle * running, flags * running, command.steer, command.pitch, command.roll
-        cells = vec(body.position) + quat(body.rotation) + velocity + sticks
+        controls = command.throttle * running, flags * running, command.steer, command.pitch, command.roll
+        cells = vec(body.position) + quat(body.rotation) + velocity + controls
         for column in range(len(cells)):
             table[line, column] = rounded(cells[column], _MOTION_DIGITS[column])
 
@@ -164,7 +169,7 @@ def _gather_wheels(cars: Rows[Car], rows: Ints, steers: Floats, table: Ints) -> 
         steers[line] = rounded((wheels[0].steer_rad + wheels[1].steer_rad) / 2, _STEER_DIGITS)
         for place in range(len(wheels)):
             lift_m, skid = wheels[place].compression_m, wheels[place].skid
-            table[line, 2 * place] = rounded(1000 * lift_m * (abs(lift_m) >= _LEAST_LIFT_M), 0)
+            table[line, 2 * place] = rounded(1000 * lift_m * (abs(lift_m) >= _MIN_LIFT_M), 0)
             table[line, 2 * place + 1] = (
-                rounded(100 * skid * (skid >= _LEAST_SKID), 0) if wheels[place].contact else AIRBORNE
+                rounded(100 * skid * (skid >= _MIN_SKID), 0) if wheels[place].contact else AIRBORNE
             )

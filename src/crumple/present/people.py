@@ -12,7 +12,7 @@ from crumple.kits.vehicle.doors import Doors
 from crumple.kits.vehicle.enter_exit import Enter, EnterRefused, ExitRefused, Transition
 from crumple.present.actors import livery
 from crumple.present.frame import ClipName, PersonFrame, Refusal
-from crumple.present.rounding import short, short_vec
+from crumple.present.rounding import quantize, quantize_vec
 from crumple.world import World
 
 _CLIPS: dict[str, ClipName] = {
@@ -25,7 +25,7 @@ _CLIPS: dict[str, ClipName] = {
     "dead": "down",
 }
 """By stance. Any other is idle."""
-_RUNS_FROM_MPS = 3.5
+_MAX_WALK_MPS = 3.5
 """Above this speed the walk clip looks wrong, whatever the stance."""
 _REASONS = {
     "locked": "It is locked",
@@ -39,21 +39,21 @@ _REASONS = {
     "jammed": "The door is jammed",
     "overturned": "It is overturned",
 }
-_MOST_REFUSALS = 32
+_MAX_REFUSALS = 32
 
 
 def read_doors(world: World) -> dict[str, dict[str, float]]:
     ajar = world.service(Doors).ajar() if world.has_service(Doors) else {}
-    return {one: {door: short(amount, 2) for door, amount in doors.items()} for one, doors in ajar.items()}
+    return {one: {door: quantize(amount, 2) for door, amount in doors.items()} for one, doors in ajar.items()}
 
 
 class PeopleReader:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._refusals: deque[Refusal] = deque(maxlen=_MOST_REFUSALS)
+        self._refusals: deque[Refusal] = deque(maxlen=_MAX_REFUSALS)
 
     def listen(self) -> list[Remover]:
-        return [self._world.on(EnterRefused, self._refused), self._world.on(ExitRefused, self._refused)]
+        return [self._world.on(EnterRefused, self._on_refused), self._world.on(ExitRefused, self._on_refused)]
 
     def take_refusals(self) -> list[Refusal]:
         return [self._refusals.popleft() for _ in range(len(self._refusals))]
@@ -66,7 +66,7 @@ class PeopleReader:
         # Someone in a doorway is suspended from physics, but is still drawn.
         return [one for one in frames if one.phase or characters.stance(one.id) != "suspended"]
 
-    def _refused(self, event: EnterRefused | ExitRefused) -> None:
+    def _on_refused(self, event: EnterRefused | ExitRefused) -> None:
         text = _REASONS.get(event.reason) or event.reason.replace("_", " ").capitalize()
         self._refusals.append(Refusal(person=event.entity, text=text))
 
@@ -78,44 +78,44 @@ class PeopleReader:
         clip = "swim" if afloat else _CLIPS.get(state.stance, "idle")
         frame = PersonFrame(
             id=person,
-            at=short_vec(vec(motion.position), 2),
-            yaw=short(motion.yaw, 2),
-            vel=short_vec(vec(motion.velocity), 1),
+            at=quantize_vec(vec(motion.position), 2),
+            yaw=quantize(motion.yaw, 2),
+            vel=quantize_vec(vec(motion.velocity), 1),
             colour=livery(characters.table.index(person)),
-            clip="run" if clip == "walk" and state.speed > _RUNS_FROM_MPS else clip,
+            clip="run" if clip == "walk" and state.speed > _MAX_WALK_MPS else clip,
         )
         if state.vehicle:
             places = world.service(Seats).passengers(state.vehicle)
             frame.clip, frame.progress = "sit", 1
-            self._give_seat(
+            self._set_seat(
                 frame, state.vehicle, next((s for s, one in places.items() if one == person), None)
             )
         if world.has_service(Enter) and (transition := world.service(Enter).transition(person)):
             self._show_transition(frame, transition)
         if world.has_service(Combat) and person in (combat := world.service(Combat)):
-            frame.health = _share(combat.health(person), combat.max_health(person))
-            frame.shield = _share(combat.shield(person), combat.max_shield(person))
+            frame.health = _fraction(combat.health(person), combat.max_health(person))
+            frame.shield = _fraction(combat.shield(person), combat.max_shield(person))
         return frame
 
     def _show_transition(self, frame: PersonFrame, step: Transition) -> None:
-        self._give_seat(frame, step.vehicle, step.seat)
-        frame.phase, frame.at, frame.yaw = step.phase, short_vec(step.position, 2), short(step.yaw, 2)
+        self._set_seat(frame, step.vehicle, step.seat)
+        frame.phase, frame.at, frame.yaw = step.phase, quantize_vec(step.position, 2), quantize(step.yaw, 2)
         if step.seated > 0:
-            frame.clip, frame.progress = "sit", short(step.seated, 2)
+            frame.clip, frame.progress = "sit", quantize(step.seated, 2)
         elif step.phase != "approach" and step.door and not self._is_walking(frame):
-            frame.clip, frame.progress = "open_door", short(step.progress, 2)
+            frame.clip, frame.progress = "open_door", quantize(step.progress, 2)
 
     def _is_walking(self, frame: PersonFrame) -> bool:
         return self._world.service(Characters).is_moving(frame.id)
 
-    def _give_seat(self, frame: PersonFrame, vehicle: str, seat: str | None) -> None:
+    def _set_seat(self, frame: PersonFrame, vehicle: str, seat: str | None) -> None:
         """With no `seat`, the driver's."""
         cabin = self._world.service(Seats).cabin(vehicle)
         frame.vehicle, frame.driving = vehicle, seat in (None, cabin.driver)
         if name := seat or cabin.driver:
-            frame.seat = short_vec(cabin.seat(name).at, 2)
+            frame.seat = quantize_vec(cabin.seat(name).at, 2)
 
 
-def _share(amount: float, most: float) -> float | None:
+def _fraction(amount: float, maximum: float) -> float | None:
     """Rounded up, so that only the dead show 0."""
-    return short(math.ceil(round(100 * amount / most, 6)) / 100, 2) if most else None
+    return quantize(math.ceil(round(100 * amount / maximum, 6)) / 100, 2) if maximum else None

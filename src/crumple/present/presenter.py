@@ -7,20 +7,20 @@ from crumple.kits.world.streaming import Streaming
 from crumple.physics import Bodies
 from crumple.present import status
 from crumple.present.actors import Actor, ActorReader
-from crumple.present.changes import difference, same
 from crumple.present.conditions import ConditionReader
-from crumple.present.effects import EffectPicker
+from crumple.present.delta import frame_delta, records_equal
+from crumple.present.effects import EffectCollector
 from crumple.present.frame import Frame, MatchStatus
-from crumple.present.gunfire import ShotReader
 from crumple.present.motion import MotionReader
 from crumple.present.people import PeopleReader, read_doors
 from crumple.present.scene import Scene, describe_scene
 from crumple.present.ships import add_ship_states
+from crumple.present.shots import ShotReader
 from crumple.world import World
 
-_STATUS_EVERY_S = 0.2
+_STATUS_INTERVAL_S = 0.2
 """How often variables, pads and lives are read. Read every frame, they would cost more than the tick."""
-_STANDINGS_EVERY_S = 2.0
+_STANDINGS_INTERVAL_S = 2.0
 """How often the standings are sent to update their running totals."""
 
 
@@ -29,7 +29,7 @@ class Presenter:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._effects, self._conditions = EffectPicker(world), ConditionReader(world)
+        self._effects, self._conditions = EffectCollector(world), ConditionReader(world)
         self._scene, self._scene_revision = describe_scene(world), self._revision()
         self._ground = world.service(Bodies).ground
         self._actors, self._streamed = ActorReader(world), dict[str, Actor]()
@@ -39,9 +39,9 @@ class Presenter:
         self._removers = self._effects.listen() + self._conditions.listen() + self._people.listen()
         self._last = Frame(tick=world.tick, key=True, vehicles=[])
         """The full state as of the last frame."""
-        self._begun, self._revised = False, True
+        self._started, self._revised = False, True
         self._status_tick = self._standings_tick = world.tick
-        self._moves: dict[str, int] = {}
+        self._teleport_counts: dict[str, int] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -59,11 +59,11 @@ class Presenter:
             world, ground = self._world, self._world.service(Bodies).ground
             scene = describe_scene(world, self._scene.terrain if ground is self._ground else None)
             self._scene_revision, self._ground = self._revision(), ground
-            if not same(scene, self._scene):
+            if not records_equal(scene, self._scene):
                 self._scene = scene
             self._actors, self._revised = ActorReader(world), True
-            self._stream(afresh=True)
-            self._conditions.forget()
+            self._update_streamed(reread=True)
+            self._conditions.clear()
         return self._scene
 
     def frame(self) -> Frame:
@@ -74,23 +74,29 @@ class Presenter:
         before, effects = self._last, self._effects.take()
         rewound = self._world.tick < before.tick
         self._last = self._read(urgent=any(effect.kind == "pickup" for effect in effects))
-        news = difference(before, self._last) if self._begun and not rewound else replace(self._last)
-        known, self._moves, self._begun = self._moves, self._motion.moves(), True
-        news.effects, news.refusals = effects, self._people.take_refusals()
-        news.beams = self._shots.take_beams()
-        news.jumped = [one for one, move in self._moves.items() if rewound or known.get(one, move) != move]
-        return news
+        delta = frame_delta(before, self._last) if self._started and not rewound else replace(self._last)
+        known, self._teleport_counts, self._started = (
+            self._teleport_counts,
+            self._motion.teleport_counts(),
+            True,
+        )
+        delta.effects, delta.refusals = effects, self._people.take_refusals()
+        delta.beams = self._shots.take_beams()
+        delta.jumped = [
+            one for one, count in self._teleport_counts.items() if rewound or known.get(one, count) != count
+        ]
+        return delta
 
     def key_frame(self) -> Frame:
         """The full state as of the last `frame()`, for a viewer who joins or has fallen behind."""
-        if not self._begun:
+        if not self._started:
             self._last = self._read(urgent=True)
         return self._last
 
     def _revision(self) -> tuple[int, int]:
         return self._world.revision, self._world.service(Bodies).scenery_revision
 
-    def _stream(self, *, afresh: bool) -> None:
+    def _update_streamed(self, *, reread: bool) -> None:
         """Updates the set of streamed-in vehicles. An actor that has not changed stays the same object."""
         world, known = self._world, self._streamed
         near = world.service(Streaming).near() if world.has_service(Streaming) else []
@@ -99,18 +105,18 @@ class Presenter:
             vehicles = world.service(Bodies).table
             big = [one for one, actor in known.items() if actor.manner and one not in self._sighted]
             near = [one for one in dict.fromkeys([*near, *self._in_sight, *big]) if one in vehicles]
-        if not afresh and near == list(known):
+        if not reread and near == list(known):
             return
         self._streamed = {}
         for vehicle in near:
             old = known.get(vehicle)
-            now = self._actors.read(vehicle) if afresh or old is None else old
-            self._streamed[vehicle] = old if old is not None and same(now, old) else now
+            now = self._actors.read(vehicle) if reread or old is None else old
+            self._streamed[vehicle] = old if old is not None and records_equal(now, old) else now
         self._motion = MotionReader(world, self._scene, [*self._scene.actors, *self._streamed.values()])
 
     def _read(self, urgent: bool) -> Frame:
         self.scene()
-        self._stream(afresh=False)
+        self._update_streamed(reread=False)
         world, before, people = self._world, self._last, self._people.read()
         now = replace(
             before,
@@ -127,7 +133,7 @@ class Presenter:
         # The intervals never elapse in a world that is paused or was rewound.
         in_full = self._revised or world.tick <= before.tick
         new_phase = before.match is not None and before.match.phase != status.read_phase(world)
-        if in_full or urgent or new_phase or self._is_due(self._status_tick, _STATUS_EVERY_S):
+        if in_full or urgent or new_phase or self._is_due(self._status_tick, _STATUS_INTERVAL_S):
             self._status_tick, self._revised = world.tick, False
             now.hud, now.spent_pads = status.read_hud(world), status.read_spent_pads(world)
             now.closed_crossings, now.sightings = (
@@ -136,7 +142,7 @@ class Presenter:
             )
             self._sighted = {one.id for one in now.sightings or ()}
             self._in_sight = status.in_sight(world, now.sightings)
-            now.match = self._match(in_full or self._is_due(self._standings_tick, _STANDINGS_EVERY_S))
+            now.match = self._match(in_full or self._is_due(self._standings_tick, _STANDINGS_INTERVAL_S))
         return now
 
     def _match(self, in_detail: bool) -> MatchStatus | None:

@@ -5,7 +5,7 @@ from typing import Literal
 from crumple.kits.play.combat import Combat
 from crumple.kits.vehicle.spaceship import Spaceships
 from crumple.present.frame import WARPING, ShipState, VehicleFrame
-from crumple.present.rounding import short
+from crumple.present.rounding import quantize
 from crumple.world import World
 
 
@@ -14,18 +14,18 @@ def add_ship_states(world: World, frames: list[VehicleFrame]) -> list[VehicleFra
         return frames
     ships, combat = world.service(Spaceships), world.service(Combat)
 
-    def share(ship: str, side: Literal["fore", "aft"]) -> float:
+    def fraction(ship: str, side: Literal["fore", "aft"]) -> float:
         which = side if combat.has_aft_shield(ship) else None
-        most = combat.max_shield(ship, which)
-        return short(combat.shield(ship, which) / most, 2) if most else 0
+        maximum = combat.max_shield(ship, which)
+        return quantize(combat.shield(ship, which) / maximum, 2) if maximum else 0
 
     for frame in frames:
         if (ship := frame.id) in ships:
             state, guns = ships.state(ship), ships.document(ship).guns
             frame.flags += WARPING * bool(state.warp)
             frame.ship = ShipState(
-                fore=share(ship, "fore"),
-                aft=share(ship, "aft"),
+                fore=fraction(ship, "fore"),
+                aft=fraction(ship, "aft"),
                 sight=round(state.sensor_range),
                 gun_speed=guns[0].speed if guns else 0,
                 target=state.target,

@@ -14,14 +14,14 @@ from crumple.kits.world.streaming import Streaming
 from crumple.physics import Bodies
 from crumple.present.frame import MatchStatus, RingState, Sighting
 from crumple.present.manners import manners
-from crumple.present.rounding import short, short_vec
+from crumple.present.rounding import quantize, quantize_vec
 from crumple.world import World
 
 WORLD = ""
 """The key in `Frame.hud` of the variables that belong to no player."""
-_SEEN_FROM_LENGTHS = 200
+_MAX_VISIBLE_LENGTHS = 200
 """From this many of its own lengths away, a thing is a few pixels long."""
-_MOST_SEEN = 32
+_MAX_VISIBLE = 32
 
 
 def read_hud(world: World) -> dict[str, dict[str, Any]]:
@@ -32,7 +32,7 @@ def read_hud(world: World) -> dict[str, dict[str, Any]]:
 
 def _variables(world: World, names: Iterable[str], player: str | None) -> dict[str, Any]:
     values = {name: world.var(name, player) for name in names}
-    return {name: short(value, 1) if isinstance(value, float) else value for name, value in values.items()}
+    return {name: quantize(value, 1) if isinstance(value, float) else value for name, value in values.items()}
 
 
 def read_phase(world: World) -> str | None:
@@ -77,7 +77,7 @@ def read_sightings(world: World) -> list[Sighting] | None:
         return None
     streaming, bodies = world.service(Streaming), world.service(Bodies)
     return [
-        Sighting(id=vehicle, type=kind.name, at=short_vec(bodies.position(vehicle), 0))
+        Sighting(id=vehicle, type=kind.name, at=quantize_vec(bodies.position(vehicle), 0))
         for kind in world.service(Fleet).types()
         if kind.name in manners(world)
         for vehicle in world.entities(kind=kind.name)
@@ -95,8 +95,8 @@ def in_sight(world: World, sightings: list[Sighting] | None) -> list[str]:
         for one in sightings
         if one.id in bodies.table
     }
-    clearest = sorted(lengths, key=lengths.__getitem__)[:_MOST_SEEN]
-    return [one for one, away in lengths.items() if one in clearest and away < _SEEN_FROM_LENGTHS]
+    nearest = sorted(lengths, key=lengths.__getitem__)[:_MAX_VISIBLE]
+    return [one for one, away in lengths.items() if one in nearest and away < _MAX_VISIBLE_LENGTHS]
 
 
 def read_ring(world: World) -> RingState | None:
@@ -104,5 +104,5 @@ def read_ring(world: World) -> RingState | None:
         return None
     ring = world.service(Storm).ring()
     return RingState(
-        center=(short(ring.center[0], 2), short(ring.center[1], 2)), radius=short(ring.radius, 2)
+        center=(quantize(ring.center[0], 2), quantize(ring.center[1], 2)), radius=quantize(ring.radius, 2)
     )

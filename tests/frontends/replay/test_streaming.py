@@ -12,7 +12,7 @@ from serving import PATIENCE_S, TcpClient, playing, showing, with_signals
 
 from crumple import CrumpleError, Drive, World
 from crumple.frontends.replay import Recorder, Replay, recorder, verify
-from crumple.frontends.replay.show import ReplayShow
+from crumple.frontends.replay.session import ReplaySession
 from engines import crash
 
 
@@ -164,7 +164,7 @@ def test_players_keep_their_names_when_the_terminal_is_closed(path):
         process.wait(PATIENCE_S)
     replay, car = Replay(path), status["vehicle"]
     assert (replay.complete, replay.names(4)[car]) == (True, "Player 1")
-    with showing(ReplayShow(replay)) as server:
+    with showing(ReplaySession(replay)) as server:
         viewer = server.join()
         viewer.send("seek", tick=replay.span[1])
         viewer.next("status", lambda status: status["names"].get(car) == "Ada <b>")

@@ -13,7 +13,7 @@ from serving import Client, showing
 
 from crumple import Drive, World
 from crumple.frontends.replay import Recorder, Replay, verify
-from crumple.frontends.replay.show import ReplayShow
+from crumple.frontends.replay.session import ReplaySession
 from crumple.frontends.wire.messages import Pace, Pause, Seek
 
 CRUMPLE = (sys.executable, "-m", "crumple")
@@ -38,7 +38,7 @@ def seek(client, tick, lands=None):
 
 
 def test_the_host_scrubs_back_and_forth_and_guests_follow(crash):
-    with showing(ReplayShow(Replay(crash))) as server:
+    with showing(ReplaySession(Replay(crash))) as server:
         host, guest = server.join(), server.join(guest=True)
         assert (host.latest["welcome"]["mode"], host.status["span"]) == ("replay", [0, 300])
         host.send("pause", paused=True)
@@ -59,7 +59,7 @@ def test_the_host_scrubs_back_and_forth_and_guests_follow(crash):
 
 @pytest.mark.parametrize("speed", [0.25, 1, 8])
 def test_at_any_pace_each_effect_is_shown_once_and_it_pauses_at_the_end(crash, speed):
-    show, effects, steps = ReplayShow(Replay(crash)), [], 0
+    show, effects, steps = ReplaySession(Replay(crash)), [], 0
     show.handle(None, Pace(type="pace", speed=speed))
     while not show.paused:
         show.step()
@@ -71,7 +71,7 @@ def test_at_any_pace_each_effect_is_shown_once_and_it_pauses_at_the_end(crash, s
 
 
 def test_scrubbing_past_a_crash_does_not_sound_it(crash):
-    show = ReplayShow(Replay(crash))
+    show = ReplaySession(Replay(crash))
     show.handle(None, Pause(type="pause", paused=True))
     for tick in range(0, 300, 2):
         show.handle(None, Seek(type="seek", tick=tick))

@@ -94,8 +94,8 @@ def test_names_stay_text(path, tmp_path):
 
 
 def test_only_the_worst_are_drawn_and_every_link_leads_somewhere(path, monkeypatch):
-    monkeypatch.setattr(page, "MOST_DRAWN", 1)
-    monkeypatch.setattr(page, "MOST_LISTED", 2)
+    monkeypatch.setattr(page, "MAX_DRAWN", 1)
+    monkeypatch.setattr(page, "MAX_LISTED", 2)
     world = car_world()
     with Reporter(world, path):
         for amount in (5, 30, 10):

@@ -83,7 +83,7 @@ def test_nothing_is_obeyed_before_hello(server, bystander):
 
 
 def test_silent_connections_are_limited_and_then_closed():
-    with serving(hello_s=1, strangers=1) as server:
+    with serving(hello_s=1, pending_clients=1) as server:
         first, second = server.connect(), server.connect()
         assert (ending(second)["code"], ending(first)["code"]) == ("full", "timeout")
         assert server.join().status["host"]

@@ -6,7 +6,7 @@ import pytest
 
 from crumple import World
 from crumple.frontends.server.live import LiveGame
-from crumple.frontends.server.show import Viewer
+from crumple.frontends.server.session import Viewer
 from crumple.frontends.wire.messages import Recover, Switch
 
 HOST = Viewer(host=True)

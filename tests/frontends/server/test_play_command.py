@@ -9,15 +9,15 @@ from serving import interrupt, playing, with_signals
 from crumple import World
 from crumple.frontends.cli import main
 from crumple.frontends.replay import Replay, verify
-from crumple.frontends.server import serving, web
-from crumple.frontends.server.serving import Listener
+from crumple.frontends.server import runner, web
+from crumple.frontends.server.runner import ListenSocket
 
 LOADS_NOTHING_LATE = """
 import gc, numba, time
 from crumple import World
 from crumple.frontends.server.live import LiveGame
-from crumple.frontends.server.show import Viewer
-from crumple.frontends.server.warming import warm_up
+from crumple.frontends.server.session import Viewer
+from crumple.frontends.server.warmup import warm_up
 from crumple.frontends.wire.messages import Input, Restart
 
 def loaded():
@@ -34,7 +34,7 @@ with LiveGame(world, prepare=warm_up) as game:
         game.handle(host, Restart(type="restart", template=template))
         while game.status(host).preparing:
             time.sleep(0.01)
-            game.keep_up()
+            game.poll()
         before = loaded()
         game.world.step(300)
         game.world.service("vehicle.damage").damage(game.status(host).vehicle, 1000)
@@ -83,10 +83,10 @@ def test_a_save_resumes_and_an_open_address_is_warned_of(tmp_path):
 
 
 def test_a_busy_port_is_refused_only_if_it_was_asked_for(capsys, monkeypatch):
-    with closing(Listener(port=0)) as busy:
+    with closing(ListenSocket(port=0)) as busy:
         assert f"Port {busy.port} is in use" in refusal(capsys, "--no-browser", "--port", busy.port)
-        monkeypatch.setattr(serving, "USUAL_PORT", busy.port)
-        with closing(Listener()) as moved:
+        monkeypatch.setattr(runner, "USUAL_PORT", busy.port)
+        with closing(ListenSocket()) as moved:
             assert (moved.port != busy.port, moved.public) == (True, False)
 
 

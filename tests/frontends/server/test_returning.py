@@ -6,9 +6,9 @@ from serving import serving
 
 from crumple import World
 from crumple.frontends.server.live import LiveGame
+from crumple.frontends.server.on_foot import RESERVATION_S
 from crumple.frontends.server.seats import MAX_AWAY
-from crumple.frontends.server.show import Viewer
-from crumple.frontends.server.walkers import KEPT_S
+from crumple.frontends.server.session import Viewer
 from crumple.frontends.wire.messages import PROTOCOL, Restart, Switch
 
 ANN, BOB, HOST = (name * 16 for name in "abh")
@@ -95,7 +95,7 @@ def test_a_watcher_gets_an_absent_guests_car_only_after_a_while():
         _, ann, bob = join(game, HOST, host=True), join(game, ANN), join(game, BOB)
         car = car_of(game, ann)
         game.leave(ann)
-        play(game, KEPT_S - 1)
+        play(game, RESERVATION_S - 1)
         assert car_of(game, bob) is None
         play(game, 2)
         assert (car_of(game, bob), car_of(game, join(game, ANN))) == (car, None)
@@ -148,7 +148,7 @@ def test_a_guest_gets_the_soundest_car():
         assert car_of(game, join(game)) == sound
 
 
-@pytest.mark.parametrize("away_s", [1, KEPT_S + 1])
+@pytest.mark.parametrize("away_s", [1, RESERVATION_S + 1])
 def test_a_guest_on_foot_gets_their_place_seat_and_bag_back(away_s):
     world = World.from_project("city", config={"vehicle.traffic": {"cars": 0}})
     bags = world.service("inventory.core")

@@ -5,7 +5,7 @@ from serving import serving
 from crumple import World
 from crumple.frontends.replay import Recorder, verify
 from crumple.frontends.server.live import LiveGame
-from crumple.frontends.server.show import Viewer
+from crumple.frontends.server.session import Viewer
 from crumple.frontends.wire.messages import Input, Tamper
 from crumple.kits.vehicle.core import Drive
 

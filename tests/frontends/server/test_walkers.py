@@ -7,8 +7,8 @@ import pytest
 
 from crumple import Kit, World
 from crumple.frontends.server.live import LiveGame
-from crumple.frontends.server.show import Viewer
-from crumple.frontends.server.walkers import KEPT_S
+from crumple.frontends.server.on_foot import RESERVATION_S
+from crumple.frontends.server.session import Viewer
 from crumple.frontends.wire.messages import Input, Recover, Switch
 from crumple.present import Presenter
 from crumple.present.frame import NO_FIGURE, ClipName
@@ -36,7 +36,7 @@ class Table:
         frames = []
         for tick in range(round(seconds * self.world.hz)):
             self.game.step()
-            frames += [self.game.frame()] if tick % 2 and seconds < KEPT_S else []
+            frames += [self.game.frame()] if tick % 2 and seconds < RESERVATION_S else []
         return frames
 
     def use(self, seconds=3):
@@ -113,7 +113,7 @@ def test_the_host_finds_the_same_person_however_long_they_were_away_and_a_guest_
     table.game.join(guest)
     assert table.game.status(guest).player == guests
     table.game.leave(guest)
-    table.play(KEPT_S + 1)
+    table.play(RESERVATION_S + 1)
     table.game.join(table.host)
     assert table.world.entities(kind="player") == [table.status.player] == [person]
 

@@ -4,7 +4,7 @@ import pytest
 from scenes import car_world, speed
 
 from crumple import Kit, Phase, World
-from crumple.frontends.native.window.session import Session
+from crumple.frontends.native.window.client import LocalClient
 from crumple.frontends.replay import Recorder, Replay, verify
 from crumple.frontends.server.live import LiveGame
 from crumple.kits.play.actions import Action, Actions
@@ -74,7 +74,7 @@ def test_it_is_in_saves_and_replays(tmp_path):
 def test_the_desktop_player_keeps_one_from_a_frame_with_no_tick():
     world, car = driven()
     with LiveGame(world) as game:
-        session = Session(game)
+        session = LocalClient(game)
         for seconds, throttle in ((0.002, 1), (0.002, 0), (0.05, 0)):
             session.advance(seconds, {"vehicle.throttle": throttle})
     assert speed(world, car) > 0.01

@@ -3,7 +3,7 @@
 import pytest
 
 import crumple
-from crumple.kits.ship.internals import COEFFICIENTS, SYSTEMS, Foreman, Internals, Job
+from crumple.kits.ship.internals import COEFFICIENTS, SYSTEMS, Foreman, Internals, TeamJob
 
 LEGEND = {
     "B": {"name": "beam", "roles": "system,WEAPON,Beam"},
@@ -204,7 +204,7 @@ class Bosun(crumple.Kit, Foreman):
         return 2.0
 
     def next_job(self, team, current):
-        return Job("e1:2,0")
+        return TeamJob("e1:2,0")
 
 
 def test_a_team_prefers_its_order_then_the_nearest_broken_node_then_its_rally_point():

@@ -10,7 +10,7 @@ from crumple import CrumpleError, Drive, World
 from crumple.content.gltf import Material, Node, Primitive
 from crumple.frontends.replay.file import Replay
 from crumple.frontends.replay.recorder import Recorder
-from crumple.frontends.replay.show import ReplayShow
+from crumple.frontends.replay.session import ReplaySession
 from crumple.physics import Bodies
 
 
@@ -197,7 +197,9 @@ def test_a_replay_carries_the_model_that_it_shows(build, tmp_path):
         world.spawn("car", at=(0, 0))
         world.step(5)
     (tmp_path / "models" / "town.glb").unlink()
-    assert ReplayShow(Replay(tmp_path / "game.replay")).level_model() == world.service("world.level").model()
+    assert (
+        ReplaySession(Replay(tmp_path / "game.replay")).level_model() == world.service("world.level").model()
+    )
 
 
 def test_people_walk_up_a_ramp_and_are_stopped_by_a_wall(tmp_path):

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
+from crumple.content.json_reader import decode
 from crumple.content.paths import enclosing_project
-from crumple.content.text import decode
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.files import on_disk, read_whole
+from crumple.core.files import on_disk, read_file
 
-MOST_FILE_BYTES = 128 * 2**20
+MAX_FILE_BYTES = 128 * 2**20
 """For a model and the files that it names, together."""
-MOST_DECODED_BYTES = 256 * 2**20
+MAX_DECODED_BYTES = 256 * 2**20
 
 MESHOPT_EXTENSIONS = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 IMAGE_EXTENSIONS = ("EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu")
@@ -27,7 +27,7 @@ COMPRESSION_EXTENSIONS = (
     *MESHOPT_EXTENSIONS,
     *IMAGE_EXTENSIONS,
 )
-_READABLE = (
+_SUPPORTED_EXTENSIONS = (
     *COMPRESSION_EXTENSIONS,
     "KHR_texture_transform",
     "KHR_lights_punctual",
@@ -45,7 +45,7 @@ def extension_of(entry: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any
     return next((extensions[name] for name in names if name in extensions), {})
 
 
-class Container:
+class GltfFile:
     def __init__(self, path: Path, project: Path | None = None) -> None:
         """`project` is the folder of the project that asks for the model, if one does."""
         self.path = path
@@ -70,7 +70,7 @@ class Container:
             raise self.error(f"it refers to {kind}[{quote(index)}], but has {len(entries)}. Export it again.")
         return dict(entries[index])
 
-    def whole(self, entry: dict[str, Any], key: str, default: int | None = None) -> int:
+    def read_uint(self, entry: dict[str, Any], key: str, default: int | None = None) -> int:
         value = entry.get(key, default)
         if isinstance(value, bool) or not isinstance(value, int | float) or value < 0 or value != int(value):
             raise self.error(f"a {key} is {quote(value)}, and must be a whole number, 0 or more.")
@@ -79,9 +79,9 @@ class Container:
     def reserve(self, size: int) -> None:
         """Count memory before it is allocated, since a small file can describe a huge mesh."""
         self._decoded_bytes += size
-        if self._decoded_bytes > MOST_DECODED_BYTES:
+        if self._decoded_bytes > MAX_DECODED_BYTES:
             raise self.error(
-                f"its meshes unpack to more than the limit of {MOST_DECODED_BYTES >> 20} MB. Simplify them."
+                f"its meshes unpack to more than the limit of {MAX_DECODED_BYTES >> 20} MB. Simplify them."
             )
 
     def view(self, index: object) -> memoryview:
@@ -96,7 +96,7 @@ class Container:
     def _decode_meshopt(self, view: dict[str, Any], index: object) -> memoryview:
         import meshopt
 
-        count, stride = self.whole(view, "count"), self.whole(view, "byteStride")
+        count, stride = self.read_uint(view, "count"), self.read_uint(view, "byteStride")
         self.reserve(count * stride)
         data = bytes(self._slice(view, index))
         try:
@@ -108,13 +108,13 @@ class Container:
         return memoryview(rows.tobytes())
 
     def _slice(self, view: dict[str, Any], index: object) -> memoryview:
-        start, size = self.whole(view, "byteOffset", 0), self.whole(view, "byteLength")
+        start, size = self.read_uint(view, "byteOffset", 0), self.read_uint(view, "byteLength")
         data = self._buffer(view["buffer"])
         if start + size > len(data):
             raise self.error(f"bufferViews[{index}] runs past the end of its buffer. The file is damaged.")
         return data[start : start + size]
 
-    def named(self, uri: str, what: str) -> bytes:
+    def read_uri(self, uri: str, what: str) -> bytes:
         """What a URI holds. A file must be in the model's project or, if it has none, in its own folder."""
         if uri[:5].lower() == "data:":
             header, _, body = uri.partition(",")
@@ -154,12 +154,12 @@ class Container:
 
     def _read(self, path: Path, what: str) -> bytes:
         self._file_bytes += path.stat().st_size if path.is_file() else 0
-        if self._file_bytes > MOST_FILE_BYTES:
+        if self._file_bytes > MAX_FILE_BYTES:
             raise self.error(
-                f"with its buffers and textures it is larger than the limit of {MOST_FILE_BYTES >> 20} MB. "
+                f"with its buffers and textures it is larger than the limit of {MAX_FILE_BYTES >> 20} MB. "
                 "Simplify its meshes or shrink its textures."
             )
-        data = read_whole(path, MOST_FILE_BYTES)
+        data = read_file(path, MAX_FILE_BYTES)
         if data.startswith(_LFS_POINTER):
             raise self.error(f"{what} is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
         return data
@@ -167,10 +167,10 @@ class Container:
     def _buffer(self, index: int) -> memoryview:
         buffer = self.entry("buffers", index)
         if index not in self._buffers:
-            data = memoryview(self.named(buffer["uri"], "buffer")) if "uri" in buffer else self._chunk
+            data = memoryview(self.read_uri(buffer["uri"], "buffer")) if "uri" in buffer else self._chunk
             if data is None:
                 raise self.error(f"buffers[{index}] is missing: it names no file, and none is embedded.")
-            if len(data) < (size := self.whole(buffer, "byteLength")):
+            if len(data) < (size := self.read_uint(buffer, "byteLength")):
                 name = quote(buffer.get("uri", index))
                 raise self.error(f"its buffer {name} is truncated, at {len(data):,} of {size:,} bytes.")
             self._buffers[index] = data
@@ -212,7 +212,7 @@ class Container:
         if not version.startswith("2"):
             raise self.error("it is JSON, but not glTF 2: it has no asset.version of 2.0.")
         for name in document.get("extensionsRequired", []):
-            if not name.startswith(_READABLE):
+            if not name.startswith(_SUPPORTED_EXTENSIONS):
                 raise self.error(
                     f"it requires the extension {name}, which is not supported. Export it without: "
                     "meshes plain or with Draco or meshopt, and textures as PNG, JPEG, WebP, AVIF or KTX2."

@@ -5,7 +5,7 @@ import warnings
 from functools import cache
 from typing import TYPE_CHECKING
 
-from crumple.content.gltf.container import Container
+from crumple.content.gltf.container import GltfFile
 from crumple.core.errors import CrumpleError, quote
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ _JPEG_QUALITY = 92
 _KTX2_SIGNATURE = b"\xabKTX 20\xbb"
 
 
-class Images:
-    def __init__(self, file: Container) -> None:
+class ImageReader:
+    def __init__(self, file: GltfFile) -> None:
         self._file = file
         self._pixels = 0
         self.get = cache(self._read)
@@ -34,7 +34,9 @@ class Images:
         external = entry.get("uri") in file.external_uris
         label = f"its texture {quote(entry['uri'] if external else entry.get('name') or index)}"
         data = (
-            file.named(entry["uri"], "texture") if "uri" in entry else bytes(file.view(entry["bufferView"]))
+            file.read_uri(entry["uri"], "texture")
+            if "uri" in entry
+            else bytes(file.view(entry["bufferView"]))
         )
         if data.startswith(b"\x89PNG") and b"IEND" in data:
             return data, "image/png"

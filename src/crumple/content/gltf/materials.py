@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any
 
-from crumple.content.gltf.container import IMAGE_EXTENSIONS, Container, extension_of
-from crumple.content.gltf.images import Images
+from crumple.content.gltf.container import IMAGE_EXTENSIONS, GltfFile, extension_of
+from crumple.content.gltf.images import ImageReader
 from crumple.content.gltf.tree import Array, Material, Texture
 from crumple.content.gltf.uvs import extract_uv_transforms
 
@@ -14,10 +14,10 @@ def extras_of(entry: dict[str, Any]) -> dict[str, Any]:
     return extras if isinstance(extras, dict) else {}
 
 
-class Materials:
-    def __init__(self, file: Container) -> None:
+class MaterialReader:
+    def __init__(self, file: GltfFile) -> None:
         self._file = file
-        self._images = Images(file)
+        self._images = ImageReader(file)
         self.get = cache(self._read)
         self._texture = cache(self._read_texture)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from crumple.content.gltf.container import Container
+from crumple.content.gltf.container import GltfFile
 from crumple.content.gltf.tree import Array
 
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
@@ -23,12 +23,12 @@ _ATTRIBUTES = {
 """Those that are read, and how wide each may be."""
 
 
-def read_accessor(file: Container, index: object) -> Array:
+def read_accessor(file: GltfFile, index: object) -> Array:
     accessor = file.entry("accessors", index)
     kind, shape = np.dtype(COMPONENTS[accessor["componentType"]]), _reserve(file, accessor)
     values = _strided(file, accessor, kind, shape) if "bufferView" in accessor else np.zeros(shape, kind)
     if sparse := accessor.get("sparse"):
-        count, where = file.whole(sparse, "count"), sparse["indices"]
+        count, where = file.read_uint(sparse, "count"), sparse["indices"]
         rows = _strided(file, where, np.dtype(COMPONENTS[where["componentType"]]), (count, 1))[:, 0]
         if count and not 0 <= rows.min() <= rows.max() < len(values):
             raise file.error(f"a sparse index of accessors[{index}] is out of range. The file is damaged.")
@@ -37,7 +37,7 @@ def read_accessor(file: Container, index: object) -> Array:
 
 
 def read_geometry(
-    file: Container, primitive: dict[str, Any], morph_weights: tuple[float, ...], label: str
+    file: GltfFile, primitive: dict[str, Any], morph_weights: tuple[float, ...], label: str
 ) -> tuple[dict[str, Array], Array]:
     """A primitive's attributes by their glTF names, with its morph targets applied, and its triangles."""
     wanted = {name: index for name, index in primitive["attributes"].items() if name in _ATTRIBUTES}
@@ -73,16 +73,16 @@ def read_geometry(
     return floats, triangles.astype(np.int32)
 
 
-def _reserve(file: Container, accessor: dict[str, Any]) -> tuple[int, int]:
-    count, width = file.whole(accessor, "count"), WIDTHS[accessor["type"]]
+def _reserve(file: GltfFile, accessor: dict[str, Any]) -> tuple[int, int]:
+    count, width = file.read_uint(accessor, "count"), WIDTHS[accessor["type"]]
     file.reserve(4 * count * width)
     return count, width
 
 
-def _strided(file: Container, source: dict[str, Any], kind: np.dtype[Any], shape: tuple[int, int]) -> Array:
+def _strided(file: GltfFile, source: dict[str, Any], kind: np.dtype[Any], shape: tuple[int, int]) -> Array:
     index, item_bytes = source["bufferView"], kind.itemsize * shape[1]
-    data, start = file.view(index), file.whole(source, "byteOffset", 0)
-    stride = file.whole(file.entry("bufferViews", index), "byteStride", 0) or item_bytes
+    data, start = file.view(index), file.read_uint(source, "byteOffset", 0)
+    stride = file.read_uint(file.entry("bufferViews", index), "byteStride", 0) or item_bytes
     if shape[0] == 0:
         return np.zeros(shape, kind)
     if stride < item_bytes or start + stride * (shape[0] - 1) + item_bytes > len(data):
@@ -109,7 +109,7 @@ def _triangles(indices: Array, mode: int) -> Array:
 
 
 def _decompress(
-    file: Container, primitive: dict[str, Any], draco: dict[str, Any], label: str
+    file: GltfFile, primitive: dict[str, Any], draco: dict[str, Any], label: str
 ) -> tuple[dict[str, Array], Array]:
     import DracoPy  # type: ignore[import-not-found]
 

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from crumple.content.gltf.container import COMPRESSION_EXTENSIONS, Container
-from crumple.content.gltf.materials import Materials, extras_of
+from crumple.content.gltf.container import COMPRESSION_EXTENSIONS, GltfFile
+from crumple.content.gltf.materials import MaterialReader, extras_of
 from crumple.content.gltf.meshes import FAN, STRIP, TRIANGLES, read_accessor, read_geometry
 from crumple.content.gltf.tree import Array, Model, Node, Primitive
 from crumple.content.gltf.uvs import transform_uvs
@@ -23,9 +23,9 @@ from crumple.core.errors import CrumpleError, quote
 from crumple.core.files import PathLike, as_path
 from crumple.core.vectors import axes_of
 
-MOST_NODES = 50_000
-MOST_DEPTH = 200
-MOST_TRIANGLES = 4_000_000
+MAX_NODES = 50_000
+MAX_DEPTH = 200
+MAX_TRIANGLES = 4_000_000
 """A mesh counts once for each node that uses it."""
 
 _Part = tuple[Primitive, dict[str, Array]]
@@ -38,21 +38,21 @@ def read_gltf(path: PathLike, project: Path | None = None) -> Model:
     or else the nearest folder above it that has a project file.
     """
     with _reporting_errors(path := as_path(path)):
-        return _Reader(Container(path, project)).model()
+        return _GltfReader(GltfFile(path, project)).model()
 
 
 def portable_glb(path: Path, project: Path) -> bytes:
     """A GLB file as it is, or rewritten if players would need a decoder or another file to draw it."""
     with _reporting_errors(path):
-        file = Container(path, project)
+        file = GltfFile(path, project)
         compressed = any(name in COMPRESSION_EXTENSIONS for name in file.document.get("extensionsUsed", ()))
-        return write_glb(_Reader(file).model().roots) if compressed or file.external_uris else file.data
+        return write_glb(_GltfReader(file).model().roots) if compressed or file.external_uris else file.data
 
 
 def external_files(path: Path, project: Path) -> list[Path]:
     """The buffers and textures that a model names, whether or not they exist."""
     with _reporting_errors(path):
-        file = Container(path, project)
+        file = GltfFile(path, project)
         return [file.locate(uri) for uri in file.external_uris]
 
 
@@ -70,10 +70,10 @@ def _reporting_errors(path: Path) -> Iterator[None]:
         ) from None
 
 
-class _Reader:
-    def __init__(self, file: Container) -> None:
+class _GltfReader:
+    def __init__(self, file: GltfFile) -> None:
         self.file = file
-        self.materials = Materials(file)
+        self.materials = MaterialReader(file)
         self.mesh = cache(self._read_mesh)
         self.nodes: dict[int, Node] = {}
         self.node_count = self.triangle_count = 0
@@ -96,7 +96,7 @@ class _Reader:
         roots = [self.nodes[index] for index in listed if not _is_below(self.nodes[index], listed)]
         model = Model(roots, str(document["asset"].get("generator", "")), extras_of(scene))
         for node in model.nodes:
-            self._dress(node, entries[node.index])
+            self._attach_mesh(node, entries[node.index])
         if not self.triangle_count:
             raise file.error("its scene has no triangles. Export it with its meshes.")
         return model
@@ -104,18 +104,18 @@ class _Reader:
     def _count(self, nodes: int = 0, triangles: int = 0) -> None:
         self.node_count += nodes
         self.triangle_count += triangles
-        if self.node_count > MOST_NODES:
-            raise self.file.error(f"it has more than the limit of {MOST_NODES:,} nodes. Join some.")
-        if self.triangle_count > MOST_TRIANGLES:
-            raise self.file.error(f"it has more than the limit of {MOST_TRIANGLES:,} triangles. Simplify it.")
+        if self.node_count > MAX_NODES:
+            raise self.file.error(f"it has more than the limit of {MAX_NODES:,} nodes. Join some.")
+        if self.triangle_count > MAX_TRIANGLES:
+            raise self.file.error(f"it has more than the limit of {MAX_TRIANGLES:,} triangles. Simplify it.")
 
     def _read_node(self, index: int, parent: Node | None, depth: int) -> Node:
         entry = self.file.entry("nodes", index)
         name = str(entry.get("name") or "")
         if index in self.nodes:
             raise self.file.error(f"the node {quote(name or index)} has two parents, or is part of a cycle.")
-        if depth > MOST_DEPTH:
-            raise self.file.error(f"its nodes are nested more than the limit of {MOST_DEPTH} deep.")
+        if depth > MAX_DEPTH:
+            raise self.file.error(f"its nodes are nested more than the limit of {MAX_DEPTH} deep.")
         node = self.nodes[index] = Node(name, extras=extras_of(entry), index=index)
         self._place(node, parent, entry)
         node.children = [self._read_node(child, node, depth + 1) for child in entry.get("children", [])]
@@ -128,7 +128,7 @@ class _Reader:
             name = quote(node.name or node.index)
             raise self.file.error(f"the transform of the node {name} is NaN or infinite. Reset it.")
 
-    def _dress(self, node: Node, entry: dict[str, Any]) -> None:
+    def _attach_mesh(self, node: Node, entry: dict[str, Any]) -> None:
         if "mesh" not in entry:
             return
         mesh = self.file.entry("meshes", entry["mesh"])
@@ -137,7 +137,9 @@ class _Reader:
         node.skinned = "skin" in entry
         triangles = sum(len(primitive.triangles) for primitive, _ in parts)
         self._count(triangles=triangles)
-        primitives = [self._posed(node, entry["skin"], *part) if node.skinned else part[0] for part in parts]
+        primitives = [
+            self._apply_skin(node, entry["skin"], *part) if node.skinned else part[0] for part in parts
+        ]
         instancing = entry.get("extensions", {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {})
         columns = {key.lower(): read_accessor(self.file, at) for key, at in instancing.items()}
         if not columns:
@@ -175,7 +177,7 @@ class _Reader:
                 parts += [(primitive, found)] if len(triangles) else []
         return parts
 
-    def _posed(self, node: Node, index: int, primitive: Primitive, found: dict[str, Array]) -> Primitive:
+    def _apply_skin(self, node: Node, index: int, primitive: Primitive, found: dict[str, Array]) -> Primitive:
         """A skinned mesh is placed by its joints alone, whatever its node's transform."""
         if "JOINTS_0" not in found or "WEIGHTS_0" not in found:
             return primitive

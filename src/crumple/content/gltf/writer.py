@@ -21,7 +21,7 @@ _TOLERANCE = 1e-4
 
 def write_glb(roots: Iterable[Node], animations: Iterable[Animation] = ()) -> bytes:
     """Each node's `name`, transform, `extras`, `primitives` and `children` are written."""
-    writer = _Writer()
+    writer = _GlbWriter()
     scene = {"nodes": [writer.node(root) for root in roots]}
     for animation in animations:
         writer.animation(animation)
@@ -63,7 +63,7 @@ def _without_shear(node: Node) -> Node:
     return replace(node, matrix=outer, primitives=[], children=[child])
 
 
-class _Writer:
+class _GlbWriter:
     def __init__(self) -> None:
         self.lists: defaultdict[str, list[Any]] = defaultdict(list)
         self.binary = bytearray()

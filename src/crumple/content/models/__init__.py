@@ -1,7 +1,7 @@
 """Vehicle import from glTF: detects a model's parts, and rewrites it in Crumple's convention."""
 
-from crumple.content.models.findings import Findings
-from crumple.content.models.importing import Vehicle, import_vehicle
-from crumple.content.models.overrides import Overrides
+from crumple.content.models.findings import ImportReport
+from crumple.content.models.importer import ImportedVehicle, import_vehicle
+from crumple.content.models.overrides import ModelOverrides
 
-__all__ = ["Findings", "Overrides", "Vehicle", "import_vehicle"]
+__all__ = ["ImportReport", "ImportedVehicle", "ModelOverrides", "import_vehicle"]

@@ -4,37 +4,35 @@ from typing import Any
 
 import numpy as np
 
-from crumple.content.models.overrides import Overrides, supply
-from crumple.content.models.soup import Points
-from crumple.content.models.wheels import Wheel
+from crumple.content.models.overrides import ModelOverrides, override_error
+from crumple.content.models.triangle_soup import Points
+from crumple.content.models.wheels import ModelWheel
 from crumple.core.errors import CrumpleError
 from crumple.core.schema import parse
 from crumple.kits.vehicle.driveable import Tuning
 
 _KG_PER_M2 = 1200.0 / (1.8 * 4.2)
 """Per m² of footprint, as for the built-in car."""
-_CLEARANCE_SHARE, _LEAST_CLEARANCE_M = (0.11, 0.2), 0.12
+_CLEARANCE_SHARE, _MIN_CLEARANCE_M = (0.11, 0.2), 0.12
 """Of the width. The springs need the minimum for their travel, even under a body that is drawn lower."""
-_LEAST_TRACK_SHARE, _LEAST_WHEELBASE_SHARE = 0.6, 0.4
+_MIN_TRACK_SHARE, _MIN_WHEELBASE_SHARE = 0.6, 0.4
 """Of the width and the length. On wheels closer together than this, a car would rock."""
-_OUTRIGGER_SHARE = 0.6
+_BIKE_TRACK_SHARE = 0.6
 """A two-wheeler's simulated track, as a share of its wheelbase."""
 _MASS_HEIGHT_SHARE = 0.31
 """Of the track, as for the built-in car, which slides before it rolls."""
 
 
-def car_tuning(low: Points, high: Points, wheels: list[Wheel], given: Overrides) -> dict[str, Any]:
+def car_tuning(low: Points, high: Points, wheels: list[ModelWheel], given: ModelOverrides) -> dict[str, Any]:
     """`low` and `high` bound all that is drawn, in the vehicle's axes."""
     hubs = np.array([wheel.hub for wheel in wheels])
     width, length = 2 * float(max(high[0], -low[0])), float(high[2] - low[2])
     front, rear = hubs[:, 2].max(), hubs[:, 2].min()
     paired = np.abs(hubs[np.abs(hubs[:, 0]) > wheels[0].radius / 2, 0])
-    wheelbase = max(front - rear, _LEAST_WHEELBASE_SHARE * length)
-    track = max(
-        2 * paired.mean() if len(paired) else _OUTRIGGER_SHARE * wheelbase, _LEAST_TRACK_SHARE * width
-    )
+    wheelbase = max(front - rear, _MIN_WHEELBASE_SHARE * length)
+    track = max(2 * paired.mean() if len(paired) else _BIKE_TRACK_SHARE * wheelbase, _MIN_TRACK_SHARE * width)
     width = max(width, track)
-    clearance = max(_LEAST_CLEARANCE_M, float(np.clip(low[1], *np.multiply(_CLEARANCE_SHARE, width))))
+    clearance = max(_MIN_CLEARANCE_M, float(np.clip(low[1], *np.multiply(_CLEARANCE_SHARE, width))))
     chassis = {
         "wheelbase": wheelbase,
         "axleOffset": (front + rear) / 2,
@@ -52,7 +50,7 @@ def car_tuning(low: Points, high: Points, wheels: list[Wheel], given: Overrides)
     try:
         parse(Tuning, tuning, "its car")
     except CrumpleError as error:
-        raise supply(
+        raise override_error(
             f"At {length:.3g} m long it cannot be driven ({error})", "length", "4.2", "4.2"
         ) from None
     return tuning

@@ -14,7 +14,7 @@ class Guess(Record):
     ground: str
 
 
-class Found(Record):
+class FoundPart(Record):
     name: str
     """Its node in the rewritten model."""
     source: str
@@ -23,24 +23,24 @@ class Found(Record):
     ground: str
 
 
-class FoundWheel(Found):
+class FoundWheel(FoundPart):
     radius: float
     steers: bool
 
 
-class FoundDoor(Found):
+class FoundDoor(FoundPart):
     """`at` is its hinge."""
 
     axis: Vec
     angle: float
 
 
-class Hidden(Record):
+class HiddenNode(Record):
     source: str
     ground: str
 
 
-class Findings(Record):
+class ImportReport(Record):
     node: Guess
     type: Guess
     forward: Guess
@@ -51,13 +51,13 @@ class Findings(Record):
     triangles: int
     wheels: list[FoundWheel]
     doors: list[FoundDoor]
-    seats: list[Found]
+    seats: list[FoundPart]
     """The driver's comes first."""
-    entries: list[Found]
-    glass: list[Found]
-    lights: list[Found]
-    parts: list[Found]
-    hidden: list[Hidden]
+    entries: list[FoundPart]
+    glass: list[FoundPart]
+    lights: list[FoundPart]
+    parts: list[FoundPart]
+    hidden: list[HiddenNode]
     tuning: dict[str, Any]
     """What a car takes from the model: its collision box, mass and chassis."""
     notes: list[str] = field(default_factory=list)

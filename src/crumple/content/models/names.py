@@ -15,7 +15,7 @@ WHEEL = _any_of(
     "neumatico ruota ruote gomma roda wiel hjul kolo koleso колесо колеса шина タイヤ 車輪 车轮 轮胎 바퀴"
 )
 STEERING = _any_of("steering steer steeringwheel lenkrad volant volante stuur руль ハンドル 方向盘")
-NOT_ON_THE_ROAD = _any_of(
+NOT_ROAD_WHEEL = _any_of(
     "spare reserve ersatz secours repuesto scorta estepe запаска arch well fender guard house fifth"
 )
 DOOR = _any_of("door tur tuer porte portiere puerta porta portiera deur dorr drzwi дверь ドア 车门")
@@ -29,7 +29,7 @@ GLASS = _any_of(
 HEADLIGHT = _any_of("headlight headlamp scheinwerfer phare faro farol фара")
 TAILLIGHT = _any_of("taillight taillamp brakelight rearlight stoplight rucklicht")
 LIGHT = HEADLIGHT | TAILLIGHT | _any_of("light lamp licht feu luz luce ライト 车灯")
-SHADE = _any_of("grey gray blue green red brown yellow metal wood")
+COLOUR_WORDS = _any_of("grey gray blue green red brown yellow metal wood")
 """Beside these, "light" is a colour."""
 BONNET = _any_of("bonnet hood motorhaube haube capot capo cofano капот")
 BOOT = _any_of("boot trunk tailgate kofferraum heckklappe coffre maletero багажник")
@@ -56,8 +56,8 @@ PROPELLER = _any_of("propeller prop rotor helice elica")
 WING = _any_of("aileron elevator fuselage")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
-_GLUED = re.compile(r"(front|rear|back|spare|steering)?(wheel|tyre|tire|door)s?([fr][lr]|[lr]f|b[lr])?")
-_COARSER_COPY = re.compile(r"lod[ _]?0*[1-9]", re.IGNORECASE)
+_COMPOUND = re.compile(r"(front|rear|back|spare|steering)?(wheel|tyre|tire|door)s?([fr][lr]|[lr]f|b[lr])?")
+_LOWER_LOD = re.compile(r"lod[ _]?0*[1-9]", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
@@ -65,10 +65,12 @@ def words(name: str) -> frozenset[str]:
     """`FrontTyres_L.001` has front, tyres, tyre and l."""
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.replace("ß", "ss")))
     found = [word.lower() for word in _WORD.findall(unicodedata.normalize("NFC", plain))]
-    glued = [part for word in found if (match := _GLUED.fullmatch(word)) for part in match.groups() if part]
+    glued = [
+        part for word in found if (match := _COMPOUND.fullmatch(word)) for part in match.groups() if part
+    ]
     pairs = [one + other for one, other in pairwise(found) if len(one) > 2]
     return frozenset(form for word in (*found, *glued, *pairs) for form in (word, word.removesuffix("s")))
 
 
-def is_coarser_copy(name: str) -> bool:
-    return bool(_COARSER_COPY.search(name))
+def is_lower_lod(name: str) -> bool:
+    return bool(_LOWER_LOD.search(name))

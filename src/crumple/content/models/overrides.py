@@ -13,7 +13,7 @@ Hub = tuple[Coordinate, Coordinate, Coordinate, Annotated[float, Field(gt=0, le=
 Marker = str | tuple[Coordinate, Coordinate, Coordinate]
 
 
-class Overrides(Settings):
+class ModelOverrides(Settings):
     """Places and axes are the file's own, before it is turned or scaled."""
 
     node: str | None = Field(None, description="The node that holds the vehicle")
@@ -39,7 +39,7 @@ class Overrides(Settings):
         return value.strip().lower().rjust(2, "+") if isinstance(value, str) else value
 
 
-def supply(problem: str, key: str, example: str, flag: str) -> CrumpleError:
+def override_error(problem: str, key: str, example: str, flag: str) -> CrumpleError:
     """An error that says what to write, both in a project and in a command."""
     return CrumpleError(
         f'{problem} Supply "{key}": {example} in the model\'s entry under "models" in crumple.json, '

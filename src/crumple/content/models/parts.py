@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from crumple.content.models import names
-from crumple.content.models.findings import GIVEN, Found, FoundDoor, FoundWheel
-from crumple.content.models.overrides import Overrides
-from crumple.content.models.soup import NO_FACES, Faces, Points, Soup
-from crumple.content.models.wheels import Wheel
+from crumple.content.models.findings import GIVEN, FoundDoor, FoundPart, FoundWheel
+from crumple.content.models.overrides import ModelOverrides
+from crumple.content.models.triangle_soup import NO_FACES, Faces, Points, TriangleSoup
+from crumple.content.models.wheels import ModelWheel
 from crumple.core.errors import CrumpleError
 from crumple.core.vectors import Vec
 
 _DOOR_OPENS_RAD, _SURFACE_RAD, _PROPELLER_RAD_PER_S = 1.1, 0.4, 60.0
-_LARGEST_FITTING = 0.6
+_MAX_PANEL_SHARE = 0.6
 """A node with a door's name and more than this share of the length is the body of a "four door" car."""
 _KEPT_BY_NAME = (
     "Panel_L",
@@ -31,7 +31,7 @@ _KEPT_BY_NAME = (
 
 
 @dataclass
-class Part:
+class ModelPart:
     faces: Faces
     pivot: Points
     extras: dict[str, Any] = field(default_factory=dict)
@@ -47,13 +47,13 @@ def side_of(x: float) -> str:
     return "L" if x > 0 else "R"
 
 
-class Parts:
+class PartSplitter:
     """The soup must be in the vehicle's axes. A triangle goes to the first part that asks for it."""
 
-    def __init__(self, soup: Soup, given: Overrides, turn: Points) -> None:
+    def __init__(self, soup: TriangleSoup, given: ModelOverrides, turn: Points) -> None:
         self._soup, self._given, self._turn = soup, given, turn
         self.free = np.ones(len(soup.owner), bool)
-        self.by_name: dict[str, Part] = {}
+        self.by_name: dict[str, ModelPart] = {}
         self._size = soup.extent(soup.all)
 
     def add(self, name: str, faces: Faces, pivot: Points, parent: str | None = None, **extras: Any) -> str:
@@ -61,11 +61,11 @@ class Parts:
         unique = next(
             one for n in range(1, 9999) if (one := f"{name}{n if n > 1 else ''}") not in self.by_name
         )
-        self.by_name[unique] = Part(faces[self.free[faces]], pivot, extras, parent)
+        self.by_name[unique] = ModelPart(faces[self.free[faces]], pivot, extras, parent)
         self.free[faces] = False
         return unique
 
-    def wheels(self, wheels: list[Wheel], driven: bool) -> list[FoundWheel]:
+    def wheels(self, wheels: list[ModelWheel], driven: bool) -> list[FoundWheel]:
         along = [wheel.hub[2] for wheel in wheels]
         found = []
         for wheel in sorted(wheels, key=lambda one: (-round(one.hub[2] / one.radius), -one.hub[0])):
@@ -100,12 +100,12 @@ class Parts:
             )
         return found
 
-    def _tyre_and_rim(self, name: str, wheel: Wheel) -> None:
+    def _tyre_and_rim(self, name: str, wheel: ModelWheel) -> None:
         part = self.by_name[name]
         radial = np.linalg.norm((self._soup.points(part.faces) - wheel.hub)[:, 1:], axis=1).reshape(-1, 3)
         rubber = radial.max(axis=1) > 0.85 * wheel.radius
         for piece, faces in (("Tyre", part.faces[rubber]), ("Rim", part.faces[~rubber])):
-            self.by_name[name.replace("Wheel", piece)] = Part(faces, wheel.hub, parent=name)
+            self.by_name[name.replace("Wheel", piece)] = ModelPart(faces, wheel.hub, parent=name)
         part.faces = NO_FACES
 
     def doors(self) -> list[FoundDoor]:
@@ -117,12 +117,12 @@ class Parts:
             ) or soup.where(
                 lambda node: node.marked("door") or node.name in linked or node.words & names.DOOR
             )
-            nodes = [node for node in nodes if self._is_fitting(node)]
+            nodes = [node for node in nodes if self._is_panel_sized(node)]
         else:
             nodes = soup.named(given, "doors")
             if empty := [soup.label(node) for node in nodes if not len(soup.faces([node]))]:
                 raise CrumpleError(f"doors: the node {empty[0]} has no triangles.")
-        leaves = self._leaves(soup.outermost(nodes), both_sides=given is None)
+        leaves = self._door_faces(soup.outermost(nodes), both_sides=given is None)
         found = []
         for node, faces in sorted(leaves, key=lambda leaf: -soup.middle(leaf[1])[2]):
             source, (low, high) = soup.nodes[node], soup.bounds(faces)
@@ -134,7 +134,7 @@ class Parts:
             angle = -_DOOR_OPENS_RAD * float(np.sign(x)) * (-1 if own_hinge and off_middle < 0 else 1)
             swing = {"axis": [0, 1, 0], "angle": angle}
             ground = GIVEN if given else "it is named as a door"
-            if stated := self._stated(source.extras.get("gf_door"), "angle"):
+            if stated := self._parse_extra(source.extras.get("gf_door"), "angle"):
                 hinge, swing, ground = source.origin if near else hinge, stated, "it has gf_door"
             row = "R" if f"Door_F{side_of(x)}" in self.by_name else "F"
             name = self.add(f"Door_{row}{side_of(x)}", faces, hinge, gf_door=swing)
@@ -152,7 +152,7 @@ class Parts:
             )
         return found
 
-    def _leaves(self, nodes: list[int], both_sides: bool) -> list[tuple[int, Faces]]:
+    def _door_faces(self, nodes: list[int], both_sides: bool) -> list[tuple[int, Faces]]:
         """Each door's triangles. A mesh may hold both sides' doors, and a handle may be a node of its own."""
         soup, pieces = self._soup, []
         for node in nodes:
@@ -176,11 +176,11 @@ class Parts:
                 leaves.append((node, faces))
         return leaves
 
-    def _is_fitting(self, node: int) -> bool:
+    def _is_panel_sized(self, node: int) -> bool:
         faces = self._soup.faces([node])
-        return len(faces) > 0 and self._soup.extent(faces)[2] < _LARGEST_FITTING * self._size[2]
+        return len(faces) > 0 and self._soup.extent(faces)[2] < _MAX_PANEL_SHARE * self._size[2]
 
-    def _stated(self, extra: Any, amount: str) -> dict[str, Any] | None:
+    def _parse_extra(self, extra: Any, amount: str) -> dict[str, Any] | None:
         """A well-formed `gf_` extra, with its axis rotated like the model."""
         axis = extra.get("axis") if isinstance(extra, dict) else None
         if not isinstance(axis, list) or len(axis) != 3:
@@ -191,9 +191,9 @@ class Parts:
             return None
         return {**extra, "axis": list(rounded(self._turn @ axis))}
 
-    def glass(self, doors: list[FoundDoor]) -> list[Found]:
+    def glass(self, doors: list[FoundDoor]) -> list[FoundPart]:
         soup, found = self._soup, []
-        faces, ground = self._finished(self._given.glass, names.GLASS, names.LIGHT, "glass")
+        faces, ground = self._faces_by_name(self._given.glass, names.GLASS, names.LIGHT, "glass")
         for door in doors:
             part = self.by_name[door.name]
             pane = np.intersect1d(part.faces, faces)
@@ -212,8 +212,8 @@ class Parts:
                     found += self._found(f"Glass_Door_{end}{side}", faces[at_end & on_side & flank], ground)
         return found
 
-    def lights(self) -> list[Found]:
-        faces, ground = self._finished(self._given.lights, names.LIGHT, names.SHADE, "lights")
+    def lights(self) -> list[FoundPart]:
+        faces, ground = self._faces_by_name(self._given.lights, names.LIGHT, names.COLOUR_WORDS, "lights")
         x, _, z = self._soup.middles(faces).T
         corners = {
             "FL": (z > 0) & (x > 0),
@@ -228,7 +228,7 @@ class Parts:
             for one in self._found(f"Light_{name}", faces[mask & at_an_end], ground)
         ]
 
-    def _finished(
+    def _faces_by_name(
         self, given: list[str] | None, wanted: frozenset[str], unless: frozenset[str], key: str
     ) -> tuple[Faces, str]:
         soup = self._soup
@@ -249,17 +249,17 @@ class Parts:
         nodes = soup.where(lambda node: chosen(node.name) and not node.words & names.VEHICLE - {"car"})
         return soup.faces(nodes), "its node's name"
 
-    def _found(self, name: str, faces: Faces, ground: str, parent: str | None = None) -> list[Found]:
+    def _found(self, name: str, faces: Faces, ground: str, parent: str | None = None) -> list[FoundPart]:
         if not len(faces := faces[self.free[faces]]):
             return []
         middle, source = self._soup.middle(faces), self._soup.nodes[self._soup.owner[faces[0]]].name
         return [
-            Found(
+            FoundPart(
                 name=self.add(name, faces, middle, parent), source=source, at=rounded(middle), ground=ground
             )
         ]
 
-    def others(self, kind: str) -> list[Found]:
+    def others(self, kind: str) -> list[FoundPart]:
         """Panels that come loose, and whatever spins or deflects. Inner nodes go first, to keep their own."""
         soup, found = self._soup, []
         for index in reversed(soup.scope):
@@ -271,7 +271,7 @@ class Parts:
             if self.free[faces].any() or (not len(faces) and name in _KEPT_BY_NAME):
                 name = self.add(name, faces, pivot, **extras)
                 found.append(
-                    Found(name=name, source=node.name, at=rounded(pivot), ground="its name or extras")
+                    FoundPart(name=name, source=node.name, at=rounded(pivot), ground="its name or extras")
                 )
         return found
 
@@ -279,7 +279,9 @@ class Parts:
         soup, node = self._soup, self._soup.nodes[index]
         amounts = {"gf_spin": "rate", "gf_deflect": "angle"}
         moves = {
-            key: how for key, amount in amounts.items() if (how := self._stated(node.extras.get(key), amount))
+            key: how
+            for key, amount in amounts.items()
+            if (how := self._parse_extra(node.extras.get(key), amount))
         }
         if moves or node.name in _KEPT_BY_NAME:
             return node.name or "Mover", node.origin, moves
@@ -289,7 +291,7 @@ class Parts:
             return None
         (low, high), middle = soup.bounds(faces), soup.middle(faces)
         if kind == "car":
-            if not self._is_fitting(index):
+            if not self._is_panel_sized(index):
                 return None
             if node.words & names.BUMPER:
                 return f"Bumper_{'F' if middle[2] > 0 else 'R'}", middle, {}

@@ -5,8 +5,8 @@ import warnings
 
 import numpy as np
 
-from crumple.content.models.importing import Vehicle
-from crumple.content.models.soup import POSITION
+from crumple.content.models.importer import ImportedVehicle
+from crumple.content.models.triangle_soup import POSITION
 from crumple.core.outputs import OutputKind
 
 _COLOURS = {
@@ -18,10 +18,10 @@ _VIEWS = {"From the right": (2, 1, 0, -1), "From above": (2, 0, 1, 1), "From the
 """The axes that run across, up and out of the page, and the end of the last that the eye is at."""
 _SIGNATURE = "crumple model inspect"
 PICTURE = OutputKind("picture of a model", rb"\x89PNG.{,256}Software\x00" + _SIGNATURE.encode())
-_MOST_TRIANGLES = 40_000
+_MAX_TRIANGLES = 40_000
 
 
-def draw(vehicle: Vehicle, title: str) -> bytes:
+def draw(vehicle: ImportedVehicle, title: str) -> bytes:
     """As a PNG file's contents."""
     from matplotlib.collections import PolyCollection
     from matplotlib.colors import to_rgb
@@ -33,7 +33,7 @@ def draw(vehicle: Vehicle, title: str) -> bytes:
         colours[part.faces] = to_rgb(_colour(name))
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     areas = np.linalg.norm(normals, axis=1) + 1e-12
-    largest = np.argsort(-areas)[:_MOST_TRIANGLES]
+    largest = np.argsort(-areas)[:_MAX_TRIANGLES]
     figure = Figure((13, 8), dpi=100, layout="constrained")
     plots = figure.subplot_mosaic([["From the right", "From above"], ["From the front", "From above"]])
     labelled = [*found.wheels, *found.doors, *found.seats, *found.entries, *found.parts]

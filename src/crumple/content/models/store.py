@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from crumple.core.errors import CrumpleError
-from crumple.core.files import write_whole
+from crumple.core.files import write_atomic
 
 _STORED_NAME = re.compile(r"(.+)@([0-9a-f]{16})")
 
@@ -29,14 +29,14 @@ def _digest(glb: bytes) -> str:
     return hashlib.sha256(glb).hexdigest()[:16]
 
 
-def keep(source: str, glb: bytes) -> str:
+def put(source: str, glb: bytes) -> str:
     """Returns the name that players ask for it by, such as `models/car.glb@0123456789abcdef`."""
     name = f"{source}@{_digest(glb)}"
     if fetch(name) is None:
         for folder in _folders():
             with suppress(OSError, CrumpleError):
                 folder.mkdir(parents=True, exist_ok=True)
-                write_whole(folder / f"{_digest(glb)}.glb", glb)
+                write_atomic(folder / f"{_digest(glb)}.glb", glb)
                 break
     return name
 

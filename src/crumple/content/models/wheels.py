@@ -7,8 +7,8 @@ import numpy as np
 
 from crumple.content.models import names
 from crumple.content.models.findings import GIVEN
-from crumple.content.models.overrides import Hub, Overrides, supply
-from crumple.content.models.soup import NO_FACES, Faces, Node, Points, Soup
+from crumple.content.models.overrides import Hub, ModelOverrides, override_error
+from crumple.content.models.triangle_soup import NO_FACES, Faces, Points, SoupNode, TriangleSoup
 
 AXES = {
     f"{sign}{letter}": np.eye(3)["xyz".index(letter)] * (1 if sign == "+" else -1)
@@ -17,17 +17,17 @@ AXES = {
 }
 """The likeliest up comes first."""
 _NAMED_ROUNDNESS, _UNNAMED_ROUNDNESS = 0.7, 0.85
-_ON_THE_GROUND = 0.4
+_MAX_GROUND_GAP = 0.4
 """How far above the lowest point a road wheel may end, in radii."""
 _RADIUS_SHARE = (0.025, 0.3)
 """Of the vehicle's length."""
 _WHOLE_AXLE = 3.0
 """Anything wider than this many radii is a pair of wheels."""
-_FEWEST_TRIANGLES = 6
+_MIN_TRIANGLES = 6
 
 
 @dataclass
-class Wheel:
+class ModelWheel:
     faces: Faces
     hub: Points
     radius: float
@@ -37,31 +37,31 @@ class Wheel:
 
 
 @dataclass
-class Stance:
-    wheels: list[Wheel]
+class WheelLayout:
+    wheels: list[ModelWheel]
     up: str
     axle: int
     """Which of the file's axes the wheels turn about."""
 
 
 @dataclass
-class _Piece:
+class _MeshPiece:
     faces: Faces
     middle: Points
     extent: Points
 
 
-def is_wheel(node: Node) -> bool:
+def is_wheel(node: SoupNode) -> bool:
     if node.marked("wheel") or "gf_wheel" in node.extras:
         return True
     return bool(node.words & names.WHEEL) and not _is_other_wheel(node)
 
 
-def _is_other_wheel(node: Node) -> bool:
-    return bool(node.words & (names.STEERING | names.NOT_ON_THE_ROAD)) or node.marked("steering_wheel")
+def _is_other_wheel(node: SoupNode) -> bool:
+    return bool(node.words & (names.STEERING | names.NOT_ROAD_WHEEL)) or node.marked("steering_wheel")
 
 
-def find_wheels(soup: Soup, given: Overrides) -> Stance | None:
+def find_wheels(soup: TriangleSoup, given: ModelOverrides) -> WheelLayout | None:
     if isinstance(given.wheels, list):
         return _as_given(soup, given, given.wheels)
     if given.wheels == "add":
@@ -70,52 +70,52 @@ def find_wheels(soup: Soup, given: Overrides) -> Stance | None:
     faces = soup.faces(marked)
     named = None
     if 0 < len(faces) < len(soup.owner):
-        named = _best_stance(soup, _pieces(soup, faces), given, by_name=True)
+        named = _best_layout(soup, _pieces(soup, faces), given, by_name=True)
     if named and len(named.wheels) >= 4 and len(named.wheels) % 2 == 0:
         return named
     # Some or all of the wheels may have been left with names like Cylinder.001.
-    shaped = _best_stance(soup, _described(soup, soup.islands(soup.all)), given, by_name=False)
+    shaped = _best_layout(soup, _with_bounds(soup, soup.islands(soup.all)), given, by_name=False)
     return shaped if shaped and (not named or len(shaped.wheels) > len(named.wheels)) else named
 
 
-def _as_given(soup: Soup, given: Overrides, listed: list[str | Hub]) -> Stance | None:
+def _as_given(soup: TriangleSoup, given: ModelOverrides, listed: list[str | Hub]) -> WheelLayout | None:
     if not listed:
         return None
     nodes = soup.named([one for one in listed if isinstance(one, str)], "wheels")
     hubs = [one for one in listed if not isinstance(one, str)]
     if not hubs and len(faces := soup.faces(nodes)):
-        stance = _best_stance(soup, _pieces(soup, faces), given, by_name=True)
-        if stance and all(np.isin(soup.faces([n]), np.concatenate([w.faces for w in stance.wheels])).any()
+        layout = _best_layout(soup, _pieces(soup, faces), given, by_name=True)
+        if layout and all(np.isin(soup.faces([n]), np.concatenate([w.faces for w in layout.wheels])).any()
                           for n in nodes):  # fmt: skip
-            return replace(stance, wheels=[replace(wheel, ground=GIVEN) for wheel in stance.wheels])
+            return replace(layout, wheels=[replace(wheel, ground=GIVEN) for wheel in layout.wheels])
     if nodes:
-        raise supply(
+        raise override_error(
             "The nodes given as wheels are not all round meshes that stand level, at both ends of the "
             "vehicle. Name others, or give every wheel as its hub and radius in the file's units.",
             "wheels", "[[x, y, z, radius], ...]", "x,y,z,radius (once for each)",
         )  # fmt: skip
     up = given.up or "+y"
     axle = axle_of(soup, up, given.forward)
-    return Stance([_cut_out(soup, np.array(hub[:3]), hub[3], axle) for hub in hubs], up, axle)
+    return WheelLayout([_cut_out(soup, np.array(hub[:3]), hub[3], axle) for hub in hubs], up, axle)
 
 
-def axle_of(soup: Soup, up: str, forward: str | None) -> int:
+def axle_of(soup: TriangleSoup, up: str, forward: str | None) -> int:
     """Without wheels to go by, a vehicle is taken to be longer than it is wide."""
     level = [axis for axis in range(3) if not AXES[up][axis] and not (forward and AXES[forward][axis])]
     return min(level, key=lambda axis: soup.extent(soup.all)[axis])
 
 
-def _cut_out(soup: Soup, hub: Points, radius: float, axle: int) -> Wheel:
+def _cut_out(soup: TriangleSoup, hub: Points, radius: float, axle: int) -> ModelWheel:
     offsets = soup.points(soup.all).reshape(-1, 3, 3) - hub
     inside = np.linalg.norm(np.delete(offsets, axle, axis=2), axis=2) <= 1.05 * radius
     faces = np.flatnonzero((inside & (np.abs(offsets[..., axle]) <= 0.7 * radius)).all(axis=1))
     # A wheel arch has triangles there too, but none near the ground.
-    if len(faces) < _FEWEST_TRIANGLES or np.delete(soup.extent(faces), axle).min() < 1.7 * radius:
+    if len(faces) < _MIN_TRIANGLES or np.delete(soup.extent(faces), axle).min() < 1.7 * radius:
         faces = NO_FACES
-    return Wheel(faces, hub, radius, 0.7 * radius, "", GIVEN)
+    return ModelWheel(faces, hub, radius, 0.7 * radius, "", GIVEN)
 
 
-def _pieces(soup: Soup, faces: Faces) -> list[_Piece]:
+def _pieces(soup: TriangleSoup, faces: Faces) -> list[_MeshPiece]:
     """A node's mesh is one piece if it is shaped like one wheel. Otherwise it may hold several."""
     groups: list[Faces] = []
     for owner in np.unique(soup.owner[faces]):
@@ -123,20 +123,22 @@ def _pieces(soup: Soup, faces: Faces) -> list[_Piece]:
         _, middling, long = np.sort(soup.extent(own))
         single = middling > _NAMED_ROUNDNESS * long and long < 0.45 * soup.extent(faces).max()
         groups += [own] if single else soup.islands(own)
-    return _described(soup, groups)
+    return _with_bounds(soup, groups)
 
 
-def _described(soup: Soup, groups: list[Faces]) -> list[_Piece]:
+def _with_bounds(soup: TriangleSoup, groups: list[Faces]) -> list[_MeshPiece]:
     starts = np.cumsum([0, *(3 * len(group) for group in groups[:-1])])
     points = soup.points(np.concatenate(groups)).astype(float)
     lows, highs = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
-    return [_Piece(*piece) for piece in zip(groups, (lows + highs) / 2, highs - lows, strict=True)]
+    return [_MeshPiece(*piece) for piece in zip(groups, (lows + highs) / 2, highs - lows, strict=True)]
 
 
-def _best_stance(soup: Soup, pieces: list[_Piece], given: Overrides, *, by_name: bool) -> Stance | None:
+def _best_layout(
+    soup: TriangleSoup, pieces: list[_MeshPiece], given: ModelOverrides, *, by_name: bool
+) -> WheelLayout | None:
     low, high = soup.bounds(soup.all)
     middles, extents = np.array([one.middle for one in pieces]), np.array([one.extent for one in pieces])
-    best: Stance | None = None
+    best: WheelLayout | None = None
     for up, axle in product([given.up] if given.up else AXES, range(3)):
         rise = AXES[up]
         if rise[axle] or (given.forward and (AXES[given.forward][axle] or AXES[given.forward] @ rise)):
@@ -151,10 +153,10 @@ def _best_stance(soup: Soup, pieces: list[_Piece], given: Overrides, *, by_name:
             continue
         feet = middles @ rise - radii
         floor = feet.min() if by_name else min(low @ rise, high @ rise)
-        wheels: list[Wheel] = []
+        wheels: list[ModelWheel] = []
         free = np.ones(len(pieces), bool)
         for seed in sorted(
-            np.flatnonzero(fits & (feet - floor < _ON_THE_GROUND * radii)), key=lambda i: -radii[i]
+            np.flatnonzero(fits & (feet - floor < _MAX_GROUND_GAP * radii)), key=lambda i: -radii[i]
         ):
             if not free[seed] or not (by_name or _is_round(soup, pieces[seed], axle)):
                 continue
@@ -166,30 +168,32 @@ def _best_stance(soup: Soup, pieces: list[_Piece], given: Overrides, *, by_name:
             wheels += _wheels_of(soup, faces, pieces[seed], axle, float(radii[seed]))
         apart = len(wheels) > 1 and np.ptp([wheel.hub[along] for wheel in wheels]) > 0.15 * length
         if apart and (best is None or _disc_area(wheels) > 1.05 * _disc_area(best.wheels)):
-            best = Stance(wheels, up, axle)
+            best = WheelLayout(wheels, up, axle)
     return best
 
 
-def _disc_area(wheels: list[Wheel]) -> float:
+def _disc_area(wheels: list[ModelWheel]) -> float:
     """Seen along a wrong axis, only small things such as nuts look round."""
     return sum(wheel.radius**2 for wheel in wheels)
 
 
-def _is_round(soup: Soup, piece: _Piece, axle: int) -> bool:
+def _is_round(soup: TriangleSoup, piece: _MeshPiece, axle: int) -> bool:
     """The corners of a box lie 1.41 half-sides out."""
     radial = np.linalg.norm(np.delete(soup.points(piece.faces) - piece.middle, axle, axis=1), axis=1)
-    return len(piece.faces) >= _FEWEST_TRIANGLES and radial.max() < 0.56 * np.delete(piece.extent, axle).max()
+    return len(piece.faces) >= _MIN_TRIANGLES and radial.max() < 0.56 * np.delete(piece.extent, axle).max()
 
 
-def _wheels_of(soup: Soup, faces: Faces, tyre: _Piece, axle: int, radius: float) -> list[Wheel]:
+def _wheels_of(
+    soup: TriangleSoup, faces: Faces, tyre: _MeshPiece, axle: int, radius: float
+) -> list[ModelWheel]:
     owner = int(soup.owner[tyre.faces[0]])
-    marked = [node for node in soup.where(is_wheel) if owner in soup.family(node)]
+    marked = [node for node in soup.where(is_wheel) if owner in soup.subtree(node)]
     node = soup.nodes[next((one for one in marked if len(soup.faces([one])) <= len(faces)), owner)]
     ground = "round, and stands on the ground"
     if marked:
         ground = "its extras mark it as a wheel" if node.marked("wheel") else "it is named as a wheel"
     if tyre.extent[axle] < _WHOLE_AXLE * radius:
-        return [Wheel(faces, tyre.middle, radius, float(tyre.extent[axle]), node.name, ground)]
+        return [ModelWheel(faces, tyre.middle, radius, float(tyre.extent[axle]), node.name, ground)]
     pair = []
     offsets = soup.points(tyre.faces) - tyre.middle
     tread = offsets[np.linalg.norm(np.delete(offsets, axle, axis=1), axis=1) > 0.7 * radius, axle]
@@ -199,6 +203,6 @@ def _wheels_of(soup: Soup, faces: Faces, tyre: _Piece, axle: int, radius: float)
         hub = tyre.middle + np.eye(3)[axle] * side * (inner + outer) / 2
         beyond = (soup.middles(faces) - tyre.middle)[:, axle] * side > 0.9 * inner
         pair.append(
-            Wheel(faces[beyond], hub, radius, outer - inner, node.name, f"one end of an axle: {ground}")
+            ModelWheel(faces[beyond], hub, radius, outer - inner, node.name, f"one end of an axle: {ground}")
         )
     return pair

@@ -1,9 +1,18 @@
 """Mods: documents of data that change a project's settings, collections and taps."""
 
-from crumple.content.mods.applying import Modded
-from crumple.content.mods.document import FAMILY, VERSION, Changes, Mod, ModInfo, parse_mod, read_mod
-from crumple.content.mods.finding import MOST_MODS, ModRequest, find_mods, shipped
-from crumple.content.mods.library import (
+from crumple.content.mods.apply import ModdedProject
+from crumple.content.mods.discovery import MAX_MODS, ModRequest, find_mods, shipped_mod_files
+from crumple.content.mods.document import (
+    FAMILY,
+    VERSION,
+    CollectionChanges,
+    Mod,
+    ModInfo,
+    parse_mod,
+    read_mod,
+)
+from crumple.content.mods.loader import LoadResult, apply_mods, build_with_mods, find_mismatch
+from crumple.content.mods.manager import (
     ModEntry,
     add_mod,
     disable_mod,
@@ -13,31 +22,30 @@ from crumple.content.mods.library import (
     shipped_mods,
     write_mod,
 )
-from crumple.content.mods.loading import Loadout, build_with_mods, mismatch, plan
 
 __all__ = [
     "FAMILY",
-    "MOST_MODS",
+    "MAX_MODS",
     "VERSION",
-    "Changes",
-    "Loadout",
+    "CollectionChanges",
+    "LoadResult",
     "Mod",
     "ModEntry",
     "ModInfo",
     "ModRequest",
-    "Modded",
+    "ModdedProject",
     "add_mod",
+    "apply_mods",
     "build_with_mods",
     "disable_mod",
     "enable_mod",
+    "find_mismatch",
     "find_mods",
     "list_mods",
-    "mismatch",
     "parse_mod",
-    "plan",
     "read_mod",
     "remove_mod",
-    "shipped",
+    "shipped_mod_files",
     "shipped_mods",
     "write_mod",
 ]

@@ -10,19 +10,19 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, JsonValue, field_validator
 
-from crumple.content.problems import Faulty
-from crumple.content.text import decode, parse_json
+from crumple.content.json_reader import decode, parse_json
+from crumple.content.problems import ContentError
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.files import PathLike, as_path, check_schema, read_whole
+from crumple.core.files import PathLike, as_path, check_schema, read_file
 from crumple.core.record import Record
 from crumple.core.schema import Name, Settings, parse
 
 FAMILY, VERSION = "crumple.mod", 1
-MOST_BYTES = 2 * 2**20
+MAX_BYTES = 2 * 2**20
 TAPS = "hooks"
 """The key of `data` that holds taps. Every other key is a collection."""
 
-_ELSEWHERE = {
+_MISPLACED_KEYS = {
     **dict.fromkeys(("kits", "settings"), 'A mod\'s settings go under "config".'),
     **dict.fromkeys(("hook", "hooks", "taps"), 'Taps go in {"data": {"hooks": {"add": [...]}}}.'),
     **dict.fromkeys(
@@ -33,16 +33,16 @@ _ELSEWHERE = {
 }
 
 
-def _fit_for_a_file_name(text: str) -> str:
+def _check_mod_id(text: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", text, re.ASCII):
         raise ValueError(f"use up to 64 of a-z, 0-9, '_', '-' and '.', as in low_gravity (got {quote(text)})")
     return text
 
 
-ModId = Annotated[str, AfterValidator(_fit_for_a_file_name)]
+ModId = Annotated[str, AfterValidator(_check_mod_id)]
 
 
-class Changes(Settings):
+class CollectionChanges(Settings):
     """What a mod does to one collection, in this order."""
 
     remove: list[Name] = Field([], description="The ids of documents to take out")
@@ -60,7 +60,7 @@ class Mod(Settings):
     depends: list[ModId] = Field([], max_length=64, description="Mods that must load before it")
     conflicts: list[ModId] = Field([], max_length=64, description="Mods that it cannot load with")
     config: dict[str, dict[str, JsonValue]] = Field({}, description="Changes to settings, by kit id")
-    data: dict[str, Changes] = Field({}, description="Changes to collections. Taps are under hooks")
+    data: dict[str, CollectionChanges] = Field({}, description="Changes to collections. Taps are under hooks")
 
     @field_validator("version", mode="before")
     @classmethod
@@ -95,12 +95,12 @@ class ModError(CrumpleError):
 
 
 @contextmanager
-def faulting(code: str, path: str) -> Iterator[None]:
+def as_mod_error(code: str, path: str) -> Iterator[None]:
     try:
         yield
     except ModError:
         raise
-    except Faulty as error:
+    except ContentError as error:
         first = error.problems[0]
         raise ModError(code, first.path or path, f"{first.message} {first.fix}".strip(), first.line) from None
     except CrumpleError as error:
@@ -112,13 +112,13 @@ def read_mod(path: PathLike) -> Mod:
 
 
 def read_bytes(path: Path) -> bytes:
-    with faulting("unreadable", "$"):
-        return read_whole(path, MOST_BYTES)
+    with as_mod_error("unreadable", "$"):
+        return read_file(path, MAX_BYTES)
 
 
 def mod_from_bytes(contents: bytes, where: object) -> Mod:
     try:
-        with faulting("unreadable", "$"):
+        with as_mod_error("unreadable", "$"):
             data = parse_json(decode(contents, where), where)
     except ModError as fault:
         if not str(fault).startswith(str(where)):
@@ -133,12 +133,12 @@ def parse_mod(data: object, where: object = "the mod") -> Mod:
         raise ModError(
             "invalid", "$", f'{where} must hold one object, starting {{"schema": "{schema}", ...}}.'
         )
-    with faulting("schema", "schema"):
+    with as_mod_error("schema", "schema"):
         check_schema(data.get("schema", schema), FAMILY, VERSION, where)
     contents = {key: value for key, value in data.items() if key not in ("schema", "$schema")}
     for key in contents:
-        if key in _ELSEWHERE:
-            raise ModError("invalid", key, f"{where}: {key!r} does not belong here. {_ELSEWHERE[key]}")
+        if key in _MISPLACED_KEYS:
+            raise ModError("invalid", key, f"{where}: {key!r} does not belong here. {_MISPLACED_KEYS[key]}")
     for name, changes in contents["data"].items() if isinstance(contents.get("data"), Mapping) else ():
         if isinstance(changes, list):
             message = f'{where}: data.{name} is a list. Say what to do with it: {{"add": [...]}}.'
@@ -146,10 +146,10 @@ def parse_mod(data: object, where: object = "the mod") -> Mod:
     try:
         return parse(Mod, contents, str(where), "key")
     except CrumpleError as error:
-        raise ModError("invalid", _key_at_fault(contents), str(error)) from None
+        raise ModError("invalid", _invalid_key(contents), str(error)) from None
 
 
-def _key_at_fault(contents: Mapping[str, Any]) -> str:
+def _invalid_key(contents: Mapping[str, Any]) -> str:
     for key, value in contents.items():
         try:
             parse(Mod, {"id": "any", key: value}, "")

@@ -8,11 +8,11 @@ from itertools import count
 from typing import Any
 
 from crumple.core.errors import CrumpleError, quote
-from crumple.kits.ship.internals import MOST_CELLS_ACROSS, SYSTEMS, Cell, Room
+from crumple.kits.ship.internals import MAX_CELLS_ACROSS, SYSTEMS, Cell, Room
 from crumple.kits.ship.internals.layout import RoomKind
 
 OBJECTS = "grid_objects"
-MOST_NODES = 4096
+MAX_NODES = 4096
 _ALIASES = {"medical": "sickbay"}
 """Roles as older files spell them."""
 _ROUNDING = 1e-3
@@ -20,7 +20,7 @@ _ROUNDING = 1e-3
 
 
 @dataclass
-class _Node:
+class _CosmosNode:
     name: str
     roles: tuple[str, ...]
     cell: Cell
@@ -39,8 +39,8 @@ def rooms_of(ship: Any, notes: list[str]) -> list[dict[str, Any]]:
         raise CrumpleError(f'It must be an object with a list called "{OBJECTS}" (got {quote(ship)}).')
     if not isinstance(objects := [] if ship.get(OBJECTS) is None else ship[OBJECTS], list):
         raise CrumpleError(f"{OBJECTS} must be a list (got {quote(objects)}).")
-    if len(objects) > MOST_NODES:
-        raise CrumpleError(f"It has {len(objects):,} nodes, and the limit is {MOST_NODES:,}.")
+    if len(objects) > MAX_NODES:
+        raise CrumpleError(f"It has {len(objects):,} nodes, and the limit is {MAX_NODES:,}.")
     if ship.get("layouts"):
         notes.append(f"Its other layouts were not read, only {OBJECTS}.")
     nodes = [_node(one, number, notes) for number, one in enumerate(objects, 1)]
@@ -56,7 +56,7 @@ def rooms_of(ship: Any, notes: list[str]) -> list[dict[str, Any]]:
     return [{"name": name, "roles": list(roles), "cells": cells} for (name, roles), cells in rooms.items()]
 
 
-def _node(written: Any, number: int, notes: list[str]) -> _Node:
+def _node(written: Any, number: int, notes: list[str]) -> _CosmosNode:
     if not isinstance(written, Mapping):
         raise CrumpleError(f"Object {number} must have x, y, name and roles (got {quote(written)}).")
     fields = {key.strip().lower(): value for key, value in written.items()}
@@ -72,7 +72,7 @@ def _node(written: Any, number: int, notes: list[str]) -> _Node:
         raise CrumpleError(f'{label}: roles must be text, as in "system,engine,warp" (got {quote(roles)}).')
     words = [word.strip().lower() for text in texts for word in text.split(",") if word.strip()]
     found = tuple(dict.fromkeys(_ALIASES.get(word, word) for word in words))
-    node = _Node(name, found, (x, y))
+    node = _CosmosNode(name, found, (x, y))
     if not found:
         notes.append(f"{label} has no roles, so it is a plain room.")
     elif "system" in found and not node.is_system:
@@ -94,21 +94,21 @@ def _coordinate(written: Any, label: str, notes: list[str]) -> int:
     return whole
 
 
-def _origin(nodes: list[_Node], axis: int) -> int:
+def _origin(nodes: list[_CosmosNode], axis: int) -> int:
     """The coordinate that becomes 0."""
     ordered = sorted(nodes, key=lambda node: node.cell[axis])
     first, last = ordered[0], ordered[-1]
-    if last.cell[axis] - first.cell[axis] >= MOST_CELLS_ACROSS:
+    if last.cell[axis] - first.cell[axis] >= MAX_CELLS_ACROSS:
         raise CrumpleError(
             f"{quote(first.name)} at {quote(first.cell)} and {quote(last.name)} at {quote(last.cell)} "
-            f"are too far apart: a deck is at most {MOST_CELLS_ACROSS} cells across."
+            f"are too far apart: a deck is at most {MAX_CELLS_ACROSS} cells across."
         )
-    return 0 if first.cell[axis] >= 0 and last.cell[axis] < MOST_CELLS_ACROSS else first.cell[axis]
+    return 0 if first.cell[axis] >= 0 and last.cell[axis] < MAX_CELLS_ACROSS else first.cell[axis]
 
 
-def _separate(nodes: list[_Node], left: int, top: int, notes: list[str]) -> None:
+def _separate(nodes: list[_CosmosNode], left: int, top: int, notes: list[str]) -> None:
     """Cosmos lets nodes share a cell. Moving one keeps every count, and so every coefficient."""
-    holders: dict[Cell, _Node] = {}
+    holders: dict[Cell, _CosmosNode] = {}
     systems_first = sorted(nodes, key=lambda node: not node.is_system)
     crowded = [node for node in systems_first if holders.setdefault(node.cell, node) is not node]
     searches: dict[Cell, Iterator[Cell]] = {}
@@ -117,9 +117,7 @@ def _separate(nodes: list[_Node], left: int, top: int, notes: list[str]) -> None
         node.cell = next(
             (x, y)
             for x, y in searches.setdefault(shared, _outward(shared))
-            if (x, y) not in holders
-            and 0 <= x - left < MOST_CELLS_ACROSS
-            and 0 <= y - top < MOST_CELLS_ACROSS
+            if (x, y) not in holders and 0 <= x - left < MAX_CELLS_ACROSS and 0 <= y - top < MAX_CELLS_ACROSS
         )
         holders[node.cell] = node
         notes.append(

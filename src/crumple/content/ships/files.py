@@ -6,34 +6,34 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from crumple.content.json_reader import decode
 from crumple.content.ships.cosmos import OBJECTS, rooms_of
-from crumple.content.ships.loose import Members, parse_loosely
-from crumple.content.text import decode
+from crumple.content.ships.lenient_json import JsonObject, parse_lenient
 from crumple.core.errors import CrumpleError, quote, unknown
-from crumple.core.files import PathLike, as_path, check_schema, read_whole
-from crumple.core.schema import MOST_NESTING, parse
+from crumple.core.files import PathLike, as_path, check_schema, read_file
+from crumple.core.schema import MAX_NESTING, parse
 from crumple.kits.ship.internals import Deck, ShipLayout
 
 FAMILY, VERSION = "crumple.ship", 1
-MOST_BYTES = 4 * 2**20
-MOST_SHIPS = 2000
-MOST_CELLS = 250_000
+MAX_BYTES = 4 * 2**20
+MAX_SHIPS = 2000
+MAX_CELLS = 250_000
 """Of floor, in all the ships that are read together."""
-_MOST_NOTES = 50
-_HEADINGS = ("schema", "$schema")
+_MAX_NOTES = 50
+_SCHEMA_KEYS = ("schema", "$schema")
 
 Format = Literal["crumple", "cosmos"]
 
 
 @dataclass
-class _Reading:
+class _ParsedShip:
     notes: list[str]
     layout: ShipLayout | None = None
     deck: Deck | None = None
     problem: str | None = None
 
 
-class Ship:
+class ShipEntry:
     """With neither a deck nor a problem, it is a ship that the file gives no nodes."""
 
     def __init__(self, key: str, written: Any, kind: Format, notes: list[str]) -> None:
@@ -41,49 +41,49 @@ class Ship:
 
     @property
     def layout(self) -> ShipLayout | None:
-        return self._reading.layout
+        return self._parsed.layout
 
     @property
     def deck(self) -> Deck | None:
-        return self._reading.deck
+        return self._parsed.deck
 
     @property
     def problem(self) -> str | None:
-        return self._reading.problem
+        return self._parsed.problem
 
     @property
     def notes(self) -> list[str]:
         """The adjustments made while reading it."""
-        notes = self._reading.notes
-        return notes[:_MOST_NOTES] + [f"And {len(notes) - _MOST_NOTES} more."] * (len(notes) > _MOST_NOTES)
+        notes = self._parsed.notes
+        return notes[:_MAX_NOTES] + [f"And {len(notes) - _MAX_NOTES} more."] * (len(notes) > _MAX_NOTES)
 
     @cached_property
-    def _reading(self) -> _Reading:
+    def _parsed(self) -> _ParsedShip:
         notes, written = list(self._notes), self._written
         try:
             if self._kind == "cosmos":
                 if not (rooms := rooms_of(written, notes)):
-                    return _Reading(notes)
+                    return _ParsedShip(notes)
                 written = {"id": self.key, "rooms": rooms}
             else:
-                _refuse_repeats(written)
+                _reject_duplicate_keys(written)
             layout = parse(ShipLayout, written, "Its layout", "key")
-            return _Reading(notes, layout, Deck(layout))
+            return _ParsedShip(notes, layout, Deck(layout))
         except CrumpleError as error:
-            return _Reading(notes, problem=str(error))
+            return _ParsedShip(notes, problem=str(error))
         except RecursionError:
-            return _Reading(notes, problem="It is nested too deeply.")
+            return _ParsedShip(notes, problem="It is nested too deeply.")
 
 
 @dataclass
 class LayoutFile:
     path: Path
     format: Format
-    ships: dict[str, Ship]
+    ships: dict[str, ShipEntry]
     problem: str | None
     """Why some of the file could not be read."""
 
-    def ship(self, key: str) -> Ship:
+    def ship(self, key: str) -> ShipEntry:
         """One that can be used. Otherwise the error says why not."""
         if key not in self.ships:
             raise CrumpleError(
@@ -99,8 +99,8 @@ class LayoutFile:
         for key, ship in self.ships.items():
             if ship.deck:
                 decks[key], cells = ship.deck, cells + len(ship.deck.floor)
-            if cells > MOST_CELLS:
-                raise CrumpleError(f"{self.path} has more than {MOST_CELLS:,} cells of floor. Name one ship.")
+            if cells > MAX_CELLS:
+                raise CrumpleError(f"{self.path} has more than {MAX_CELLS:,} cells of floor. Name one ship.")
         return decks
 
     def layout(self, key: str) -> dict[str, Any]:
@@ -113,20 +113,20 @@ class LayoutFile:
 def read_layouts(file: PathLike) -> LayoutFile:
     """The format is detected from the contents."""
     path = as_path(file)
-    data, problem = parse_loosely(decode(read_whole(path, MOST_BYTES), path), path)
+    data, problem = parse_lenient(decode(read_file(path, MAX_BYTES), path), path)
     kind, entries = _entries(data, path)
-    if len(entries) > MOST_SHIPS:
-        raise CrumpleError(f"{path} has {len(entries):,} ships, and the limit is {MOST_SHIPS:,}. Split it.")
-    ships: dict[str, Ship] = {}
+    if len(entries) > MAX_SHIPS:
+        raise CrumpleError(f"{path} has {len(entries):,} ships, and the limit is {MAX_SHIPS:,}. Split it.")
+    ships: dict[str, ShipEntry] = {}
     for key, written in entries:
         repeated = key in ships or (kind == "cosmos" and key in getattr(data, "repeated", ()))
         notes = ["The file has this ship more than once. The last counts."] * repeated
-        ships[key] = Ship(key, written, kind, notes)
+        ships[key] = ShipEntry(key, written, kind, notes)
     return LayoutFile(path, kind, ships, problem)
 
 
 def _entries(data: Any, path: Path) -> tuple[Format, list[tuple[str, Any]]]:
-    if isinstance(data, Members):
+    if isinstance(data, JsonObject):
         if OBJECTS in data:
             return "cosmos", [(path.stem, data)]
         ships = {key: one for key, one in data.items() if isinstance(one, Mapping | CrumpleError)}
@@ -143,9 +143,9 @@ def _entries(data: Any, path: Path) -> tuple[Format, list[tuple[str, Any]]]:
     )
 
 
-def _own_entries(data: Members, path: Path) -> list[tuple[str, Any]]:
+def _own_entries(data: JsonObject, path: Path) -> list[tuple[str, Any]]:
     check_schema(data.get("schema", f"{FAMILY}/{VERSION}"), FAMILY, VERSION, path)
-    for heading in _HEADINGS:
+    for heading in _SCHEMA_KEYS:
         data.pop(heading, None)
     if "ships" not in data:
         return [(str(data.setdefault("id", path.name.partition(".")[0])), data)]
@@ -157,9 +157,9 @@ def _own_entries(data: Members, path: Path) -> list[tuple[str, Any]]:
     ]
 
 
-def _refuse_repeats(data: Any, depth: int = 0) -> None:
-    if isinstance(data, Members) and data.repeated:
+def _reject_duplicate_keys(data: Any, depth: int = 0) -> None:
+    if isinstance(data, JsonObject) and data.repeated:
         raise CrumpleError(f"The key {quote(data.repeated[0])} appears twice in one object. Keep one.")
-    if isinstance(data, Mapping | list) and depth < MOST_NESTING:
+    if isinstance(data, Mapping | list) and depth < MAX_NESTING:
         for inner in data.values() if isinstance(data, Mapping) else data:
-            _refuse_repeats(inner, depth + 1)
+            _reject_duplicate_keys(inner, depth + 1)

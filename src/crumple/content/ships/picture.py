@@ -11,7 +11,7 @@ from crumple.kits.ship.internals import Deck
 
 _SIGNATURE = "crumple ship inspect"
 PICTURE = OutputKind("picture of ships", rb"\x89PNG.{,256}Software\x00" + _SIGNATURE.encode())
-MOST_DRAWN = 64
+MAX_DRAWN_SHIPS = 64
 COLOURS = {
     "weapon": "#f08ad2",
     "engine": "#e8c15a",
@@ -21,9 +21,9 @@ COLOURS = {
 }
 """By system, as in the engineering panel."""
 _PAPER, _FLOOR, _INK = "#14171f", "#2b3449", "#101218"
-_LONGEST_LABEL = 28
-_MOST_KEYED = 80
-_KEY_ROWS = 40
+_MAX_LABEL_LENGTH = 28
+_MAX_LEGEND_ENTRIES = 80
+_LEGEND_ROWS = 40
 
 
 def draw(decks: Mapping[str, Deck]) -> bytes:
@@ -37,13 +37,13 @@ def draw(decks: Mapping[str, Deck]) -> bytes:
     figure.subplots_adjust(0.03, 0.07, 0.62 if alone else 0.97, 0.93, hspace=0.25)
     for index, (key, deck) in enumerate(decks.items(), 1):
         plot = figure.add_subplot(rows, columns, index)
-        _plan(plot, deck)
+        _draw_deck(plot, deck)
         plot.set_title(
             f"{_label(key)}: {len(deck.nodes)}{' nodes' * alone}", c="white", size=14 if alone else 9
         )
         plot.title.set_parse_math(False)
         if alone:
-            _letter(figure, plot, deck)
+            _draw_legend(figure, plot, deck)
     kinds = {name or "room": colour for name, colour in COLOURS.items()} | {"corridor": _FLOOR}
     patches = [Patch(color=colour, label=name) for name, colour in kinds.items()]
     figure.legend(handles=patches, loc="lower center", ncols=len(kinds), frameon=False, labelcolor="white")
@@ -53,7 +53,7 @@ def draw(decks: Mapping[str, Deck]) -> bytes:
         return file.getvalue()
 
 
-def _plan(plot: Any, deck: Deck) -> None:
+def _draw_deck(plot: Any, deck: Deck) -> None:
     from matplotlib.collections import PolyCollection
 
     def square(x: int, y: int, half: float) -> list[tuple[float, float]]:
@@ -69,17 +69,17 @@ def _plan(plot: Any, deck: Deck) -> None:
     plot.set_axis_off()
 
 
-def _letter(figure: Any, plot: Any, deck: Deck) -> None:
+def _draw_legend(figure: Any, plot: Any, deck: Deck) -> None:
     rows, size = deck.draw(), min(16, 220 / max(deck.width, deck.height))
     for x, y in deck.nodes:
         plot.text(x, y, rows[y][x], ha="center", va="center", c=_INK, size=size, parse_math=False)
-    lines = [f"{mark}  {_label(name)}" for mark, name in list(deck.key().items())[:_MOST_KEYED]]
-    for start in range(0, len(lines), _KEY_ROWS):
-        text, left = "\n".join(lines[start : start + _KEY_ROWS]), 0.64 + 0.18 * start / _KEY_ROWS
+    lines = [f"{mark}  {_label(name)}" for mark, name in list(deck.key().items())[:_MAX_LEGEND_ENTRIES]]
+    for start in range(0, len(lines), _LEGEND_ROWS):
+        text, left = "\n".join(lines[start : start + _LEGEND_ROWS]), 0.64 + 0.18 * start / _LEGEND_ROWS
         figure.text(
             left, 0.92, text, va="top", c="white", family="monospace", linespacing=1.4, parse_math=False
         )
 
 
 def _label(name: str) -> str:
-    return "".join(filter(str.isprintable, name))[:_LONGEST_LABEL]
+    return "".join(filter(str.isprintable, name))[:_MAX_LABEL_LENGTH]

@@ -71,5 +71,5 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="crumple")
     except CrumpleError as error:
-        terminal.say(f"Error: {error}", style="red")
+        terminal.print_message(f"Error: {error}", style="red")
         raise SystemExit(1) from None

@@ -17,7 +17,7 @@ def check(
     """List every problem in a project and its mods, each with its place and its fix."""
     from crumple import checker
 
-    with signals.stopping_at_once(), terminal.announcing_compiles():
+    with signals.exit_on_signal(), terminal.report_compiles():
         problems = checker.check(project)
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:

@@ -8,7 +8,7 @@ import typer
 
 from crumple.frontends.cli import options, signals, terminal
 
-_MOST_NAMED = 20
+_MAX_FILES_LISTED = 20
 
 
 def deliver(
@@ -31,7 +31,7 @@ def deliver(
     """Put the add-on, models and a sample in a Godot, Unity or Unreal project. Your edits are kept."""
     from crumple.frontends.deliver import deliver
 
-    with signals.stopping_by_exception(), terminal.announcing_compiles():
+    with signals.raise_on_signal(), terminal.report_compiles():
         done = deliver(engine, folder, project, dry_run=dry_run, force=force)
     if as_json:
         typer.echo(json.dumps(done, indent=2))
@@ -40,26 +40,28 @@ def deliver(
 
 
 def _report(done: dict[str, Any]) -> None:
-    from crumple.frontends.deliver.updating import OUTCOMES
+    from crumple.frontends.deliver.update import OUTCOMES
 
     counts = ", ".join(f"{len(done[outcome])} {outcome}" for outcome in OUTCOMES if done[outcome])
     verb = "Would deliver" if done["dryRun"] else "Delivered"
-    terminal.tell(f"{verb} the {done['engine']} add-on to {done['folder']}. Files: {counts}.")
+    terminal.print_result(f"{verb} the {done['engine']} add-on to {done['folder']}. Files: {counts}.")
     for outcome in ("added", "updated", "removed") if done["dryRun"] else ():
-        for name in done[outcome][:_MOST_NAMED]:
-            terminal.tell(f"  {outcome} {name}")
-        if len(done[outcome]) > _MOST_NAMED:
-            terminal.tell(f"  and {len(done[outcome]) - _MOST_NAMED} more, which --json lists")
+        for name in done[outcome][:_MAX_FILES_LISTED]:
+            terminal.print_result(f"  {outcome} {name}")
+        if len(done[outcome]) > _MAX_FILES_LISTED:
+            terminal.print_result(f"  and {len(done[outcome]) - _MAX_FILES_LISTED} more, which --json lists")
     for outcome in ("replaced", "kept"):
         for name in done[outcome]:
-            terminal.tell(f"  {outcome} {name}, which you edited", style="yellow")
+            terminal.print_result(f"  {outcome} {name}, which you edited", style="yellow")
     if done["kept"]:
-        terminal.tell("To take Crumple's version of a file, delete it and deliver again. --force takes all.")
+        terminal.print_result(
+            "To take Crumple's version of a file, delete it and deliver again. --force takes all."
+        )
     if not done["dryRun"]:
-        terminal.tell("Next:")
+        terminal.print_result("Next:")
         warm_up = f"crumple run {shlex.quote(done['project'])} --seconds 1"
         for step in (f"Compile the simulation, so that the first start is quick: {warm_up}", *done["next"]):
-            terminal.tell(f"  {step}")
+            terminal.print_result(f"  {step}")
 
 
 def bundle(
@@ -76,12 +78,12 @@ def bundle(
     as_json: options.AsJson = False,
 ) -> None:
     """Pack the server, a project and its compiled kernels, for a machine with no Python."""
-    from crumple.frontends.deliver.bundling import bundle
+    from crumple.frontends.deliver.bundler import bundle
 
-    with signals.stopping_by_exception():
+    with signals.raise_on_signal():
         made = bundle(folder, project, python)
     if as_json:
         typer.echo(json.dumps(made, indent=2))
     else:
-        terminal.tell(f"Made {made['folder']}, of {made['bytes'] / 1e6:.0f} MB.")
-        terminal.tell("For where it goes in a game, see: crumple docs engines#shipping")
+        terminal.print_result(f"Made {made['folder']}, of {made['bytes'] / 1e6:.0f} MB.")
+        terminal.print_result("For where it goes in a game, see: crumple docs engines#shipping")

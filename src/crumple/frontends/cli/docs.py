@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from crumple.frontends import manual
 from crumple.frontends.cli import terminal
+from crumple.frontends.docs import manual
 
-_WIDEST = 120
+_MAX_WIDTH = 120
 
 Words = Annotated[
     list[str] | None,
@@ -24,9 +24,9 @@ def docs(topic: Words = None, search: Search = False, plain: Plain = False) -> N
     if plain or not terminal.results.is_terminal:
         typer.echo(text, nl=False)
         return
-    from crumple.frontends.cli.typeset import Page
+    from crumple.frontends.cli.markdown import ManualPage
 
-    terminal.results.print(Page(text), width=min(terminal.results.width, _WIDEST))
+    terminal.results.print(ManualPage(text), width=min(terminal.results.width, _MAX_WIDTH))
 
 
 def _contents() -> str:
@@ -45,6 +45,6 @@ def _contents() -> str:
 def _hits(words: str) -> str:
     hits = manual.search(words)
     if not hits:
-        terminal.say("No page has those words. List the topics with: crumple docs")
+        terminal.print_message("No page has those words. List the topics with: crumple docs")
         raise typer.Exit(1)
     return "".join(f"- `{hit.topic}`: {hit.excerpt}\n" for hit in hits)

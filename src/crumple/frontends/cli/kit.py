@@ -13,8 +13,8 @@ from crumple.content.problems import Problem
 from crumple.content.project import FILE_NAME
 from crumple.core.errors import CrumpleError
 from crumple.frontends.cli import options, terminal
-from crumple.frontends.cli.terminal import literal, tell
-from crumple.frontends.overrides import parse_settings
+from crumple.frontends.cli.terminal import literal, print_result
+from crumple.frontends.project.overrides import parse_settings
 
 app = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, help="Find kits, and change those of a project."
@@ -46,14 +46,14 @@ def list_kits(
     """List the kits, or search them."""
     from crumple.frontends import workshop
 
-    place = _required(project) if installed else _nearby(project)
+    place = _require_project(project) if installed else _project_or_cwd(project)
     kits = [
         kit for kit in workshop.search_kits(" ".join(words or ()), place) if not installed or kit["installed"]
     ]
     if as_json:
         typer.echo(json.dumps(kits, indent=2))
     elif not kits:
-        tell("No kit matches. Try other words, or none.")
+        print_result("No kit matches. Try other words, or none.")
     elif place is None:
         _table(("Kit", "Does"), [(kit["id"], kit["summary"]) for kit in kits])
     else:
@@ -64,23 +64,26 @@ def list_kits(
 def show(kit: KitId, project: Project = None, as_json: options.AsJson = False) -> None:
     """Show what a kit needs, and its settings, events, hooks and verbs."""
     from crumple.frontends import workshop
-    from crumple.frontends.reference import as_typed
+    from crumple.frontends.docs.reference import format_default
 
-    facts = workshop.get_kit(kit, _nearby(project))
+    facts = workshop.get_kit(kit, _project_or_cwd(project))
     if as_json:
         typer.echo(json.dumps(facts, indent=2))
         return
-    tell(f"{facts['id']}: {facts['summary']}", "bold")
+    print_result(f"{facts['id']}: {facts['summary']}", "bold")
     for key in ("requires", "provides"):
         if facts[key]:
-            tell(f"{key.capitalize()}: {', '.join(facts[key])}")
+            print_result(f"{key.capitalize()}: {', '.join(facts[key])}")
     if "installed" in facts:
-        tell(f"Installed: {_status(facts) or 'no'}")
+        print_result(f"Installed: {_status(facts) or 'no'}")
     if facts.get("config"):
-        tell(f"Set in this project: {json.dumps(facts['config'], ensure_ascii=False)}")
+        print_result(f"Set in this project: {json.dumps(facts['config'], ensure_ascii=False)}")
     _table(
         ("Setting", "Default", "Values", "Meaning"),
-        [(one["key"], as_typed(one["default"]), one["values"], one["meaning"]) for one in facts["settings"]],
+        [
+            (one["key"], format_default(one["default"]), one["values"], one["meaning"])
+            for one in facts["settings"]
+        ],
     )
     for sort, names in (("events", "fields"), ("hooks", "fields"), ("verbs", "arguments")):
         _table(
@@ -104,8 +107,10 @@ def install(
     """Add a kit to a project. The kits that it needs come with it."""
     from crumple.frontends import workshop
 
-    with terminal.announcing_compiles():
-        done = workshop.install_kit(_required(project), kit, parse_settings(settings or ()), dry_run=dry_run)
+    with terminal.report_compiles():
+        done = workshop.install_kit(
+            _require_project(project), kit, parse_settings(settings or ()), dry_run=dry_run
+        )
     _report(done, as_json)
 
 
@@ -127,9 +132,9 @@ def configure(
         raise CrumpleError(
             f"Give a setting as KEY=VALUE, or --unset KEY. They are in: crumple kit show {kit}"
         )
-    with terminal.announcing_compiles():
+    with terminal.report_compiles():
         done = workshop.configure_kit(
-            _required(project), kit, parse_settings(settings or ()), unset=unset or (), dry_run=dry_run
+            _require_project(project), kit, parse_settings(settings or ()), unset=unset or (), dry_run=dry_run
         )
     _report(done, as_json)
 
@@ -148,17 +153,17 @@ def remove(
     """Take a kit out of a project. One that another kit needs is refused."""
     from crumple.frontends import workshop
 
-    with terminal.announcing_compiles():
-        done = workshop.remove_kit(_required(project), kit, force=force, prune=prune, dry_run=dry_run)
+    with terminal.report_compiles():
+        done = workshop.remove_kit(_require_project(project), kit, force=force, prune=prune, dry_run=dry_run)
     _report(done, as_json)
 
 
-def _nearby(project: str | None) -> str | None:
+def _project_or_cwd(project: str | None) -> str | None:
     return "." if project is None and Path(FILE_NAME).is_file() else project
 
 
-def _required(project: str | None) -> str:
-    if (place := _nearby(project)) is None:
+def _require_project(project: str | None) -> str:
+    if (place := _project_or_cwd(project)) is None:
         raise CrumpleError(
             f"There is no {FILE_NAME} here. Name a project with --project DIR, or start one: crumple new DIR"
         )
@@ -184,14 +189,18 @@ def _report(done: dict[str, Any], as_json: bool) -> None:
         typer.echo(json.dumps(done, indent=2))
         return
     for line in done["diff"].splitlines()[2:]:
-        tell(line.expandtabs(4), _DIFF_STYLES.get(line[:1], ""))
+        print_result(line.expandtabs(4), _DIFF_STYLES.get(line[:1], ""))
     for key, verb in (("added", "add"), ("removed", "remove")):
         if done[key]:
-            tell(f"{f'Would {verb}' if done['dry_run'] else key.capitalize()} {', '.join(done[key])}.")
+            print_result(
+                f"{f'Would {verb}' if done['dry_run'] else key.capitalize()} {', '.join(done[key])}."
+            )
     if not done["changed"]:
-        tell(f"Nothing to change in {done['file']}.")
+        print_result(f"Nothing to change in {done['file']}.")
     else:
-        tell("This was a dry run: nothing was written." if done["dry_run"] else f"Wrote {done['file']}.")
+        print_result(
+            "This was a dry run: nothing was written." if done["dry_run"] else f"Wrote {done['file']}."
+        )
     for problem in done["problems"]:
         label = "Still to fix" if problem["severity"] == "error" else "Warning"
-        terminal.say(f"{label}: {Problem(**problem)}", "yellow")
+        terminal.print_message(f"{label}: {Problem(**problem)}", "yellow")

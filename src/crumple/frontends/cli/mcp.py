@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from crumple.frontends.cli import signals, terminal
-from crumple.frontends.extras import require_extra
+from crumple.frontends.common.extras import require_extra
 
 
 def mcp(
@@ -21,6 +21,6 @@ def mcp(
 
     server = build_server(folder)
     if sys.stdin.isatty():
-        terminal.say("Waiting for an MCP client on stdin. To set one up, see: crumple docs mcp")
-    with signals.stopping_at_once():
+        terminal.print_message("Waiting for an MCP client on stdin. To set one up, see: crumple docs mcp")
+    with signals.exit_on_signal():
         server.run("stdio")

@@ -57,7 +57,7 @@ def list_(project: Folder = ".", as_json: options.AsJson = False) -> None:
     for one, state in rows:
         table.add_row(*map(literal, (one.id, one.version, state, one.description or one.name)))
     terminal.results.print(table)
-    _say_problems(problems)
+    _print_problems(problems)
 
 
 @app.command()
@@ -101,7 +101,7 @@ def check(
 ) -> None:
     """Build the game with its mods, and list their problems. The exit status is 1 if any is rejected."""
     project = project or ("derby" if tried and not Path(FILE_NAME).is_file() else ".")
-    with signals.stopping_at_once(), terminal.announcing_compiles():
+    with signals.exit_on_signal(), terminal.report_compiles():
         world = World.from_project(project, mods=tried)
     loaded, problems = world.mods(), world.mod_problems()
     ok = all(problem.severity != "error" for problem in problems)
@@ -118,18 +118,18 @@ def check(
         raise typer.Exit(1)
 
 
-def say_mods(world: World) -> None:
+def print_mods(world: World) -> None:
     """Print a world's loaded mods and their problems."""
-    _say_problems(world.mod_problems())
+    _print_problems(world.mod_problems())
     if loaded := world.mods():
-        terminal.say(f"Mods: {', '.join(f'{one.name} {one.version}' for one in loaded)}.")
+        terminal.print_message(f"Mods: {', '.join(f'{one.name} {one.version}' for one in loaded)}.")
 
 
 def _problems(project: str) -> list[Problem]:
     """The mod problems that can be found without building the world."""
     path = locate(project)
     found, unread = mods.find_mods(path.parent)
-    return unread + mods.plan(read_project(path), found).problems
+    return unread + mods.apply_mods(read_project(path), found).problems
 
 
 def _report(project: str, result: dict[str, Any], sentence: str, as_json: bool) -> None:
@@ -141,12 +141,12 @@ def _report(project: str, result: dict[str, Any], sentence: str, as_json: bool) 
         _echo(result | {"problems": problems})
     else:
         terminal.results.print(literal(sentence), soft_wrap=True)
-        _say_problems(problems)
+        _print_problems(problems)
 
 
-def _say_problems(problems: list[Problem]) -> None:
+def _print_problems(problems: list[Problem]) -> None:
     for problem in problems:
-        terminal.say(str(problem), style="red" if problem.severity == "error" else "yellow")
+        terminal.print_message(str(problem), style="red" if problem.severity == "error" else "yellow")
 
 
 def _echo(result: object) -> None:

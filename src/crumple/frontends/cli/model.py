@@ -11,13 +11,13 @@ import typer
 from rich import box
 from rich.table import Table
 
-from crumple.content.models import Findings, Overrides, import_vehicle
-from crumple.content.models.findings import Found
+from crumple.content.models import ImportReport, ModelOverrides, import_vehicle
+from crumple.content.models.findings import FoundPart
 from crumple.core.errors import CrumpleError
 from crumple.core.record import plain
 from crumple.core.schema import parse
 from crumple.frontends.cli import options, terminal
-from crumple.frontends.cli.pictures import picture_output
+from crumple.frontends.cli.picture_option import picture_output
 from crumple.frontends.cli.terminal import literal
 from crumple.world import World
 
@@ -35,7 +35,7 @@ Picture = Annotated[
     str | None,
     _option("picture", "FILE.png", "Where to draw it. By default NAME.inspect.png, in this folder."),
 ]
-_DESCRIBING: dict[str, tuple[Any, str, str]] = {
+_MODEL_OPTIONS: dict[str, tuple[Any, str, str]] = {
     "node": (str, "NODE", "The vehicle, in a model that holds several."),
     "type": (str, "TYPE", "What the model is: car, plane, boat and so on."),
     "length": (float, "M", "The model's length in metres."),
@@ -59,7 +59,7 @@ def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**given: Any) -> None:
-        about_model = _as_written({name: given.pop(name) for name in _DESCRIBING})
+        about_model = _to_overrides({name: given.pop(name) for name in _MODEL_OPTIONS})
         if about_model and "model" in given and given["model"] is None:
             first = next(iter(about_model))
             raise CrumpleError(f"--{first} describes a model. Name the model with --model FILE.")
@@ -73,22 +73,22 @@ def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
             default=None,
             annotation=Annotated[kind | None, _option(name, *about)],
         )
-        for name, (kind, *about) in _DESCRIBING.items()
+        for name, (kind, *about) in _MODEL_OPTIONS.items()
     ]
     run.__signature__ = Signature(own + added)  # type: ignore[attr-defined]  # Typer reads it.
     return run
 
 
-def _as_written(given: dict[str, Any]) -> dict[str, Any]:
+def _to_overrides(given: dict[str, Any]) -> dict[str, Any]:
     written = {
-        name: _listed(value) if isinstance(value, list | tuple) else value
+        name: _parse_list(value) if isinstance(value, list | tuple) else value
         for name, value in given.items()
         if value not in (None, (), [])
     }
     return written | ({"wheels": "add"} if written.get("wheels") == ["add"] else {})
 
 
-def _listed(texts: list[str] | tuple[str, ...]) -> list[Any]:
+def _parse_list(texts: list[str] | tuple[str, ...]) -> list[Any]:
     items: list[Any] = []
     for text in texts:
         pieces = [piece.strip() for piece in text.split(",")]
@@ -99,9 +99,9 @@ def _listed(texts: list[str] | tuple[str, ...]) -> list[Any]:
     return [] if items == ["none"] else items
 
 
-def say_notes(world: World) -> None:
+def print_notes(world: World) -> None:
     for note in (*world.about.get("modelNotes", ()), *world.about.get("layoutNotes", ())):
-        terminal.say(f"Note: {note}")
+        terminal.print_message(f"Note: {note}")
 
 
 @app.command()
@@ -124,8 +124,8 @@ def inspect(
     except CrumpleError as error:
         if picture:
             raise
-        terminal.say(f"No picture is drawn. {error} --picture names another place.")
-    vehicle = import_vehicle(file, parse(Overrides, about_model, "the options", "option"))
+        terminal.print_message(f"No picture is drawn. {error} --picture names another place.")
+    vehicle = import_vehicle(file, parse(ModelOverrides, about_model, "the options", "option"))
     if output:
         output.write(draw(vehicle, Path(file).name))
     if as_json:
@@ -142,7 +142,7 @@ def inspect(
         terminal.results.print(literal(line), soft_wrap=True)
 
 
-def _table(found: Findings) -> Table:
+def _table(found: ImportReport) -> Table:
     guesses = {"Node": found.node, "Type": found.type, "Forward": found.forward, "Up": found.up}
     rows = [(name, guess.value or "all", guess.ground) for name, guess in guesses.items()]
     rows.append(("Scale", f"{found.scale.value:.4g}", found.scale.ground))
@@ -155,7 +155,7 @@ def _table(found: Findings) -> Table:
     )
     if found.tuning:
         rows.append(("Mass", f"{found.tuning['mass']:g} kg", "by the ground that it covers, unless given"))
-    groups: dict[str, Sequence[Found]] = {
+    groups: dict[str, Sequence[FoundPart]] = {
         "Wheels": found.wheels,
         "Doors": found.doors,
         "Seats": found.seats,

@@ -30,9 +30,9 @@ def new(
         typer.echo(json.dumps(made, indent=2))
         return
     place = shlex.quote(made["project"])
-    terminal.tell(f"Made {made['project']} from the template {template}. Next:")
+    terminal.print_result(f"Made {made['project']} from the template {template}. Next:")
     for step in (f"crumple play {place}", f"crumple kit list --project {place}", f"crumple check {place}"):
-        terminal.tell(f"  {step}")
+        terminal.print_result(f"  {step}")
 
 
 def schemas(
@@ -47,4 +47,4 @@ def schemas(
     if as_json:
         typer.echo(json.dumps(written, indent=2))
     else:
-        terminal.tell(f"Wrote {' and '.join(written['files'])} in {written['project']}.")
+        terminal.print_result(f"Wrote {' and '.join(written['files'])} in {written['project']}.")

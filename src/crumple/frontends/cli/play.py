@@ -12,13 +12,13 @@ import typer
 
 from crumple.content.project import FILE_NAME, locate
 from crumple.core.errors import CrumpleError
-from crumple.frontends.cli import hosting, model as models, options, signals, terminal
-from crumple.frontends.cli.mod import say_mods
-from crumple.frontends.cli.recording import recording, recording_output
-from crumple.frontends.extras import require_extra
-from crumple.frontends.match import name_of
-from crumple.frontends.opening import check_outputs, is_save, open_world
-from crumple.frontends.overrides import parse_overrides
+from crumple.frontends.cli import browser, model as models, options, signals, terminal
+from crumple.frontends.cli.mod import print_mods
+from crumple.frontends.cli.record_option import recording, recording_output
+from crumple.frontends.common.extras import require_extra
+from crumple.frontends.common.match import name_of
+from crumple.frontends.project.loader import check_outputs, is_save, open_world
+from crumple.frontends.project.overrides import parse_overrides
 
 if TYPE_CHECKING:
     from crumple.frontends.server.live import LiveGame
@@ -36,7 +36,7 @@ Size = Annotated[
 PolicyFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="Let a trained policy drive the last rival's car.")
 ]
-Played = Annotated[
+ProjectArgument = Annotated[
     str | None,
     typer.Argument(
         metavar="PROJECT",
@@ -49,12 +49,12 @@ _SIDES_PX = range(200, 8193)
 
 @models.with_model_options
 def play(
-    given: Played = None,
+    given: ProjectArgument = None,
     native: Native = False,
     size: Size = None,
-    port: hosting.Port = None,
-    host: hosting.Host = None,
-    no_browser: hosting.NoBrowser = False,
+    port: browser.Port = None,
+    host: browser.Host = None,
+    no_browser: browser.NoBrowser = False,
     no_reload: NoReload = False,
     seed: options.Seed = None,
     overrides: options.Overrides = None,
@@ -68,7 +68,7 @@ def play(
 ) -> None:
     """Play in the browser, where each further tab takes over a bot's car, or in a window."""
     project = given if given is not None else "." if Path(FILE_NAME).is_file() else "derby"
-    _check_place(
+    _check_player_options(
         native, size, {"--port": port is not None, "--host": host is not None, "--no-browser": no_browser}
     )
     inputs = {"the model": model, "the policy": policy}
@@ -87,18 +87,20 @@ def play(
 
     @contextmanager
     def open_game() -> Iterator["LiveGame"]:
+        from crumple.frontends.server.file_watcher import FileWatcher
         from crumple.frontends.server.live import LiveGame
-        from crumple.frontends.server.reloading import Reloader
-        from crumple.frontends.server.warming import warm_up
-        from crumple.frontends.server.watching import Watcher
+        from crumple.frontends.server.reloader import Reloader
+        from crumple.frontends.server.warmup import warm_up
 
         reloader = None
         if not no_reload and not is_save(project):
-            watcher = Watcher(locate(project), [Path(file) for file in (model, *(mods or ())) if file])
-            reloader = Reloader(watcher, open_project, warm_up, lambda text: terminal.say(text, "yellow"))
+            watcher = FileWatcher(locate(project), [Path(file) for file in (model, *(mods or ())) if file])
+            reloader = Reloader(
+                watcher, open_project, warm_up, lambda text: terminal.print_message(text, "yellow")
+            )
         world = open_project()
-        models.say_notes(world)
-        say_mods(world)
+        models.print_notes(world)
+        print_mods(world)
         folder = (Path(project) if is_save(project) else locate(project)).parent
         rival = _rival(policy, world) if policy else lambda world: None
         warm_up(world)
@@ -114,7 +116,7 @@ def play(
                     note_names=recorder.set_names if recorder else None,
                     prepare=warm_up,
                     reloader=reloader,
-                    say=terminal.say,
+                    say=terminal.print_message,
                     before_tick=rival,
                 )
             )
@@ -122,7 +124,7 @@ def play(
     if native:
         _play_in_window(open_game, _parse_size(size or "1280x720"))
     else:
-        hosting.host_show(open_game, host, port, no_browser)
+        browser.host_session(open_game, host, port, no_browser)
 
 
 def _rival(file: str, world: "World") -> Callable[["World"], None]:
@@ -132,11 +134,11 @@ def _rival(file: str, world: "World") -> Callable[["World"], None]:
     if (car := rival.car_in(world)) is None:
         raise CrumpleError("--policy drives a bot's car, so the project needs vehicle.rivals with a bot.")
     rival(world.clone())  # Its kernel compiles now, and not in the game.
-    terminal.say(f"The policy drives {name_of(world, car)}.")
+    terminal.print_message(f"The policy drives {name_of(world, car)}.")
     return rival
 
 
-def _check_place(native: bool, size: str | None, for_browser: dict[str, bool]) -> None:
+def _check_player_options(native: bool, size: str | None, for_browser: dict[str, bool]) -> None:
     if size is not None and not native:
         raise CrumpleError("--size is for the window that --native opens.")
     for option, used in for_browser.items():
@@ -157,17 +159,19 @@ def _play_in_window(
     open_game: Callable[[], AbstractContextManager["LiveGame"]], size: tuple[int, int]
 ) -> None:
     require_extra("native", "panda3d", "gltf", needed_by="crumple play --native")
-    with signals.stopping_gracefully() as stop, ExitStack() as stack:
-        with signals.stopping_at_once(), terminal.announcing_compiles():
-            from crumple.frontends.native.window import running
+    with signals.defer_signals() as stop, ExitStack() as stack:
+        with signals.exit_on_signal(), terminal.report_compiles():
+            from crumple.frontends.native.window import main_loop
             from crumple.frontends.native.window.display import open_window
 
             window = stack.enter_context(open_window(size))
-            game = running.wait_for_game(window, lambda: stack.enter_context(open_game()))
+            game = main_loop.wait_for_game(window, lambda: stack.enter_context(open_game()))
             if game is None:
                 signal.raise_signal(signal.SIGINT)  # A compile cannot be stopped gracefully.
                 return
         gc.freeze()
-        terminal.say(f"{game.scene().name or 'Crumple'} is ready. Close the window to stop.", style="bold")
-        running.play(window, game, stop)
-    terminal.say("Stopped.")
+        terminal.print_message(
+            f"{game.scene().name or 'Crumple'} is ready. Close the window to stop.", style="bold"
+        )
+        main_loop.play(window, game, stop)
+    terminal.print_message("Stopped.")

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from crumple.core.errors import CrumpleError
-from crumple.frontends.cli import hosting, options, signals, terminal
+from crumple.frontends.cli import browser, options, signals, terminal
 
 if TYPE_CHECKING:
-    from crumple.frontends.replay import Replay, Verdict
-    from crumple.frontends.server.show import Show
+    from crumple.frontends.replay import Replay, VerifyResult
+    from crumple.frontends.server.session import Session
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A replay, made with --record.")]
 Verify = Annotated[
@@ -23,9 +23,9 @@ def replay(
     file: File,
     verify: Verify = False,
     as_json: options.AsJson = False,
-    port: hosting.Port = None,
-    host: hosting.Host = None,
-    no_browser: hosting.NoBrowser = False,
+    port: browser.Port = None,
+    host: browser.Host = None,
+    no_browser: browser.NoBrowser = False,
 ) -> None:
     """Watch a recording in the browser, with pause, scrub and slow motion."""
     if verify:
@@ -33,10 +33,10 @@ def replay(
         return
     if as_json:
         raise CrumpleError("--json prints the result of --verify. Add that, or leave --json out.")
-    from crumple.frontends.replay.show import ReplayShow
+    from crumple.frontends.replay.session import ReplaySession
 
-    show: AbstractContextManager[Show] = nullcontext(ReplayShow(_open(file)))
-    hosting.host_show(lambda: show, host, port, no_browser)
+    show: AbstractContextManager[Session] = nullcontext(ReplaySession(_open(file)))
+    browser.host_session(lambda: show, host, port, no_browser)
 
 
 def _open(file: str) -> "Replay":
@@ -46,30 +46,32 @@ def _open(file: str) -> "Replay":
     if not opened.complete:
         first, last = opened.span
         seconds = (last - first) / opened.hz
-        terminal.say(f"Note: {file} was cut off, or is still being recorded. It holds {seconds:.1f} s.")
+        terminal.print_message(
+            f"Note: {file} was cut off, or is still being recorded. It holds {seconds:.1f} s."
+        )
     return opened
 
 
 def _verify(file: str, as_json: bool) -> None:
-    with signals.stopping_at_once(), terminal.announcing_compiles():
+    with signals.exit_on_signal(), terminal.report_compiles():
         from crumple.frontends.replay import verify
 
         opened = _open(file)
         with terminal.progress_bar(opened.index.about.name or file) as show:
-            verdict = verify(opened, on_progress=lambda share: show(share, ""))
+            result = verify(opened, on_progress=lambda share: show(share, ""))
     if as_json:
-        typer.echo(json.dumps(verdict.to_json(), indent=2))
+        typer.echo(json.dumps(result.to_json(), indent=2))
     else:
-        terminal.results.print(terminal.literal(_summary(verdict, opened.hz), "bold"), soft_wrap=True)
-        for note in verdict.notes:
+        terminal.results.print(terminal.literal(_summary(result, opened.hz), "bold"), soft_wrap=True)
+        for note in result.notes:
             terminal.results.print(terminal.literal(note), soft_wrap=True)
-    if not verdict.same:
+    if not result.same:
         raise typer.Exit(1)
 
 
-def _summary(verdict: "Verdict", hz: int) -> str:
-    found = verdict.difference
+def _summary(result: "VerifyResult", hz: int) -> str:
+    found = result.difference
     if found is None:
-        return f"Verified: all {verdict.ticks} ticks ({verdict.ticks / hz:.1f} s) are as recorded."
+        return f"Verified: all {result.ticks} ticks ({result.ticks / hz:.1f} s) are as recorded."
     own = "" if found.world_tick == found.tick else f", the world's own tick {found.world_tick}"
     return f"Tick {found.tick} ({found.tick / hz:.2f} s{own}) is the first that differs: {found.reason}."

@@ -14,17 +14,17 @@ from crumple.core import checks, saves
 from crumple.core.errors import CrumpleError
 from crumple.core.outputs import Output
 from crumple.frontends.cli import model as models, options, signals, terminal
-from crumple.frontends.cli.mod import say_mods
-from crumple.frontends.cli.recording import recording, recording_output
+from crumple.frontends.cli.mod import print_mods
+from crumple.frontends.cli.record_option import recording, recording_output
 from crumple.frontends.cli.terminal import literal
-from crumple.frontends.match import FREE_RUN_S, MOST_SECONDS, MatchResult, has_match, run_match
-from crumple.frontends.opening import check_outputs, open_world
-from crumple.frontends.overrides import parse_overrides
+from crumple.frontends.common.match import FREE_RUN_S, MAX_RUN_S, MatchResult, has_match, run_match
+from crumple.frontends.project.loader import check_outputs, open_world
+from crumple.frontends.project.overrides import parse_overrides
 from crumple.frontends.report import Reporter
 from crumple.frontends.report.page import REPORT
 from crumple.kits.play.knockout import Standing
 
-_LONGEST_FULL_TABLE = 32
+_MAX_FULL_TABLE_ROWS = 32
 
 Seconds = Annotated[
     float | None,
@@ -58,14 +58,14 @@ def run(
 ) -> None:
     """Let bots play a match, with no window, and print the standings."""
     if seconds is not None:
-        checks.number(seconds, "--seconds", 0, MOST_SECONDS)
+        checks.number(seconds, "--seconds", 0, MAX_RUN_S)
     others = {"the replay": record, "the report": report}
     check_outputs(project, save=save, others=others, inputs={"the model": model}, mods=mods or ())
     replay = recording_output(record, force)
     for path, kind in ((save, saves.SAVE), (report, REPORT)):
         if path is not None:
             Output(path, kind, force=force)
-    with signals.stopping_at_once(), terminal.announcing_compiles():
+    with signals.exit_on_signal(), terminal.report_compiles():
         world = open_world(
             project,
             seed=seed,
@@ -74,36 +74,36 @@ def run(
             model_overrides=about_model,
             mods=mods or None,
         )
-        models.say_notes(world)
-        say_mods(world)
+        models.print_notes(world)
+        print_mods(world)
         title = world.about.get("name") or project
         reporter = None if report is None else Reporter(world, report, force=force)
         failures: list[str] = []
         with ExitStack() as stack:
             stop = signals.StopRequest()
             if (save, record, report) != (None, None, None):
-                stop = stack.enter_context(signals.stopping_gracefully())
+                stop = stack.enter_context(signals.defer_signals())
             progress = stack.enter_context(terminal.progress_bar(title))
             recorded = stack.enter_context(ExitStack())
             recorded.enter_context(recording(world, replay))
             result = run_match(
                 world, seconds, lambda share: progress(share, f"{world.time:.0f} s"), give_up=stop
             )
-            with _collecting(failures):
+            with _collect_errors(failures):
                 recorded.close()
             # Ctrl-C abandons a run. Any other signal comes from outside, and only cuts it short.
             if save is not None and stop.signal != signal.SIGINT:
-                with _collecting(failures):
+                with _collect_errors(failures):
                     world.save(save, force=force)
-                    terminal.say(f"Saved to {save}.")
+                    terminal.print_message(f"Saved to {save}.")
             if reporter is not None and stop.signal != signal.SIGINT:
-                with _collecting(failures):
+                with _collect_errors(failures):
                     reporter.close()
-                    terminal.say(f"Report written to {report}.")
+                    terminal.print_message(f"Report written to {report}.")
     if failures:
         raise CrumpleError(" ".join(failures))
     if stop.signal is not None:
-        terminal.say("Interrupted.")
+        terminal.print_message("Interrupted.")
         raise typer.Exit(signals.exit_status(stop.signal))
     if as_json:
         typer.echo(json.dumps(result.to_json(), indent=2))
@@ -113,17 +113,17 @@ def run(
     bots = stand_ins if "vehicle.rivals" in world.kits() else []
     names = {row.entity: row.name + (" (bot)" if row.entity in bots else "") for row in result.standings}
     listed = result.standings
-    if len(listed) > _LONGEST_FULL_TABLE and not has_match(world):
+    if len(listed) > _MAX_FULL_TABLE_ROWS and not has_match(world):
         listed = [row for row in listed if row.taken or row.dealt or row.out or row.entity in stand_ins]
     if listed:
         terminal.results.print(_table(listed, names))
     if unlisted := len(result.standings) - len(listed):
         terminal.results.print(f"{unlisted:,} vehicles that took and dealt no damage are not listed.")
-    terminal.results.print(literal(_verdict(result, names, has_match(world)), "bold"), soft_wrap=True)
+    terminal.results.print(literal(_describe_result(result, names, has_match(world)), "bold"), soft_wrap=True)
 
 
 @contextmanager
-def _collecting(failures: list[str]) -> Iterator[None]:
+def _collect_errors(failures: list[str]) -> Iterator[None]:
     """Collect a write error, so that the other outputs are still written."""
     try:
         yield
@@ -145,7 +145,7 @@ def _table(standings: list[Standing], names: dict[str, str]) -> Table:
     return table
 
 
-def _verdict(result: MatchResult, names: dict[str, str], is_match: bool) -> str:
+def _describe_result(result: MatchResult, names: dict[str, str], is_match: bool) -> str:
     when = f"after {result.seconds:.1f} s (seed {result.seed})"
     if not is_match:
         return f"Stopped {when}. This project has no match to win."
@@ -154,10 +154,10 @@ def _verdict(result: MatchResult, names: dict[str, str], is_match: bool) -> str:
         return f"No winner yet {when}: {still_in} still in."
     if result.winner is None:
         return f"Nobody wins {when}."
-    verdict = f"{names[result.winner]} wins {when}."
+    sentence = f"{names[result.winner]} wins {when}."
     if result.reason == "called":
-        return f"{verdict} The match was ended by end_match with {still_in} still in."
+        return f"{sentence} The match was ended by end_match with {still_in} still in."
     if still_in == 0:
-        return f"{verdict} The last cars went out together, so damage dealt decided it."
+        return f"{sentence} The last cars went out together, so damage dealt decided it."
     ending = {"time": "Time ran out", "player_out": "The player went out"}.get(result.reason or "")
-    return f"{verdict} {ending} with {still_in} still in." if ending else verdict
+    return f"{sentence} {ending} with {still_in} still in." if ending else sentence

@@ -14,16 +14,16 @@ from crumple.content.project import locate
 from crumple.core import checks
 from crumple.core.errors import CrumpleError
 from crumple.core.outputs import Output, OutputKind
-from crumple.frontends.cli import hosting, options, signals, terminal
-from crumple.frontends.cli.mod import say_mods
-from crumple.frontends.cli.parent import when_gone
-from crumple.frontends.cli.recording import recording, recording_output
-from crumple.frontends.cli.stop_file import when_created
-from crumple.frontends.opening import check_outputs, is_save, open_world
-from crumple.frontends.overrides import parse_overrides
+from crumple.frontends.cli import browser, options, signals, terminal
+from crumple.frontends.cli.mod import print_mods
+from crumple.frontends.cli.parent_process import on_process_exit
+from crumple.frontends.cli.record_option import recording, recording_output
+from crumple.frontends.cli.stop_file import on_file_created
+from crumple.frontends.project.loader import check_outputs, is_save, open_world
+from crumple.frontends.project.overrides import parse_overrides
 
 if TYPE_CHECKING:
-    from crumple.frontends.server.serving import Server
+    from crumple.frontends.server.runner import GameServer
     from crumple.world import World
 
 TcpPort = Annotated[
@@ -41,15 +41,15 @@ ReadyFile = Annotated[
 Parent = Annotated[int | None, typer.Option(metavar="PID", help="Stop when this process has gone.")]
 StopFile = Annotated[str | None, typer.Option(metavar="PATH", help="Stop once an empty file is made here.")]
 
-_USUAL_TCP_PORT = 8643
+_DEFAULT_TCP_PORT = 8643
 _READY_FILE = OutputKind("ready file", rb'\s*\{\s*(?:.*"tcpPort"\s*:|"error":\s*"(?:[^"\\]|\\.)*"\s*\}\s*\Z)')
 
 
 def serve(
     project: options.Project = "derby",
-    port: hosting.Port = None,
+    port: browser.Port = None,
     tcp_port: TcpPort = None,
-    host: hosting.Host = None,
+    host: browser.Host = None,
     lockstep: Lockstep = False,
     physics: Physics = "crumple",
     seed: options.Seed = None,
@@ -65,30 +65,30 @@ def serve(
     outputs = {"the ready file": ready_file, "the replay": record, "the stop file": stop_file}
     if force:  # The ready file is about to be deleted, whatever it holds.
         check_outputs(project, others=outputs, mods=mods or ())
-    start = _Start(ready_file, force)
-    with signals.stopping_gracefully() as stop, ExitStack() as stack:
-        with start, signals.stopping_at_once(), terminal.announcing_compiles():
+    start = _StartupReporter(ready_file, force)
+    with signals.defer_signals() as stop, ExitStack() as stack:
+        with start, signals.exit_on_signal(), terminal.report_compiles():
             if parent is not None:
-                when_gone(checks.whole(parent, "--parent", 1), lambda: start.stop())
+                on_process_exit(checks.whole(parent, "--parent", 1), lambda: start.stop())
             if stop_file is not None:
-                when_created(stop_file, lambda: start.stop())
-            from crumple.frontends.server import serving
-            from crumple.frontends.server.desk import Desk
+                on_file_created(stop_file, lambda: start.stop())
+            from crumple.frontends.server import runner
             from crumple.frontends.server.live import LiveGame
-            from crumple.frontends.server.warming import warm_up
+            from crumple.frontends.server.request_handler import RequestHandler
+            from crumple.frontends.server.warmup import warm_up
 
             hosted = checks.choice(physics, "--physics", ("crumple", "host")) == "host"
             for option, number in (("--port", port), ("--tcp-port", tcp_port)):
                 checks.whole(number or 0, option, 0, 65535)
             check_outputs(project, others=outputs, mods=mods or ())
             replay = recording_output(record, force)
-            address = host or serving.LOOPBACK
-            web = stack.enter_context(closing(serving.Listener(address, port)))
+            address = host or runner.LOOPBACK
+            web = stack.enter_context(closing(runner.ListenSocket(address, port)))
             tcp = stack.enter_context(
-                closing(serving.Listener(address, tcp_port, _USUAL_TCP_PORT, "--tcp-port"))
+                closing(runner.ListenSocket(address, tcp_port, _DEFAULT_TCP_PORT, "--tcp-port"))
             )
             world = _open(project, seed, overrides or [], mods, hosted)
-            say_mods(world)
+            print_mods(world)
             warm_up(world)
             recorder = stack.enter_context(recording(world, replay))
             folder = (Path(project) if is_save(project) else locate(project)).parent
@@ -99,16 +99,18 @@ def serve(
                     recorder.follow if recorder else None,
                     note_names=recorder.set_names if recorder else None,
                     prepare=warm_up,
-                    say=terminal.say,
+                    say=terminal.print_message,
                 )
             )
-            server = serving.Server(game, web, desk=Desk(game, lockstep=lockstep or hosted), tcp=tcp)
+            server = runner.GameServer(
+                game, web, request_handler=RequestHandler(game, lockstep=lockstep or hosted), tcp=tcp
+            )
         gc.freeze()
         start.stop = server.stop
         stop.on_stop(server.stop)
-        stack.callback(start.withdraw)
-        serving.run(server, start.announce)
-    terminal.say("Stopped.")
+        stack.callback(start.remove_ready_file)
+        runner.run(server, start.announce)
+    terminal.print_message("Stopped.")
 
 
 def _open(
@@ -120,7 +122,7 @@ def _open(
     )
 
 
-class _Start:
+class _StartupReporter:
     """Reports the server's start-up to its launcher, including an error inside its `with` block."""
 
     def __init__(self, ready_file: str | None, force: bool) -> None:
@@ -137,24 +139,24 @@ class _Start:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if isinstance(error, Exception):
             with suppress(CrumpleError):
-                self._tell({"error": str(error) if isinstance(error, CrumpleError) else repr(error)})
+                self._send({"error": str(error) if isinstance(error, CrumpleError) else repr(error)})
 
-    def announce(self, server: "Server") -> None:
+    def announce(self, server: "GameServer") -> None:
         from crumple.frontends.wire.messages import PROTOCOL
 
         assert server.tcp is not None
-        hosting.warn_if_public(server.listener)
+        browser.warn_if_public(server.listener)
         ports = {"port": server.listener.port, "tcpPort": server.tcp.port}
-        self._tell({"protocol": PROTOCOL, **ports, "token": server.room.host_token, "pid": os.getpid()})
+        self._send({"protocol": PROTOCOL, **ports, "token": server.room.host_token, "pid": os.getpid()})
 
-    def withdraw(self) -> None:
+    def remove_ready_file(self) -> None:
         """Delete the ready file, unless the next server has already written its own."""
         with suppress(OSError):
             if self._file is not None and self._file.path.read_bytes() == self._written:
                 self._file.path.unlink()
 
-    def _tell(self, news: dict[str, Any]) -> None:
-        line = json.dumps(news)
+    def _send(self, message: dict[str, Any]) -> None:
+        line = json.dumps(message)
         if self._file is not None:
             self._written = f"{line}\n".encode()
             self._file.write(self._written, private=True)

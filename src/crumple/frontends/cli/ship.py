@@ -9,11 +9,11 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from crumple.content.ships import LayoutFile, Ship, picture, read_layouts
+from crumple.content.ships import LayoutFile, ShipEntry, picture, read_layouts
 from crumple.core.errors import CrumpleError
 from crumple.core.outputs import Output
 from crumple.frontends.cli import options, terminal
-from crumple.frontends.cli.pictures import picture_output
+from crumple.frontends.cli.picture_option import picture_output
 from crumple.frontends.cli.terminal import literal
 from crumple.kits.ship.internals import SYSTEMS, Deck
 
@@ -37,32 +37,32 @@ def inspect(
     found = read_layouts(file)
     ships = list(found.ships.values()) if key is None else [found.ship(key)]
     decks = found.decks() if key is None else {ship.key: ship.deck for ship in ships if ship.deck}
-    faulty = any(ship.problem for ship in ships) or (key is None and found.problem)
-    if output and (decks or not faulty):
+    has_problems = any(ship.problem for ship in ships) or (key is None and found.problem)
+    if output and (decks or not has_problems):
         _save_picture(decks, output)
     if as_json:
         about = {"file": file, "format": found.format, "problem": found.problem}
-        typer.echo(json.dumps(about | {"ships": [_facts(ship) for ship in ships]}, indent=2))
+        typer.echo(json.dumps(about | {"ships": [_ship_json(ship) for ship in ships]}, indent=2))
     else:
         _print(found, ships, decks)
-    if faulty:
+    if has_problems:
         raise typer.Exit(1)
 
 
 def _save_picture(decks: dict[str, Deck], output: Output) -> None:
-    if not 0 < len(decks) <= picture.MOST_DRAWN:
+    if not 0 < len(decks) <= picture.MAX_DRAWN_SHIPS:
         raise CrumpleError(
-            f"A picture holds 1 to {picture.MOST_DRAWN} ships, not {len(decks)}. Pick one with --ship."
+            f"A picture holds 1 to {picture.MAX_DRAWN_SHIPS} ships, not {len(decks)}. Pick one with --ship."
         )
     output.write(picture.draw(decks))
-    terminal.say(f"Picture written to {output.name}.")
+    terminal.print_message(f"Picture written to {output.name}.")
 
 
 def _counts(deck: Deck | None) -> dict[str, int]:
     return {system: len(deck.systems[system]) if deck else 0 for system in SYSTEMS}
 
 
-def _facts(ship: Ship) -> dict[str, Any]:
+def _ship_json(ship: ShipEntry) -> dict[str, Any]:
     deck = ship.deck
     facts = {"key": ship.key, "nodes": len(deck.nodes) if deck else 0, "systems": _counts(deck)}
     facts |= {"problem": ship.problem, "notes": ship.notes}
@@ -82,7 +82,7 @@ def _facts(ship: Ship) -> dict[str, Any]:
     }
 
 
-def _print(found: LayoutFile, ships: list[Ship], decks: dict[str, Deck]) -> None:
+def _print(found: LayoutFile, ships: list[ShipEntry], decks: dict[str, Deck]) -> None:
     def line(text: str, style: str = "") -> None:
         terminal.results.print(literal(text, style), soft_wrap=True)
 

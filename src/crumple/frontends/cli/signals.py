@@ -36,7 +36,7 @@ class StopRequest:
         if self():
             callback()
 
-    def _note(self, number: int, frame: FrameType | None) -> None:
+    def _on_signal(self, number: int, frame: FrameType | None) -> None:
         # Shells and launchers resend the other signals, so only a second Ctrl-C forces an exit.
         if self() and number == signal.SIGINT:
             _exit_now(number, frame)
@@ -46,24 +46,24 @@ class StopRequest:
 
 
 @contextmanager
-def stopping_at_once() -> Iterator[None]:
+def exit_on_signal() -> Iterator[None]:
     """For work that needs no clean-up. The compiler would swallow or garble a KeyboardInterrupt."""
-    with _handling(_exit_now):
+    with _install_handler(_exit_now):
         yield
 
 
 @contextmanager
-def stopping_gracefully() -> Iterator[StopRequest]:
+def defer_signals() -> Iterator[StopRequest]:
     """For work that has files to finish, and polls the request. A second Ctrl-C stops it at once."""
     request = StopRequest()
-    with _handling(request._note):
+    with _install_handler(request._on_signal):
         yield request
 
 
 @contextmanager
-def stopping_by_exception() -> Iterator[None]:
+def raise_on_signal() -> Iterator[None]:
     """For work that cleans up as it unwinds. The first signal raises `Interrupted`."""
-    with stopping_gracefully() as request:
+    with defer_signals() as request:
 
         def interrupt() -> None:
             assert request.signal is not None
@@ -82,7 +82,7 @@ def _exit_now(number: int, frame: FrameType | None) -> None:
 
 
 @contextmanager
-def _handling(handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
+def _install_handler(handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
     with ExitStack() as stack:
         for number in _STOP_SIGNALS:
             # Respect nohup's SIG_IGN, but not for SIGINT, which a shell ignores in every background job.

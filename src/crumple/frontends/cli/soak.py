@@ -8,14 +8,14 @@ import typer
 from crumple.content.project import templates
 from crumple.core import checks
 from crumple.frontends.cli import options, signals, terminal
-from crumple.frontends.match import MOST_SECONDS
-from crumple.frontends.opening import open_world
-from crumple.frontends.overrides import parse_overrides
+from crumple.frontends.common.match import MAX_RUN_S
+from crumple.frontends.project.loader import open_world
+from crumple.frontends.project.overrides import parse_overrides
 
 if TYPE_CHECKING:
     from crumple.frontends.soak import SoakResult
 
-_TALLIES = ("matches", "saves", "rewinds", "refusals")
+_OTHER_COUNTS = ("matches", "saves", "rewinds", "refusals")
 
 Projects = Annotated[
     list[str] | None,
@@ -34,9 +34,9 @@ def soak(
     """Play on under random inputs, faults, streaming and saves, and report anything that goes wrong."""
     from crumple.frontends.soak import soak_world
 
-    checks.number(seconds, "--seconds", 1, MOST_SECONDS)
+    checks.number(seconds, "--seconds", 1, MAX_RUN_S)
     config, results = parse_overrides(overrides or ()), []
-    with signals.stopping_at_once(), terminal.announcing_compiles():
+    with signals.exit_on_signal(), terminal.report_compiles():
         names = projects or list(templates())
         waiting = [open_world(name, seed=seed, config=config, mods=mods or None) for name in names]
         for name in names:
@@ -46,23 +46,23 @@ def soak(
                 )
             results.append(result)
             if not as_json:
-                _tell(name, result)
+                _print_result(name, result)
     if as_json:
         typer.echo(json.dumps([result.to_json() for result in results], indent=2))
     if any(result.findings for result in results):
         raise typer.Exit(1)
 
 
-def _tell(name: str, result: "SoakResult") -> None:
-    acts = sum(count for act, count in result.counts.items() if act not in _TALLIES)
-    tallies = ", ".join(f"{result.counts.get(tally, 0):,} {tally}" for tally in _TALLIES)
-    verdict = "unsound" if result.findings else "sound"
-    terminal.tell(f"{name} is {verdict} after {result.seconds:,.0f} s (seed {result.seed}).", "bold")
-    terminal.tell(f"  {acts:,} actions, {tallies}")
+def _print_result(name: str, result: "SoakResult") -> None:
+    acts = sum(count for act, count in result.counts.items() if act not in _OTHER_COUNTS)
+    tallies = ", ".join(f"{result.counts.get(tally, 0):,} {tally}" for tally in _OTHER_COUNTS)
+    status = "unsound" if result.findings else "sound"
+    terminal.print_result(f"{name} is {status} after {result.seconds:,.0f} s (seed {result.seed}).", "bold")
+    terminal.print_result(f"  {acts:,} actions, {tallies}")
     settled, last = result.settled_memory, result.last_memory
     resident = f", and {settled.megabytes:.0f} to {last.megabytes:.0f} MB" if settled.megabytes else ""
-    terminal.tell(f"  Memory went from {settled.objects:,} to {last.objects:,} objects{resident}")
+    terminal.print_result(f"  Memory went from {settled.objects:,} to {last.objects:,} objects{resident}")
     for finding in result.findings:
         first, *rest = finding.detail.splitlines()
         for line in (f"  {finding.seconds:g} s, {finding.kind}: {first}", *rest):
-            terminal.tell(line, "red")
+            terminal.print_result(line, "red")

@@ -11,19 +11,19 @@ from crumple.core.files import as_path
 _POLL_S = 0.05
 
 
-def when_created(path: str, then: Callable[[], object]) -> None:
+def on_file_created(path: str, then: Callable[[], object]) -> None:
     """Calls `then` on a thread of its own. Only an empty file is a request, and is deleted."""
     file = as_path(path).absolute()
 
     def watch() -> None:
-        while not _take(file):
+        while not _consume(file):
             time.sleep(_POLL_S)
         then()
 
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _take(file: Path) -> bool:
+def _consume(file: Path) -> bool:
     try:
         if not file.is_file() or file.stat().st_size:
             return False

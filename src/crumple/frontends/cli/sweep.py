@@ -12,7 +12,7 @@ from crumple.frontends.cli import options, signals, terminal
 from crumple.frontends.cli.terminal import literal
 
 if TYPE_CHECKING:
-    from crumple.frontends.sweep import Summary
+    from crumple.frontends.sweep import SweepSummary
 
 _FAILURES_SHOWN = 5
 
@@ -53,14 +53,14 @@ def sweep(
 ) -> None:
     """Let bots play many matches, and report win rates, match lengths and causes of wrecks."""
     from crumple.frontends.sweep import plan_sweep, run_sweep
-    from crumple.frontends.sweep.page import REPORT
+    from crumple.frontends.sweep.html_report import REPORT
 
-    with signals.stopping_at_once(), terminal.announcing_compiles():
+    with signals.exit_on_signal(), terminal.report_compiles():
         plan = plan_sweep(
             project, vary or (), seeds, settings=overrides or (), mods=mods or (), seconds=seconds
         )
     try:
-        with signals.stopping_by_exception(), terminal.progress_bar(plan.name) as progress:
+        with signals.raise_on_signal(), terminal.progress_bar(plan.name) as progress:
             summary = run_sweep(
                 plan,
                 out,
@@ -70,22 +70,24 @@ def sweep(
                 on_progress=lambda done: progress(done / plan.matches, f"{done:,} of {plan.matches:,}"),
             )
     except signals.Interrupted:
-        terminal.say(f"Interrupted. The results so far are in {out}. Run the same command to resume.")
+        terminal.print_message(
+            f"Interrupted. The results so far are in {out}. Run the same command to resume."
+        )
         raise
     if as_json:
         typer.echo(json.dumps(summary.to_json(), indent=2))
     else:
         terminal.results.print(_table(summary))
     for failure in summary.failures[:_FAILURES_SHOWN]:
-        terminal.say(
+        terminal.print_message(
             f"Seed {failure.seed} of {summary.variants[failure.variant].label}: {failure.error}", "yellow"
         )
     failed = f", of which {summary.failed:,} failed" if summary.failed else ""
-    terminal.say(f"{summary.done:,} matches{failed}. The report is {Path(out, REPORT)}.")
+    terminal.print_message(f"{summary.done:,} matches{failed}. The report is {Path(out, REPORT)}.")
 
 
-def _table(summary: "Summary") -> Table:
-    from crumple.frontends.sweep.page import length_row
+def _table(summary: "SweepSummary") -> Table:
+    from crumple.frontends.sweep.html_report import length_row
 
     table = Table(box=box.SIMPLE_HEAD)
     for heading in (

@@ -20,12 +20,12 @@ def literal(text: str, style: str = "") -> Text:
     return Text("".join(char if char.isprintable() else repr(char)[1:-1] for char in text), style)
 
 
-def say(text: str, style: str = "") -> None:
+def print_message(text: str, style: str = "") -> None:
     with _ignoring_closed_terminal():
         messages.print(literal(text, style), soft_wrap=True)
 
 
-def tell(text: str, style: str = "") -> None:
+def print_result(text: str, style: str = "") -> None:
     """Print a line of the result to stdout."""
     results.print(literal(text, style), soft_wrap=True)
 
@@ -37,15 +37,17 @@ def tolerate_any_encoding() -> None:
 
 
 @contextmanager
-def announcing_compiles() -> Iterator[None]:
+def report_compiles() -> Iterator[None]:
     started = False
 
     def announce(kernel: str) -> None:
         nonlocal started
         if not started:
             started = True
-            say("Compiling the simulation for this machine. It takes about 20 seconds, and is done once.")
-        say(f"  compiling {kernel}", style="dim")
+            print_message(
+                "Compiling the simulation for this machine. It takes about 20 seconds, and is done once."
+            )
+        print_message(f"  compiling {kernel}", style="dim")
 
     with on_compile(announce):
         yield

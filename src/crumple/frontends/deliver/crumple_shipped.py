@@ -34,10 +34,10 @@ if __name__ == "__main__":
 
     use_shipped_kernels()
     if sys.argv[1:2] == ["--precompile"]:
-        from crumple.frontends.cli.parent import when_gone
-        from crumple.frontends.deliver.precompiling import precompile
+        from crumple.frontends.cli.parent_process import on_process_exit
+        from crumple.frontends.deliver.precompile import precompile
 
-        when_gone(int(sys.argv[3]), lambda: os._exit(1))
+        on_process_exit(int(sys.argv[3]), lambda: os._exit(1))
         precompile(Path(sys.argv[2]))
     else:
         from crumple.frontends.cli import main

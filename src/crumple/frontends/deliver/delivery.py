@@ -10,10 +10,10 @@ from crumple.content.models import store
 from crumple.content.project import FILE_NAME, locate
 from crumple.core.errors import CrumpleError
 from crumple.core.files import PathLike, as_path
-from crumple.frontends import packing
-from crumple.frontends.deliver.engines import engine_called
+from crumple.frontends.deliver.engines import find_engine
 from crumple.frontends.deliver.transaction import fingerprint_at
-from crumple.frontends.deliver.updating import Update
+from crumple.frontends.deliver.update import Update
+from crumple.frontends.project import pack
 from crumple.frontends.server.assets import engine_model, model_names
 from crumple.world import World
 
@@ -29,7 +29,7 @@ def deliver(
     force: bool = False,
 ) -> dict[str, Any]:
     """Write an engine's add-on into its project. Without `project`, one delivered earlier stays."""
-    target, root = engine_called(engine), as_path(folder)
+    target, root = find_engine(engine), as_path(folder)
     if not str(folder).strip():
         raise CrumpleError(f"Name the folder of the {target.name} project, such as my-game.")
     update, home = Update(root, target.name, dry_run=dry_run), f"{target.data}/project"
@@ -41,16 +41,16 @@ def deliver(
             f"{delivered} was delivered, but is missing. Put it back, or name a project with --project."
         )
 
-    files = packing.read_folder(target.add_on(), root)
+    files = pack.read_folder(target.add_on(), root)
     if stays := source.resolve() == delivered:
-        update.leave(home)
+        update.exclude(home)
     else:
         files |= {f"{home}/{name}": data for name, data in project_files(source, root).items()}
     files |= {f"{target.models}/{name}": glb for name, glb in _models(source).items()}
     files |= dict.fromkeys(target.markers, b"")
     files[f"{target.data}/server.json"] = server_file([sys.executable, "-P", "-m", "crumple"])
 
-    outcome = update.plan(files, users_own=target.users_own, force=force)
+    outcome = update.plan(files, user_files=target.user_files, force=force)
     if not dry_run:
         update.apply()
     return {
@@ -74,7 +74,7 @@ def project_files(source: Path, root: Path) -> dict[str, bytes]:
         raise CrumpleError(
             f"{root} is the Crumple project itself. Name a folder for the engine's, such as {root / 'game'}."
         )
-    return packing.project_files(source, root)
+    return pack.project_files(source, root)
 
 
 def _models(source: Path) -> dict[str, bytes]:

@@ -9,13 +9,13 @@ _PACKAGE = Path(__file__).parents[2]
 
 
 @dataclass(frozen=True)
-class Engine:
+class TargetEngine:
     name: str
     data: str
     """Holds server.json, and the Crumple project in project/."""
     models: str
     next_steps: tuple[str, ...]
-    users_own: tuple[str, ...] = ()
+    user_files: tuple[str, ...] = ()
     """Files that start a new project, but are never replaced in an existing one."""
     markers: tuple[str, ...] = ()
     """Empty files that the engine looks for."""
@@ -29,7 +29,7 @@ class Engine:
 
 
 ENGINES = (
-    Engine(
+    TargetEngine(
         "godot",
         data="crumple",
         models="crumple/models",
@@ -37,10 +37,10 @@ ENGINES = (
             "Open the folder in Godot 4.4 or newer, which imports the add-on and the models.",
             "Run crumple_samples/derby.tscn, and drive with W, A, S and D.",
         ),
-        users_own=("project.godot",),
+        user_files=("project.godot",),
         markers=("crumple/project/.gdignore",),
     ),
-    Engine(
+    TargetEngine(
         "unity",
         data="Assets/StreamingAssets/Crumple",
         models="Assets/StreamingAssets/CrumpleModels",
@@ -49,7 +49,7 @@ ENGINES = (
             "Open Assets/Crumple/Derby.unity, press Play, and drive with W, A, S and D.",
         ),
     ),
-    Engine(
+    TargetEngine(
         "unreal",
         data="Plugins/Crumple/Server",
         models="Plugins/Crumple/Models",
@@ -62,7 +62,7 @@ ENGINES = (
 )
 
 
-def engine_called(name: str) -> Engine:
+def find_engine(name: str) -> TargetEngine:
     by_name = {engine.name: engine for engine in ENGINES}
     if name.lower() not in by_name:
         raise unknown("engine", name, by_name)

@@ -20,21 +20,21 @@ from crumple.core.errors import CrumpleError
 from crumple.core.files import (
     check_replaceable,
     on_disk,
-    read_whole,
+    read_file,
     replacing,
     reporting_write_errors,
-    write_whole,
+    write_atomic,
 )
 from crumple.core.record import Record
 from crumple.core.schema import adapter
 from crumple.frontends.deliver.staging import staging
-from crumple.frontends.packing import MOST_BYTES
+from crumple.frontends.project.pack import MAX_BYTES
 
 STAGING, _PLAN = ".crumple-staging", "plan.json"
 
 
 @dataclass(frozen=True)
-class Change:
+class FileChange:
     found: str | None
     """The file's fingerprint when the change was planned, or None if it did not exist."""
     data: bytes | None
@@ -55,7 +55,7 @@ def fingerprint(data: bytes) -> str:
 
 
 def fingerprint_at(path: Path) -> str | None:
-    return fingerprint(read_whole(path, MOST_BYTES)) if has_file(path) else None
+    return fingerprint(read_file(path, MAX_BYTES)) if has_file(path) else None
 
 
 def place(root: Path, name: str) -> Path:
@@ -81,7 +81,7 @@ def has_file(path: Path) -> bool:
         raise CrumpleError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def commit(root: Path, changes: Mapping[str, Change]) -> None:
+def commit(root: Path, changes: Mapping[str, FileChange]) -> None:
     """Make the changes, in order. An error or an interrupt undoes them."""
     steps = [_Step(name=name, found=one.found, deletes=one.data is None) for name, one in changes.items()]
     with reporting_write_errors(root), ExitStack() as new_folders:
@@ -91,21 +91,21 @@ def commit(root: Path, changes: Mapping[str, Change]) -> None:
                 raise CrumpleError(f"Another delivery to {root} was interrupted just now. Deliver again.")
             for number, (name, change) in enumerate(changes.items()):
                 if change.data is not None:
-                    write_whole(stage / f"{number}.new", change.data)
+                    write_atomic(stage / f"{number}.new", change.data)
                 if change.found is not None:
                     shutil.copy2(place(root, name), stage / f"{number}.old")
             undo_failed: list[Path] = []
-            undo.callback(_withdraw, stage / _PLAN, undo_failed)
-            write_whole(stage / _PLAN, json.dumps([step.to_json() for step in steps]).encode())
+            undo.callback(_discard_plan, stage / _PLAN, undo_failed)
+            write_atomic(stage / _PLAN, json.dumps([step.to_json() for step in steps]).encode())
             for number, step in enumerate(steps):
                 path = place(root, step.name)
                 if fingerprint_at(path) != step.found:
                     raise CrumpleError(f"{path} was saved by another program meanwhile. Deliver again.")
                 _make_folder(path.parent, undo)
                 undo.callback(_restore, path, stage / f"{number}.old", undo_failed)
-                _carry_out(step, path, stage / f"{number}.new")
+                _apply_step(step, path, stage / f"{number}.new")
             undo.pop_all()
-            _conclude(root, steps)
+            _finish(root, steps)
         new_folders.pop_all()
 
 
@@ -121,24 +121,24 @@ def recover(root: Path) -> None:
         if not is_unfinished(root):
             return
         try:
-            steps = adapter(list[_Step]).validate_json(read_whole(stage / _PLAN, MOST_BYTES))
+            steps = adapter(list[_Step]).validate_json(read_file(stage / _PLAN, MAX_BYTES))
         except ValidationError:
             raise CrumpleError(f"{stage / _PLAN} is damaged. Delete its folder, and deliver again.") from None
         for number, step in enumerate(steps):
             if fingerprint_at(path := place(root, step.name)) == step.found:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                _carry_out(step, path, stage / f"{number}.new")
-        _conclude(root, steps)
+                _apply_step(step, path, stage / f"{number}.new")
+        _finish(root, steps)
 
 
-def _carry_out(step: _Step, path: Path, staged: Path) -> None:
+def _apply_step(step: _Step, path: Path, staged: Path) -> None:
     """The staged file is copied, not moved, so that the plan can be carried out again after an undo."""
     if step.deletes:
         check_replaceable(path)
         path.unlink()
     else:
         with replacing(path, drafts=staged.parent) as file:
-            file.write(read_whole(staged, MOST_BYTES))
+            file.write(read_file(staged, MAX_BYTES))
 
 
 def _restore(path: Path, old: Path, failed: list[Path]) -> None:
@@ -151,13 +151,13 @@ def _restore(path: Path, old: Path, failed: list[Path]) -> None:
         failed.append(path)
 
 
-def _withdraw(plan: Path, undo_failed: list[Path]) -> None:
+def _discard_plan(plan: Path, undo_failed: list[Path]) -> None:
     """If the undo failed too, the plan stays for the next run to carry out."""
     if not undo_failed:
         plan.unlink(missing_ok=True)
 
 
-def _conclude(root: Path, steps: list[_Step]) -> None:
+def _finish(root: Path, steps: list[_Step]) -> None:
     for step in steps:
         if step.deletes:
             # Its parents go too while they are empty. The staging folder keeps the root from being so.

@@ -16,10 +16,10 @@ from crumple.core.schema import parse
 from crumple.core.state import Snapshot
 from crumple.core.tables import Floats
 from crumple.core.vectors import dot, vec
-from crumple.frontends.gym import setting_up
+from crumple.frontends.gym import scenario
+from crumple.frontends.gym.actions import ActionMapper
+from crumple.frontends.gym.observations import Observations, Observer
 from crumple.frontends.gym.options import Options, Rewards
-from crumple.frontends.gym.pedals import Pedals
-from crumple.frontends.gym.senses import Observations, Senses
 from crumple.kits.play.knockout import Fell, Knockout
 from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import Damaged, Drive, Fleet, Health
@@ -32,7 +32,7 @@ TIME = "time"
 """The one outcome that truncates. The others terminate."""
 
 
-class Verdict(NamedTuple):
+class StepResult(NamedTuple):
     reward: float
     outcome: str | None
     """won, lost, arrived, wrecked or time. None while it goes on."""
@@ -74,9 +74,9 @@ class Episode:
         self._reward = (
             reward if callable(reward) else _weighted(parse(Rewards, reward or {}, "reward", "term"))
         )
-        self.pedals = Pedals(self.options)
-        world = setting_up.open_project(project, self.options, config, mods)
-        self.vehicles = setting_up.take_seats(world, learners)
+        self.pedals = ActionMapper(self.options)
+        world = scenario.open_project(project, self.options, config, mods)
+        self.vehicles = scenario.take_seats(world, learners)
         self.parts = list(world.service(Parts).owners(self.vehicles[0]))
         self._start = world.snapshot()
         self.playing: list[int] = []
@@ -90,16 +90,16 @@ class Episode:
     def reset(self, seed: int) -> None:
         if self.options.rebuild:
             self.world.reset(seed)
-            self.vehicles = setting_up.take_seats(self.world, len(self.vehicles))
+            self.vehicles = scenario.take_seats(self.world, len(self.vehicles))
         else:
             self.world.restore(engine_of(self.world).reseeded(self._start, seed))
-        setting_up.begin(self.world, self.vehicles, self.options)
+        scenario.begin(self.world, self.vehicles, self.options)
         self.playing, self._moves, self._begun = list(range(len(self.vehicles))), [], True
 
     def observe(self, learners: Iterable[int]) -> Observations:
         return self.senses.observe([self.vehicles[one] for one in learners])
 
-    def step(self, values: Floats) -> list[Verdict]:
+    def step(self, values: Floats) -> list[StepResult]:
         """`values` and the result have a line for each of `playing`, as it was before."""
         self.require_playing()
         world, vehicles = self.world, [self.vehicles[one] for one in self.playing]
@@ -171,7 +171,7 @@ class Episode:
             self.require_playing()
 
     def _attach(self, world: World) -> None:
-        self.world, self.senses = world, Senses(world, self.options, self.parts, self.options.goal)
+        self.world, self.senses = world, Observer(world, self.options, self.parts, self.options.goal)
         self._terms = {}
         world.on(Damaged, self._count_damage)
         if world.has_service(Knockout):
@@ -197,7 +197,7 @@ class Episode:
         goal = self.options.goal
         return math.dist(self.world.service(Bodies).position(vehicle)[::2], goal) if goal else math.inf
 
-    def _judge(self, vehicle: str, was_m: float) -> Verdict:
+    def _judge(self, vehicle: str, was_m: float) -> StepResult:
         world, options, terms = self.world, self.options, self._terms[vehicle]
         terms["time"] = options.ticks_per_step / world.hz
         present, outcome = vehicle in world.service(Fleet).table, None
@@ -221,7 +221,9 @@ class Episode:
         if outcome is None and world.time >= options.seconds:
             outcome = TIME
         ending = {"outcome": outcome, "is_success": outcome in ("won", "arrived")} if outcome else {}
-        return Verdict(checks.number(self._reward(terms), "The reward"), outcome, {"terms": terms, **ending})
+        return StepResult(
+            checks.number(self._reward(terms), "The reward"), outcome, {"terms": terms, **ending}
+        )
 
 
 def _weighted(rewards: Rewards) -> Callable[[Terms], float]:

@@ -26,7 +26,7 @@ class Rewards(Settings):
     time: float = Field(0.0, description="For each second")
 
 
-class Interface(Settings):
+class AgentInterface(Settings):
     """What a driver senses and does. A trained policy carries its own."""
 
     controls: Annotated[tuple[Channel, ...], Field(min_length=1)] = (
@@ -48,7 +48,7 @@ class Interface(Settings):
         return self
 
 
-class Options(Interface):
+class Options(AgentInterface):
     cars: int | None = None
     lives: int | None = None
     seconds: float = Field(60.0, gt=0, le=1e6)

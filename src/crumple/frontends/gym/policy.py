@@ -7,15 +7,15 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from crumple.content.text import read_json
+from crumple.content.json_reader import read_json
 from crumple.core.errors import CrumpleError
 from crumple.core.files import PathLike, as_path, check_schema
 from crumple.core.outputs import Output, OutputKind
 from crumple.core.schema import Name, Settings, Spot, parse
 from crumple.core.tables import Floats
-from crumple.frontends.gym.options import Interface
-from crumple.frontends.gym.pedals import Pedals
-from crumple.frontends.gym.senses import Senses, layout_of
+from crumple.frontends.gym.actions import ActionMapper
+from crumple.frontends.gym.observations import Observer, layout_of
+from crumple.frontends.gym.options import AgentInterface
 from crumple.kits.vehicle.core import Drive
 from crumple.kits.vehicle.rivals import Duelist
 from crumple.world import World
@@ -37,7 +37,7 @@ class Layer(Settings):
 
 
 class PolicyDocument(Settings):
-    interface: Interface
+    interface: AgentInterface
     parts: list[Name]
     goal: Spot | None = None
     layers: list[Layer] = Field(min_length=1, max_length=64)
@@ -50,7 +50,7 @@ class Policy:
         data = read_json(as_path(path))
         check_schema(data.pop("schema", None) if isinstance(data, dict) else None, _FAMILY, _VERSION, path)
         self.document = document = parse(PolicyDocument, data, str(path), "key")
-        self.pedals = Pedals(document.interface)
+        self.pedals = ActionMapper(document.interface)
         width = layout_of(document.interface, len(document.parts))["parts"].stop
         for number, layer in enumerate(document.layers):
             if len(layer.bias) != len(layer.weights) or any(len(row) != width for row in layer.weights):
@@ -87,7 +87,7 @@ def export_policy(model: Any, env: Any, path: PathLike, *, force: bool = False) 
             layers.append(dict(zip(("weights", "bias"), rounded, strict=True)))
         else:
             layers[-1]["activation"] = kind
-    interface = {name: getattr(episode.options, name) for name in Interface.model_fields}
+    interface = {name: getattr(episode.options, name) for name in AgentInterface.model_fields}
     contents = {
         "interface": interface,
         "parts": episode.parts,
@@ -116,7 +116,7 @@ class PolicyRival:
         document = self._policy.document
         if world is not self._world or world.tick == 0:
             self._world, self._car = world, None
-            self._senses = Senses(world, document.interface, document.parts, document.goal)
+            self._senses = Observer(world, document.interface, document.parts, document.goal)
         if world.tick % document.interface.ticks_per_step:
             return
         before, self._car = self._car, self.car_in(world)

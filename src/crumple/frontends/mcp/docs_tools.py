@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from crumple.core.errors import CrumpleError
-from crumple.frontends import manual
-from crumple.frontends.mcp.server import Answer, ToolServer
+from crumple.frontends.docs import manual
+from crumple.frontends.mcp.server import ToolResult, ToolServer
 
 
 def register(server: ToolServer) -> None:
@@ -19,7 +19,7 @@ def register(server: ToolServer) -> None:
             ),
         ] = None,
         query: Annotated[str | None, Field(max_length=200, description="Words to find in every page")] = None,
-    ) -> Answer:
+    ) -> ToolResult:
         """Read a page of the manual as Markdown, or search it. With no argument, list the topics."""
         if topic and query:
             raise CrumpleError("Give either topic, to read a page, or query, to search them all.")

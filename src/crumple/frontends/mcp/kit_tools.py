@@ -7,7 +7,7 @@ from pydantic import Field
 
 from crumple.frontends import workshop
 from crumple.frontends.deliver import deliver
-from crumple.frontends.mcp.server import Answer, DryRun, ProjectId, ToolServer, in_worker
+from crumple.frontends.mcp.server import DryRun, ProjectId, ToolResult, ToolServer, in_worker
 from crumple.frontends.mcp.workspace import Workspace
 
 KitId = Annotated[str, Field(max_length=200, description="A kit's id: 'vehicle.damage'")]
@@ -32,12 +32,12 @@ def register(server: ToolServer, workspace: Workspace) -> None:
             str, Field(max_length=200, description="Words, such as 'fire damage'. Empty lists all")
         ] = "",
         project_id: AnyProject = None,
-    ) -> Answer:
+    ) -> ToolResult:
         """Find kits, best first. A kit is one feature of a game, such as driving, damage, bots or a match."""
         return {"kits": workshop.search_kits(query, project_if_any(project_id))}
 
     @server.reads
-    def gamekit_get(id: KitId, project_id: AnyProject = None) -> Answer:
+    def gamekit_get(id: KitId, project_id: AnyProject = None) -> ToolResult:
         """Describe a kit: each setting with its default, range and meaning, and its events, hooks and data.
 
         For its rules, examples and troubleshooting, give its id to crumple_docs.
@@ -45,19 +45,19 @@ def register(server: ToolServer, workspace: Workspace) -> None:
         return workshop.get_kit(id, project_if_any(project_id))
 
     @server.reads
-    def gamekit_api(id: KitId) -> Answer:
+    def gamekit_api(id: KitId) -> ToolResult:
         """List a kit's services, verbs, events, hooks, variables and data: what rules and taps can use."""
         return workshop.kit_api(id)
 
     @server.reads
-    def gamekit_dependencies(id: KitId, project_id: AnyProject = None) -> Answer:
+    def gamekit_dependencies(id: KitId, project_id: AnyProject = None) -> ToolResult:
         """Say what a kit requires, which kits come with it, and which kits need it."""
         return workshop.kit_dependencies(id, project_if_any(project_id))
 
     @server.adds
     async def gamekit_install(
         project_id: ProjectId, id: KitId, config: Config = None, dry_run: DryRun = False
-    ) -> Answer:
+    ) -> ToolResult:
         """Add a kit to a project, with those it requires. If it is there already, `config` is merged."""
         return await in_worker(
             workshop.install_kit, workspace.project(project_id), id, config, dry_run=dry_run
@@ -72,7 +72,7 @@ def register(server: ToolServer, workspace: Workspace) -> None:
             list[str] | None, Field(description='Settings to put back to their defaults: ["boost.tank"]')
         ] = None,
         dry_run: DryRun = False,
-    ) -> Answer:
+    ) -> ToolResult:
         """Change an installed kit's settings. Objects merge by key, and lists are replaced."""
         folder = workspace.project(project_id)
         return await in_worker(workshop.configure_kit, folder, id, config, unset=unset or (), dry_run=dry_run)
@@ -87,7 +87,7 @@ def register(server: ToolServer, workspace: Workspace) -> None:
             Field(description="Also remove the providers, collections, taps and rules that only it used"),
         ] = False,
         dry_run: DryRun = False,
-    ) -> Answer:
+    ) -> ToolResult:
         """Take a kit and its settings out of a project. Refused, naming them, if other kits need it."""
         folder = workspace.project(project_id)
         return await in_worker(workshop.remove_kit, folder, id, force=force, prune=prune, dry_run=dry_run)
@@ -101,7 +101,7 @@ def register(server: ToolServer, workspace: Workspace) -> None:
         ],
         force: Annotated[bool, Field(description="Replace the files that the user has edited")] = False,
         dry_run: Annotated[bool, Field(description="List what would change, but write nothing")] = False,
-    ) -> Answer:
+    ) -> ToolResult:
         """Write an engine's add-on, the models, a sample and a copy of a project into that engine's project.
 
         Files that the user has edited are left alone, and listed under `kept`.

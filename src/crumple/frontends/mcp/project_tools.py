@@ -6,15 +6,15 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from crumple.checker import check
+from crumple.content.json_reader import read_json
 from crumple.content.project import FILE_NAME
-from crumple.content.text import read_json
 from crumple.core.errors import unknown
 from crumple.frontends import workshop
-from crumple.frontends.mcp.server import Answer, DryRun, ProjectId, ToolServer, in_worker, listing
+from crumple.frontends.mcp.server import DryRun, ProjectId, ToolResult, ToolServer, in_worker, paginate
 from crumple.frontends.mcp.workspace import Workspace
 
-_MOST_PROBLEMS = 100
-_PAGE = 100
+_MAX_PROBLEMS = 100
+_PAGE_SIZE = 100
 
 Collection = Annotated[
     str,
@@ -33,7 +33,7 @@ def register(server: ToolServer, workspace: Workspace) -> None:
 
 def _register_projects(server: ToolServer, workspace: Workspace) -> None:
     @server.reads
-    def project_list() -> Answer:
+    def project_list() -> ToolResult:
         """List the projects under the server's folder, and the templates that a new one can copy."""
         return {
             "folder": str(workspace.root),
@@ -46,7 +46,7 @@ def _register_projects(server: ToolServer, workspace: Workspace) -> None:
         project_id: ProjectId,
         template: Annotated[str, Field(description="A name from crumple_project_list")] = "blank",
         name: Annotated[str | None, Field(max_length=200, description="The title that players see")] = None,
-    ) -> Answer:
+    ) -> ToolResult:
         """Make a project in a new folder, as a copy of a template. 'derby' is a whole game to start from."""
         names = [one["name"] for one in workshop.list_templates()]
         if template not in names:
@@ -54,7 +54,7 @@ def _register_projects(server: ToolServer, workspace: Workspace) -> None:
         return {"project_id": project_id, **workshop.new_project(workspace.place(project_id), template, name)}
 
     @server.reads
-    def project_get(project_id: ProjectId) -> Answer:
+    def project_get(project_id: ProjectId) -> ToolResult:
         """Read a project's name, kits, settings and slots, and how many documents each collection holds."""
         folder = workspace.project(project_id)
         counts = {name: len(ids) for name, ids in workshop.list_content(folder).items()}
@@ -72,7 +72,7 @@ def _register_projects(server: ToolServer, workspace: Workspace) -> None:
             list[str] | None, Field(description='Keys to delete: ["slots.vehicle_variants"]')
         ] = None,
         dry_run: DryRun = False,
-    ) -> Answer:
+    ) -> ToolResult:
         """Change a project's name, description, slots (how vehicles look), models or layouts."""
         folder = workspace.project(project_id)
         return await in_worker(
@@ -80,16 +80,16 @@ def _register_projects(server: ToolServer, workspace: Workspace) -> None:
         )
 
     @server.reads
-    async def project_check(project_id: ProjectId) -> Answer:
+    async def project_check(project_id: ProjectId) -> ToolResult:
         """List every problem of a project and its enabled mods, each with its file, place and fix."""
-        return await checked(workspace.project(project_id))
+        return await check_project(workspace.project(project_id))
 
 
-async def checked(folder: Path) -> Answer:
+async def check_project(folder: Path) -> ToolResult:
     problems = await in_worker(check, folder)
     return {
         "ok": not any(problem.severity == "error" for problem in problems),
-        **listing("problems", [problem.to_json() for problem in problems], 0, _MOST_PROBLEMS),
+        **paginate("problems", [problem.to_json() for problem in problems], 0, _MAX_PROBLEMS),
     }
 
 
@@ -100,11 +100,11 @@ def _register_content(server: ToolServer, workspace: Workspace) -> None:
         collection: Collection,
         id: Annotated[str | None, Field(description=f"{_DOCUMENT_ID}. By default, all")] = None,
         offset: Annotated[int, Field(ge=0, description="How many documents to skip")] = 0,
-        limit: Annotated[int, Field(ge=1, le=1000, description="The most documents to give")] = _PAGE,
-    ) -> Answer:
+        limit: Annotated[int, Field(ge=1, le=1000, description="The most documents to give")] = _PAGE_SIZE,
+    ) -> ToolResult:
         """Read the documents of one of a project's collections. crumple_project_get names the collections."""
         found = workshop.get_content(workspace.project(project_id), collection, id)
-        return listing("documents", found if id is None else [found], offset, limit)
+        return paginate("documents", found if id is None else [found], offset, limit)
 
     @server.changes
     async def content_put(
@@ -116,7 +116,7 @@ def _register_content(server: ToolServer, workspace: Workspace) -> None:
         id: Annotated[str | None, Field(description=f"{_DOCUMENT_ID}. By default the document's own")] = None,
         merge: Annotated[bool, Field(description="Keep the keys that `document` leaves out")] = False,
         dry_run: DryRun = False,
-    ) -> Answer:
+    ) -> ToolResult:
         """Add a document to a collection, or replace the one with its id. Refused if it brings a problem.
 
         archetypes: {"id": "crate", "kind": "prop", "set": {"size": [1, 1, 1], "mass": 30}}
@@ -134,7 +134,7 @@ def _register_content(server: ToolServer, workspace: Workspace) -> None:
         collection: Collection,
         id: Annotated[str, Field(description=_DOCUMENT_ID)],
         dry_run: DryRun = False,
-    ) -> Answer:
+    ) -> ToolResult:
         """Delete a document from a collection. Refused if the project still needs it."""
         folder = workspace.project(project_id)
         return await in_worker(workshop.remove_content, folder, collection, id, dry_run=dry_run)

@@ -6,13 +6,13 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from crumple.core.schema import Settings, parse
-from crumple.frontends.match import FREE_RUN_S
-from crumple.frontends.mcp import trials
+from crumple.frontends.common.match import FREE_RUN_S
+from crumple.frontends.mcp import headless
 from crumple.frontends.mcp.server import ProjectId, ToolServer, in_worker
 from crumple.frontends.mcp.workspace import Workspace
 
-MOST_GAME_S = 3600
-TIME_LIMIT_S, MOST_TIME_LIMIT_S = 45, 240
+MAX_GAME_S = 3600
+TIME_LIMIT_S, MAX_TIME_LIMIT_S = 45, 240
 """Of real time. Many clients give up on a call after a minute."""
 
 Seed = Annotated[int, Field(ge=0, description="The same seed and project give the same run")]
@@ -25,12 +25,12 @@ Overrides = Annotated[
 ]
 TimeLimit = Annotated[
     float,
-    Field(gt=0, le=MOST_TIME_LIMIT_S, description="Real seconds, after which the run answers as it stands"),
+    Field(gt=0, le=MAX_TIME_LIMIT_S, description="Real seconds, after which the run answers as it stands"),
 ]
 StoppedBy = Literal["match_end", "seconds", "time_limit"]
 
 
-class Command(Settings):
+class DriveArgument(Settings):
     throttle: float = Field(0.0, ge=-1, le=1)
     steer: float = Field(0.0, ge=-1, le=1)
     brake: float = Field(0.0, ge=0, le=1)
@@ -38,7 +38,7 @@ class Command(Settings):
     boost: bool = False
 
 
-class Match(TypedDict):
+class MatchReport(TypedDict):
     seed: int
     seconds: float
     finished: bool
@@ -53,7 +53,7 @@ class Match(TypedDict):
     notes: list[str]
 
 
-class Moment(TypedDict):
+class VehicleReport(TypedDict):
     entity: str
     name: str
     seconds: float
@@ -75,7 +75,7 @@ def register(server: ToolServer, workspace: Workspace) -> None:
             float | None,
             Field(
                 ge=0,
-                le=MOST_GAME_S,
+                le=MAX_GAME_S,
                 description=f"Game time. By default a whole match, or {FREE_RUN_S:g} s if there is none",
             ),
         ] = None,
@@ -85,19 +85,21 @@ def register(server: ToolServer, workspace: Workspace) -> None:
             Field(max_length=8, description='Topics whose first events to list: ["vehicle.destroyed"]'),
         ] = None,
         time_limit: TimeLimit = TIME_LIMIT_S,
-    ) -> Match:
+    ) -> MatchReport:
         """Let bots play the project, with its enabled mods and no window. Changes no file.
 
         Gives the standings (best first, with health, damage dealt and taken, and top speed in m/s) and a
         count of each event. The first run on a machine compiles the simulation, which takes a minute.
         """
-        trial = trials.Trial(workspace.project(project_id), seed, seconds, overrides or {}, time_limit)
-        return cast(Match, await in_worker(trials.play, trial, events or []))
+        request = headless.RunRequest(
+            workspace.project(project_id), seed, seconds, overrides or {}, time_limit
+        )
+        return cast(MatchReport, await in_worker(headless.play, request, events or []))
 
     @server.reads
     async def vehicle_explain(
         project_id: ProjectId,
-        seconds: Annotated[float, Field(ge=0, le=MOST_GAME_S, description="The moment, in game time")] = 0,
+        seconds: Annotated[float, Field(ge=0, le=MAX_GAME_S, description="The moment, in game time")] = 0,
         vehicle: Annotated[
             str | None, Field(description="An id or a name from the standings. By default the player's")
         ] = None,
@@ -111,12 +113,14 @@ def register(server: ToolServer, workspace: Workspace) -> None:
             ),
         ] = None,
         time_limit: TimeLimit = TIME_LIMIT_S,
-    ) -> Moment:
+    ) -> VehicleReport:
         """Show one vehicle at one moment of the run that crumple_match_run plays with these arguments.
 
         Says who drives it, what it is trying to do, what is broken and why it is not moving, with its place,
         speed, variables and latest events. Changes no file.
         """
-        command = parse(Command, drive, "drive", "key").model_dump() if drive else {}
-        trial = trials.Trial(workspace.project(project_id), seed, seconds, overrides or {}, time_limit)
-        return cast(Moment, await in_worker(trials.explain, trial, vehicle, command))
+        command = parse(DriveArgument, drive, "drive", "key").model_dump() if drive else {}
+        request = headless.RunRequest(
+            workspace.project(project_id), seed, seconds, overrides or {}, time_limit
+        )
+        return cast(VehicleReport, await in_worker(headless.explain, request, vehicle, command))

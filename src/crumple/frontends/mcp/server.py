@@ -20,11 +20,11 @@ from crumple.core.errors import CrumpleError, unknown
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
-MOST_ANSWER_CHARACTERS = 80_000
-LONGEST_WORK_S = 300.0
+MAX_RESULT_CHARS = 80_000
+WORKER_TIMEOUT_S = 300.0
 """A worker is killed after this long. It allows time to compile the simulation."""
 
-Answer = dict[str, Any]
+ToolResult = dict[str, Any]
 ProjectId = Annotated[
     str, Field(max_length=200, description="The project's folder, under the server's own: 'my_game'")
 ]
@@ -92,10 +92,10 @@ class ToolServer(MCPServer[Any]):
         if isinstance(result, CallToolResult) and result.structured_content is not None:
             # Compact, because the SDK's indented text takes twice the space in an assistant's context.
             text = to_json(result.structured_content).decode()
-            if len(text) > MOST_ANSWER_CHARACTERS:
+            if len(text) > MAX_RESULT_CHARS:
                 raise ToolError(
                     f"{name} ran, but its answer has {len(text):,} characters, and the limit is "
-                    f"{MOST_ANSWER_CHARACTERS:,}. Ask for less at a time."
+                    f"{MAX_RESULT_CHARS:,}. Ask for less at a time."
                 )
             result.content = [TextContent(type="text", text=text)]
         return result
@@ -115,16 +115,16 @@ def _reason(tool: str, cause: BaseException | None) -> str | None:
 
 async def in_worker(work: Callable[..., T], /, *arguments: Any, **options: Any) -> T:
     """Run in another process, which is killed on cancellation. A thread could not stop the compiler."""
-    with anyio.move_on_after(LONGEST_WORK_S):
+    with anyio.move_on_after(WORKER_TIMEOUT_S):
         try:
             return await anyio.to_process.run_sync(partial(work, *arguments, **options), cancellable=True)
         except anyio.BrokenWorkerProcess:
             raise CrumpleError(
                 "The simulation's process ended early. It may have run out of memory."
             ) from None
-    raise CrumpleError(f"Stopped after {LONGEST_WORK_S:g} s of work. Try a smaller world.")
+    raise CrumpleError(f"Stopped after {WORKER_TIMEOUT_S:g} s of work. Try a smaller world.")
 
 
-def listing(key: str, items: Sequence[Any], offset: int, limit: int) -> Answer:
+def paginate(key: str, items: Sequence[Any], offset: int, limit: int) -> ToolResult:
     """One page of a list that may be long."""
     return {key: list(items[offset : offset + limit]), "total": len(items)}

@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from crumple.content.project import FILE_NAME, templates
 from crumple.core.errors import CrumpleError, quote, suggest
 
-_MOST_DEPTH = 3
-_MOST_FOLDERS = 5000
+_MAX_DEPTH = 3
+_MAX_FOLDERS = 5000
 """Limits on the search for projects. A project that it misses can still be named."""
 
 
@@ -22,7 +22,7 @@ class Workspace:
             raise CrumpleError(f"{root} is not a folder. Name the one that holds the projects.")
 
     def ids(self) -> list[str]:
-        folders = islice(_folders(self.root, _MOST_DEPTH), _MOST_FOLDERS)
+        folders = islice(_folders(self.root, _MAX_DEPTH), _MAX_FOLDERS)
         return [one.relative_to(self.root).as_posix() for one in folders if os.path.lexists(one / FILE_NAME)]
 
     def folder(self, name: str, argument: str) -> Path:
@@ -73,7 +73,7 @@ def _folders(root: Path, depth: int) -> Iterator[Path]:
     level = [root]
     for _ in range(depth + 1):
         yield from level
-        level = [child for folder in level[:_MOST_FOLDERS] for child in _children(folder)]
+        level = [child for folder in level[:_MAX_FOLDERS] for child in _children(folder)]
 
 
 def _children(folder: Path) -> list[Path]:

@@ -6,33 +6,37 @@ from typing import Any
 
 from panda3d.core import Vec3
 
-from crumple.frontends.native.models import extent
-from crumple.frontends.native.particles import Particles, Puff
-from crumple.frontends.native.poses import AHEAD, UP, about
+from crumple.frontends.native.models import bounds
+from crumple.frontends.native.particles import Particles, ParticleStyle
+from crumple.frontends.native.rotations import FORWARD, UP, axis_angle
 from crumple.frontends.native.shading import Node, shader
-from crumple.frontends.native.vehicles import Vehicle
+from crumple.frontends.native.vehicles import VehicleNode
 from crumple.present import Effect, VehicleFrame
 from crumple.present.frame import BOOSTING, Shot
 
-_PALE_SMOKE = Puff(((0.3, 0.3, 0.3, 0.4), (0.1, 0.1, 0.1, 0.12)), (0.3, 1.5), 1.8, 0.3, 2.4, 1.5)
-_BLACK_SMOKE = Puff(((0.05, 0.05, 0.05, 0.7), (0.05, 0.05, 0.05, 0.2)), (0.35, 2.0), 2.4, 0.35, 3.2, 1.4)
-_FLAME = Puff(((0.9, 0.45, 0.08, 0.5), (0.6, 0.08, 0.0, 0.35)), (0.34, 0.14), 0.55, 0.75, 8.0, 1.5, 0.12)
-_FIREBALL = Puff(((1.0, 0.8, 0.35, 0.5), (0.4, 0.06, 0.0, 0.45)), (1.0, 2.4), 0.8, 5.0, 4.0, 3.5)
-_DUST = Puff(((0.2, 0.18, 0.15, 0.27), (0.0, 0.0, 0.0, 0.0)), (0.3, 1.2), 0.9, 0.4, 0.8, 2.0)
-_SPRAY = Puff(((0.5, 0.55, 0.58, 0.55), (0.1, 0.1, 0.1, 0.1)), (0.4, 1.1), 0.9, 0.8, -1.0, 1.5)
-_SPARK = Puff(((1.0, 0.9, 0.5, 0.3), (1.0, 0.3, 0.0, 0.2)), (0.035, 0.02), 0.5, 3.5, -9.8, 0.5, 0.04)
-_JET = Puff(((0.4, 0.65, 1.0, 0.1), (0.7, 0.2, 0.05, 0.0)), (0.24, 0.06), 0.14, 0.3, blur_s=0.02)
-_GLINT = Puff(((0.3, 0.8, 1.0, 0.1), (0.1, 0.3, 0.6, 0.0)), (0.14, 0.05), 0.6, 2.0, 2.0, 2.0)
+_PALE_SMOKE = ParticleStyle(((0.3, 0.3, 0.3, 0.4), (0.1, 0.1, 0.1, 0.12)), (0.3, 1.5), 1.8, 0.3, 2.4, 1.5)
+_BLACK_SMOKE = ParticleStyle(
+    ((0.05, 0.05, 0.05, 0.7), (0.05, 0.05, 0.05, 0.2)), (0.35, 2.0), 2.4, 0.35, 3.2, 1.4
+)
+_FLAME = ParticleStyle(
+    ((0.9, 0.45, 0.08, 0.5), (0.6, 0.08, 0.0, 0.35)), (0.34, 0.14), 0.55, 0.75, 8.0, 1.5, 0.12
+)
+_FIREBALL = ParticleStyle(((1.0, 0.8, 0.35, 0.5), (0.4, 0.06, 0.0, 0.45)), (1.0, 2.4), 0.8, 5.0, 4.0, 3.5)
+_DUST = ParticleStyle(((0.2, 0.18, 0.15, 0.27), (0.0, 0.0, 0.0, 0.0)), (0.3, 1.2), 0.9, 0.4, 0.8, 2.0)
+_SPRAY = ParticleStyle(((0.5, 0.55, 0.58, 0.55), (0.1, 0.1, 0.1, 0.1)), (0.4, 1.1), 0.9, 0.8, -1.0, 1.5)
+_SPARK = ParticleStyle(((1.0, 0.9, 0.5, 0.3), (1.0, 0.3, 0.0, 0.2)), (0.035, 0.02), 0.5, 3.5, -9.8, 0.5, 0.04)
+_JET = ParticleStyle(((0.4, 0.65, 1.0, 0.1), (0.7, 0.2, 0.05, 0.0)), (0.24, 0.06), 0.14, 0.3, blur_s=0.02)
+_GLINT = ParticleStyle(((0.3, 0.8, 1.0, 0.1), (0.1, 0.3, 0.6, 0.0)), (0.14, 0.05), 0.6, 2.0, 2.0, 2.0)
 _SHOTS = {
-    "bolt": Puff(((1.0, 0.7, 0.25, 0.4),) * 2, (0.3, 0.3), 0.0),
-    "torpedo": Puff(((0.5, 0.85, 1.0, 0.4),) * 2, (1.2, 1.2), 0.0),
-    "beam": Puff(((1.0, 0.35, 0.3, 0.4), (0.3, 0.0, 0.0, 0.0)), (0.6, 0.1), 0.3),
+    "bolt": ParticleStyle(((1.0, 0.7, 0.25, 0.4),) * 2, (0.3, 0.3), 0.0),
+    "torpedo": ParticleStyle(((0.5, 0.85, 1.0, 0.4),) * 2, (1.2, 1.2), 0.0),
+    "beam": ParticleStyle(((1.0, 0.35, 0.3, 0.4), (0.3, 0.0, 0.0, 0.0)), (0.6, 0.1), 0.3),
 }
 _TRACER_S = 0.04
 _SMOKE = {"smoking": _PALE_SMOKE, "burning": _BLACK_SMOKE, "wrecked": _BLACK_SMOKE}
 _SMOKE_PER_S, _FLAMES_PER_S, _JET_PER_S, _DUST_PER_S = 13, 55, 70, 22
-_DUSTY_SKID_PERCENT, _CAR_LENGTH_M, _BLAST_M = 30, 4.2, 6.0
-_DEBRIS_S, _TOSS_MPS, _REBOUND, _GRAVITY_MPS2, _TUMBLE_RAD_PER_M = 8.0, 3.5, 0.35, 9.8, 1.2
+_MIN_DUST_SKID_PERCENT, _CAR_LENGTH_M, _BLAST_M = 30, 4.2, 6.0
+_DEBRIS_S, _TOSS_MPS, _RESTITUTION, _GRAVITY_MPS2, _TUMBLE_RAD_PER_M = 8.0, 3.5, 0.35, 9.8, 1.2
 
 
 @dataclass
@@ -60,43 +64,43 @@ class Effects:
             self._emit(_DUST, 8 * effect.strength, effect.at)
         elif effect.kind == "explosion":
             size = max(1.0, effect.radius / _BLAST_M)
-            for puff, count in ((replace(_BLACK_SMOKE, scatter_mps=3), 22), (_FIREBALL, 36), (_SPARK, 70)):
-                self._emit(puff, count, effect.at, UP * 3, size)
+            for style, count in ((replace(_BLACK_SMOKE, scatter_mps=3), 22), (_FIREBALL, 36), (_SPARK, 70)):
+                self._emit(style, count, effect.at, UP * 3, size)
         else:
             self._emit(_GLINT, 24, Vec3(*effect.at) + UP * 0.6, size=5 if self.space else 1)
 
-    def shed(self, part: Node, vehicle: Node, velocity: Any) -> None:
+    def spawn_debris(self, part: Node, vehicle: Node, velocity: Any) -> None:
         """A copy of the part tumbles to the ground and is later removed. It has no collision."""
         holder = self._root.attach_new_node("debris")
         holder.set_shader(shader("surface", "MODEL"))
         copy = part.copy_to(holder)
         copy.show()
-        holder.set_pos(self._root.get_relative_point(part, extent(copy)[0]))
+        holder.set_pos(self._root.get_relative_point(part, bounds(copy)[0]))
         copy.set_transform(part.get_transform(holder))
         toss = Vec3(random.uniform(-1, 1), 1, random.uniform(-1, 1)) * _TOSS_MPS
         self._debris.append(_Debris(holder, Vec3(*velocity) * 0.7 + toss, vehicle.get_y() + 0.1))
 
-    def trail(self, vehicle: Vehicle, frame: VehicleFrame, seconds: float) -> None:
+    def trail(self, vehicle: VehicleNode, frame: VehicleFrame, seconds: float) -> None:
         node, velocity = vehicle.node, Vec3(*frame.vel)
         stage, size = (
             vehicle.condition.stage if vehicle.condition else "",
             (vehicle.actor.size[2] / _CAR_LENGTH_M) ** 0.7,
         )
 
-        def at(socket: str, otherwise: tuple[float, float, float]) -> Any:
-            return node.get_mat().xform_point(vehicle.socket(socket, otherwise))
+        def at(socket: str, fallback: tuple[float, float, float]) -> Any:
+            return node.get_mat().xform_point(vehicle.socket(socket, fallback))
 
         if stage in _SMOKE:
             engine = at("Engine", (0, 0.5, 0.3)) + UP * 0.3
             self._emit(_SMOKE[stage], _SMOKE_PER_S * seconds, engine, velocity * 0.5, size)
             self._emit(_FLAME, _FLAMES_PER_S * seconds * (stage == "burning"), engine, velocity * 0.9, size)
         if frame.flags & BOOSTING or (frame.ship and frame.gas > 0 and stage != "wrecked"):
-            jet = velocity - node.get_quat().xform(AHEAD) * (9 * size)
+            jet = velocity - node.get_quat().xform(FORWARD) * (9 * size)
             self._emit(
                 _JET, _JET_PER_S * seconds, at("Exhaust", (0, 0.2, -0.5)), jet, size * (1 + self.space)
             )
         for wheel, skid_percent in zip(vehicle.actor.wheels, frame.wheels[1::2], strict=False):
-            if skid_percent > _DUSTY_SKID_PERCENT:
+            if skid_percent > _MIN_DUST_SKID_PERCENT:
                 self._emit(
                     _DUST, _DUST_PER_S * seconds, node.get_mat().xform_point(Vec3(*wheel.at)), velocity * 0.2
                 )
@@ -106,9 +110,9 @@ class Effects:
 
     def shot(self, shot: Shot, flown_s: float) -> None:
         """Call every frame for a shot in flight, and once for a beam."""
-        way = Vec3(*shot.vel)
-        tail = way if shot.kind == "beam" else way * -min(_TRACER_S, flown_s)
-        self.particles.emit(_SHOTS[shot.kind], 1, Vec3(*shot.at) + way * flown_s, tail=tail)
+        direction = Vec3(*shot.vel)
+        tail = direction if shot.kind == "beam" else direction * -min(_TRACER_S, flown_s)
+        self.particles.emit(_SHOTS[shot.kind], 1, Vec3(*shot.at) + direction * flown_s, tail=tail)
 
     def draw(self, seconds: float) -> None:
         self.particles.draw(seconds)
@@ -118,16 +122,18 @@ class Effects:
             node, moved = debris.node, debris.velocity * seconds
             node.set_pos_quat(
                 node.get_pos() + moved,
-                about((1, 0.4, 0.7), moved.length() * _TUMBLE_RAD_PER_M) * node.get_quat(),
+                axis_angle((1, 0.4, 0.7), moved.length() * _TUMBLE_RAD_PER_M) * node.get_quat(),
             )
             if node.get_y() < debris.floor_m and not self.space:
                 node.set_y(debris.floor_m)
-                debris.velocity.componentwise_mult(Vec3(_REBOUND, -_REBOUND, _REBOUND))
+                debris.velocity.componentwise_mult(Vec3(_RESTITUTION, -_RESTITUTION, _RESTITUTION))
         while self._debris and self._debris[0].age_s > _DEBRIS_S:
             self._debris.pop(0).node.remove_node()
 
-    def _emit(self, puff: Puff, count: float, at: Any, velocity: Any = (0, 0, 0), size: float = 1.0) -> None:
+    def _emit(
+        self, style: ParticleStyle, count: float, at: Any, velocity: Any = (0, 0, 0), size: float = 1.0
+    ) -> None:
         if count:
-            start, end = puff.radii_m
-            sized = replace(puff, radii_m=(start * size, end * size), scatter_mps=puff.scatter_mps * size)
+            start, end = style.radii_m
+            sized = replace(style, radii_m=(start * size, end * size), scatter_mps=style.scatter_mps * size)
             self.particles.emit(replace(sized, lift_mps2=0) if self.space else sized, count, at, velocity)

@@ -11,18 +11,18 @@ from typing import Any
 import gltf
 from panda3d.core import Filename, Material, NodePath, Vec3
 
-from crumple.frontends.native.shading import Node, linear, shader
+from crumple.frontends.native.shading import Node, shader, srgb_to_linear
 from crumple.present.models import BUILT_IN_MODELS, PERSON, model_glb
 
-Asset = Callable[[str], bytes | None]
+AssetLoader = Callable[[str], bytes | None]
 Extras = dict[str, dict[str, Any]]
 """By node."""
 _SETTINGS = gltf.GltfSettings(skip_axis_conversion=True, skip_animations=True)
-_LENGTH_AT, _TEXT_AT = 12, 20
+_JSON_LENGTH_OFFSET, _JSON_OFFSET = 12, 20
 
 
-class Models:
-    def __init__(self, asset: Asset | None) -> None:
+class ModelCache:
+    def __init__(self, asset: AssetLoader | None) -> None:
         self._asset = asset
         self._loaded: dict[str, tuple[Node, Extras] | None] = {}
 
@@ -35,7 +35,7 @@ class Models:
         found = self._loaded[name]
         return found and (found[0].copy_to(parent), found[1])
 
-    def forget_project(self) -> None:
+    def clear_project_models(self) -> None:
         """The project's files may have changed."""
         self._loaded = {name: one for name, one in self._loaded.items() if name in (*BUILT_IN_MODELS, PERSON)}
 
@@ -49,8 +49,8 @@ class Models:
 
 
 def load(glb: bytes) -> tuple[Node, Extras]:
-    [length] = struct.unpack_from("<I", glb, _LENGTH_AT)
-    nodes = json.loads(glb[_TEXT_AT : _TEXT_AT + length]).get("nodes", [])
+    [length] = struct.unpack_from("<I", glb, _JSON_LENGTH_OFFSET)
+    nodes = json.loads(glb[_JSON_OFFSET : _JSON_OFFSET + length]).get("nodes", [])
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "model.glb")).write_bytes(glb)
         model = NodePath(gltf.load_model(Filename.from_os_specific(str(path)), _SETTINGS))
@@ -61,11 +61,11 @@ def load(glb: bytes) -> tuple[Node, Extras]:
 def paint(model: Node, colour: str) -> None:
     for material in model.find_all_materials("paint"):
         livery = Material(material)
-        livery.base_color = (*linear(colour), 1)
+        livery.base_color = (*srgb_to_linear(colour), 1)
         model.replace_material(material, livery)
 
 
-def extent(model: Node) -> tuple[Any, Any]:
+def bounds(model: Node) -> tuple[Any, Any]:
     """The centre and size of its bounding box, in local axes."""
     low, high = model.get_tight_bounds(model) or (Vec3(), Vec3())
     return (low + high) / 2, Vec3(*(max(side, 1e-3) for side in high - low))

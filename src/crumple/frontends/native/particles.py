@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from panda3d.core import ColorBlendAttrib, OmniBoundingVolume
 
-from crumple.frontends.native.daylight import SHADOWS
-from crumple.frontends.native.shading import Floats, Node, mesh, refill, shader
+from crumple.frontends.native.lighting import SHADOW_MASK
+from crumple.frontends.native.shading import Floats, Node, mesh, set_vertices, shader
 
 Rgba = tuple[float, float, float, float]
-_MOST = 3000
+_MAX_PARTICLES = 3000
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
 _PARTICLE = np.dtype(
     [
@@ -23,7 +23,7 @@ _PARTICLE = np.dtype(
 
 
 @dataclass(frozen=True)
-class Puff:
+class ParticleStyle:
     """A kind of particle. Each pair holds the values at the start and end of its life."""
 
     colours: tuple[Rgba, Rgba]
@@ -48,27 +48,27 @@ class Particles:
         self._mesh.set_attrib(blend.make(blend.M_add, blend.O_one, blend.O_one_minus_incoming_alpha))
         self._mesh.set_bin("fixed", 0)
         self._mesh.set_depth_write(False)
-        self._mesh.hide(SHADOWS)
+        self._mesh.hide(SHADOW_MASK)
         self._live = np.zeros(0, _PARTICLE)
-        self._born: list[Floats] = []
+        self._pending: list[Floats] = []
         self._random = np.random.default_rng(0)
 
     def __len__(self) -> int:
         return len(self._live)
 
     def emit(
-        self, puff: Puff, count: float, at: Any, velocity: Any = (0, 0, 0), tail: Any = (0, 0, 0)
+        self, style: ParticleStyle, count: float, at: Any, velocity: Any = (0, 0, 0), tail: Any = (0, 0, 0)
     ) -> None:
         """The fractional part of `count` is the probability of one more particle."""
         if not (whole := int(count + self._random.random())):
             return
-        born = np.zeros(whole, _PARTICLE)
+        batch = np.zeros(whole, _PARTICLE)
         for name in ("colours", "radii_m", "lift_mps2", "drag_per_s", "blur_s"):
-            born[name] = getattr(puff, name)
-        born["at"], born["tail"] = tuple(at), tuple(tail)
-        born["velocity"] = self._random.normal(tuple(velocity), puff.scatter_mps, (whole, 3))
-        born["life_s"] = puff.life_s * self._random.uniform(0.7, 1.3, whole)
-        self._born.append(born)
+            batch[name] = getattr(style, name)
+        batch["at"], batch["tail"] = tuple(at), tuple(tail)
+        batch["velocity"] = self._random.normal(tuple(velocity), style.scatter_mps, (whole, 3))
+        batch["life_s"] = style.life_s * self._random.uniform(0.7, 1.3, whole)
+        self._pending.append(batch)
 
     def draw(self, seconds: float) -> None:
         live = self._live
@@ -76,15 +76,15 @@ class Particles:
         live["velocity"] *= np.exp(-live["drag_per_s"] * seconds)[:, None]
         live["velocity"][:, 1] += live["lift_mps2"] * seconds
         live["at"] += live["velocity"] * seconds
-        self._live = live = np.concatenate([live[live["age"] < 1], *self._born])[-_MOST:]
-        self._born.clear()
+        self._live = live = np.concatenate([live[live["age"] < 1], *self._pending])[-_MAX_PARTICLES:]
+        self._pending.clear()
         age = live["age"][:, None]
         colour = live["colours"][:, 0] * (1 - age) + live["colours"][:, 1] * age
         radius = live["radii_m"][:, :1] * (1 - age) + live["radii_m"][:, 1:] * age
         tail = live["tail"] - live["velocity"] * live["blur_s"][:, None]
         each = np.hstack([live["at"], tail, colour * (1 - age**3)]).repeat(len(_CORNERS), axis=0)
         corners = np.tile(_CORNERS, (len(live), 1))
-        refill(self._mesh, np.hstack([each, corners, radius.repeat(len(_CORNERS), axis=0)]))
+        set_vertices(self._mesh, np.hstack([each, corners, radius.repeat(len(_CORNERS), axis=0)]))
 
     def clear(self) -> None:
         self._live = self._live[:0]

@@ -23,13 +23,13 @@ Node = Any
 """A Panda3D `NodePath`."""
 Floats = NDArray[Any]
 
-MOST_DENTS, SHADOW_PX = 24, 2048
+MAX_DENTS, SHADOW_PX = 24, 2048
 _CONTENTS = {"vertex": Geom.C_point, "normal": Geom.C_normal, "color": Geom.C_color}
 
 
 @cache
 def shader(name: str, *options: str) -> Any:
-    defines = [*options, f"MAX_DENTS {MOST_DENTS}", f"SHADOW_PX {SHADOW_PX}.0"]
+    defines = [*options, f"MAX_DENTS {MAX_DENTS}", f"SHADOW_PX {SHADOW_PX}.0"]
     header = "".join(f"\n#define {define}" for define in defines)
     vertex, fragment = (
         (files(__package__) / "shaders" / f"{name}.{kind}").read_text("utf-8").replace("\n", f"{header}\n", 1)
@@ -38,7 +38,7 @@ def shader(name: str, *options: str) -> Any:
     return Shader.make(Shader.SL_GLSL, vertex, fragment)
 
 
-def linear(colour: str) -> Vec:
+def srgb_to_linear(colour: str) -> Vec:
     """From "#rrggbb"."""
     red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:7]))
     return red, green, blue
@@ -54,11 +54,11 @@ def mesh(parent: Node, **columns: Floats) -> Node:
     geom.add_primitive(GeomTriangles(Geom.UH_static))
     node = parent.attach_new_node(GeomNode("mesh"))
     node.node().add_geom(geom)
-    refill(node, np.hstack(list(columns.values())))
+    set_vertices(node, np.hstack(list(columns.values())))
     return node
 
 
-def refill(node: Node, rows: Floats) -> None:
+def set_vertices(node: Node, rows: Floats) -> None:
     """Replaces the rows of a `mesh`, given with all their columns side by side."""
     geom = node.node().modify_geom(0)
     geom.modify_vertex_data().modify_array(0).modify_handle().set_data(rows.astype(np.float32).tobytes())

@@ -6,18 +6,18 @@ from dataclasses import replace
 from panda3d.core import CS_default, CS_yup_right, Mat4, Point3, Vec3
 
 from crumple.core.vectors import Quat, Vec
-from crumple.frontends.native.daylight import Daylight
 from crumple.frontends.native.effects import Effects
-from crumple.frontends.native.models import Asset, Models
-from crumple.frontends.native.people import Person
-from crumple.frontends.native.poses import attitude, part_way
-from crumple.frontends.native.scenery.place import Place
+from crumple.frontends.native.lighting import Lighting
+from crumple.frontends.native.models import AssetLoader, ModelCache
+from crumple.frontends.native.people import PersonNode
+from crumple.frontends.native.rotations import nlerp, to_quat
+from crumple.frontends.native.scenery.node import SceneryNode
 from crumple.frontends.native.shading import Node
-from crumple.frontends.native.vehicles import Vehicle
+from crumple.frontends.native.vehicles import VehicleNode
 from crumple.present import Frame, Scene, merged
 from crumple.present.actors import Actor
 
-_SEEN_AT_LENGTHS = 70
+_CULL_DISTANCE_LENGTHS = 70
 """In vehicle lengths. Beyond this a vehicle covers a few pixels but costs as much to draw."""
 
 
@@ -29,19 +29,19 @@ class Stage:
     """
 
     def __init__(
-        self, parent: Node, camera: Node, asset: Asset | None = None, *, scenery: bool = True
+        self, parent: Node, camera: Node, asset: AssetLoader | None = None, *, scenery: bool = True
     ) -> None:
         self.root = parent.attach_new_node("Crumple")
         """Everything under it is in Crumple's axes."""
         self.root.set_mat(Mat4.convert_mat(CS_yup_right, CS_default))
         self.root.set_two_sided(True, 1)
-        self.vehicles: dict[str, Vehicle] = {}
+        self.vehicles: dict[str, VehicleNode] = {}
         """By entity, like `people`. Each has a `node` to attach things to."""
-        self.people: dict[str, Person] = {}
-        self._camera, self._scenery, self._models = camera, scenery, Models(asset)
-        self._daylight, self.effects = Daylight(self.root, camera, scenery), Effects(self.root)
+        self.people: dict[str, PersonNode] = {}
+        self._camera, self._with_scenery, self._models = camera, scenery, ModelCache(asset)
+        self._lighting, self.effects = Lighting(self.root, camera, scenery), Effects(self.root)
         self._scene: Scene | None = None
-        self._place: Place | None = None
+        self._scenery_node: SceneryNode | None = None
         self._before = self._state = Frame(tick=0, key=True, vehicles=[])
 
     def show(self, scene: Scene) -> None:
@@ -50,33 +50,33 @@ class Stage:
         if scene is before:
             return
         if before is None or replace(before, actors=[]) != replace(scene, actors=[]):
-            if self._place:
-                self._place.node.remove_node()
+            if self._scenery_node:
+                self._scenery_node.node.remove_node()
             if before and before.name != scene.name:
-                self._models.forget_project()
-            self._place = Place(self.root, scene, self._models, self._scenery)
-            self._place.take(self._state, self._state)
+                self._models.clear_project_models()
+            self._scenery_node = SceneryNode(self.root, scene, self._models, self._with_scenery)
+            self._scenery_node.apply(self._state, self._state)
             self._follow_camera()
         self.effects.space = scene.space
 
     def apply(self, frame: Frame) -> None:
         """Every frame must be given, in order, after the scene that it belongs to."""
-        scene, place = self._scene, self._place
+        scene, place = self._scene, self._scenery_node
         if scene is None or place is None:
             raise ValueError("Show a scene before applying a frame.")
         if frame.tick < self._state.tick:
             self.effects.clear()
         state = replace(merged(self._state, frame), effects=[], refusals=[], beams=[], jumped=frame.jumped)
         self._before, self._state = self._state if frame.tick > self._state.tick else state, state
-        self._cast(scene, {actor.id: actor for actor in (*scene.actors, *state.actors)})
-        place.take(frame, state)
+        self._sync_nodes(scene, {actor.id: actor for actor in (*scene.actors, *state.actors)})
+        place.apply(frame, state)
         speeds = {vehicle.id: vehicle.vel for vehicle in frame.vehicles}
         for condition in state.conditions:
             vehicle = self.vehicles.get(condition.id)
             if vehicle and vehicle.condition is not condition:
                 for part in vehicle.show_condition(condition):
                     if scene.look.effects:
-                        self.effects.shed(part, vehicle.node, speeds[condition.id])
+                        self.effects.spawn_debris(part, vehicle.node, speeds[condition.id])
         for effect in frame.effects if scene.look.effects else ():
             self.effects.burst(effect)
         for beam in frame.beams:
@@ -85,20 +85,20 @@ class Stage:
     def draw(self, seconds: float, tick: float | None = None) -> None:
         """`seconds` have passed. A `tick` between those of the last two frames smooths the motion."""
         before, state, scene = self._before, self._state, self._scene
-        if scene is None or self._place is None:
+        if scene is None or self._scenery_node is None:
             return
         tick = state.tick if tick is None else min(max(tick, before.tick), state.tick)
-        share = (tick - before.tick) / (state.tick - before.tick) if state.tick > before.tick else 1.0
-        self._draw_vehicles(share, seconds, scene.look.effects)
-        walked = {one.id: one for one in before.people if one.id not in state.jumped}
+        fraction = (tick - before.tick) / (state.tick - before.tick) if state.tick > before.tick else 1.0
+        self._draw_vehicles(fraction, seconds, scene.look.effects)
+        earlier = {one.id: one for one in before.people if one.id not in state.jumped}
         for person in state.people:
             ride = self.vehicles.get(person.vehicle or "")
             self.people[person.id].show(
-                walked.get(person.id, person), person, share, ride and ride.node, seconds
+                earlier.get(person.id, person), person, fraction, ride and ride.node, seconds
             )
         for shot in state.shots if seconds else ():
             self.effects.shot(shot, max(0.0, tick - shot.tick) / scene.hz)
-        self._place.draw(share)
+        self._scenery_node.draw(fraction)
         self.effects.draw(seconds)
         self._follow_camera()
 
@@ -111,30 +111,35 @@ class Stage:
         return (x, y, z), (i, j, k, w)
 
     def ground(self, x: float, z: float) -> float:
-        return float(self._place.land.height(x, z)) if self._place else 0.0
+        return float(self._scenery_node.ground.height(x, z)) if self._scenery_node else 0.0
 
     def aim(
         self, camera: Node, eye: Sequence[float], target: Sequence[float], up: Sequence[float] = (0, 1, 0)
     ) -> None:
         """Places a camera by points in Crumple's axes."""
-        ours = self.root.get_mat(camera.get_parent())
-        camera.set_pos(ours.xform_point(Point3(*eye)))
-        camera.look_at(ours.xform_point(Point3(*target)), ours.xform_vec(Vec3(*up)))
+        to_parent = self.root.get_mat(camera.get_parent())
+        camera.set_pos(to_parent.xform_point(Point3(*eye)))
+        camera.look_at(to_parent.xform_point(Point3(*target)), to_parent.xform_vec(Vec3(*up)))
         self._follow_camera()
 
     def close(self) -> None:
-        self._daylight.close()
+        self._lighting.close()
         self.root.remove_node()
 
     def _follow_camera(self) -> None:
-        self._daylight.follow_camera()
-        if self._scene is None or self._place is None:
+        self._lighting.follow_camera()
+        if self._scene is None or self._scenery_node is None:
             return
         water, (x, y, z) = self._scene.landscape.water, self._camera.get_pos(self.root)
-        submerged = self._scenery and water and y < water.level and self._place.land.is_under(water, x, z)
-        self._daylight.show("SPACE" if self._scene.space else "WATER" if submerged else "AIR")
+        submerged = (
+            self._with_scenery
+            and water
+            and y < water.level
+            and self._scenery_node.ground.is_underwater(water, x, z)
+        )
+        self._lighting.show("SPACE" if self._scene.space else "WATER" if submerged else "AIR")
 
-    def _cast(self, scene: Scene, actors: dict[str, Actor]) -> None:
+    def _sync_nodes(self, scene: Scene, actors: dict[str, Actor]) -> None:
         """A vehicle keeps its node, and whatever a game attached to it, while its actor is unchanged."""
         present = {one.id: actors[one.id] for one in self._state.vehicles if one.id in actors}
         for entity, vehicle in list(self.vehicles.items()):
@@ -142,24 +147,24 @@ class Stage:
                 self.vehicles.pop(entity).node.remove_node()
         for entity, actor in present.items():
             if entity not in self.vehicles:
-                self.vehicles[entity] = Vehicle(self.root, actor, scene.look, self._models)
+                self.vehicles[entity] = VehicleNode(self.root, actor, scene.look, self._models)
         people = {one.id: one for one in self._state.people}
         for entity in self.people.keys() - people.keys():
             self.people.pop(entity).node.remove_node()
         for entity, person in people.items():
             if entity not in self.people:
-                self.people[entity] = Person(self.root, person, self._models)
+                self.people[entity] = PersonNode(self.root, person, self._models)
 
-    def _draw_vehicles(self, share: float, seconds: float, with_effects: bool) -> None:
+    def _draw_vehicles(self, fraction: float, seconds: float, with_effects: bool) -> None:
         state, eye = self._state, self._camera.get_pos(self.root)
         earlier = {one.id: one for one in self._before.vehicles if one.id not in state.jumped}
         for now in state.vehicles:
             if (vehicle := self.vehicles.get(now.id)) is None:
                 continue
             then = earlier.get(now.id, now)
-            at = Vec3(*then.at) * (1 - share) + Vec3(*now.at) * share
-            vehicle.node.set_pos_quat(at, part_way(attitude(then.rot), attitude(now.rot), share))
-            if (at - eye).length() > _SEEN_AT_LENGTHS * vehicle.actor.size[2] and not now.ship:
+            at = Vec3(*then.at) * (1 - fraction) + Vec3(*now.at) * fraction
+            vehicle.node.set_pos_quat(at, nlerp(to_quat(then.rot), to_quat(now.rot), fraction))
+            if (at - eye).length() > _CULL_DISTANCE_LENGTHS * vehicle.actor.size[2] and not now.ship:
                 vehicle.node.hide()
                 continue
             vehicle.node.show()

@@ -6,30 +6,30 @@ from typing import Any
 
 from panda3d.core import Quat, Vec3, Vec4
 
-from crumple.frontends.native.models import Models, extent, load, paint
-from crumple.frontends.native.poses import AHEAD, LEFT, UP, about
-from crumple.frontends.native.shading import MOST_DENTS, Node, shader
+from crumple.frontends.native.models import ModelCache, bounds, load, paint
+from crumple.frontends.native.rotations import FORWARD, LEFT, UP, axis_angle
+from crumple.frontends.native.shading import MAX_DENTS, Node, shader
 from crumple.present import Condition, VehicleFrame
 from crumple.present.actors import Actor
 from crumple.present.frame import BRAKING, HANDBRAKE, NO_FIGURE
-from crumple.present.models.finishes import PAINT, TYRE
 from crumple.present.models.glb import part_glb
-from crumple.present.models.mesh import Part
+from crumple.present.models.materials import PAINT, TYRE
+from crumple.present.models.mesh import MeshPart
 from crumple.present.scene import Look
 
 _CORNERS = ("FL", "FR", "RL", "RR")
 _SAG = {"punctured": 0.06, "flat": 0.2}
 """The fraction of a wheel's radius lost to each fault."""
 _CAMBER_RAD = {"bent": 0.24, "broken": 0.48}
-_HANGS = {
+_LOOSE_ROTATIONS = {
     "Bonnet": (LEFT, -0.4),
     "Boot": (LEFT, 0.5),
-    "Bumper": (AHEAD, 0.17),
-    "Panel_L": (UP + AHEAD, 0.17),
-    "Panel_R": (UP + AHEAD, -0.17),
+    "Bumper": (FORWARD, 0.17),
+    "Panel_L": (UP + FORWARD, 0.17),
+    "Panel_R": (UP + FORWARD, -0.17),
 }
 """How a loose part hangs, by name prefix: an axis and an angle in radians."""
-_LOOSE_DOOR_SHARE, _FLAP_SHARE, _FLAP_RAD_PER_S, _FULL_WIND_MPS = 0.45, 0.3, 9.0, 15.0
+_LOOSE_DOOR_FRACTION, _FLAP_FRACTION, _FLAP_RAD_PER_S, _FULL_WIND_MPS = 0.45, 0.3, 9.0, 15.0
 _BRAKE_GLOW = 5.0
 
 
@@ -45,19 +45,19 @@ class _Wheel:
     rolled_rad: float = 0.0
 
 
-class Vehicle:
-    def __init__(self, parent: Node, actor: Actor, look: Look, models: Models) -> None:
+class VehicleNode:
+    def __init__(self, parent: Node, actor: Actor, look: Look, models: ModelCache) -> None:
         self.actor, self.look = actor, look
         self.node = parent.attach_new_node(actor.id)
         self.condition: Condition | None = None
         self._body, self._extras = models.copy(actor.model, self.node) or load(_box_on_wheels(actor))
         self._body.reparent_to(self.node)
-        self._fit()
+        self._fit_to_size()
         paint(self._body, actor.colour)
         self.parts = {part.name: part for part in reversed(list(self._body.find_all_matches("**")))}
         """The model's nodes, by name."""
-        self._rests = {name: part.get_quat() for name, part in self.parts.items()}
-        self._wheels = [wheel for corner in range(len(actor.wheels)) for wheel in self._mount(corner)]
+        self._rest_rotations = {name: part.get_quat() for name, part in self.parts.items()}
+        self._wheels = [wheel for corner in range(len(actor.wheels)) for wheel in self._mount_wheels(corner)]
         self._tail_lamps = [part for name, part in self.parts.items() if name.startswith("Light_R")]
         self._body.set_shader(shader("surface", "MODEL", "DENTED"))
         self._body.set_shader_input("body", self.node)
@@ -66,17 +66,17 @@ class Vehicle:
         self._swung: set[str] = set()
         self._flags, self._age_s = 0, float(actor.number)
 
-    def socket(self, name: str, otherwise: tuple[float, float, float]) -> Any:
+    def socket(self, name: str, fallback: tuple[float, float, float]) -> Any:
         """Where a node is, in the vehicle's axes. `fallback` is in fractions of its size."""
         if name in self.parts:
             return self.parts[name].get_pos(self.node)
-        return Vec3(*(share * side for share, side in zip(otherwise, self.actor.size, strict=True)))
+        return Vec3(*(fraction * side for fraction, side in zip(fallback, self.actor.size, strict=True)))
 
     def show_condition(self, condition: Condition) -> list[Node]:
         """Returns the parts that have just detached."""
         before, known = self._faults, self.condition is not None
         self.condition, self._faults = condition, condition.parts
-        self._show_dents(condition.dents[-MOST_DENTS:] if self.look.deformation else [])
+        self._show_dents(condition.dents[-MAX_DENTS:] if self.look.deformation else [])
         self.node.set_shader_input("charred", float(condition.stage == "wrecked"))
         changed = [name for name in before | self._faults if before.get(name) != self._faults.get(name)]
         for name in changed:
@@ -86,18 +86,18 @@ class Vehicle:
         return [self.parts[name] for name in lost if name in self.parts]
 
     def show_motion(self, frame: VehicleFrame, doors: dict[str, float], seconds: float) -> None:
-        forward_mps = self.node.get_quat().xform(AHEAD).dot(Vec3(*frame.vel))
+        forward_mps = self.node.get_quat().xform(FORWARD).dot(Vec3(*frame.vel))
         self._age_s += seconds
         for wheel in self._wheels:
-            self._roll(wheel, frame, forward_mps * seconds)
+            self._update_wheel(wheel, frame, forward_mps * seconds)
         wind = min(1.0, abs(forward_mps) / _FULL_WIND_MPS)
-        self._swing(doors, 1 + _FLAP_SHARE * wind * math.sin(self._age_s * _FLAP_RAD_PER_S))
+        self._update_hinges(doors, 1 + _FLAP_FRACTION * wind * math.sin(self._age_s * _FLAP_RAD_PER_S))
         for name, extras in self._extras.items():
             if (rule := extras.get("gf_spin") or extras.get("gf_deflect")) and name in self.parts:
                 drive = forward_mps if rule["by"] == "speed" else getattr(frame, rule["by"])
-                start = self.parts[name].get_quat() if "rate" in rule else self._rests[name]
+                start = self.parts[name].get_quat() if "rate" in rule else self._rest_rotations[name]
                 angle = rule["rate"] * seconds if "rate" in rule else rule["angle"]
-                turned = about(rule["axis"], angle * drive) * start
+                turned = axis_angle(rule["axis"], angle * drive) * start
                 turned.normalize()
                 self.parts[name].set_quat(turned)
         if frame.flags != self._flags:
@@ -107,10 +107,10 @@ class Vehicle:
             if "Driver" in self.parts:
                 _set_shown(self.parts["Driver"], not frame.flags & NO_FIGURE)
 
-    def _fit(self) -> None:
+    def _fit_to_size(self) -> None:
         """A model that states its size keeps its origin. Any other is centred, and stood on the ground."""
         stated = next((extras for extras in self._extras.values() if "size" in extras), {})
-        middle, size = (Vec3(), Vec3(*stated["size"])) if stated else extent(self._body)
+        middle, size = (Vec3(), Vec3(*stated["size"])) if stated else bounds(self._body)
         width, _, length = self.actor.size
         across = length / size.z if stated.get("keepShape") else width / size.x
         self._body.set_scale(across, across, length / size.z)
@@ -119,7 +119,7 @@ class Vehicle:
                 -middle.x * across, (size.y / 2 - middle.y) * across, -middle.z * length / size.z
             )
 
-    def _mount(self, corner: int) -> list[_Wheel]:
+    def _mount_wheels(self, corner: int) -> list[_Wheel]:
         """An imported model has any number of wheels, each of which follows one of the simulation's four."""
         usual, wheels = self.actor.wheels[corner], []
         for name, part in self.parts.items():
@@ -133,39 +133,41 @@ class Vehicle:
             hub.set_shader(shader("surface", "MODEL"))
             part.reparent_to(spinner := hub.attach_new_node("spinner"))
             part.set_pos(0, 0, 0)
-            part.set_scale(2 * radius / extent(part)[1].y)
+            part.set_scale(2 * radius / bounds(part)[1].y)
             wheels.append(
                 _Wheel(name, hub, spinner, rest, radius, own["steers"] if own else usual.steers, corner)
             )
         return wheels
 
-    def _roll(self, wheel: _Wheel, frame: VehicleFrame, metres: float) -> None:
+    def _update_wheel(self, wheel: _Wheel, frame: VehicleFrame, metres: float) -> None:
         if wheel.steers or not frame.flags & HANDBRAKE:
             wheel.rolled_rad = (wheel.rolled_rad + metres / wheel.radius) % math.tau
         lift_m = frame.wheels[2 * wheel.corner] / 1000 if frame.wheels else 0
         camber = _CAMBER_RAD.get(self._faults.get(wheel.name.replace("Wheel", "Suspension"), ""), 0.0)
         sag = _SAG.get(self._faults.get(wheel.name, ""), 0.0)
-        turn = about(AHEAD, math.copysign(camber, wheel.rest.x)) * about(UP, -frame.steer * wheel.steers)
+        turn = axis_angle(FORWARD, math.copysign(camber, wheel.rest.x)) * axis_angle(
+            UP, -frame.steer * wheel.steers
+        )
         wheel.hub.set_pos_quat_scale(wheel.rest + UP * lift_m, turn, Vec3(1 + 3 * sag, 1 - sag, 1))
-        wheel.spinner.set_quat(about(LEFT, wheel.rolled_rad))
+        wheel.spinner.set_quat(axis_angle(LEFT, wheel.rolled_rad))
 
-    def _swing(self, doors: dict[str, float], flap: float) -> None:
+    def _update_hinges(self, doors: dict[str, float], flap: float) -> None:
         loose = [name for name, state in self._faults.items() if state == "loose"]
         swung = {*doors, *loose} & self.parts.keys()
         for name in swung | self._swung:
             hanging, turn = flap * (name in loose), Quat()
             if hinge := self._extras.get(name, {}).get("gf_door"):
-                turn = about(
-                    hinge["axis"], hinge["angle"] * max(doors.get(name, 0), _LOOSE_DOOR_SHARE * hanging)
+                turn = axis_angle(
+                    hinge["axis"], hinge["angle"] * max(doors.get(name, 0), _LOOSE_DOOR_FRACTION * hanging)
                 )
-            for start, (axis, angle_rad) in _HANGS.items():
+            for start, (axis, angle_rad) in _LOOSE_ROTATIONS.items():
                 if name.startswith(start):
-                    turn = about(axis, angle_rad * hanging)
-            self.parts[name].set_quat(turn * self._rests[name])
+                    turn = axis_angle(axis, angle_rad * hanging)
+            self.parts[name].set_quat(turn * self._rest_rotations[name])
         self._swung = swung
 
     def _show_dents(self, dents: list[Any]) -> None:
-        spare = [Vec4()] * (MOST_DENTS - len(dents))
+        spare = [Vec4()] * (MAX_DENTS - len(dents))
         self._body.set_shader_inputs(
             dents=[Vec4(*dent.point, dent.depth) for dent in dents] + spare,
             pushes=[Vec4(*dent.direction, 0) for dent in dents] + spare,
@@ -186,7 +188,7 @@ def _set_shown(node: Node, shown: bool) -> None:
 
 
 def _box_on_wheels(actor: Actor) -> bytes:
-    root = Part("Vehicle", extras={"size": list(actor.size)})
+    root = MeshPart("Vehicle", extras={"size": list(actor.size)})
     root.box(PAINT, (0, actor.clearance + actor.size[1] / 2, 0), actor.size, bevel=0.08)
     for corner, _ in zip(_CORNERS, actor.wheels, strict=False):
         root.part(f"Wheel_{corner}").tube(TYRE, [(-0.4, 0, 0), (0.4, 0, 0)], 1, sides=12)

@@ -2,6 +2,6 @@
 
 from crumple.frontends.replay.file import Replay
 from crumple.frontends.replay.recorder import Recorder
-from crumple.frontends.replay.verifying import Verdict, verify
+from crumple.frontends.replay.verification import VerifyResult, verify
 
-__all__ = ["Recorder", "Replay", "Verdict", "verify"]
+__all__ = ["Recorder", "Replay", "VerifyResult", "verify"]

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from crumple.core import saves
 from crumple.core.errors import CrumpleError, quote
-from crumple.core.files import PathLike, read_whole
+from crumple.core.files import PathLike, read_file
 from crumple.core.journal import Entry
 from crumple.core.schema import adapter
 from crumple.frontends.replay import format1, format2
@@ -21,7 +21,7 @@ class Replay:
 
     def __init__(self, path: PathLike) -> None:
         self.path = path
-        version, body, rest = saves.split_sealed(read_whole(path, MAX_BYTES), FAMILY, VERSION, path)
+        version, body, rest = saves.split_sealed(read_file(path, MAX_BYTES), FAMILY, VERSION, path)
         with self.reading():
             self.index = (
                 format1.read_index(body, path) if version == 1 else format2.read_index(body, rest, path)
@@ -119,6 +119,6 @@ class Replay:
         return self._segment[1]
 
 
-def moving(frame: Frame) -> list[str]:
+def posed_entities(frame: Frame) -> list[str]:
     """The ids of all entities that have a pose in a frame."""
     return [vehicle.id for vehicle in frame.vehicles] + [prop.id for prop in frame.props]

@@ -8,7 +8,7 @@ from pydantic import Field
 from crumple.core import saves
 from crumple.core.record import Record
 from crumple.core.schema import adapter
-from crumple.frontends.replay.index import About, Index, Segment
+from crumple.frontends.replay.index import ReplayHeader, ReplayIndex, Segment
 
 _LENGTH_BYTES = 4
 
@@ -19,7 +19,7 @@ class _StoredSegment(Record):
     frames: int
 
 
-class _StoredIndex(About):
+class _StoredIndex(ReplayHeader):
     """It refers to chunks by their numbers."""
 
     span: tuple[int, int]
@@ -29,11 +29,11 @@ class _StoredIndex(About):
     sizes: list[int]
 
 
-def read_index(body: bytes, where: object) -> Index:
+def read_index(body: bytes, where: object) -> ReplayIndex:
     start = _LENGTH_BYTES + int.from_bytes(body[:_LENGTH_BYTES])
     stored = adapter(_StoredIndex).validate_python(saves.inflate(body[_LENGTH_BYTES:start], where))
     chunks = [memoryview(body)[begin:end] for begin, end in pairwise(accumulate(stored.sizes, initial=start))]
-    return Index(
+    return ReplayIndex(
         about=stored,
         span=stored.span,
         complete=True,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from crumple.core import saves
 from crumple.core.errors import CrumpleError
 from crumple.core.schema import adapter
-from crumple.frontends.replay.index import FAMILY, VERSION, About, Chunk, Index, Segment
+from crumple.frontends.replay.index import FAMILY, VERSION, Chunk, ReplayHeader, ReplayIndex, Segment
 
 _CHECKSUM = struct.Struct(">I")
 """A CRC-32 of the rest of the block."""
@@ -17,7 +17,7 @@ _FIELDS = struct.Struct(">BqqII")
 """The kind, the first and last tick, the scene's number, and the length of the chunk that follows."""
 
 
-class Kind(IntEnum):
+class BlockKind(IntEnum):
     JOURNAL = ord("J")
     SCENE = ord("S")
     SEGMENT = ord("R")
@@ -28,7 +28,7 @@ class Kind(IntEnum):
     END = ord("E")
 
 
-class Block(NamedTuple):
+class ReplayBlock(NamedTuple):
     kind: int
     chunk: Chunk = b""
     first: int = 0
@@ -40,14 +40,14 @@ class Block(NamedTuple):
         return _CHECKSUM.pack(zlib.crc32(rest)) + rest
 
 
-END = Block(Kind.END).pack()
+END = ReplayBlock(BlockKind.END).pack()
 
 
 def pack_head(about: Any) -> bytes:
     return saves.seal(f"{FAMILY}/{VERSION}", about)
 
 
-def read_blocks(data: memoryview, where: object) -> Iterator[Block]:
+def read_blocks(data: memoryview, where: object) -> Iterator[ReplayBlock]:
     """Up to the end, or to where the writing was cut off."""
     offset = 0
     while (start := offset + _CHECKSUM.size + _FIELDS.size) <= len(data):
@@ -60,26 +60,26 @@ def read_blocks(data: memoryview, where: object) -> Iterator[Block]:
                     f"{where} was altered or damaged: a checksum does not match. Use another copy."
                 )
             return
-        yield Block(kind, data[start:end], first, last, scene)
+        yield ReplayBlock(kind, data[start:end], first, last, scene)
         offset = end
 
 
-def read_index(head: bytes, blocks: memoryview, where: object) -> Index:
-    index = Index(adapter(About).validate_python(saves.inflate(head, where)))
+def read_index(head: bytes, blocks: memoryview, where: object) -> ReplayIndex:
+    index = ReplayIndex(adapter(ReplayHeader).validate_python(saves.inflate(head, where)))
     for block in read_blocks(blocks, where):
-        match Kind(block.kind):
-            case Kind.JOURNAL:
+        match BlockKind(block.kind):
+            case BlockKind.JOURNAL:
                 index.journal.append(block.chunk)
-            case Kind.SCENE:
+            case BlockKind.SCENE:
                 index.scenes[block.scene] = block.chunk
-            case Kind.SEGMENT | Kind.FRAMES:
-                if block.kind == Kind.SEGMENT:
+            case BlockKind.SEGMENT | BlockKind.FRAMES:
+                if block.kind == BlockKind.SEGMENT:
                     index.segments.append(Segment(block.first, block.scene, []))
                 index.segments[-1].frames.append(block.chunk)
                 index.span = index.segments[0].tick, block.last
-            case Kind.NAMES:
+            case BlockKind.NAMES:
                 index.names.append((block.first, block.chunk))
-            case Kind.END:
+            case BlockKind.END:
                 index.complete = True
     if not index.segments:
         raise CrumpleError(f"{where} is truncated: it ends before its first frame. Use another copy.")

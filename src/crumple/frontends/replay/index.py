@@ -17,7 +17,7 @@ Chunk = bytes | memoryview
 """Deflated JSON."""
 
 
-class About(Record):
+class ReplayHeader(Record):
     name: str
     hz: Annotated[int, Field(gt=0)]
     build: dict[str, str]
@@ -29,13 +29,13 @@ class Segment:
 
     tick: int
     scene: int
-    """A key of `Index.scenes`."""
+    """A key of `ReplayIndex.scenes`."""
     frames: list[Chunk]
 
 
 @dataclass
-class Index:
-    about: About
+class ReplayIndex:
+    about: ReplayHeader
     span: tuple[int, int] = (0, 0)
     complete: bool = False
     scenes: dict[int, Chunk] = field(default_factory=dict)

@@ -13,7 +13,7 @@ from crumple.core.outputs import Output, OutputKind
 from crumple.core.record import Record
 from crumple.core.schema import adapter
 from crumple.frontends.replay import index
-from crumple.frontends.replay.file import moving
+from crumple.frontends.replay.file import posed_entities
 from crumple.frontends.replay.writer import ReplayWriter
 from crumple.present import Presenter, Scene
 from crumple.world import World, engine_of
@@ -24,7 +24,7 @@ _SEGMENT_S = 2
 """The longest time between key frames."""
 _FLUSH_S = 1
 """The most game time that waits to be written."""
-_FULL_SHARE = 0.9
+_FULL_FRACTION = 0.9
 """Fraction of the file size limit. The rest is reserved for the last blocks."""
 _MAX_BACKLOG_BYTES = 32 * 2**20
 """The most data kept in memory while writes fail."""
@@ -43,14 +43,14 @@ class Recorder:
         self._writer = ReplayWriter()
         self._scene: Scene | None = None
         self._names: dict[str, str] = {}
-        self._cut = False
+        self._discontinuity = False
         """The world was reset, restored or replaced since the last frame."""
         self._stopped = self._failing = False
         self._attach(world)
         try:
-            self._shoot()
+            self._capture_frame()
             name = str(world.about.get("name", ""))
-            self._writer.open(output, index.About(name=name, hz=world.hz, build=index.this_build()))
+            self._writer.open(output, index.ReplayHeader(name=name, hz=world.hz, build=index.this_build()))
         except BaseException:
             self._detach(whole=False)
             raise
@@ -90,10 +90,10 @@ class Recorder:
             raise CrumpleError("That world is already being recorded. Close its recorder first.")
         self._detach(whole=True)
         self._attach(world)
-        self._cut = True
+        self._discontinuity = True
 
     def _attach(self, world: World) -> None:
-        self._journal = Journal(engine_of(world), self._writer.add_entry, self._done)
+        self._journal = Journal(engine_of(world), self._writer.add_entry, self._after_operation)
         self._world, self._presenter = world, Presenter(world)
 
     def _detach(self, whole: bool) -> None:
@@ -110,23 +110,23 @@ class Recorder:
             self._stopped = True
             self._detach(whole)
             if whole and self._frame_tick < self._tick:
-                self._shoot()
+                self._capture_frame()
 
-    def _done(self, operation: str) -> None:
+    def _after_operation(self, operation: str) -> None:
         if operation in ("reset", "restore"):
             self._presenter.close()
-            self._presenter, self._cut = Presenter(self._world), True
+            self._presenter, self._discontinuity = Presenter(self._world), True
             self._writer.flush()  # a restore holds a whole save, which should not wait unpacked
         elif operation == "tick":
             self._tick += 1
-            if self._cut or self._tick - self._frame_tick >= round(self._hz / _FRAMES_PER_S):
-                self._shoot()
+            if self._discontinuity or self._tick - self._frame_tick >= round(self._hz / _FRAMES_PER_S):
+                self._capture_frame()
         self._check_limits()
 
     def _check_limits(self) -> None:
         """Recording problems only warn, so the game continues."""
         error, problem = self._writer.error, None
-        if self._writer.size > _FULL_SHARE * index.MAX_BYTES:
+        if self._writer.size > _FULL_FRACTION * index.MAX_BYTES:
             self._stop(whole=True)
             problem = f"Recording stopped: {self._file_name} is near the limit of {index.MAX_BYTES >> 20} MB."
         elif error and self._writer.backlog_bytes > _MAX_BACKLOG_BYTES:
@@ -138,11 +138,11 @@ class Recorder:
         if problem:
             warnings.warn(problem, stacklevel=1)
 
-    def _shoot(self) -> None:
+    def _capture_frame(self) -> None:
         frame, scene = self._presenter.frame(), self._presenter.scene()
         shift = self._tick - frame.tick
         effects = [replace(effect, tick=effect.tick + shift) for effect in frame.effects]
-        jumped = moving(frame) if self._cut else frame.jumped
+        jumped = posed_entities(frame) if self._discontinuity else frame.jumped
         new_scene = None if scene is self._scene else _as_data(scene)
         if key := new_scene is not None or self._tick - self._segment_tick >= _SEGMENT_S * self._hz:
             self._scene, self._segment_tick, self._flush_tick = scene, self._tick, self._tick
@@ -152,7 +152,7 @@ class Recorder:
             self._writer.flush()
         frame = replace(frame, tick=self._tick, effects=effects, jumped=jumped)
         self._writer.add_frame(self._tick, _as_data(frame), key=key, scene=new_scene)
-        self._frame_tick, self._cut = self._tick, False
+        self._frame_tick, self._discontinuity = self._tick, False
 
 
 def _as_data(record: Record) -> Any:

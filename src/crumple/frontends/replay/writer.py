@@ -13,8 +13,8 @@ from crumple.core.errors import CrumpleError
 from crumple.core.files import reporting_write_errors
 from crumple.core.journal import Entry
 from crumple.core.outputs import Output
-from crumple.frontends.replay.format2 import END, Block, Kind, pack_head
-from crumple.frontends.replay.index import About
+from crumple.frontends.replay.format2 import END, BlockKind, ReplayBlock, pack_head
+from crumple.frontends.replay.index import ReplayHeader
 
 _MAX_AGE_S = 1.2
 """In real time. Over a second, so that only a paused or slow game needs the timer."""
@@ -42,7 +42,7 @@ class ReplayWriter:
         self._unsynced = False
         self._entries: list[Entry] = []
         self._frames: list[Any] = []
-        self._frames_block = Block(Kind.SEGMENT)
+        self._frames_block = ReplayBlock(BlockKind.SEGMENT)
         self._waiting_since: float | None = None
         self._scene = self._scenes_written = 0
         self._known_scenes: dict[bytes, int] = {}
@@ -52,7 +52,7 @@ class ReplayWriter:
     def backlog_bytes(self) -> int:
         return len(self._backlog)
 
-    def open(self, output: Output, about: About) -> None:
+    def open(self, output: Output, about: ReplayHeader) -> None:
         """The file begins with all that was given so far, so it is never without a frame."""
         self._pack_waiting()
         self._name = output.name
@@ -76,8 +76,8 @@ class ReplayWriter:
             if scene is not None:
                 self._scene = self._number_of(saves.deflate(scene))
             if not self._frames:
-                self._frames_block = Block(
-                    Kind.SEGMENT if key else Kind.FRAMES, first=tick, scene=self._scene
+                self._frames_block = ReplayBlock(
+                    BlockKind.SEGMENT if key else BlockKind.FRAMES, first=tick, scene=self._scene
                 )
             self._frames.append(frame)
             self._frames_block = self._frames_block._replace(last=tick)
@@ -85,7 +85,7 @@ class ReplayWriter:
 
     def add_names(self, tick: int, names: dict[str, str]) -> None:
         with self._lock:
-            self._queue(Block(Kind.NAMES, saves.deflate(names), first=tick).pack())
+            self._queue(ReplayBlock(BlockKind.NAMES, saves.deflate(names), first=tick).pack())
             self._note_waiting()
 
     def flush(self) -> None:
@@ -141,7 +141,7 @@ class ReplayWriter:
         # The journal goes first, so that a file that is cut off can verify all that it shows.
         if self._entries:
             entries, self._entries = self._entries, []
-            self._queue(Block(Kind.JOURNAL, saves.deflate(entries)).pack())
+            self._queue(ReplayBlock(BlockKind.JOURNAL, saves.deflate(entries)).pack())
         if self._frames:
             frames, self._frames = self._frames, []
             self._queue(self._frames_block._replace(chunk=saves.deflate(frames)).pack())
@@ -153,7 +153,7 @@ class ReplayWriter:
             if len(self._known_scenes) >= _MAX_KNOWN_SCENES:
                 self._known_scenes.clear()
             self._known_scenes[key] = self._scenes_written
-            self._queue(Block(Kind.SCENE, scene, scene=self._scenes_written).pack())
+            self._queue(ReplayBlock(BlockKind.SCENE, scene, scene=self._scenes_written).pack())
             self._scenes_written += 1
         return self._known_scenes[key]
 

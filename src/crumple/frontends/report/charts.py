@@ -8,19 +8,19 @@ from html import escape
 import numpy as np
 
 from crumple.frontends.report.incidents import Incident, Names, label
-from crumple.frontends.report.log import Series, Track
+from crumple.frontends.report.log import Series, VehicleHistory
 from crumple.frontends.report.marks import KMH_PER_MPS, LANES, Lane
 
-MOST_MARKS = 100
+MAX_MARKS = 100
 """In one lane, and in one incident's list of events."""
 _WIDTH, _LEFT, _RIGHT = 1000, 104, 990
 _PLOT, _GAP, _ROW = 44, 10, 17
-_MOST_ROWS = 7
-_LETTER = 6.1
+_MAX_ROWS = 7
+_LETTER_WIDTH = 6.1
 """The usual width of one letter of a label."""
-_MOST_LETTERS = 60
-_MOST_POINTS = 400
-_MOST_SPANS = 40
+_MAX_LETTERS = 60
+_MAX_POINTS = 400
+_MAX_SPANS = 40
 _BEFORE_S, _AFTER_S = 1.0, 2.0
 
 
@@ -45,7 +45,7 @@ class Axis:
         )
 
 
-def overview(track: Track, incidents: list[Incident], axis: Axis) -> str:
+def overview(track: VehicleHistory, incidents: list[Incident], axis: Axis) -> str:
     """A whole run, with a link to each incident."""
     links = "".join(
         f'<a href="#i{one.number}"><rect class="band {one.ending[1]}" x="{axis.x(one.start)}" y="62" rx="2" '
@@ -75,19 +75,19 @@ def _svg(height: float, title: str, body: str) -> str:
     return f'<div class="chart"><svg viewBox="0 0 {_WIDTH} {height}" aria-label="{title}">{body}</svg></div>'
 
 
-def _plot(what: str, track: Track, axis: Axis, top: float, height: float) -> str:
+def _plot(what: str, track: VehicleHistory, axis: Axis, top: float, height: float) -> str:
     times, values = _window(track.speed if what == "speed" else track.health, axis)
     if what == "speed":
         values = [value * KMH_PER_MPS for value in values]
-        most = max(20.0, math.ceil(max(values) / 20) * 20.0)
+        maximum = max(20.0, math.ceil(max(values) / 20) * 20.0)
     else:
-        most = max(track.max_health, *values)
+        maximum = max(track.max_health, *values)
     points = " ".join(
-        f"{axis.x(time):g},{top + height * (1 - value / most):.1f}"
+        f"{axis.x(time):g},{top + height * (1 - value / maximum):.1f}"
         for time, value in zip(times, values, strict=True)
     )
     floor, middle = top + height, top + height / 2 + 4
-    scale = f"{most:.0f} km/h" if what == "speed" else f"{most:.0f}"
+    scale = f"{maximum:.0f} km/h" if what == "speed" else f"{maximum:.0f}"
     return (
         f'<g class="{what}"><text class="name" y="{middle}">{what.title()}</text>'
         f'<text class="scale" x="{_LEFT - 5}" y="{top + 7}">{scale}</text>'
@@ -101,8 +101,8 @@ def _window(series: Series, axis: Axis) -> tuple[list[float], list[float]]:
     first = bisect_left(series, axis.start, key=lambda point: point[0])
     last = bisect_right(series, axis.end, key=lambda point: point[0])
     around = np.array(series[max(0, first - 1) : last + 1])
-    if last - first > _MOST_POINTS:
-        times = np.linspace(axis.start, axis.end, _MOST_POINTS)
+    if last - first > _MAX_POINTS:
+        times = np.linspace(axis.start, axis.end, _MAX_POINTS)
         return times.tolist(), np.interp(times, around[:, 0], around[:, 1]).tolist()
     before, after = np.interp([axis.start, axis.end], around[:, 0], around[:, 1]).tolist()
     points = [(axis.start, before), *series[first:last], (axis.end, after)]
@@ -120,7 +120,7 @@ class _Rows:
             if all(right <= start or left >= end for start, end in taken):
                 taken.append((left, right))
                 return row
-        if len(self.taken) == _MOST_ROWS:
+        if len(self.taken) == _MAX_ROWS:
             return None
         self.taken.append([(left, right)])
         return len(self.taken) - 1
@@ -130,10 +130,10 @@ def _lane(lane: Lane, incident: Incident, names: Names, axis: Axis, top: float) 
     rows, parts = _Rows(), []
     spans = [s for s in incident.track.spans if s.lane == lane and s.end > axis.start and s.start < axis.end]
     bars: dict[str, list[tuple[float, float]]] = {}
-    for span in spans[:_MOST_SPANS]:
+    for span in spans[:_MAX_SPANS]:
         bars.setdefault(span.text, []).append((axis.x(span.start), axis.x(span.end)))
     for text, stretches in bars.items():
-        left, width = stretches[0][0], len(text) * _LETTER + 10
+        left, width = stretches[0][0], len(text) * _LETTER_WIDTH + 10
         words_x = min(left, _RIGHT - width)
         if (row := rows.place(words_x, max(stretches[-1][1], words_x + width))) is not None:
             y = top + 4 + row * _ROW
@@ -144,10 +144,10 @@ def _lane(lane: Lane, incident: Incident, names: Names, axis: Axis, top: float) 
             ]
             parts.append(f'<text x="{words_x + 5:.1f}" y="{y + 11.5}">{escape(text)}</text>')
     marks = [mark for mark in incident.marks if mark.lane == lane]
-    for mark in sorted(marks, key=lambda mark: (not mark.ending, not mark.opens))[:MOST_MARKS]:
+    for mark in sorted(marks, key=lambda mark: (not mark.ending, not mark.opens))[:MAX_MARKS]:
         whole, x = label(mark, names), axis.x(mark.time)
-        text = whole if len(whole) <= _MOST_LETTERS else whole[: _MOST_LETTERS - 1] + "…"
-        width = len(text) * _LETTER + 12
+        text = whole if len(whole) <= _MAX_LETTERS else whole[: _MAX_LETTERS - 1] + "…"
+        width = len(text) * _LETTER_WIDTH + 12
         flipped = x + width > _RIGHT
         row = rows.place(x - width, x + 5) if flipped else rows.place(x - 5, x + width)
         if row is None:

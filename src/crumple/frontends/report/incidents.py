@@ -4,18 +4,18 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from crumple.frontends.report.log import Track
+from crumple.frontends.report.log import VehicleHistory
 from crumple.frontends.report.marks import KMH_PER_MPS, OUT_OF_CONTROL, Mark, Tone
 
 QUIET_S = 2.0
 LONG_S = 10.0
 """An incident this long is ended by the next impact."""
-_LONGEST_HOLD_S = 30.0
+_MAX_HOLD_S = 30.0
 _AFTERMATH_S = 0.25
 """After a life ends, marks this close still belong to it."""
-_GRAVEST = ("eliminated", "wrecked", "burning", "without its driver")
+_PERMANENT_ENDINGS = ("eliminated", "wrecked", "burning", "without its driver")
 """Endings that regaining control does not undo."""
-_PARTS_NAMED = 2
+_MAX_PARTS_NAMED = 2
 _SEVERITY_OF_FAULT, _SEVERITY_OF_ENDING, _SEVERITY_OF_LIFE = 0.05, 0.15, 1.0
 """As fractions of full health."""
 
@@ -29,7 +29,7 @@ def label(mark: Mark, names: Names) -> str:
 
 @dataclass(eq=False)
 class Incident:
-    track: Track
+    track: VehicleHistory
     marks: list[Mark]
     start: float
     end: float
@@ -55,10 +55,12 @@ class Incident:
 
     @property
     def ending(self) -> tuple[str, Tone]:
-        told = [mark for mark in self.marks if mark.ending and mark.final == self.final]
-        if not told:
+        endings = [mark for mark in self.marks if mark.ending and mark.final == self.final]
+        if not endings:
             return self.unfinished or ("damaged" if self.lost or self.parts else "unharmed"), "plain"
-        last = next((mark for grave in _GRAVEST for mark in told if mark.ending == grave), told[-1])
+        last = next(
+            (mark for grave in _PERMANENT_ENDINGS for mark in endings if mark.ending == grave), endings[-1]
+        )
         return last.ending, last.tone
 
     @property
@@ -85,7 +87,7 @@ class Incident:
         if self.lost:
             clauses.append(f"lost {_amount(self.lost)} health")
         if parts:
-            which = "its " + " and ".join(parts) if len(parts) <= _PARTS_NAMED else f"{len(parts)} parts"
+            which = "its " + " and ".join(parts) if len(parts) <= _MAX_PARTS_NAMED else f"{len(parts)} parts"
             clauses.append(f"had {'faults' if parts[1:] else 'a fault'} in {which}")
         ending = self.ending[0]
         if ending != OUT_OF_CONTROL and any(mark.ending == OUT_OF_CONTROL for mark in self.marks):
@@ -95,7 +97,7 @@ class Incident:
         return f"{names[self.track.entity]} {story}."
 
 
-def incidents_of(track: Track) -> list[Incident]:
+def incidents_of(track: VehicleHistory) -> list[Incident]:
     found: list[Incident] = []
     holds = [span for span in track.spans if span.holds]
     starts, times = [span.start for span in holds], [mark.time for mark in track.marks]
@@ -115,7 +117,7 @@ def incidents_of(track: Track) -> list[Incident]:
             found.append(current)
         over = over or mark.final
         held = holds[bisect_left(starts, current.start) : bisect_right(starts, mark.time + QUIET_S)]
-        ends = [] if over else [min(span.end, span.start + _LONGEST_HOLD_S) for span in held]
+        ends = [] if over else [min(span.end, span.start + _MAX_HOLD_S) for span in held]
         current.end = max([mark.time, *ends])
     for index, incident in enumerate(found):
         last = bisect_right(times, incident.end + QUIET_S / 2)

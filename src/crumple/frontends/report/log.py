@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from crumple.core.errors import CrumpleError
-from crumple.frontends.match import name_of
+from crumple.frontends.common.match import name_of
 from crumple.frontends.report.marks import Mark, Span, mark_of, span_of, words
 from crumple.kits.vehicle.core import Drive, Health, Spawned, SpeedReport
 from crumple.kits.vehicle.tasks import Tasks
 from crumple.world import World, engine_of
 
-MOST_VEHICLES = 64
-MOST_ENTRIES = 500_000
+MAX_VEHICLES = 64
+MAX_ENTRIES = 500_000
 """Counts marks and samples together."""
 _SAME_MARK_S = 0.5
 """A repeat within this time is added to the mark before it."""
 _RECENT_MARKS = 8
 _STILL_S = 0.25
 """Speed is reported ten times a second, but not at rest. So a gap this long was spent standing."""
-_ANSWER_EVERY_S = 0.15
+_OUTCOME_INTERVAL_S = 0.15
 _REWIND_GAP_S = 3.0
 """Left empty after a reset or a restore, so that no incident runs across it."""
 
@@ -28,7 +28,7 @@ Series = list[tuple[float, float]]
 
 
 @dataclass
-class Track:
+class VehicleHistory:
     """One vehicle's history."""
 
     entity: str
@@ -37,21 +37,21 @@ class Track:
     health: Series
     marks: list[Mark] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
-    lasting: dict[str, Span] = field(default_factory=dict)
-    answered: float = 0.0
+    open_spans: dict[str, Span] = field(default_factory=dict)
+    outcome_sampled_at: float = 0.0
     """When the command outcome was last sampled."""
 
     def set_span(self, key: str, span: Span | None, now: float) -> None:
-        if span and key in self.lasting and self.lasting[key].text == span.text:
+        if span and key in self.open_spans and self.open_spans[key].text == span.text:
             return
-        if key in self.lasting:
-            self.lasting.pop(key).end = now
+        if key in self.open_spans:
+            self.open_spans.pop(key).end = now
         if span:
-            span.start, self.lasting[key] = now, span
+            span.start, self.open_spans[key] = now, span
             self.spans.append(span)
 
     def end_spans(self, now: float) -> None:
-        for key in list(self.lasting):
+        for key in list(self.open_spans):
             self.set_span(key, None, now)
 
     def add_speed(self, now: float, mps: float) -> None:
@@ -72,11 +72,11 @@ class Track:
         self.marks.append(mark)
 
 
-class Log:
+class IncidentLog:
     def __init__(self, world: World) -> None:
         self._world = world
         self.start = self.end = world.time
-        self.tracks: dict[str, Track] = {}
+        self.tracks: dict[str, VehicleHistory] = {}
         self.too_many_vehicles = self.full = False
         self._names: dict[str, str] = {}
         self._entries = 0
@@ -90,10 +90,10 @@ class Log:
         uses = Counter(self._names.values())
         return {who: name if uses[name] == 1 else f"{name} {who}" for who, name in self._names.items()}
 
-    def hear(self, event: Any) -> None:
+    def on_event(self, event: Any) -> None:
         if self.full:
             return
-        self._keep_time()
+        self._advance_time()
         if isinstance(event, SpeedReport | Spawned):
             if (track := self._track(event.entity)) and isinstance(event, SpeedReport):
                 track.add_speed(self.end, event.mps)
@@ -108,13 +108,13 @@ class Log:
                 mark.time = self.end
                 track.add_mark(mark)
                 if mark.other:
-                    self._learn_name(mark.other)
+                    self._cache_name(mark.other)
                 if mark.final:
                     track.end_spans(self.end)
 
     def finish(self) -> None:
         if not self.full:
-            self._keep_time()
+            self._advance_time()
         for track in self.tracks.values():
             if not self.full:
                 self._sample(track)
@@ -123,7 +123,7 @@ class Log:
             last, mps = track.speed[-1]
             track.add_speed(self.end, mps if self.end - last <= _STILL_S else 0.0)
 
-    def _keep_time(self) -> None:
+    def _advance_time(self) -> None:
         if self._world.time + self._rewound_s < self.end - 0.5 / self._world.hz:
             self._rewound_s = self.end + _REWIND_GAP_S - self._world.time
             for track in self.tracks.values():
@@ -136,40 +136,40 @@ class Log:
     def _exists(self, entity: str) -> bool:
         return entity in engine_of(self._world).entities
 
-    def _track(self, entity: str) -> Track | None:
+    def _track(self, entity: str) -> VehicleHistory | None:
         if entity not in self.tracks and self._exists(entity):
-            if len(self.tracks) >= MOST_VEHICLES:
+            if len(self.tracks) >= MAX_VEHICLES:
                 self.too_many_vehicles = True
             elif entity in self._vehicles():
                 health, speed = self._world.service(Health), self._world.service(Drive).speed(entity)
-                self.tracks[entity] = Track(
+                self.tracks[entity] = VehicleHistory(
                     entity,
                     health.max_health(entity),
                     speed=[(self.end, speed)],
                     health=[(self.end, health.health(entity))],
                 )
-                self._learn_name(entity)
+                self._cache_name(entity)
         return self.tracks.get(entity)
 
-    def _learn_name(self, entity: str) -> None:
+    def _cache_name(self, entity: str) -> None:
         if entity not in self._names and self._exists(entity):
             self._names[entity] = name_of(self._world, entity)
 
-    def _sample(self, track: Track) -> None:
+    def _sample(self, track: VehicleHistory) -> None:
         self._entries += 1
-        self.full = self._entries >= MOST_ENTRIES
+        self.full = self._entries >= MAX_ENTRIES
         try:
             track.add_health(self.end, self._world.service(Health).health(track.entity))
         except CrumpleError:  # it has been removed
             track.end_spans(self.end)
             return
-        if self.end - track.answered >= _ANSWER_EVERY_S:
-            track.answered = self.end
+        if self.end - track.outcome_sampled_at >= _OUTCOME_INTERVAL_S:
+            track.outcome_sampled_at = self.end
             state = self._world.service(Drive).state(track.entity)
             text = state.outcome + ("" if state.limit == "none" else f": {words(state.limit)}")
             plain = state.outcome == "accepted" or state.destroyed
             track.set_span("answer", None if plain else Span("control", text), self.end)
-            if "goal" in track.lasting and not self._has_goal(track.entity):
+            if "goal" in track.open_spans and not self._has_goal(track.entity):
                 track.set_span("goal", None, self.end)
 
     def _has_goal(self, entity: str) -> bool:

@@ -8,7 +8,7 @@ from crumple.kits.vehicle.components import fault_label, part_label
 Lane = Literal["physics", "damage", "control", "task"]
 Tone = Literal["plain", "good", "bad"]
 LANES: tuple[Lane, ...] = ("physics", "damage", "control", "task")
-REAL_IMPACT_MPS = 4.0
+MIN_IMPACT_MPS = 4.0
 """A slower contact begins an incident only if it does damage."""
 KMH_PER_MPS = 3.6
 OUT_OF_CONTROL = "out of control"
@@ -78,7 +78,7 @@ def _physics(event: Any) -> Mark | None:
     match event.topic:
         case "vehicle.collided":
             text = f"{event.speed * KMH_PER_MPS:.0f} km/h impact with{'' if event.other else ' the ground'}"
-            return Mark("physics", text, event.other, opens=event.speed >= REAL_IMPACT_MPS, speed=event.speed)
+            return Mark("physics", text, event.other, opens=event.speed >= MIN_IMPACT_MPS, speed=event.speed)
         case "vehicle.exploded":
             return Mark("physics", "exploded", tone="bad")
     return None

@@ -5,18 +5,18 @@ from importlib.resources import files
 
 from crumple.core.outputs import OutputKind
 from crumple.frontends.report import charts
-from crumple.frontends.report.charts import MOST_MARKS, Axis
+from crumple.frontends.report.charts import MAX_MARKS, Axis
 from crumple.frontends.report.incidents import Incident, incidents_of, label
-from crumple.frontends.report.log import MOST_ENTRIES, MOST_VEHICLES, Log, Track
+from crumple.frontends.report.log import MAX_ENTRIES, MAX_VEHICLES, IncidentLog, VehicleHistory
 from crumple.kits.play.knockout import Standing
 
-MOST_DRAWN, MOST_LISTED = 120, 1000
+MAX_DRAWN, MAX_LISTED = 120, 1000
 _WORST = 5
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 REPORT = OutputKind("incident report", rb"<!doctype html>.*?: incident report</title><style>")
 
 
-def page(title: str, seed: int, log: Log, standings: list[Standing], winner: str | None) -> str:
+def page(title: str, seed: int, log: IncidentLog, standings: list[Standing], winner: str | None) -> str:
     report = _Report(log, standings)
     facts = [f"{log.start:.1f} s to {log.end:.1f} s", f"seed {seed}", _count(len(log.tracks), "vehicle")]
     facts.append(_count(len(report.everything), "incident"))
@@ -49,7 +49,7 @@ def document(title: str, sections: dict[str, str], facts: list[str], body: str) 
 
 
 class _Report:
-    def __init__(self, log: Log, standings: list[Standing]) -> None:
+    def __init__(self, log: IncidentLog, standings: list[Standing]) -> None:
         self._log, self._standings, self._names = log, standings, log.names()
         for row in standings:
             self._names.setdefault(row.entity, row.name)
@@ -61,7 +61,7 @@ class _Report:
         for number, incident in enumerate(self.everything, start=1):
             incident.number = number
         self._worst_first = sorted(self.everything, key=lambda one: -one.severity)
-        self._drawn, self._listed = set(self._worst_first[:MOST_DRAWN]), set(self._worst_first[:MOST_LISTED])
+        self._drawn, self._listed = set(self._worst_first[:MAX_DRAWN]), set(self._worst_first[:MAX_LISTED])
         self._of = {who: [one for one in own if one in self._listed] for who, own in self._all_of.items()}
 
     def name(self, entity: str) -> str:
@@ -71,11 +71,11 @@ class _Report:
     def limits(self) -> str:
         total, log = len(self.everything), self._log
         limits = (
-            (total > MOST_DRAWN, f"The {MOST_DRAWN} worst of {total:,} incidents are drawn."),
-            (MOST_DRAWN < total <= MOST_LISTED, "The others get a line each."),
-            (total > MOST_LISTED, f"The next {MOST_LISTED - MOST_DRAWN} get a line each, and the rest none."),
-            (log.too_many_vehicles, f"Only the first {MOST_VEHICLES} vehicles were followed."),
-            (log.full, f"Gathering stopped at {log.end:.0f} s, after {MOST_ENTRIES:,} events and samples."),
+            (total > MAX_DRAWN, f"The {MAX_DRAWN} worst of {total:,} incidents are drawn."),
+            (MAX_DRAWN < total <= MAX_LISTED, "The others get a line each."),
+            (total > MAX_LISTED, f"The next {MAX_LISTED - MAX_DRAWN} get a line each, and the rest none."),
+            (log.too_many_vehicles, f"Only the first {MAX_VEHICLES} vehicles were followed."),
+            (log.full, f"Gathering stopped at {log.end:.0f} s, after {MAX_ENTRIES:,} events and samples."),
         )
         met = " ".join(text for reached, text in limits if reached)
         return f'<p class="note">{met}</p>' if met else ""
@@ -84,7 +84,7 @@ class _Report:
         if not self._standings:
             return '<p class="muted">There is nobody to rank.</p>'
         rows = []
-        for row in self._standings[:MOST_VEHICLES]:
+        for row in self._standings[:MAX_VEHICLES]:
             figures = [f"{figure:.0f}" for figure in (row.health, row.dealt, row.taken, row.wrecks)]
             count = len(self._all_of[row.entity]) if row.entity in self._all_of else "n/a"
             rows.append(
@@ -117,7 +117,7 @@ class _Report:
         link = f'<a href="#i{incident.number}">{incident.start:.1f} s</a>'
         return f"<li>{link}<span>{escape(incident.summary(self._names))}</span></li>"
 
-    def _vehicle(self, track: Track) -> str:
+    def _vehicle(self, track: VehicleHistory) -> str:
         own, everything = self._of[track.entity], self._all_of[track.entity]
         lines = f"<details><summary>List them</summary><ul>{''.join(map(self._line, own))}</ul></details>"
         return (
@@ -138,7 +138,7 @@ class _Report:
         )
         if incident not in self._drawn:
             return f'<article class="card minor" id="i{incident.number}">{header}</article>'
-        involved = ", ".join(map(self.name, [incident.track.entity, *incident.involved[:MOST_VEHICLES]]))
+        involved = ", ".join(map(self.name, [incident.track.entity, *incident.involved[:MAX_VEHICLES]]))
         return (
             f'<article class="card" id="i{incident.number}">{header}'
             f'<p class="about"><span>Involved: {involved}</span>{self._neighbours(incident)}</p>'
@@ -156,9 +156,9 @@ class _Report:
         rows = "".join(
             f'<li class="{mark.lane}"><time>{mark.time:.2f} s</time><b>{mark.lane}</b>'
             f"{escape(label(mark, self._names))}</li>"
-            for mark in incident.marks[:MOST_MARKS]
+            for mark in incident.marks[:MAX_MARKS]
         )
-        title = _count(total, "event") if total <= MOST_MARKS else f"The first {MOST_MARKS} of {total} events"
+        title = _count(total, "event") if total <= MAX_MARKS else f"The first {MAX_MARKS} of {total} events"
         return f"<details><summary>{title}</summary><ul>{rows}</ul></details>"
 
 

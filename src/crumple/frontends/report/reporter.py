@@ -6,8 +6,8 @@ from typing import Self
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.files import PathLike
 from crumple.core.outputs import Output
-from crumple.frontends.match import scorer
-from crumple.frontends.report.log import Log
+from crumple.frontends.common.match import scorer
+from crumple.frontends.report.log import IncidentLog
 from crumple.frontends.report.page import REPORT, page
 from crumple.world import World, engine_of
 
@@ -20,10 +20,10 @@ class Reporter:
         if not isinstance(world, World):
             raise CrumpleError(f"Reporter takes a world and then a path (got {quote(world)}).")
         self._world, self._output = world, Output(path, REPORT, force=force)
-        self._log, self._score = Log(world), scorer(world)
+        self._log, self._score = IncidentLog(world), scorer(world)
         self._listening = ExitStack()
         self._listening.enter_context(self._score.watching())
-        self._listening.callback(world.on("*", self._log.hear))
+        self._listening.callback(world.on("*", self._log.on_event))
         self._closed = False
         self._unwritten: bytes | None = None
 

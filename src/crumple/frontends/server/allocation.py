@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from crumple.core.errors import Refused
-from crumple.frontends.server.walkers import spiral
+from crumple.frontends.server.on_foot import spiral
 from crumple.kits.play.knockout import Knockout
 from crumple.kits.vehicle.core import Capabilities, Fleet, Health
 from crumple.kits.vehicle.driveable import Cars
@@ -15,7 +15,7 @@ from crumple.kits.world.level import Level
 from crumple.physics import Bodies
 from crumple.world import World
 
-_CLEAR_M = 3.0
+_CLEARANCE_M = 3.0
 """The radius of the space that a new car needs."""
 
 
@@ -33,22 +33,22 @@ def is_burning(world: World, vehicle: str) -> bool:
     )
 
 
-def best_vehicle(world: World, free: Sequence[str], hosts: str | None) -> str:
+def best_vehicle(world: World, free: Sequence[str], host_vehicle: str | None) -> str:
     """`host_vehicle` is the host's vehicle, or the one that a host would get."""
     health, fleet, bodies = world.service(Health), world.service(Fleet), world.service(Bodies)
-    first = hosts or free[0]
+    first = host_vehicle or free[0]
 
-    def in_a_match(one: str) -> tuple[float, ...]:
+    def match_rank(one: str) -> tuple[float, ...]:
         # Humans fill the host's team before any other.
         team, share = world.service(Knockout).team_of, health.health(one) / health.max_health(one)
         return team(one) != team(first), health.destroyed(one), -lives(world, one), -share
 
-    def roaming(one: str) -> tuple[float, ...]:
+    def free_roam_rank(one: str) -> tuple[float, ...]:
         # In a large world, a guest wants to start beside the host, and in the same type of vehicle.
         apart_m = math.dist(bodies.position(first), bodies.position(one))
         return fleet.type_of(one) != fleet.type_of(first), apart_m
 
-    return min(free, key=in_a_match if world.has_service(Knockout) else roaming)
+    return min(free, key=match_rank if world.has_service(Knockout) else free_roam_rank)
 
 
 def new_car(world: World) -> str | None:
@@ -58,13 +58,13 @@ def new_car(world: World) -> str | None:
     x, z = world.service(Arena).settings.center if world.has_service(Arena) else (0.0, 0.0)
     tags = [world.settings("match.knockout")["tag"]] if "match.knockout" in world.kits() else []
     for start in world.service(Level).starts() if world.has_service(Level) else ():
-        if not world.overlap(start.at, _CLEAR_M / 2):
+        if not world.overlap(start.at, _CLEARANCE_M / 2):
             with suppress(Refused):
                 return world.spawn("car", at=start.at, yaw=start.yaw, tags=tags)
         x, _, z = start.at
-    for at in spiral(x, z, _CLEAR_M):
+    for at in spiral(x, z, _CLEARANCE_M):
         ground = world.service(Bodies).ground_at(*at)
-        if ground and not world.overlap((at[0], ground[0], at[1]), _CLEAR_M):
+        if ground and not world.overlap((at[0], ground[0], at[1]), _CLEARANCE_M):
             with suppress(Refused):
                 return world.spawn("car", at=at, tags=tags)
             break

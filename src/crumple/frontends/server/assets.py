@@ -7,7 +7,7 @@ from crumple.content.models import import_vehicle, store
 from crumple.content.project import FILE_NAME, read_project
 from crumple.core.errors import CrumpleError, unknown
 from crumple.core.files import on_disk
-from crumple.frontends.server.show import Show
+from crumple.frontends.server.session import Session
 from crumple.kits.world.level import Level
 from crumple.present.models import BUILT_IN_MODELS, PERSON, model_glb
 from crumple.world import World
@@ -28,28 +28,28 @@ def engine_model(world: World, folder: Path | None, name: str) -> bytes:
     if name not in world.about.get("models", ()):
         glb = world.service(Level).model()
     else:
-        glb = imported(name, folder) if store.source_of(name) else model_file(name, folder)
+        glb = imported_model(name, folder) if store.source_of(name) else model_file(name, folder)
     if glb is None:
         raise CrumpleError(f"The file of the model {name} is missing from the project's folder.")
     return glb
 
 
-def project_asset(show: Show, name: str) -> bytes | None:
+def project_asset(game: Session, name: str) -> bytes | None:
     """A level, a model or an image that is not built in."""
-    level = show.scene().landscape.level
+    level = game.scene().landscape.level
     if level and name == level.model:
-        return show.level_model()
+        return game.level_model()
     if store.source_of(name):
-        return imported(name, show.folder)
+        return imported_model(name, game.folder)
     if name.lower().endswith(".glb"):
-        return model_file(name, show.folder)
-    path = inside(show.folder, name)
-    return path.read_bytes() if path else model_file(f"{name}.glb", show.folder)
+        return model_file(name, game.folder)
+    path = file_inside(game.folder, name)
+    return path.read_bytes() if path else model_file(f"{name}.glb", game.folder)
 
 
 def model_file(name: str, folder: Path | None) -> bytes | None:
     """A project's .glb file that is drawn as it is, such as a spaceship. None if it is missing."""
-    if folder is None or (path := inside(folder, name)) is None:
+    if folder is None or (path := file_inside(folder, name)) is None:
         return None
     try:
         return portable_glb(path, folder)
@@ -58,16 +58,16 @@ def model_file(name: str, folder: Path | None) -> bytes | None:
         return path.read_bytes()
 
 
-def imported(name: str, folder: Path | None) -> bytes | None:
+def imported_model(name: str, folder: Path | None) -> bytes | None:
     """A save or a replay from another machine names a model that this one has yet to import."""
     if (glb := store.fetch(name)) is not None:
         return glb
-    if folder is None or (path := inside(folder, store.source_of(name) or "")) is None:
+    if folder is None or (path := file_inside(folder, store.source_of(name) or "")) is None:
         return None
     try:
         if (folder / FILE_NAME).is_file():
             # The project's overrides apply, though the model's hash may have changed since it was named.
-            fits = read_project(folder / FILE_NAME).wardrobe(folder).fits
+            fits = read_project(folder / FILE_NAME).model_fits(folder).fits
             current = {fit["asset"]: fit["drawnAs"] for fit in fits if "drawnAs" in fit}
             name = current.get(store.source_of(name), name)
         return store.fetch(name) or import_vehicle(path, project=folder).glb
@@ -75,7 +75,7 @@ def imported(name: str, folder: Path | None) -> bytes | None:
         return None
 
 
-def inside(folder: Path | None, name: str) -> Path | None:
+def file_inside(folder: Path | None, name: str) -> Path | None:
     """A file under a folder, once `..` and links have been followed."""
     try:
         # Checked before resolving too, which on Windows would access a network path.

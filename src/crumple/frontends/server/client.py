@@ -5,20 +5,20 @@ from collections import deque
 from contextlib import suppress
 from typing import Protocol
 
-from crumple.frontends.server.limits import Allowance, Limits
-from crumple.frontends.server.show import Viewer
-from crumple.frontends.wire.codec import Violation, decode, encode, oversized
+from crumple.frontends.server.limits import ServerLimits, TokenBucket
+from crumple.frontends.server.session import Viewer
+from crumple.frontends.wire.codec import ProtocolViolation, decode, encode, oversized
 from crumple.frontends.wire.messages import ClientMessage, Problem, ServerMessage, Status
 from crumple.present import Scene
 
-_FAREWELL_S = 1.0
+_CLOSE_TIMEOUT_S = 1.0
 
 
-class Link(Protocol):
+class Transport(Protocol):
     """A transport's end of a connection. It limits the size of a message, and raises `ConnectionError`
     once the other end has gone."""
 
-    def widen(self, limits: Limits) -> None:
+    def set_limits(self, limits: ServerLimits) -> None:
         """Apply these limits from now on."""
 
     async def receive(self) -> str | bytes: ...
@@ -30,41 +30,41 @@ class Link(Protocol):
 
 
 class Client:
-    def __init__(self, link: Link, limits: Limits) -> None:
-        self._link, self._limits = link, limits
-        self._allowance = Allowance(limits.messages_per_s, limits.downtime)
+    def __init__(self, transport: Transport, limits: ServerLimits) -> None:
+        self._transport, self._limits = transport, limits
+        self._bucket = TokenBucket(limits.messages_per_s, limits.downtime)
         self._outbox: deque[str] = deque()
         self._filled, self._emptied = asyncio.Event(), asyncio.Event()
         self._behind_since: float | None = None
-        self.dismissed: asyncio.Future[Violation] = asyncio.get_running_loop().create_future()
+        self.disconnect_reason: asyncio.Future[ProtocolViolation] = asyncio.get_running_loop().create_future()
         self.viewer = Viewer()
         self.may_host = False
         self.scene: Scene | None = None
         """As last sent, like `status`."""
         self.status: Status | None = None
-        self.needs_key = True
+        self.needs_key_frame = True
         self.sequence = 0
         """The sequence number of its latest input."""
         self.ack = 0
         """The sequence number of the latest input that a tick has acted on."""
-        self.steps = False
+        self.in_lockstep = False
         """It has made a request in lockstep, so its frames come only in `stepped`."""
 
-    def widen(self, limits: Limits) -> None:
-        self._limits, self._allowance = limits, Allowance(limits.messages_per_s, limits.downtime)
-        self._link.widen(limits)
+    def set_limits(self, limits: ServerLimits) -> None:
+        self._limits, self._bucket = limits, TokenBucket(limits.messages_per_s, limits.downtime)
+        self._transport.set_limits(limits)
 
     async def receive(self) -> ClientMessage:
         # A backlog of messages is read without waiting, which would starve the game loop.
         await asyncio.sleep(0)
-        text = await self._link.receive()
-        if not self._allowance.spend():
-            raise Violation("flood", f"More than {self._limits.messages_per_s:g} messages a second.")
+        text = await self._transport.receive()
+        if not self._bucket.spend():
+            raise ProtocolViolation("flood", f"More than {self._limits.messages_per_s:g} messages a second.")
         if len(text) > self._limits.message_bytes:
             raise oversized(self._limits.message_bytes)
         return decode(text)
 
-    async def catch_up(self) -> None:
+    async def wait_for_drain(self) -> None:
         """Backpressure: responses are never dropped, so a client that sends faster than it reads waits."""
         if len(self._outbox) >= self._limits.waiting_messages:
             self._emptied.clear()
@@ -80,13 +80,13 @@ class Client:
         self._filled.set()
 
     def refuse(self, code: str, message: str, request: int | None = None) -> None:
-        if request is not None or self.keeping_up():
+        if request is not None or self.is_keeping_up():
             self.send(Problem(type="error", code=code, message=message, fatal=False, id=request))
 
     def backlog(self) -> int:
         return len(self._outbox)
 
-    def keeping_up(self) -> bool:
+    def is_keeping_up(self) -> bool:
         """Whether to queue any more. A client that stays behind for too long is disconnected."""
         if not self._outbox:
             self._behind_since = None
@@ -95,30 +95,30 @@ class Client:
         if self._behind_since is None:
             return True
         if self._limits.downtime.uptime() - self._behind_since > self._limits.stall_s:
-            self.dismiss(self._stalled())
+            self.disconnect(self._stalled())
         return False
 
-    def _stalled(self) -> Violation:
-        return Violation("stalled", f"This connection fell {self._limits.stall_s:g} s behind.")
+    def _stalled(self) -> ProtocolViolation:
+        return ProtocolViolation("stalled", f"This connection fell {self._limits.stall_s:g} s behind.")
 
-    def dismiss(self, why: Violation) -> None:
-        if not self.dismissed.done():
-            self.dismissed.set_result(why)
+    def disconnect(self, why: ProtocolViolation) -> None:
+        if not self.disconnect_reason.done():
+            self.disconnect_reason.set_result(why)
 
     async def write(self) -> None:
         """Send what is queued, until cancelled."""
         while True:
             await self._filled.wait()
             while self._outbox:
-                await self._link.send(self._outbox[0])
+                await self._transport.send(self._outbox[0])
                 self._outbox.popleft()
             self._filled.clear()
             self._emptied.set()
 
-    async def close(self, why: Violation) -> None:
+    async def close(self, why: ProtocolViolation) -> None:
         with suppress(ConnectionError, TimeoutError):
-            async with asyncio.timeout(_FAREWELL_S):
-                await self._link.send(
+            async with asyncio.timeout(_CLOSE_TIMEOUT_S):
+                await self._transport.send(
                     encode(Problem(type="error", code=why.code, message=str(why), fatal=True))
                 )
-                await self._link.close(why.code)
+                await self._transport.close(why.code)

@@ -4,7 +4,7 @@ from crumple.core import checks
 from crumple.core.errors import CrumpleError, quote
 from crumple.frontends.wire.engineering import EngineeringView, NodeView, OrderView, SystemView, TeamView
 from crumple.frontends.wire.messages import PanelCommand
-from crumple.kits.ship.internals import MOST_POWER, SYSTEMS, Internals, Team
+from crumple.kits.ship.internals import MAX_POWER, SYSTEMS, Internals, Team
 from crumple.kits.vehicle.condition import PRIORITIES, Condition, WorkOrders
 from crumple.kits.vehicle.core import Drive
 from crumple.world import World
@@ -35,7 +35,7 @@ class EngineeringPanel:
                 for one in SYSTEMS
             ],
             coefficients={name: round(one, _DIGITS) for name, one in internals.effectiveness(ship).items()},
-            most_power=MOST_POWER,
+            most_power=MAX_POWER,
             coolant=internals.free_coolant(ship) + sum(coolant.values()),
             priorities=dict(PRIORITIES) if world.has_service(WorkOrders) else {},
         )

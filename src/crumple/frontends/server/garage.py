@@ -18,7 +18,7 @@ from crumple.kits.play.inventory import Inventory, Stations, totals
 from crumple.kits.vehicle.components import SOUND, Parts, part_label
 from crumple.kits.vehicle.condition import Condition, node_of
 from crumple.kits.vehicle.core import Health
-from crumple.kits.vehicle.upgrades import Garage, Module, Upgrades, Verdict
+from crumple.kits.vehicle.upgrades import Garage, GarageResult, Module, Upgrades
 from crumple.kits.world.spawn import Spawner
 from crumple.world import World
 
@@ -32,7 +32,7 @@ class GaragePanel:
         return world.has_service(Garage) and world.service(Garage).visit(player) is not None
 
     def view(self, world: World, player: str) -> GarageView:
-        return _Reader(world, player).garage()
+        return _ViewBuilder(world, player).garage()
 
     def act(self, world: World, player: str, message: PanelCommand) -> None:
         command, target = checks.choice(message.command, "garage command", _COMMANDS), message.target
@@ -42,12 +42,14 @@ class GaragePanel:
         if command == "close":
             garage.close(player)
         elif not (
-            verdict := garage.open(player) if command == "open" else _work(world, player, command, target)
+            result := garage.open(player)
+            if command == "open"
+            else _run_command(world, player, command, target)
         ):
-            raise Refused(verdict.message, str(verdict.reason))
+            raise Refused(result.message, str(result.reason))
 
 
-def _work(world: World, player: str, command: str, target: str | None) -> Verdict:
+def _run_command(world: World, player: str, command: str, target: str | None) -> GarageResult:
     garage, upgrades = world.service(Garage), world.service(Upgrades)
     if (visit := garage.visit(player)) is None:
         raise CrumpleError("Open the garage first.")
@@ -65,10 +67,10 @@ def _work(world: World, player: str, command: str, target: str | None) -> Verdic
     source, into = (player, vehicle) if command == "stow" else (vehicle, player)
     if not world.service(Inventory).move(name, source, into):
         raise CrumpleError("There is no room for it, or none to move.")
-    return Verdict(ok=True)
+    return GarageResult(ok=True)
 
 
-class _Reader:
+class _ViewBuilder:
     def __init__(self, world: World, player: str) -> None:
         self._world, self._player = world, player
         self._inventory, self._upgrades = world.service(Inventory), world.service(Upgrades)
@@ -115,10 +117,10 @@ class _Reader:
         if not (world.has_service(Condition) and world.has_service(Parts)):
             return views
         condition, effects = world.service(Condition), world.settings("vehicle.condition")["effects"]
-        cost = self._price(self._garage.tune_cost(vehicle, self._player))
+        cost = self._cost_view(self._garage.tune_cost(vehicle, self._player))
         for part, owner in world.service(Parts).owners(vehicle).items():
             if stats := effects.get(owner):
-                node, verdict = node_of(vehicle, part), self._garage.check_tune(vehicle, part, self._player)
+                node, result = node_of(vehicle, part), self._garage.check_tune(vehicle, part, self._player)
                 views.append(
                     TuneView(
                         part=part,
@@ -127,14 +129,14 @@ class _Reader:
                         wear=round(condition.wear(node), 2),
                         stats=stats,
                         cost=cost,
-                        reason=verdict.reason,
-                        message=verdict.message,
+                        reason=result.reason,
+                        message=result.message,
                     )
                 )
         return views
 
     def _repair(self, vehicle: str, part: str | None) -> RepairView:
-        world, verdict = self._world, self._garage.check_repair(vehicle, part, self._player)
+        world, result = self._world, self._garage.check_repair(vehicle, part, self._player)
         state = (
             world.service(Parts).part(vehicle, part).state if part else world.service(Health).stage(vehicle)
         )
@@ -144,13 +146,13 @@ class _Reader:
             part=part,
             label=part_label(part).capitalize() if part else "Everything",
             state=state,
-            cost=self._price(self._garage.repair_cost(vehicle, part, self._player)),
-            reason=verdict.reason,
-            message=verdict.message,
+            cost=self._cost_view(self._garage.repair_cost(vehicle, part, self._player)),
+            reason=result.reason,
+            message=result.message,
         )
 
     def _module(self, module: Module, vehicle: str | None) -> ModuleView:
-        verdict = self._upgrades.check(vehicle or "", module.id, self._player)
+        result = self._upgrades.check(vehicle or "", module.id, self._player)
         return ModuleView(
             id=module.id,
             name=module.label,
@@ -158,18 +160,18 @@ class _Reader:
             slot=module.slot,
             stats={name: factor for name, factor in module.stats.model_dump().items() if factor != 1},
             storage=module.storage,
-            cost=self._price(self._upgrades.cost(module.id, self._player)),
-            needs=self._price(totals(module.needs)),
-            fitted=verdict.reason == "fitted",
-            reason=verdict.reason,
-            message=verdict.message if vehicle else "Bring a vehicle.",
+            cost=self._cost_view(self._upgrades.cost(module.id, self._player)),
+            needs=self._cost_view(totals(module.needs)),
+            fitted=result.reason == "fitted",
+            reason=result.reason,
+            message=result.message if vehicle else "Bring a vehicle.",
         )
 
     def _bag(self, owner: str, label: str) -> BagView:
         stacks = [self._goods(one.item, one.count) for one in self._inventory.stacks(owner)]
         return BagView(label=label, slots=self._inventory.slots(owner), stacks=stacks)
 
-    def _price(self, cost: Mapping[str, int]) -> list[Goods]:
+    def _cost_view(self, cost: Mapping[str, int]) -> list[Goods]:
         missing = self._inventory.missing(cost, self._player)
         return [self._goods(item, count, short=item in missing) for item, count in cost.items()]
 

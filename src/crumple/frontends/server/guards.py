@@ -11,7 +11,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-from crumple.frontends.server.limits import Allowance, Limits
+from crumple.frontends.server.limits import ServerLimits, TokenBucket
 
 _AUTHORITY = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::\d{1,5})?")
 _POLICY = (
@@ -25,8 +25,8 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
-_LAST_WORDS_S = 2.0
-WIDEN = "crumple.widen"
+_CLOSE_GRACE_S = 2.0
+SET_LIMITS_KEY = "crumple.widen"
 """In a WebSocket's scope: a function that gives its connection other limits."""
 
 
@@ -49,7 +49,7 @@ class SameSiteOnly:
                 MutableHeaders(scope=message).update(_HEADERS | policy)
             await send(message)
 
-        if self._is_ours(authority) and (origin is None or origin.lower() == f"http://{authority}"):
+        if self._is_allowed_host(authority) and (origin is None or origin.lower() == f"http://{authority}"):
             await self._app(scope, receive, send_with_headers)
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close"})
@@ -57,7 +57,7 @@ class SameSiteOnly:
             refusal = "This server answers only its own page. Open the link that it printed."
             await PlainTextResponse(refusal, 403, _HEADERS)(scope, receive, send)
 
-    def _is_ours(self, authority: str) -> bool:
+    def _is_allowed_host(self, authority: str) -> bool:
         if (parts := _AUTHORITY.fullmatch(authority)) is None:
             return False
         name = parts["ipv6"] or parts["name"]
@@ -67,37 +67,37 @@ class SameSiteOnly:
             return name in self._names
 
 
-def guarded_websockets(limits: Limits) -> type[asyncio.Protocol]:
+def guarded_websockets(limits: ServerLimits) -> type[asyncio.Protocol]:
     """uvicorn's WebSocket protocol, with two limits that an application cannot set from above it: pings
     never reach the application, and closing waits for ever on a peer that does not read."""
 
     class Guarded(WebSocketsSansIOProtocol):
         def __init__(self, *args: Any, **kwargs: Any) -> None:
             super().__init__(*args, **kwargs)
-            self._allowance = Allowance(limits.bytes_per_s, limits.downtime)
-            self._cut_off: asyncio.TimerHandle | None = None
+            self._bucket = TokenBucket(limits.bytes_per_s, limits.downtime)
+            self._abort_timer: asyncio.TimerHandle | None = None
 
         def handle_connect(self, event: Any) -> None:
             super().handle_connect(event)
             if hasattr(self, "scope"):
-                cast(Scope, self.scope)[WIDEN] = self._widen
+                cast(Scope, self.scope)[SET_LIMITS_KEY] = self._set_limits
 
-        def _widen(self, wider: Limits) -> None:
-            self._allowance = Allowance(wider.bytes_per_s, wider.downtime)
+        def _set_limits(self, wider: ServerLimits) -> None:
+            self._bucket = TokenBucket(wider.bytes_per_s, wider.downtime)
 
         def data_received(self, data: bytes) -> None:
-            if self._allowance.spend(len(data)):
+            if self._bucket.spend(len(data)):
                 super().data_received(data)
             else:
                 self.transport.abort()
 
         def pause_writing(self) -> None:
             super().pause_writing()
-            self._cut_off = self.loop.call_later(limits.stall_s + _LAST_WORDS_S, self.transport.abort)
+            self._abort_timer = self.loop.call_later(limits.stall_s + _CLOSE_GRACE_S, self.transport.abort)
 
         def resume_writing(self) -> None:
             super().resume_writing()
-            if self._cut_off:
-                self._cut_off.cancel()
+            if self._abort_timer:
+                self._abort_timer.cancel()
 
     return Guarded

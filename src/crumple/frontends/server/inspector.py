@@ -7,19 +7,19 @@ from dataclasses import dataclass
 
 from pydantic_core import to_jsonable_python
 
-from crumple.core.events import EVERYTHING, Event
+from crumple.core.events import WILDCARD, Event
 from crumple.core.hooks import HookRefused, TapFired
+from crumple.frontends.server.debug_commands import describe_parts, driver_modes
 from crumple.frontends.server.moddable import describe_settings
-from crumple.frontends.server.show import Viewer
-from crumple.frontends.server.tampering import describe_parts, driver_modes
+from crumple.frontends.server.session import Viewer
 from crumple.frontends.wire.messages import Inspection, LoggedEvent, ServerMessage, SettingsUpdate
 from crumple.kits.vehicle.core import SpeedReport
 from crumple.world import World
 
 _REPORT_S = 0.25
-_EVENTS_KEPT = 600
-_SHOWN = 20
-_FEWEST_TICKS_TIMED = 10
+_MAX_EVENTS = 600
+_MAX_SHOWN = 20
+_MIN_TIMED_TICKS = 10
 
 
 @dataclass
@@ -35,9 +35,9 @@ class Inspector:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._events: deque[tuple[int, Event]] = deque(maxlen=_EVENTS_KEPT)
-        self._taps: deque[tuple[int, Event]] = deque(maxlen=_SHOWN)
-        self._stop_listening = world.on(EVERYTHING, self._note)
+        self._events: deque[tuple[int, Event]] = deque(maxlen=_MAX_EVENTS)
+        self._taps: deque[tuple[int, Event]] = deque(maxlen=_MAX_SHOWN)
+        self._stop_listening = world.on(WILDCARD, self._log_event)
         self._watches: dict[Viewer, _Watch] = {}
         self._settings: SettingsUpdate | None = None
         self._measuring = ExitStack()
@@ -52,7 +52,7 @@ class Inspector:
     def viewers(self) -> list[Viewer]:
         return list(self._watches)
 
-    def look_at(self, viewer: Viewer, entity: str | None) -> None:
+    def select(self, viewer: Viewer, entity: str | None) -> None:
         if entity is None:
             self._watches.pop(viewer, None)
             if not self._watches:
@@ -82,18 +82,18 @@ class Inspector:
             reports.append(self._inspect(watch.entity))
         return reports
 
-    def _note(self, event: Event) -> None:
+    def _log_event(self, event: Event) -> None:
         if isinstance(event, TapFired | HookRefused):
             self._taps.append((self._world.tick, event))
         elif not isinstance(event, SpeedReport):
             self._events.append((self._world.tick, event))
 
     def _inspect(self, entity: str) -> Inspection:
-        if (ticks := self._world.tick - self._measured_from) >= _FEWEST_TICKS_TIMED:
+        if (ticks := self._world.tick - self._measured_from) >= _MIN_TIMED_TICKS:
             self._timings = {name: round(1000 * spent / ticks, 4) for name, spent in self._seconds.items()}
             self._seconds.update(dict.fromkeys(self._seconds, 0.0))
             self._measured_from = self._world.tick
-        about_it = [
+        related = [
             (tick, event)
             for tick, event in self._events
             if any(isinstance(value, str) and value == entity for value in vars(event).values())
@@ -102,7 +102,7 @@ class Inspector:
             type="inspection",
             entity=entity,
             explain=dict(self._world.explain(entity)),
-            events=[_logged(*one) for one in about_it[-_SHOWN:]],
+            events=[_logged(*one) for one in related[-_MAX_SHOWN:]],
             taps=[_logged(*one) for one in self._taps],
             timings=self._timings,
             parts=describe_parts(self._world, entity),

@@ -12,19 +12,19 @@ class Downtime:
 
     def __init__(self) -> None:
         self._total_s = 0.0
-        self._beat_at: float | None = None
+        self._heartbeat_at: float | None = None
 
-    def beat(self) -> None:
+    def heartbeat(self) -> None:
         """Call it on every tick of the clock."""
-        self._total_s, self._beat_at = self.seconds(), time.monotonic()
+        self._total_s, self._heartbeat_at = self.seconds(), time.monotonic()
 
     def stop(self) -> None:
         """Stop measuring until the next heartbeat."""
-        self._total_s, self._beat_at = self.seconds(), None
+        self._total_s, self._heartbeat_at = self.seconds(), None
 
     def seconds(self) -> float:
         """Including a gap that no heartbeat has ended yet, since sockets are read before the clock wakes."""
-        gap_s = 0.0 if self._beat_at is None else time.monotonic() - self._beat_at
+        gap_s = 0.0 if self._heartbeat_at is None else time.monotonic() - self._heartbeat_at
         return self._total_s + max(0.0, gap_s - self._MAX_GAP_S)
 
     def uptime(self) -> float:
@@ -33,9 +33,9 @@ class Downtime:
 
 
 @dataclass(frozen=True)
-class Limits:
+class ServerLimits:
     clients: int = 32
-    strangers: int = 32
+    pending_clients: int = 32
     """Connections that have yet to say hello."""
     hello_s: float = 10.0
     message_bytes: int = 16_384
@@ -54,7 +54,7 @@ class Limits:
     downtime: Downtime = field(default_factory=Downtime, compare=False)
     """The server's downtime, which these time limits exclude."""
 
-    def for_engines(self) -> "Limits":
+    def for_engines(self) -> "ServerLimits":
         """For a client of `crumple serve` that has shown the host's token."""
         return replace(
             self,
@@ -64,15 +64,15 @@ class Limits:
         )
 
 
-class Allowance:
+class TokenBucket:
     """After downtime its capacity is raised for an equal time, so that the backlog fits."""
 
-    _SAVED_S = 2.0
+    _BURST_S = 2.0
 
     def __init__(self, per_s: float, downtime: Downtime) -> None:
         self._per_s, self._downtime = per_s, downtime
         self._down_s, self._extra_s = downtime.seconds(), 0.0
-        self._left, self._at = per_s * self._SAVED_S, time.monotonic()
+        self._left, self._at = per_s * self._BURST_S, time.monotonic()
 
     def spend(self, amount: float = 1.0) -> bool:
         """Whether there was enough."""
@@ -80,6 +80,6 @@ class Allowance:
         passed_s, missed_s = now - self._at, down_s - self._down_s
         self._at, self._down_s = now, down_s
         self._extra_s = max(0.0, self._extra_s - (passed_s - missed_s)) + missed_s
-        capacity = self._per_s * (self._SAVED_S + self._extra_s)
+        capacity = self._per_s * (self._BURST_S + self._extra_s)
         self._left = min(capacity, self._left + passed_s * self._per_s) - amount
         return self._left >= 0

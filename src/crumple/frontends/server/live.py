@@ -9,15 +9,15 @@ from crumple.content.project import FILE_NAME, TEMPLATES, read_project, template
 from crumple.core import checks
 from crumple.core.errors import CrumpleError, unknown
 from crumple.frontends.server import moddable
+from crumple.frontends.server.background import in_background
+from crumple.frontends.server.debug_commands import run_debug_command
 from crumple.frontends.server.engineering import EngineeringPanel
 from crumple.frontends.server.garage import GaragePanel
 from crumple.frontends.server.inspector import Inspector
 from crumple.frontends.server.panels import Panels
-from crumple.frontends.server.preparing import in_background
-from crumple.frontends.server.reloading import Edit, Reloader
-from crumple.frontends.server.seats import Seats
-from crumple.frontends.server.show import Viewer
-from crumple.frontends.server.tampering import tamper
+from crumple.frontends.server.reloader import ProjectEdit, Reloader
+from crumple.frontends.server.seats import SeatManager
+from crumple.frontends.server.session import Viewer
 from crumple.frontends.wire.messages import (
     ActionInfo,
     ClientMessage,
@@ -81,14 +81,14 @@ class LiveGame:
             self._folders[own] = folder
         self._own, self._worlds = own, {own: world}
         """Each keeps the settings that it was given, for when the host comes back to it."""
-        self._seats, self._panels = Seats(world), Panels([GaragePanel(), EngineeringPanel()])
-        self._watch()
+        self._seats, self._panels = SeatManager(world), Panels([GaragePanel(), EngineeringPanel()])
+        self._attach()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._unwatch()
+        self._detach()
 
     def level_model(self) -> bytes | None:
         return self.world.service(Level).model() if self.world.has_service(Level) else None
@@ -102,7 +102,7 @@ class LiveGame:
     def leave(self, viewer: Viewer) -> None:
         self._seats.leave(viewer)
         self._panels.leave(viewer)
-        self._inspector.look_at(viewer, None)
+        self._inspector.select(viewer, None)
 
     def handle(self, viewer: Viewer, message: ClientMessage) -> None:
         match message:
@@ -122,11 +122,11 @@ class LiveGame:
             case Configure():
                 self.configure(message.kit, message.settings)
             case Inspect():
-                self._inspector.look_at(viewer, message.entity)
+                self._inspector.select(viewer, message.entity)
             case Tamper():
-                tamper(self.world, message)
+                run_debug_command(self.world, message)
                 if message.action == "give_back":
-                    self._seats.call_back(message.entity)
+                    self._seats.reseat_driver(message.entity)
             case _:
                 raise CrumpleError(f"{message.type} is for replays, and this is a live game.")
 
@@ -134,18 +134,18 @@ class LiveGame:
         # After a refusal too, so that the form shows the actual values again.
         self._inspector.settings_changed()
         moddable.configure(self.world, kit, changes)
-        self._seats.share_out()
+        self._seats.assign_all()
 
     def reset(self, seed: int | None) -> None:
         """`World.reset`, with everyone seated again."""
         self.world.reset(seed)
         self._move_to(self.world, self.folder)
 
-    def keep_up(self) -> bool:
-        self._tell_of_failed_rules()
+    def poll(self) -> bool:
+        self._report_failed_rules()
         edit = self._reloader.take() if self._reloader else None
         if edit:
-            self._take_on(edit)
+            self._apply_edit(edit)
         if (template := self._awaited) is None or not self._loading[template].done():
             return edit is not None
         self._awaited = None
@@ -186,10 +186,10 @@ class LiveGame:
             names=self._seats.names(viewer),
             span=None,
             invite=None,
-            types=self._seats.roaming.types() if seat.player else [],
+            types=self._seats.free_roam.types() if seat.player else [],
             preparing=self._preparing(),
             problem=self._reloader.problem if self._reloader and viewer.host else None,
-            own_vehicle=self._seats.roaming.sighting(own) if own and own != seat.vehicle else None,
+            own_vehicle=self._seats.free_roam.sighting(own) if own and own != seat.vehicle else None,
             recoverable=self.world.kind(lost) if lost else None,
         )
 
@@ -197,7 +197,7 @@ class LiveGame:
         panels = self._panels.reports(self.world, viewer, self._seats[viewer].player)
         return panels + self._inspector.reports(viewer)
 
-    def _watch(self) -> None:
+    def _attach(self) -> None:
         world = self.world
         self._presenter, self._inspector = Presenter(world), Inspector(world)
         self._failed_rules: set[str] = set()
@@ -206,7 +206,7 @@ class LiveGame:
             for action in (world.service(Actions).actions() if world.has_service(Actions) else ())
         ]
 
-    def _unwatch(self) -> None:
+    def _detach(self) -> None:
         self._presenter.close()
         self._inspector.close()
 
@@ -245,12 +245,12 @@ class LiveGame:
         wanted = self._awaited or (self._own if self._reloader and self._reloader.busy else None)
         return next((one.name for one in self._templates if one.id == wanted), None)
 
-    def _take_on(self, edit: Edit) -> None:
+    def _apply_edit(self, edit: ProjectEdit) -> None:
         own = self._worlds[self._own]
         if edit.after.apply(own, edit.before):
             if own is self.world:
                 self._inspector.settings_changed()
-                self._seats.share_out()
+                self._seats.assign_all()
             self._say("Reloaded. The game goes on with your changes.")
             return
         self._worlds[self._own] = edit.world
@@ -262,7 +262,7 @@ class LiveGame:
         self._move_to(edit.world, self.folder)
         self._say("Reloaded. The game starts again.")
 
-    def _tell_of_failed_rules(self) -> None:
+    def _report_failed_rules(self) -> None:
         """Once for each rule in a game, since one may fail in every tick."""
         if self.world.has_service(Rules):
             for rule, reason in self.world.service(Rules).failures().items():
@@ -272,12 +272,12 @@ class LiveGame:
 
     def _move_to(self, world: World, folder: Path | None) -> None:
         inspecting = self._inspector.viewers()
-        self._unwatch()
+        self._detach()
         self.world, self.folder = world, folder
         self._seats.move_to(world)
-        self._watch()
+        self._attach()
         for viewer in inspecting:
-            self._inspector.look_at(viewer, self._seats[viewer].vehicle or next(iter(world.entities()), None))
+            self._inspector.select(viewer, self._seats[viewer].vehicle or next(iter(world.entities()), None))
 
 
 def _template_info(name: str) -> TemplateInfo:

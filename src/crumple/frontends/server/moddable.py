@@ -11,9 +11,9 @@ from crumple.core.catalogue import Catalogue
 from crumple.core.errors import CrumpleError, unknown
 from crumple.core.kit import settings_type
 from crumple.core.memo import memo
-from crumple.core.moddable import Path, fixed_among, fixed_paths
-from crumple.core.overridden import overridden_settings
-from crumple.core.schema import respell
+from crumple.core.moddable import SettingPath, fixed_among, fixed_paths
+from crumple.core.overrides import overridden_settings
+from crumple.core.schema import normalise_keys
 from crumple.frontends.wire.messages import KitSettings
 from crumple.kits import BUILT_IN
 from crumple.world import World, engine_of
@@ -39,15 +39,15 @@ def configure(world: World, kit: str, changes: Mapping[str, Any]) -> None:
     if kit not in world.kits():
         raise unknown("kit", kit, world.kits())
     kind = settings_type(Catalogue(BUILT_IN).get(kit))
-    spelt = respell(kind, changes, kit)
-    if fixed := fixed_among(kind, spelt):
+    normalised = normalise_keys(kind, changes, kit)
+    if fixed := fixed_among(kind, normalised):
         raise CrumpleError(f"{kit}: {fixed} is fixed during a game. Set it in the project, or with --set.")
     for path, reason in overridden_settings(engine_of(world).kits).get(kit, {}).items():
         steps = tuple(path.split("."))
         # A form sends the whole of a group of settings, so only a new value counts as an edit.
-        if _at(spelt, steps) not in (None, _at(world.settings(kit), steps)):
+        if _at(normalised, steps) not in (None, _at(world.settings(kit), steps)):
             raise CrumpleError(f"{kit}: changing {path} would have no effect. {reason}")
-    world.configure(kit, spelt)
+    world.configure(kit, normalised)
 
 
 def fixed_differ(one: BaseModel, other: BaseModel) -> bool:
@@ -56,7 +56,7 @@ def fixed_differ(one: BaseModel, other: BaseModel) -> bool:
     return any(_at(first, path) != _at(second, path) for path in fixed_paths(type(one)))
 
 
-def _at(values: Any, path: Path) -> Any:
+def _at(values: Any, path: SettingPath) -> Any:
     return _at(values.get(path[0]), path[1:]) if path and isinstance(values, dict) else values
 
 
@@ -69,7 +69,7 @@ def _marked_read_only(schema: dict[str, Any], reasons: Mapping[str, str]) -> dic
     return marked
 
 
-def _remove(values: Any, path: Path) -> None:
+def _remove(values: Any, path: SettingPath) -> None:
     if isinstance(values, dict) and len(path) == 1:
         values.pop(path[0], None)
     elif isinstance(values, dict):
@@ -98,7 +98,7 @@ def _inlined(node: Any, definitions: Mapping[str, Any], inside: tuple[str, ...])
     return _inlined(definitions[name], definitions, (*inside, name)) | own
 
 
-def _remove_property(schema: dict[str, Any], path: Path) -> None:
+def _remove_property(schema: dict[str, Any], path: SettingPath) -> None:
     for option in (schema, *schema.get("anyOf", ())):
         properties = option.get("properties", {})
         if len(path) == 1:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from crumple.core import checks
 from crumple.core.errors import CrumpleError
-from crumple.frontends.server.show import Viewer
+from crumple.frontends.server.session import Viewer
 from crumple.frontends.wire.messages import PanelCommand, PanelUpdate, PanelView, ServerMessage
 from crumple.world import World
 
@@ -50,18 +50,18 @@ class Panels:
 
     def reports(self, world: World, viewer: Viewer, player: str | None) -> list[ServerMessage]:
         """The panels that have opened, changed or closed since this viewer was last updated."""
-        news: list[ServerMessage] = []
+        updates: list[ServerMessage] = []
         for name, panel in self._panels.items():
             sent = self._sent.get((viewer, name))
             if player is None or not panel.is_open(world, player):
                 if self._sent.pop((viewer, name), None):
-                    news.append(PanelUpdate(type="panel", panel=name, view=None))
+                    updates.append(PanelUpdate(type="panel", panel=name, view=None))
             elif sent is None or sent.tick is None or not 0 <= world.tick - sent.tick < _REFRESH_S * world.hz:
                 view = panel.view(world, player)
                 self._sent[viewer, name] = _Sent(view, world.tick)
                 if sent is None or view != sent.view:
-                    news.append(PanelUpdate(type="panel", panel=name, view=view))
-        return news
+                    updates.append(PanelUpdate(type="panel", panel=name, view=view))
+        return updates
 
     def leave(self, viewer: Viewer) -> None:
         for name in self._panels:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from crumple.core.errors import CrumpleError
 from crumple.frontends.server.allocation import best_vehicle, is_burning, lives, new_car
 from crumple.frontends.server.bags import read_bag, restore_bag
-from crumple.frontends.server.roaming import Roaming
-from crumple.frontends.server.show import Viewer
-from crumple.frontends.server.walkers import KEPT_S, Walkers
+from crumple.frontends.server.free_roam import FreeRoam
+from crumple.frontends.server.on_foot import RESERVATION_S, OnFootPlayers
+from crumple.frontends.server.session import Viewer
 from crumple.kits.play.actions import Actions
 from crumple.kits.play.knockout import Knockout
 from crumple.kits.vehicle.core import Drive, Fleet, Health
@@ -45,7 +45,7 @@ class Seat:
     """Clients send only changes, so what is held down is carried over to a new player."""
 
 
-class Seats:
+class SeatManager:
     def __init__(self, world: World) -> None:
         self._seats: dict[Viewer, Seat] = {}
         self._away: dict[str, Seat] = {}
@@ -54,16 +54,16 @@ class Seats:
 
     def __getitem__(self, viewer: Viewer) -> Seat:
         seat = self._seats[viewer]
-        self._follow(seat)
+        self._sync_vehicle(seat)
         return seat
 
     def move_to(self, world: World) -> None:
         """Seat everyone afresh in a world that is new or was reset."""
         self._world, self._drivable = world, world.has_service(Drive)
-        self.roaming = Roaming(world)
+        self.free_roam = FreeRoam(world)
         self._used = any(viewer.seated for viewer in self._seats)
         """Until someone wants a seat, the world is left exactly as it is."""
-        self._settled: tuple[int, Viewer | None] | None = None
+        self._assigned_for: tuple[int, Viewer | None] | None = None
         """The world's revision and the host, when seats were last assigned."""
         self._retry_at_s: float | None = None
         """When to look again for someone who waits for a vehicle that is reserved or on fire."""
@@ -71,30 +71,30 @@ class Seats:
         """Players that no viewer has, by vehicle. They are despawned on the next tick, so a host who reloads
         while paused finds everything as it was."""
         on_foot = world.has_service(Enter) and not world.has_service(Knockout)
-        self._walkers = Walkers(world, self.roaming.tagged()) if on_foot else None
+        self._on_foot = OnFootPlayers(world, self.free_roam.tagged()) if on_foot else None
         if self._drivable and not on_foot:
             driven = {world.service(Fleet).subject(one): one for one in world.entities(kind="player")}
             self._vacated = {vehicle: player for vehicle, player in driven.items() if vehicle}
-        self._called_you = world.service(Duelist).player_car() if world.has_service(Duelist) else None
-        self._hosts_car = self._called_you or next(iter(self._vacated), None)
+        self._default_player_car = world.service(Duelist).player_car() if world.has_service(Duelist) else None
+        self._hosts_car = self._default_player_car or next(iter(self._vacated), None)
         for seat in (*self._seats.values(), *self._away.values()):
             seat.player = seat.vehicle = seat.last_driven = seat.bag = None
         if host := next((seat for viewer, seat in self._seats.items() if viewer.host), None):
             for seat in (*self._seats.values(), *self._away.values()):
                 seat.hosts = seat is host
-        self.share_out()
+        self.assign_all()
 
     def join(self, viewer: Viewer) -> None:
         self._seats[viewer] = (self._reclaim(viewer) if viewer.seated else None) or self._new_seat(viewer)
-        self._settled, self._used = None, self._used or viewer.seated
-        self.share_out()
+        self._assigned_for, self._used = None, self._used or viewer.seated
+        self.assign_all()
 
     def leave(self, viewer: Viewer) -> None:
         self.hold(viewer, dict.fromkeys(self._seats[viewer].held, 0.0))
-        seat, self._settled = self._seats.pop(viewer), None
+        seat, self._assigned_for = self._seats.pop(viewer), None
         returns = viewer.session is not None and viewer.seated
-        if self._walkers and seat.player:
-            self._walkers.release(seat.player, reserve=returns)
+        if self._on_foot and seat.player:
+            self._on_foot.release(seat.player, reserve=returns)
         elif seat.vehicle:
             if seat.player:
                 self._vacated[seat.vehicle], seat.bag = seat.player, read_bag(self._world, seat.player)
@@ -105,8 +105,8 @@ class Seats:
             seat.left_at_s, self._away[str(viewer.session)] = self._world.time, seat
         if len(self._away) > MAX_AWAY:
             oldest = self._away.pop(next(iter(self._away)))
-            if self._walkers and oldest.player:
-                self._walkers.forget(oldest.player)
+            if self._on_foot and oldest.player:
+                self._on_foot.forget(oldest.player)
 
     def _new_seat(self, viewer: Viewer) -> Seat:
         taken = [seat.number for seat in (*self._seats.values(), *self._away.values())]
@@ -120,8 +120,8 @@ class Seats:
             session = next((key for key, seat in self._away.items() if seat.hosts), None)
         if session is None or (seat := self._away.pop(session, None)) is None:
             return None
-        if self._walkers and seat.player:
-            seat.player = self._walkers.reclaim(seat.player, seat.vehicle)
+        if self._on_foot and seat.player:
+            seat.player = self._on_foot.reclaim(seat.player, seat.vehicle)
         elif seat.vehicle in self._taken():
             seat.vehicle = None
         return seat
@@ -129,7 +129,7 @@ class Seats:
     def _taken(self) -> list[str | None]:
         return [seat.vehicle for seat in self._seats.values()]
 
-    def _reserved(self, within_s: float = KEPT_S) -> list[str | None]:
+    def _reserved(self, within_s: float = RESERVATION_S) -> list[str | None]:
         """The vehicles of those who left lately and may return."""
         return [seat.vehicle for seat in self._away.values() if self._world.time - seat.left_at_s <= within_s]
 
@@ -138,39 +138,39 @@ class Seats:
         seat = self[viewer]
         for name, value in actions.items():
             if seat.player and seat.held.get(name) != value:
-                in_vain = (
-                    self._walkers and name == _USE and value and not self._walkers.has_offer(seat.player)
+                no_prompt = (
+                    self._on_foot and name == _USE and value and not self._on_foot.has_prompt(seat.player)
                 )
                 self._world.service(Actions).set(name, value, seat.player)
-                if self._walkers and in_vain:
-                    self._walkers.try_anyway(seat.player, seat.vehicle)
+                if self._on_foot and no_prompt:
+                    self._on_foot.try_enter_or_exit(seat.player, seat.vehicle)
             seat.held[name] = value
 
     def switch(self, viewer: Viewer, kind: str | None) -> None:
-        self.share_out()
+        self.assign_all()
         seat = self[viewer]
-        if self._walkers and seat.player:
-            self._walkers.check_able(seat.player)
-        old = seat.player if self._walkers and seat.player else self._vehicle_of(viewer)
-        vehicle = self.roaming.nearest(old, kind, [*self._vacated, *self._taken(), *self._reserved()])
-        self.roaming.note_home(vehicle)
+        if self._on_foot and seat.player:
+            self._on_foot.check_able(seat.player)
+        old = seat.player if self._on_foot and seat.player else self._vehicle_of(viewer)
+        vehicle = self.free_roam.nearest(old, kind, [*self._vacated, *self._taken(), *self._reserved()])
+        self.free_roam.remember_home(vehicle)
         if self._world.service(Health).destroyed(vehicle):
-            self.roaming.recover(vehicle, seat.player)
+            self.free_roam.recover(vehicle, seat.player)
         self._assign(seat, vehicle)
         self._world.service(Drive).set_driver(vehicle, seat.player)
 
     def recover(self, viewer: Viewer) -> None:
-        self.share_out()
+        self.assign_all()
         seat, drive = self[viewer], self._world.service(Drive)
-        if self._walkers and seat.player and not drive.vehicle_of(seat.player):
+        if self._on_foot and seat.player and not drive.vehicle_of(seat.player):
             if lost := self.lost_vehicle(viewer):
-                self.roaming.recover(lost, seat.player)
-            self._walkers.recover(seat.player)
+                self.free_roam.recover(lost, seat.player)
+            self._on_foot.recover(seat.player)
             if lost:
                 drive.set_driver(lost, seat.player)
             return
         vehicle = self._vehicle_of(viewer)
-        self.roaming.recover(vehicle, seat.player)
+        self.free_roam.recover(vehicle, seat.player)
         # Seating the player afresh ends whatever had taken the controls.
         drive.set_driver(vehicle, None)
         drive.set_driver(vehicle, seat.player)
@@ -178,30 +178,30 @@ class Seats:
     def own_vehicle(self, viewer: Viewer) -> str | None:
         """Outside a match: for the host the one tagged `player_car`, or else the one last driven."""
         seat = self[viewer]
-        if not seat.player or not self.roaming.types():
+        if not seat.player or not self.free_roam.types():
             return None
-        own = (self.roaming.tagged() if seat.hosts else None) or seat.last_driven
+        own = (self.free_roam.tagged() if seat.hosts else None) or seat.last_driven
         return own if own in self._world.service(Fleet).table else None
 
     def lost_vehicle(self, viewer: Viewer) -> str | None:
         """What `recover` would bring back for someone on foot: the wreck that they left, or their own."""
         seat = self[viewer]
-        if not self._walkers or seat.vehicle:
+        if not self._on_foot or seat.vehicle:
             return None
         candidates = (seat.last_driven, self.own_vehicle(viewer))
-        return next((one for one in candidates if one and self.roaming.is_lost(one)), None)
+        return next((one for one in candidates if one and self.free_roam.is_lost(one)), None)
 
     def _vehicle_of(self, viewer: Viewer) -> str:
-        self.share_out()
+        self.assign_all()
         if (vehicle := self._seats[viewer].vehicle) is None:
             raise CrumpleError("You are watching, and have no vehicle.")
         return vehicle
 
     def names(self, viewer: Viewer) -> dict[str, str]:
         """The drivers' display names for one viewer. A project calls the host's car "You"."""
-        names = {self._called_you: _STAND_IN_NAME} if self._called_you else {}
+        names = {self._default_player_car: _STAND_IN_NAME} if self._default_player_car else {}
         for other, seat in self._seats.items():
-            self._follow(seat)
+            self._sync_vehicle(seat)
             if shown := seat.vehicle or seat.player:
                 names[shown] = other.name or (_OWN_NAME if other is viewer else f"Player {seat.number}")
         return names
@@ -209,19 +209,19 @@ class Seats:
     def before_tick(self) -> None:
         if not self._used:
             return
-        self.share_out()
-        if self._walkers:
-            self._walkers.before_tick()
+        self.assign_all()
+        if self._on_foot:
+            self._on_foot.before_tick()
             for seat in self._seats.values():
-                self._follow(seat)
+                self._sync_vehicle(seat)
             return
-        for vehicle in [one for one in self._vacated if not self._holds_the_match_open(one)]:
-            self._dismiss(self._vacated.pop(vehicle))
+        for vehicle in [one for one in self._vacated if not self._keeps_match_open(one)]:
+            self._despawn_player(self._vacated.pop(vehicle))
         for seat in self._seats.values():
             if seat.player and seat.vehicle and not self._was_abandoned(seat.vehicle):
                 self._board(seat)
 
-    def _holds_the_match_open(self, vehicle: str) -> bool:
+    def _keeps_match_open(self, vehicle: str) -> bool:
         """A match ends when every human is out, so the last one in stays seated through a reload."""
         world = self._world
         if not world.has_service(Knockout) or vehicle not in self._reserved():
@@ -229,30 +229,30 @@ class Seats:
         alive, playing = world.service(Knockout).alive(), list(filter(None, self._taken()))
         return vehicle in alive and bool(playing) and not any(one in alive for one in playing)
 
-    def call_back(self, vehicle: str) -> None:
+    def reseat_driver(self, vehicle: str) -> None:
         """Seat the viewer whose failed driver got out of this vehicle."""
         for seat in self._seats.values():
             if seat.vehicle == vehicle:
                 self._board(seat)
 
-    def share_out(self) -> None:
+    def assign_all(self) -> None:
         """Find a vehicle for whoever has none. It costs nothing unless something has changed."""
         world, host = self._world, next((viewer for viewer in self._seats if viewer.host), None)
         if self._retry_at_s is not None and world.time >= self._retry_at_s:
-            self._settled = self._retry_at_s = None
-        if not self._drivable or self._settled == (world.revision, host):
+            self._assigned_for = self._retry_at_s = None
+        if not self._drivable or self._assigned_for == (world.revision, host):
             return
         vehicles = world.service(Drive).vehicles()
         for viewer in sorted(self._seats, key=lambda viewer: not viewer.host):
             seat = self._seats[viewer]
             if not viewer.seated:
                 continue
-            if self._walkers:
-                self._embody(seat, self._walkers)
+            if self._on_foot:
+                self._ensure_character(seat, self._on_foot)
                 continue
             if seat.vehicle and seat.vehicle not in vehicles:
                 if seat.player:
-                    self._dismiss(seat.player)
+                    self._despawn_player(seat.player)
                 # A ship that is knocked out leaves the world, and its pilot stays out.
                 seat.player, seat.vehicle = None, seat.vehicle if self._is_out(seat.vehicle) else None
             if seat.vehicle is None:
@@ -260,22 +260,22 @@ class Seats:
                     self._take(seat, vehicle)
             elif seat.player is None and not self._is_out(seat.vehicle):
                 self._take(seat, seat.vehicle)
-        self._settled = world.revision, host
+        self._assigned_for = world.revision, host
 
     def _is_out(self, vehicle: str) -> bool:
         rows = self._world.service(Knockout).standings() if self._world.has_service(Knockout) else []
         return any(row.entity == vehicle and row.out for row in rows)
 
-    def _embody(self, seat: Seat, walkers: Walkers) -> None:
+    def _ensure_character(self, seat: Seat, people: OnFootPlayers) -> None:
         if seat.player is None or seat.player not in self._world.entities(kind="player"):
-            seat.player = walkers.take(host=seat.hosts)
-            self._carry_over(seat)
-        self._follow(seat)
+            seat.player = people.take(host=seat.hosts)
+            self._restore_held_actions(seat)
+        self._sync_vehicle(seat)
 
-    def _follow(self, seat: Seat) -> None:
+    def _sync_vehicle(self, seat: Seat) -> None:
         """A person's vehicle is whichever they have got into."""
-        if self._walkers and seat.player and seat.player in self._world.service(Bodies).table:
-            vehicle = self._walkers.vehicle_of(seat.player)
+        if self._on_foot and seat.player and seat.player in self._world.service(Bodies).table:
+            vehicle = self._on_foot.vehicle_of(seat.player)
             if vehicle is None:
                 seat.vehicle = None
             elif vehicle != seat.vehicle:
@@ -283,7 +283,7 @@ class Seats:
 
     def _assign(self, seat: Seat, vehicle: str) -> None:
         seat.vehicle = seat.last_driven = vehicle
-        self.roaming.note_home(vehicle)
+        self.free_roam.remember_home(vehicle)
 
     def _choose(self, viewer: Viewer, host: Viewer | None) -> str | None:
         world, drive, taken = self._world, self._world.service(Drive), self._taken()
@@ -292,7 +292,7 @@ class Seats:
             for vehicle in drive.vehicles()
             if vehicle not in taken and (vehicle in self._vacated or drive.driver_of(vehicle) is None)
         ]
-        hosts_car, reserved = self._hosts_car or self.roaming.tagged(), self._reserved()
+        hosts_car, reserved = self._hosts_car or self.free_roam.tagged(), self._reserved()
         hosts = self._seats[host].vehicle if host else None
         if hosts_car in free and viewer.host and hosts_car not in reserved:
             return hosts_car
@@ -322,10 +322,10 @@ class Seats:
         seat.player = self._vacated.pop(vehicle, None) or self._world.spawn("player", tags=["hidden"])
         restore_bag(self._world, seat.player, seat.bag)
         seat.bag = None
-        self._carry_over(seat)
+        self._restore_held_actions(seat)
         self._board(seat)
 
-    def _carry_over(self, seat: Seat) -> None:
+    def _restore_held_actions(self, seat: Seat) -> None:
         actions = self._world.service(Actions)
         # A save remembers what was held down when it was made.
         for action in actions.actions():
@@ -347,6 +347,6 @@ class Seats:
         if drive.driver_of(seat.vehicle) is None and not self._world.service(Health).destroyed(seat.vehicle):
             drive.set_driver(seat.vehicle, seat.player)
 
-    def _dismiss(self, player: str) -> None:
+    def _despawn_player(self, player: str) -> None:
         if player in self._world.entities(kind="player"):
             self._world.despawn(player)

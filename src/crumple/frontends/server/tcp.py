@@ -6,9 +6,9 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext, suppress
 
-from crumple.frontends.server.limits import Allowance, Limits
-from crumple.frontends.server.room import Room
-from crumple.frontends.wire.codec import Violation, oversized
+from crumple.frontends.server.limits import ServerLimits, TokenBucket
+from crumple.frontends.server.room import GameRoom
+from crumple.frontends.wire.codec import ProtocolViolation, oversized
 
 _CHUNK_BYTES = 262_144
 _HTTP_REQUEST = re.compile(rb"[A-Z]+ ")
@@ -17,40 +17,42 @@ _LINGER_S = 0.5
 
 
 @asynccontextmanager
-async def accepting(room: Room, bound: socket.socket) -> AsyncIterator[None]:
+async def accepting(room: GameRoom, bound: socket.socket) -> AsyncIterator[None]:
     """Hand each connection to the room."""
-    visits: set[asyncio.Task[None]] = set()
+    connections: set[asyncio.Task[None]] = set()
 
-    async def attend(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def handle_connection(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
-            await room.attend(_TcpLink(reader, writer, room.limits))
+            await room.handle_connection(_TcpTransport(reader, writer, room.limits))
         finally:
             writer.transport.abort()
 
     def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        visits.add(visit := asyncio.create_task(attend(reader, writer)))
-        visit.add_done_callback(visits.discard)
+        connections.add(connection := asyncio.create_task(handle_connection(reader, writer)))
+        connection.add_done_callback(connections.discard)
 
     server = await asyncio.start_server(accept, sock=bound, limit=_CHUNK_BYTES)
     try:
         yield
     finally:
         server.close()
-        for visit in visits:
-            visit.cancel()
-        await asyncio.gather(*visits, return_exceptions=True)
+        for connection in connections:
+            connection.cancel()
+        await asyncio.gather(*connections, return_exceptions=True)
 
 
-class _TcpLink:
+class _TcpTransport:
     """A `Transport` over a stream."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, limits: Limits) -> None:
+    def __init__(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, limits: ServerLimits
+    ) -> None:
         self._reader, self._writer = reader, writer
         self._unread, self._first = bytearray(), True
-        self.widen(limits)
+        self.set_limits(limits)
 
-    def widen(self, limits: Limits) -> None:
-        self._limits, self._allowance = limits, Allowance(limits.bytes_per_s, limits.downtime)
+    def set_limits(self, limits: ServerLimits) -> None:
+        self._limits, self._bucket = limits, TokenBucket(limits.bytes_per_s, limits.downtime)
 
     async def receive(self) -> bytes:
         while not (line := await self._line()) or line.isspace():
@@ -58,12 +60,12 @@ class _TcpLink:
         return line
 
     async def _line(self) -> bytes:
-        unread, searched, most = self._unread, 0, self._limits.message_bytes
-        while (end := unread.find(b"\n", searched)) < 0 and len(unread) <= most:
+        unread, searched, max_bytes = self._unread, 0, self._limits.message_bytes
+        while (end := unread.find(b"\n", searched)) < 0 and len(unread) <= max_bytes:
             searched = len(unread)
             await self._read_more()
-        if not 0 <= end <= most:
-            raise oversized(most)
+        if not 0 <= end <= max_bytes:
+            raise oversized(max_bytes)
         line = bytes(unread[:end])
         del unread[: end + 1]
         if self._first:
@@ -82,8 +84,8 @@ class _TcpLink:
             raise ConnectionError from None
         if not chunk:
             raise _partial("the connection ended") if self._unread.strip() else ConnectionError
-        if not self._allowance.spend(len(chunk)):
-            raise Violation("flood", f"More than {self._limits.bytes_per_s:,.0f} bytes a second.")
+        if not self._bucket.spend(len(chunk)):
+            raise ProtocolViolation("flood", f"More than {self._limits.bytes_per_s:,.0f} bytes a second.")
         self._unread += chunk
         if self._first and _HTTP_REQUEST.match(self._unread):
             raise ConnectionError
@@ -104,5 +106,7 @@ class _TcpLink:
                     pass
 
 
-def _partial(then: str) -> Violation:
-    return Violation("partial", f"Part of a message arrived, and then {then}. End each with a newline.")
+def _partial(then: str) -> ProtocolViolation:
+    return ProtocolViolation(
+        "partial", f"Part of a message arrived, and then {then}. End each with a newline."
+    )

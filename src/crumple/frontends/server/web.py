@@ -12,10 +12,10 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from crumple.content.models import store
-from crumple.frontends.server.assets import imported, inside, model_file
-from crumple.frontends.server.guards import WIDEN
-from crumple.frontends.server.limits import Limits
-from crumple.frontends.server.room import Room
+from crumple.frontends.server.assets import file_inside, imported_model, model_file
+from crumple.frontends.server.guards import SET_LIMITS_KEY
+from crumple.frontends.server.limits import ServerLimits
+from crumple.frontends.server.room import GameRoom
 from crumple.present.models import BUILT_IN_MODELS, PERSON, model_glb
 
 STATIC = Path(__file__).parent / "static"
@@ -35,27 +35,27 @@ def has_bundle() -> bool:
     return all((STATIC / name).is_file() for name in ("index.html", "player.js"))
 
 
-def web_app(room: Room) -> Starlette:
+def web_app(room: GameRoom) -> Starlette:
     built_in = {name: model_glb(name) for name in (*BUILT_IN_MODELS, PERSON)}
 
     def check_token(request: Request) -> None:
-        if not room.admits(request.query_params.get("token", "")):
+        if not room.is_valid_token(request.query_params.get("token", "")):
             raise HTTPException(403, "This needs the token from the game's link.")
 
     async def page(request: Request) -> Response:
         if not has_bundle():
             return PlainTextResponse(NO_BUNDLE, 503)
-        path = _found(inside(STATIC, request.path_params["name"] or "index.html"))
+        path = _found(file_inside(STATIC, request.path_params["name"] or "index.html"))
         return FileResponse(path, media_type=(_PAGE_FILES | _IMAGES).get(path.suffix, "text/plain"))
 
     async def model(request: Request) -> Response:
         check_token(request)
         name, named = (
             request.path_params["name"],
-            [actor.model for actor in (*room.show.scene().actors, *room.show.key_frame().actors)],
+            [actor.model for actor in (*room.game.scene().actors, *room.game.key_frame().actors)],
         )
-        level = room.show.scene().landscape.level
-        if level and name == level.model and (data := room.show.level_model()):
+        level = room.game.scene().landscape.level
+        if level and name == level.model and (data := room.game.level_model()):
             return Response(data, media_type=_GLB)
         if name in built_in:
             return Response(built_in[name], media_type=_GLB)
@@ -64,21 +64,21 @@ def web_app(room: Room) -> Starlette:
             raise HTTPException(404)
         if store.source_of(name):
             return Response(
-                _found(await run_in_threadpool(imported, name, room.show.folder)), media_type=_GLB
+                _found(await run_in_threadpool(imported_model, name, room.game.folder)), media_type=_GLB
             )
-        return Response(_found(await run_in_threadpool(model_file, file, room.show.folder)), media_type=_GLB)
+        return Response(_found(await run_in_threadpool(model_file, file, room.game.folder)), media_type=_GLB)
 
     async def asset(request: Request) -> Response:
         check_token(request)
         name = request.path_params["name"]
         kind = _IMAGES.get(Path(name).suffix.lower())
-        if kind is None or all(one.image != name for one in room.show.scene().look.flipbooks.values()):
+        if kind is None or all(one.image != name for one in room.game.scene().look.flipbooks.values()):
             raise HTTPException(404)
-        return FileResponse(_found(inside(room.show.folder, name)), media_type=kind)
+        return FileResponse(_found(file_inside(room.game.folder, name)), media_type=kind)
 
     async def connect(socket: WebSocket) -> None:
         await socket.accept()
-        await room.attend(_WebLink(socket))
+        await room.handle_connection(_WebSocketTransport(socket))
 
     return Starlette(
         routes=[
@@ -96,14 +96,14 @@ def _found(content: _Content | None) -> _Content:
     return content
 
 
-class _WebLink:
+class _WebSocketTransport:
     """A `Transport` over a WebSocket."""
 
     def __init__(self, socket: WebSocket) -> None:
         self._socket = socket
 
-    def widen(self, limits: Limits) -> None:
-        self._socket.scope[WIDEN](limits)
+    def set_limits(self, limits: ServerLimits) -> None:
+        self._socket.scope[SET_LIMITS_KEY](limits)
 
     async def receive(self) -> str | bytes:
         message = await self._socket.receive()

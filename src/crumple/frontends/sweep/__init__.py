@@ -1,7 +1,7 @@
 """Parameter sweeps: many matches of one project, over seeds and settings."""
 
-from crumple.frontends.sweep.plan import Plan, plan_sweep
-from crumple.frontends.sweep.running import run_sweep
-from crumple.frontends.sweep.summary import Summary
+from crumple.frontends.sweep.plan import SweepPlan, plan_sweep
+from crumple.frontends.sweep.runner import run_sweep
+from crumple.frontends.sweep.summary import SweepSummary
 
-__all__ = ["Plan", "Summary", "plan_sweep", "run_sweep"]
+__all__ = ["SweepPlan", "SweepSummary", "plan_sweep", "run_sweep"]

@@ -9,10 +9,10 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from crumple.core.errors import CrumpleError
-from crumple.frontends.sweep.plan import Parcel
-from crumple.frontends.sweep.playing import Job, Outcome, failure, play
+from crumple.frontends.sweep.job import MatchJob, MatchOutcome, failure, play
+from crumple.frontends.sweep.plan import PackedProject
 
-_TRIES = 2
+_MAX_TRIES = 2
 """A worker may die for a reason unrelated to its match."""
 
 
@@ -23,15 +23,15 @@ def cores() -> int:
 class _Worker:
     """One match at a time, so that a crash of the process can be attributed to its match."""
 
-    def __init__(self, parcel: Parcel, job: Job, tries: int) -> None:
+    def __init__(self, packed: PackedProject, job: MatchJob, tries: int) -> None:
         context = multiprocessing.get_context("spawn")
         self.link, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, parcel), daemon=True)
+        self.process = context.Process(target=_serve, args=(theirs, packed), daemon=True)
         self.process.start()
         theirs.close()
         self.give(job, tries)
 
-    def give(self, job: Job, tries: int) -> None:
+    def give(self, job: MatchJob, tries: int) -> None:
         self.job, self.tries = job, tries
         with suppress(OSError):  # It has died, which the next read detects.
             self.link.send(job)
@@ -42,11 +42,13 @@ class _Worker:
         self.process.join()
 
 
-def play_locally(parcel: Parcel, jobs: Iterator[Job], processes: int) -> Generator[Outcome, None, None]:
+def play_locally(
+    packed: PackedProject, jobs: Iterator[MatchJob], processes: int
+) -> Generator[MatchOutcome, None, None]:
     workers: dict[Any, _Worker] = {}
 
-    def start(job: Job, tries: int = 1) -> None:
-        worker = _Worker(parcel, job, tries)
+    def start(job: MatchJob, tries: int = 1) -> None:
+        worker = _Worker(packed, job, tries)
         workers[worker.link] = worker
 
     try:
@@ -58,11 +60,11 @@ def play_locally(parcel: Parcel, jobs: Iterator[Job], processes: int) -> Generat
                 answer = worker.link.recv()
             except (EOFError, OSError):
                 workers.pop(worker.link).stop()
-                if worker.tries < _TRIES:
+                if worker.tries < _MAX_TRIES:
                     start(worker.job, worker.tries + 1)
                     continue
                 answer = failure(
-                    worker.job, f"Its process died {_TRIES} times (status {worker.process.exitcode})."
+                    worker.job, f"Its process died {_MAX_TRIES} times (status {worker.process.exitcode})."
                 )
             if isinstance(answer, CrumpleError):
                 raise answer
@@ -82,12 +84,12 @@ def play_locally(parcel: Parcel, jobs: Iterator[Job], processes: int) -> Generat
             worker.stop()
 
 
-def _serve(link: Connection, parcel: Parcel) -> None:
+def _serve(link: Connection, packed: PackedProject) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError):  # The parent process has exited.
         while True:
             job = link.recv()
             try:
-                link.send(play(parcel, job))
+                link.send(play(packed, job))
             except CrumpleError as error:
                 link.send(error)

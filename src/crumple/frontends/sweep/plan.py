@@ -10,23 +10,23 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from crumple.content.json_reader import read_json
 from crumple.content.project import locate
-from crumple.content.text import read_json
 from crumple.core import checks
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.files import PathLike, as_path
-from crumple.frontends.match import MOST_SECONDS
-from crumple.frontends.opening import is_save
-from crumple.frontends.overrides import Config, parse_overrides
-from crumple.frontends.packing import project_files
+from crumple.frontends.common.match import MAX_RUN_S
+from crumple.frontends.project.loader import is_save
+from crumple.frontends.project.overrides import Config, parse_overrides
+from crumple.frontends.project.pack import project_files
 from crumple.world import World
 
-MOST_VARIANTS, MOST_MATCHES = 1000, 10_000_000
+MAX_VARIANTS, MAX_MATCHES = 1000, 10_000_000
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|.', re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Parcel:
+class PackedProject:
     """A project as it is sent to workers, so that they need no shared disk."""
 
     files: dict[str, bytes]
@@ -51,9 +51,9 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SweepPlan:
     name: str
-    parcel: Parcel
+    packed: PackedProject
     varied: tuple[str, ...]
     variants: tuple[Variant, ...]
     seeds: int
@@ -72,7 +72,7 @@ def plan_sweep(
     settings: Sequence[str] = (),
     mods: Sequence[str] = (),
     seconds: float | None = None,
-) -> Plan:
+) -> SweepPlan:
     """`vary` holds lines such as "kit.key=a,b,c", and `settings` lines with one value, for every match."""
     if is_save(project):
         raise CrumpleError(f"{project} is a save, which keeps its seed. Sweep a project or a template.")
@@ -80,26 +80,26 @@ def plan_sweep(
     varied, count = tuple(name for name, _ in lists), math.prod(len(values) for _, values in lists)
     if len(set(varied)) < len(varied):
         raise CrumpleError("One setting is varied twice. List all its values in one --vary.")
-    if count > MOST_VARIANTS:
-        raise CrumpleError(f"That makes {count:,} variants, and the limit is {MOST_VARIANTS:,}.")
-    checks.whole(seeds, "--seeds", 1, MOST_MATCHES // count)
+    if count > MAX_VARIANTS:
+        raise CrumpleError(f"That makes {count:,} variants, and the limit is {MAX_VARIANTS:,}.")
+    checks.whole(seeds, "--seeds", 1, MAX_MATCHES // count)
     if seconds is not None:
-        seconds = checks.number(seconds, "--seconds", 0, MOST_SECONDS)
+        seconds = checks.number(seconds, "--seconds", 0, MAX_RUN_S)
     source, variants = locate(project), []
     for values in product(*(values for _, values in lists)):
         config = parse_overrides([*settings, *map("=".join, zip(varied, values, strict=True))])
         world = World.from_project(source, config=config, mods=mods)
         variants.append(Variant(values, config, world.digest()))
     documents = tuple(read_json(path) if (path := as_path(mod)).is_file() else mod for mod in mods)
-    parcel = Parcel(project_files(source, source), documents, "")
-    if parcel.open(variants[0].config).digest() != variants[0].digest:
+    packed = PackedProject(project_files(source, source), documents, "")
+    if packed.open(variants[0].config).digest() != variants[0].digest:
         raise CrumpleError(
             f"{project} plays differently once copied. Keep all that it uses inside its folder."
         )
     key = hashlib.sha256("".join(variant.digest for variant in variants).encode()).hexdigest()
-    return Plan(
+    return SweepPlan(
         world.about.get("name") or str(project),
-        replace(parcel, key=key),
+        replace(packed, key=key),
         varied,
         tuple(variants),
         seeds,

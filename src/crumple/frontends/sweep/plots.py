@@ -9,10 +9,10 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from crumple.frontends.sweep.summary import Summary, VariantSummary
+from crumple.frontends.sweep.summary import SweepSummary, VariantSummary
 
-MOST_VARIANTS_DRAWN, _MOST_SIDES, _LONGEST_LABEL = 20, 16, 28
-_INK = "#808791"
+MAX_VARIANTS_DRAWN, _MAX_SIDES, _MAX_LABEL_CHARS = 20, 16, 28
+_FOREGROUND = "#808791"
 """Legible on both light and dark pages."""
 _STYLE: Any = {
     "svg.fonttype": "none",
@@ -22,13 +22,15 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
-    **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"), _INK),
+    **dict.fromkeys(
+        ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"), _FOREGROUND
+    ),
 }
 
 
-def plots(summary: Summary) -> dict[str, str]:
+def plots(summary: SweepSummary) -> dict[str, str]:
     """By the name of their section. One with nothing to show is empty."""
-    variants = [variant for variant in summary.variants if variant.played][:MOST_VARIANTS_DRAWN]
+    variants = [variant for variant in summary.variants if variant.played][:MAX_VARIANTS_DRAWN]
     tall = 1.2 + 0.38 * len(variants)
     return {
         "wins": _svg(_wins, variants, 3.8) if any(one.wins for one in variants) else "",
@@ -54,7 +56,7 @@ def _svg(
 
 
 def _wins(axes: Any, variants: list[VariantSummary]) -> None:
-    sides = list(dict.fromkeys(one.side for variant in variants for one in variant.wins))[:_MOST_SIDES]
+    sides = list(dict.fromkeys(one.side for variant in variants for one in variant.wins))[:_MAX_SIDES]
     marks = []
     for number, variant in enumerate(variants):
         rates = [one for one in variant.wins if one.side in sides]
@@ -72,7 +74,7 @@ def _wins(axes: Any, variants: list[VariantSummary]) -> None:
 def _lengths(axes: Any, variants: list[VariantSummary]) -> None:
     keys = ("whislo", "q1", "med", "q3", "whishi")
     boxes = [dict(zip(keys, one.length.quantiles, strict=True)) for one in variants if one.length]
-    lines = {f"{part}props": {"color": _INK} for part in ("box", "whisker", "cap")}
+    lines = {f"{part}props": {"color": _FOREGROUND} for part in ("box", "whisker", "cap")}
     axes.bxp(boxes, range(len(boxes)), widths=0.55, orientation="horizontal", showfliers=False, **lines)
     _by_variant(axes, variants, "Seconds")
 
@@ -108,4 +110,4 @@ def _legend(axes: Any, marks: list[Any], labels: list[str]) -> None:
 
 def _short(label: str) -> str:
     shown = "".join(char if char.isprintable() else " " for char in label)
-    return shown if len(shown) <= _LONGEST_LABEL else f"{shown[: _LONGEST_LABEL - 1]}…"
+    return shown if len(shown) <= _MAX_LABEL_CHARS else f"{shown[: _MAX_LABEL_CHARS - 1]}…"

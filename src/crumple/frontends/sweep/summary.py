@@ -7,12 +7,12 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from crumple.core.record import Record
-from crumple.frontends.sweep.plan import Plan
-from crumple.frontends.sweep.playing import Outcome
+from crumple.frontends.sweep.job import MatchOutcome
+from crumple.frontends.sweep.plan import SweepPlan
 
 _Z = NormalDist().inv_cdf(0.975)
 """For 95 % confidence intervals."""
-MOST_FAILURES_LISTED = 100
+MAX_FAILURES_LISTED = 100
 
 
 class WinRate(Record):
@@ -24,7 +24,7 @@ class WinRate(Record):
     high: float
 
 
-class Lengths(Record):
+class LengthStats(Record):
     """Seconds. The quantiles are to the whole second."""
 
     mean: float
@@ -42,18 +42,18 @@ class VariantSummary(Record):
     failed: int
     undecided: int
     """Played, with no winner."""
-    length: Lengths | None
+    length: LengthStats | None
     wins: list[WinRate]
     wrecks: dict[str, float]
     """Mean per match, by cause."""
 
 
-class Summary(Record):
+class SweepSummary(Record):
     project: str
     varied: tuple[str, ...]
     planned: int
     variants: list[VariantSummary]
-    failures: list[Outcome]
+    failures: list[MatchOutcome]
     """Only the first few are kept."""
 
     @property
@@ -69,7 +69,7 @@ class Summary(Record):
         return sorted({cause for variant in self.variants for cause in variant.wrecks})
 
 
-class _Tally(NamedTuple):
+class _Accumulator(NamedTuple):
     seconds: Counter[int]
     entries: Counter[str]
     wins: Counter[str | None]
@@ -78,13 +78,13 @@ class _Tally(NamedTuple):
     """Of the lengths and of their squares."""
 
 
-def summarise(plan: Plan, outcomes: Iterable[Outcome]) -> Summary:
-    tallies = [_Tally(Counter(), Counter(), Counter(), Counter(), [0.0, 0.0]) for _ in plan.variants]
-    failed, failures = Counter[int](), list[Outcome]()
+def summarise(plan: SweepPlan, outcomes: Iterable[MatchOutcome]) -> SweepSummary:
+    tallies = [_Accumulator(Counter(), Counter(), Counter(), Counter(), [0.0, 0.0]) for _ in plan.variants]
+    failed, failures = Counter[int](), list[MatchOutcome]()
     for outcome in outcomes:
         if outcome.error is not None:
             failed[outcome.variant] += 1
-            failures += [outcome][: MOST_FAILURES_LISTED - len(failures)]
+            failures += [outcome][: MAX_FAILURES_LISTED - len(failures)]
             continue
         tally = tallies[outcome.variant]
         tally.seconds[round(outcome.seconds)] += 1
@@ -106,7 +106,7 @@ def summarise(plan: Plan, outcomes: Iterable[Outcome]) -> Summary:
         )
         for number, (variant, tally) in enumerate(zip(plan.variants, tallies, strict=True))
     ]
-    return Summary(
+    return SweepSummary(
         project=plan.name, varied=plan.varied, planned=plan.matches, variants=variants, failures=failures
     )
 
@@ -119,7 +119,7 @@ def win_rate(side: str, wins: int, matches: int) -> WinRate:
     return WinRate(side=side, matches=matches, wins=wins, rate=wins / matches, low=low, high=high)
 
 
-def _lengths(tally: _Tally) -> Lengths:
+def _lengths(tally: _Accumulator) -> LengthStats:
     count = tally.seconds.total()
     mean = tally.sums[0] / count
     margin = _Z * math.sqrt(max(0.0, tally.sums[1] / count - mean**2) / (count - 1)) if count > 1 else None
@@ -131,4 +131,4 @@ def _lengths(tally: _Tally) -> Lengths:
         )
 
     least, low, middle, high, most = map(quantile, (0.05, 0.25, 0.5, 0.75, 0.95))
-    return Lengths(mean=mean, margin=margin, quantiles=(least, low, middle, high, most))
+    return LengthStats(mean=mean, margin=margin, quantiles=(least, low, middle, high, most))

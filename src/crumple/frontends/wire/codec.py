@@ -8,18 +8,18 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from crumple.core.errors import CrumpleError, quote, unknown
-from crumple.core.schema import MOST_NESTING, adapter, field_types, parse
+from crumple.core.schema import MAX_NESTING, adapter, field_types, parse
 from crumple.frontends.wire.engine import Geometry, Request, RequestId, Step
 from crumple.frontends.wire.messages import PROTOCOL, ClientMessage, ServerMessage
 
 _FROM_CLIENTS: dict[str, type[ClientMessage]] = {
     get_args(field_types(kind)["type"])[0]: kind for kind in get_args(ClientMessage)
 }
-_BULKY = (Step, Geometry)
+_LARGE_MESSAGES = (Step, Geometry)
 """Fully typed, so they are traversed in Python only to build an error message."""
 
 
-class Violation(CrumpleError):
+class ProtocolViolation(CrumpleError):
     """A reason to end a connection. `code` is that of the `error` message that says so."""
 
     def __init__(self, code: str, message: str) -> None:
@@ -35,8 +35,8 @@ class BadRequest(CrumpleError):
         self.request = request
 
 
-def oversized(most_bytes: int) -> Violation:
-    return Violation("oversized", f"A message may be at most {most_bytes:,} bytes long.")
+def oversized(max_bytes: int) -> ProtocolViolation:
+    return ProtocolViolation("oversized", f"A message may be at most {max_bytes:,} bytes long.")
 
 
 def encode(message: ServerMessage) -> str:
@@ -53,11 +53,11 @@ def decode(text: str | bytes) -> ClientMessage:
     try:
         data = from_json(text, allow_inf_nan=False, cache_strings=False)
     except ValueError as error:
-        raise Violation("malformed", f"A message must be JSON: {error}.") from None
+        raise ProtocolViolation("malformed", f"A message must be JSON: {error}.") from None
     if not isinstance(data, dict) or not isinstance(name := data.get("type"), str):
-        raise Violation("malformed", 'A message must be a JSON object with a "type".')
+        raise ProtocolViolation("malformed", 'A message must be a JSON object with a "type".')
     if name == "hello" and data.get("protocol") != PROTOCOL:
-        raise Violation(
+        raise ProtocolViolation(
             "protocol",
             f"This server speaks {PROTOCOL}, but the client speaks {quote(data.get('protocol'))}. "
             "Reload the page, or use a client made for this release.",
@@ -66,7 +66,7 @@ def decode(text: str | bytes) -> ClientMessage:
         if name not in _FROM_CLIENTS:
             raise unknown("message type", name, _FROM_CLIENTS)
         kind = _FROM_CLIENTS[name]
-        if kind in _BULKY:
+        if kind in _LARGE_MESSAGES:
             with suppress(ValidationError):
                 return cast(ClientMessage, adapter(kind).validate_python(data))
         _check_values(data, 1)
@@ -75,14 +75,14 @@ def decode(text: str | bytes) -> ClientMessage:
         if _FROM_CLIENTS.get(name) in get_args(Request):
             with suppress(ValidationError):
                 raise BadRequest(adapter(RequestId).validate_python(data.get("id")), str(error)) from None
-        raise Violation("malformed", str(error)) from None
+        raise ProtocolViolation("malformed", str(error)) from None
 
 
 def _check_values(value: Any, depth: int) -> None:
     if isinstance(value, float) and not math.isfinite(value):
         raise CrumpleError("A message's numbers must be finite.")
     if isinstance(value, dict | list):
-        if depth > MOST_NESTING:
-            raise CrumpleError(f"A message may be nested at most {MOST_NESTING} levels deep.")
+        if depth > MAX_NESTING:
+            raise CrumpleError(f"A message may be nested at most {MAX_NESTING} levels deep.")
         for item in value.values() if isinstance(value, dict) else value:
             _check_values(item, depth + 1)

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from crumple.frontends.wire.messages import PROTOCOL
-from crumple.frontends.wire.shapes import (
+from crumple.frontends.wire.schema import (
     Choice,
     Fixed,
-    Layout,
     ListOf,
     MapOf,
     Member,
     Named,
     Nullable,
     OneOf,
+    RecordLayout,
     Scalar,
     WireType,
     wire,
@@ -35,7 +35,7 @@ inline constexpr const char* WireProtocol = {json.dumps(PROTOCOL)};"""
 def cpp() -> str:
     declared = wire()
     records = declared.records
-    written, read = _reached(declared.client, records), _reached(declared.server, records)
+    written, read = _reachable(declared.client, records), _reachable(declared.server, records)
     blocks = [_OPENING]
     for name, layout in (written | read).items():
         blocks.append(_struct(layout))
@@ -46,12 +46,12 @@ def cpp() -> str:
     return "\n\n".join(blocks) + "\n}\n"
 
 
-def _reached(names: Iterable[str], records: dict[str, Layout]) -> dict[str, Layout]:
+def _reachable(names: Iterable[str], records: dict[str, RecordLayout]) -> dict[str, RecordLayout]:
     """Each record comes after those that it holds, as C++ needs."""
-    found: dict[str, Layout] = {}
+    found: dict[str, RecordLayout] = {}
     for name in names:
         held = (inner for member in records[name].members for inner in _mentions(member.shape))
-        found |= _reached(held, records) | {name: records[name]}
+        found |= _reachable(held, records) | {name: records[name]}
     return found
 
 
@@ -66,7 +66,7 @@ def _mentions(shape: WireType) -> Iterator[str]:
                 yield from _mentions(part)
 
 
-def _spell(shape: WireType) -> str:
+def _type_name(shape: WireType) -> str:
     match shape:
         case Scalar(kind):
             return _SCALARS[kind]
@@ -74,15 +74,15 @@ def _spell(shape: WireType) -> str:
             # Not an enum: a newer server may send a value that this client does not know.
             return "std::string"
         case Fixed(items) if all(item == items[0] for item in items):
-            return f"std::array<{_spell(items[0])}, {len(items)}>"
+            return f"std::array<{_type_name(items[0])}, {len(items)}>"
         case ListOf(item):
-            return f"std::vector<{_spell(item)}>"
+            return f"std::vector<{_type_name(item)}>"
         case MapOf(value):
-            return f"TByName<{_spell(value)}>"
+            return f"TByName<{_type_name(value)}>"
         case Named(name):
             return f"F{name}"
         case Nullable(inner):
-            return f"std::optional<{_spell(inner)}>"
+            return f"std::optional<{_type_name(inner)}>"
         case _:
             return "FJson"
 
@@ -115,16 +115,16 @@ def _literal(value: Any) -> str:
     )
 
 
-def _struct(layout: Layout) -> str:
+def _struct(layout: RecordLayout) -> str:
     doc = [f"/** {layout.doc} */"] if layout.doc else []
     fields = [
-        f"\t{_spell(member.shape)} {_name(member)}{_initialiser(member.shape, member.default)};"
+        f"\t{_type_name(member.shape)} {_name(member)}{_initialiser(member.shape, member.default)};"
         for member in layout.members
     ]
     return "\n".join([*doc, f"struct F{layout.name}", "{", *fields, "};"])
 
 
-def _writer(layout: Layout) -> str:
+def _writer(layout: RecordLayout) -> str:
     lines = []
     for member in layout.members:
         may_be_left_out = (
@@ -136,7 +136,7 @@ def _writer(layout: Layout) -> str:
     return "\n".join([*opening, *lines, "\treturn Json;", "}"])
 
 
-def _reader(layout: Layout) -> str:
+def _reader(layout: RecordLayout) -> str:
     fields = "".join(
         f'\n\t\t&& ReadField(Json, "{member.key}", Out.{_name(member)}, {json.dumps(member.required)})'
         for member in layout.members

@@ -7,14 +7,14 @@ import json
 from html import escape
 from typing import Any
 
-from crumple.frontends.wire import shapes
+from crumple.frontends.wire import schema
 from crumple.frontends.wire.messages import PROTOCOL
-from crumple.frontends.wire.shapes import Layout, Member, Wire, WireType
+from crumple.frontends.wire.schema import Member, RecordLayout, Wire, WireType
 from crumple.present import frame
 
 _SCALARS = {"string": "string", "float": "double", "int": "long", "bool": "bool", "any": "Json"}
-_FLOAT = shapes.Scalar("float")
-_STRUCTS: dict[WireType, str] = {shapes.Fixed((_FLOAT,) * 3): "Vec3", shapes.Fixed((_FLOAT,) * 4): "Quat"}
+_FLOAT = schema.Scalar("float")
+_STRUCTS: dict[WireType, str] = {schema.Fixed((_FLOAT,) * 3): "Vec3", schema.Fixed((_FLOAT,) * 4): "Quat"}
 _FLAGS = {name: value for name, value in vars(frame).items() if name.isupper() and isinstance(value, int)}
 _RENAMED = {
     "Input": "InputMessage",
@@ -28,8 +28,8 @@ _VALUE_TYPES = ("double", "long", "bool", *_STRUCTS.values())
 
 
 def csharp() -> str:
-    wire = shapes.wire()
-    incoming, outgoing = _reached(wire, wire.server), _reached(wire, wire.client)
+    wire = schema.wire()
+    incoming, outgoing = _reachable(wire, wire.server), _reachable(wire, wire.client)
     codec = [f"public const string Protocol = {json.dumps(PROTOCOL)};", ""]
     codec += ["/// <summary>Null for a type that this release does not know.</summary>"]
     codec += [f"public static object Read(Json json) => {_choose(wire, wire.server, 'json')};"]
@@ -59,7 +59,7 @@ def _block(head: str, body: list[str]) -> list[str]:
     return [head, "{", *(f"    {line}".rstrip() for line in body), "}"]
 
 
-def _reached(wire: Wire, messages: tuple[str, ...]) -> list[str]:
+def _reachable(wire: Wire, messages: tuple[str, ...]) -> list[str]:
     names = list(messages)
     for name in names:
         for member in wire.records[name].members:
@@ -69,16 +69,16 @@ def _reached(wire: Wire, messages: tuple[str, ...]) -> list[str]:
 
 def _mentioned(shape: WireType) -> list[str]:
     match shape:
-        case shapes.Named(name):
+        case schema.Named(name):
             return [name]
-        case shapes.ListOf(inner) | shapes.MapOf(inner) | shapes.Nullable(inner):
+        case schema.ListOf(inner) | schema.MapOf(inner) | schema.Nullable(inner):
             return _mentioned(inner)
-        case shapes.Fixed(parts) | shapes.OneOf(parts):
+        case schema.Fixed(parts) | schema.OneOf(parts):
             return [name for part in parts for name in _mentioned(part)]
     return []
 
 
-def _fields(record: Layout) -> list[tuple[str, Member]]:
+def _fields(record: RecordLayout) -> list[tuple[str, Member]]:
     """Each member but the tag, with its C# name, which may not be that of its class."""
     named = [(member.key[0].upper() + member.key[1:], member) for member in record.members]
     return [
@@ -88,11 +88,11 @@ def _fields(record: Layout) -> list[tuple[str, Member]]:
     ]
 
 
-def _class(wire: Wire, record: Layout) -> list[str]:
+def _class(wire: Wire, record: RecordLayout) -> list[str]:
     body = []
     for name, member in _fields(record):
         start = "" if member.default is None else f" = {_literal(wire, member.shape, member.default)}"
-        if member.required and isinstance(member.shape, shapes.ListOf | shapes.MapOf):
+        if member.required and isinstance(member.shape, schema.ListOf | schema.MapOf):
             start = " = new()"
         body.append(f"public {_type(member.shape)} {name}{start};")
     head = f"public sealed class {_class_name(record.name)}"
@@ -103,7 +103,7 @@ def _class(wire: Wire, record: Layout) -> list[str]:
     return [*doc, *_block(head, body)]
 
 
-def _reader(wire: Wire, record: Layout) -> list[str]:
+def _reader(wire: Wire, record: RecordLayout) -> list[str]:
     kind = _class_name(record.name)
     body = [f"var record = new {kind}();"]
     for name, member in _fields(record):
@@ -115,13 +115,13 @@ def _reader(wire: Wire, record: Layout) -> list[str]:
     return _block(f"public static {kind} Read{record.name}(Json json)", [*body, "return record;"])
 
 
-def _writer(record: Layout) -> list[str]:
+def _writer(record: RecordLayout) -> list[str]:
     body = ["var json = Json.Object();"]
     if record.tag:
         body.append(f"json[{json.dumps(record.tag[0])}] = {json.dumps(record.tag[1])};")
     for name, member in _fields(record):
         line = f"json[{json.dumps(member.key)}] = {_write(member.shape, f'record.{name}')};"
-        if member.default in ([], {}) and isinstance(member.shape, shapes.ListOf | shapes.MapOf):
+        if member.default in ([], {}) and isinstance(member.shape, schema.ListOf | schema.MapOf):
             line = f"if (record.{name}?.Count > 0) {line}"
         elif not member.required and member.default is None:
             line = f"if (record.{name} != null) {line}"
@@ -129,27 +129,27 @@ def _writer(record: Layout) -> list[str]:
     return _block(f"public static Json Write({_class_name(record.name)} record)", [*body, "return json;"])
 
 
-def _item(shape: shapes.Fixed | shapes.ListOf) -> WireType:
-    if isinstance(shape, shapes.ListOf):
+def _item(shape: schema.Fixed | schema.ListOf) -> WireType:
+    if isinstance(shape, schema.ListOf):
         return shape.item
-    return shape.items[0] if len(set(shape.items)) == 1 else shapes.Scalar("any")
+    return shape.items[0] if len(set(shape.items)) == 1 else schema.Scalar("any")
 
 
 def _type(shape: WireType) -> str:
     match shape:
-        case shapes.Scalar(kind):
+        case schema.Scalar(kind):
             return _SCALARS[kind]
-        case shapes.Choice():
+        case schema.Choice():
             return "string"
-        case shapes.Fixed() | shapes.ListOf():
+        case schema.Fixed() | schema.ListOf():
             return _STRUCTS.get(shape) or f"List<{_type(_item(shape))}>"
-        case shapes.MapOf(value):
+        case schema.MapOf(value):
             return f"Dictionary<string, {_type(value)}>"
-        case shapes.Named(name):
+        case schema.Named(name):
             return _class_name(name)
-        case shapes.OneOf():
+        case schema.OneOf():
             return "object"
-        case shapes.Nullable(inner):
+        case schema.Nullable(inner):
             return _type(inner) + "?" * (_type(inner) in _VALUE_TYPES)
 
 
@@ -157,15 +157,15 @@ def _literal(wire: Wire, shape: WireType, value: Any) -> str:
     match shape:
         case _ if value is None:
             return "null"
-        case shapes.Nullable(inner):
+        case schema.Nullable(inner):
             return _literal(wire, inner, value)
-        case shapes.Fixed() if shape in _STRUCTS:
+        case schema.Fixed() if shape in _STRUCTS:
             return f"new {_STRUCTS[shape]}({json.dumps(value)[1:-1]})"
-        case shapes.Fixed() | shapes.ListOf():
+        case schema.Fixed() | schema.ListOf():
             parts = [_literal(wire, _item(shape), item) for item in value]
-        case shapes.MapOf(inner):
+        case schema.MapOf(inner):
             parts = [f"[{json.dumps(key)}] = {_literal(wire, inner, item)}" for key, item in value.items()]
-        case shapes.Named(record):
+        case schema.Named(record):
             parts = [
                 f"{name} = {_literal(wire, member.shape, value[member.key])}"
                 for name, member in _fields(wire.records[record])
@@ -186,17 +186,17 @@ def _choose(wire: Wire, names: tuple[str, ...], source: str) -> str:
 def _read(wire: Wire, shape: WireType, source: str, depth: int = 0) -> str:
     item = f"item{depth}"
     match shape:
-        case shapes.Scalar("any"):
+        case schema.Scalar("any"):
             return source
-        case shapes.Fixed() | shapes.ListOf() if shape not in _STRUCTS:
+        case schema.Fixed() | schema.ListOf() if shape not in _STRUCTS:
             return f"{source}.AsList({item} => {_read(wire, _item(shape), item, depth + 1)})"
-        case shapes.MapOf(value):
+        case schema.MapOf(value):
             return f"{source}.AsMap({item} => {_read(wire, value, item, depth + 1)})"
-        case shapes.Named(name):
+        case schema.Named(name):
             return f"Read{name}({source})"
-        case shapes.OneOf():
+        case schema.OneOf():
             return f"({_choose(wire, tuple(_mentioned(shape)), source)})"
-        case shapes.Nullable(inner):
+        case schema.Nullable(inner):
             return f"{source}.IsNull ? null : {_read(wire, inner, source, depth)}"
     return f"{source}.As{_type(shape).capitalize()}()"
 
@@ -204,13 +204,13 @@ def _read(wire: Wire, shape: WireType, source: str, depth: int = 0) -> str:
 def _write(shape: WireType, source: str, depth: int = 0) -> str:
     item = f"item{depth}"
     match shape:
-        case shapes.Fixed() | shapes.ListOf() if shape not in _STRUCTS:
+        case schema.Fixed() | schema.ListOf() if shape not in _STRUCTS:
             return f"Json.From({source}, {item} => {_write(_item(shape), item, depth + 1)})"
-        case shapes.MapOf(value):
+        case schema.MapOf(value):
             return f"Json.From({source}, {item} => {_write(value, item, depth + 1)})"
-        case shapes.Named():
+        case schema.Named():
             return f"Write({source})"
-        case shapes.Nullable(inner):
+        case schema.Nullable(inner):
             present = f"{source}.Value" if _type(inner) in _VALUE_TYPES else source
             return f"{source} == null ? Json.Null : (Json){_write(inner, present, depth)}"
     return source

@@ -13,7 +13,7 @@ from crumple.core.schema import Name
 from crumple.frontends.wire.host import Advice, HostBody, HostContact
 from crumple.present import Frame
 
-MOST_TICKS = 3600
+MAX_TICKS = 3600
 """Per step."""
 
 RequestId = Annotated[int, Field(ge=0, le=2**53)]

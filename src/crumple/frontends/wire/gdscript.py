@@ -6,15 +6,15 @@
 import json
 
 from crumple.frontends.wire.messages import PROTOCOL
-from crumple.frontends.wire.shapes import (
+from crumple.frontends.wire.schema import (
     Choice,
     Fixed,
-    Layout,
     ListOf,
     MapOf,
     Member,
     Named,
     Nullable,
+    RecordLayout,
     Scalar,
     WireType,
     wire,
@@ -40,16 +40,16 @@ def gdscript() -> str:
         f"const PROTOCOL := {json.dumps(PROTOCOL)}",
         *(f"const {flag} := {getattr(frame, flag)}" for flag in _FLAGS),
     ]
-    speller = _Speller(names)
-    blocks = [header, *map(speller.record, declared.records.values())]
+    generator = _Generator(names)
+    blocks = [header, *map(generator.record, declared.records.values())]
     return "\n\n\n".join("\n".join(block) for block in blocks) + "\n"
 
 
-class _Speller:
+class _Generator:
     def __init__(self, names: dict[str, str]) -> None:
         self._names = names
 
-    def record(self, layout: Layout) -> list[str]:
+    def record(self, layout: RecordLayout) -> list[str]:
         name = self._names[layout.name]
         lines = [f"## {layout.doc}"] if layout.doc else []
         lines.append(f"class {name}:")

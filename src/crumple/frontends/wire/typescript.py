@@ -2,7 +2,7 @@
 
 import json
 
-from crumple.frontends.wire import shapes
+from crumple.frontends.wire import schema
 from crumple.frontends.wire.messages import PROTOCOL
 from crumple.kits.vehicle.components import MILD_STATES, STATE_LABELS, part_label
 from crumple.kits.vehicle.driveable import CAR_NODES
@@ -11,12 +11,12 @@ _SCALARS = {"string": "string", "float": "number", "int": "number", "bool": "boo
 
 
 def typescript() -> str:
-    wire = shapes.wire()
+    wire = schema.wire()
     unions = {"ClientMessage": wire.client, "ServerMessage": wire.server}
     blocks = [f"export type {name} = {' | '.join(union)};" for name, union in unions.items()]
     for record in wire.records.values():
         lines = [
-            f"  {member.key}{'' if member.required else '?'}: {_spell(member.shape)};"
+            f"  {member.key}{'' if member.required else '?'}: {_type_name(member.shape)};"
             for member in record.members
         ]
         blocks.append("\n".join([f"export interface {record.name} {{", *lines, "}"]))
@@ -34,25 +34,25 @@ def _table(name: str, entries: dict[str, str]) -> str:
     return f"export const {name}: Record<string, string | undefined> = {json.dumps(entries, indent=2)};"
 
 
-def _spell(shape: shapes.WireType) -> str:
+def _type_name(shape: schema.WireType) -> str:
     match shape:
-        case shapes.Scalar(kind):
+        case schema.Scalar(kind):
             return _SCALARS[kind]
-        case shapes.Choice(values):
+        case schema.Choice(values):
             return " | ".join(map(json.dumps, values))
-        case shapes.Fixed(items):
-            return f"[{', '.join(map(_spell, items))}]"
-        case shapes.ListOf(item):
-            name = _spell(item)
+        case schema.Fixed(items):
+            return f"[{', '.join(map(_type_name, items))}]"
+        case schema.ListOf(item):
+            name = _type_name(item)
             return f"({name})[]" if "|" in name else f"{name}[]"
-        case shapes.MapOf(value):
-            return f"Record<string, {_spell(value)}>"
-        case shapes.Named(name):
+        case schema.MapOf(value):
+            return f"Record<string, {_type_name(value)}>"
+        case schema.Named(name):
             return name
-        case shapes.OneOf(options):
-            return " | ".join(map(_spell, options))
-        case shapes.Nullable(inner):
-            return f"{_spell(inner)} | null"
+        case schema.OneOf(options):
+            return " | ".join(map(_type_name, options))
+        case schema.Nullable(inner):
+            return f"{_type_name(inner)} | null"
 
 
 if __name__ == "__main__":

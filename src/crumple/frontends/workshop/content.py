@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 from typing import Any
 
-from crumple.content.editing import Document, Keys, as_data
+from crumple.content.json_editor import JsonDocument, KeyPath, as_data
 from crumple.core.catalogue import Catalogue
 from crumple.core.errors import CrumpleError, quote, unknown
 from crumple.core.files import PathLike
-from crumple.frontends.workshop.edits import Data, as_written, edit, read
+from crumple.frontends.workshop.edits import Data, edit, match_key_spelling, read
 from crumple.kits import BUILT_IN
 
-AT_THE_TOP = ("archetypes", "scene", "hooks", "rules")
+TOP_LEVEL_COLLECTIONS = ("archetypes", "scene", "hooks", "rules")
 
 
 def list_content(project: PathLike, collection: str | None = None) -> dict[str, list[str]]:
     """The names of the documents in each collection: an id, or else a position such as "#3"."""
     file = read(project)
     others = file.get(("collections",))
-    names = [*AT_THE_TOP, *(others if isinstance(others, dict) else ())]
+    names = [*TOP_LEVEL_COLLECTIONS, *(others if isinstance(others, dict) else ())]
     return {name: _names(_documents(file, name)) for name in (names if collection is None else [collection])}
 
 
@@ -46,8 +46,8 @@ def put_content(
     if merge and name is None:
         raise CrumpleError('To merge, name the document: give its id, or its position such as "#3".')
 
-    def change(file: Document) -> Data:
-        documents, keys = _documents(file, collection), place_of(file, collection)
+    def change(file: JsonDocument) -> Data:
+        documents, keys = _documents(file, collection), collection_keys(file, collection)
         known, by_position = name in _names(documents), id is not None and id.startswith("#")
         whole = dict(document) if name is None or by_position else {"id": name, **document}
         added = not (known or by_position or merge)
@@ -56,7 +56,7 @@ def put_content(
             file.append(keys, whole)
         else:
             index = _index(documents, str(name), collection)
-            (file.merge if merge else file.set)((*keys, index), as_written(documents[index], whole))
+            (file.merge if merge else file.set)((*keys, index), match_key_spelling(documents[index], whole))
         return {
             "collection": collection,
             "id": _names(file.get(keys))[index],
@@ -68,25 +68,25 @@ def put_content(
 
 
 def remove_content(project: PathLike, collection: str, id: str, *, dry_run: bool = False) -> Data:
-    def change(file: Document) -> Data:
+    def change(file: JsonDocument) -> Data:
         documents = _documents(file, collection)
         index = _index(documents, id, collection)
         removed = documents[index]
-        file.remove((*place_of(file, collection), index))
+        file.remove((*collection_keys(file, collection), index))
         return {"collection": collection, "id": id, "document": removed}
 
     return edit(project, change, dry_run)
 
 
-def place_of(file: Document, collection: str) -> Keys:
+def collection_keys(file: JsonDocument, collection: str) -> KeyPath:
     nested = ("collections", collection)
-    return (collection,) if collection in AT_THE_TOP and file.get(nested) is None else nested
+    return (collection,) if collection in TOP_LEVEL_COLLECTIONS and file.get(nested) is None else nested
 
 
-def _documents(file: Document, collection: str) -> list[Any]:
-    documents = file.get(place_of(file, collection)) if isinstance(collection, str) else None
-    if documents is None and collection not in AT_THE_TOP:
-        known = [*AT_THE_TOP, *(name for kit in Catalogue(BUILT_IN) for name in kit.collections)]
+def _documents(file: JsonDocument, collection: str) -> list[Any]:
+    documents = file.get(collection_keys(file, collection)) if isinstance(collection, str) else None
+    if documents is None and collection not in TOP_LEVEL_COLLECTIONS:
+        known = [*TOP_LEVEL_COLLECTIONS, *(name for kit in Catalogue(BUILT_IN) for name in kit.collections)]
         if collection not in known:
             raise unknown("collection", collection, known)
     if not isinstance(documents, list | None):

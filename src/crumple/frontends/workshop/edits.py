@@ -8,25 +8,25 @@ from pathlib import Path
 from typing import Any
 
 from crumple.checker import check
-from crumple.content.editing import Document, editing
+from crumple.content.json_editor import JsonDocument, edit_file
+from crumple.content.json_reader import MAX_BYTES, decode
 from crumple.content.problems import Problem
 from crumple.content.project import TEMPLATES, locate
-from crumple.content.text import MOST_BYTES, decode
 from crumple.core.errors import CrumpleError
-from crumple.core.files import PathLike, read_whole
+from crumple.core.files import PathLike, read_file
 from crumple.core.record import camel
 
 Data = dict[str, Any]
 
-_MOST_QUOTED = 5
+_MAX_ERRORS_QUOTED = 5
 
 
-def read(project: PathLike) -> Document:
+def read(project: PathLike) -> JsonDocument:
     file = locate(project)
-    return Document(decode(read_whole(file, MOST_BYTES), file), file)
+    return JsonDocument(decode(read_file(file, MAX_BYTES), file), file)
 
 
-def own_file(project: PathLike) -> Path:
+def editable_file(project: PathLike) -> Path:
     file = locate(project)
     if file.resolve().is_relative_to(TEMPLATES.resolve()):
         name = file.parent.name
@@ -36,10 +36,10 @@ def own_file(project: PathLike) -> Path:
     return file
 
 
-def edit(project: PathLike, change: Callable[[Document], Data], dry_run: bool) -> Data:
+def edit(project: PathLike, change: Callable[[JsonDocument], Data], dry_run: bool) -> Data:
     """Apply `change`, and report it along with what `change` returns."""
-    file = own_file(project)
-    with nullcontext(read(file)) if dry_run else editing(file) as document:
+    file = editable_file(project)
+    with nullcontext(read(file)) if dry_run else edit_file(file) as document:
         before = document.text
         details = change(document)
         remaining = check(file, text=document.text)
@@ -60,38 +60,38 @@ def errors(file: Path, text: str) -> list[Problem]:
     return [problem for problem in check(file, text=text) if problem.severity == "error"]
 
 
-def as_written(old: Any, changes: Any) -> Any:
+def match_key_spelling(old: Any, changes: Any) -> Any:
     """`changes`, with each key that `old` has already in the spelling that it has there."""
     if not (isinstance(old, Mapping) and isinstance(changes, Mapping)):
         return changes
     result: Data = {}
     for typed, value in changes.items():
-        if (key := spelling(old, str(typed))) in result:
+        if (key := existing_key(old, str(typed))) in result:
             raise CrumpleError(f"{key} is given twice, in two spellings. Keep one.")
-        result[key] = as_written(old.get(key), value)
+        result[key] = match_key_spelling(old.get(key), value)
     return result
 
 
-def spelling(old: Mapping[str, Any], key: str) -> str:
+def existing_key(old: Mapping[str, Any], key: str) -> str:
     return key if key in old else next((known for known in old if camel(known) == camel(key)), key)
 
 
 def _refuse_new_errors(file: Path, before: str, after: str, found: list[Problem]) -> None:
     if not (remaining := [problem for problem in found if problem.severity == "error"]):
         return
-    mended, fresh = [_identity(problem) for problem in errors(file, before)], []
+    fixed, fresh = [_identity(problem) for problem in errors(file, before)], []
     for problem in remaining:
-        if _identity(problem) in mended:
-            mended.remove(_identity(problem))
+        if _identity(problem) in fixed:
+            fixed.remove(_identity(problem))
         else:
             fresh.append(problem)
-    if mended:
+    if fixed:
         # Fixing one error can uncover others that it hid, on lines that the edit left alone.
         old = set(before.splitlines())
         untouched = {number for number, line in enumerate(after.splitlines(), 1) if line in old}
         fresh = [problem for problem in fresh if problem.line not in untouched]
     if fresh:
-        raise CrumpleError(f"{' '.join(map(_sentence, fresh[:_MOST_QUOTED]))} Nothing was changed.")
+        raise CrumpleError(f"{' '.join(map(_sentence, fresh[:_MAX_ERRORS_QUOTED]))} Nothing was changed.")
 
 
 def _identity(problem: Problem) -> str:

@@ -4,14 +4,21 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from crumple.content.editing import Document, Keys
+from crumple.content.json_editor import JsonDocument, KeyPath
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.files import PathLike
 from crumple.core.kit import Kit, settings_type
-from crumple.core.schema import respell
-from crumple.frontends.workshop.content import place_of
-from crumple.frontends.workshop.edits import Data, as_written, edit, errors, own_file, spelling
-from crumple.frontends.workshop.lineup import RULES_KIT, Lineup
+from crumple.core.schema import normalise_keys
+from crumple.frontends.workshop.content import collection_keys
+from crumple.frontends.workshop.edits import (
+    Data,
+    edit,
+    editable_file,
+    errors,
+    existing_key,
+    match_key_spelling,
+)
+from crumple.frontends.workshop.project_kits import RULES_KIT, ProjectKits
 
 
 def install_kit(
@@ -19,9 +26,9 @@ def install_kit(
 ) -> Data:
     """`kit` is an id or a capability. If the project has it already, `config` is merged in."""
 
-    def change(document: Document, lineup: Lineup) -> str:
-        found = lineup.find(kit)
-        if found.id not in lineup.listed:
+    def change(document: JsonDocument, project_kits: ProjectKits) -> str:
+        found = project_kits.find(kit)
+        if found.id not in project_kits.listed:
             if isinstance(document.get(("kits",)), list):
                 document.append(("kits",), found.id)
             else:
@@ -42,8 +49,8 @@ def configure_kit(
 ) -> Data:
     """Merge `config` into the kit's settings. `unset` has dotted keys to put back to their defaults."""
 
-    def change(document: Document, lineup: Lineup) -> str:
-        found = _installed(lineup, kit, "Install it first.")
+    def change(document: JsonDocument, project_kits: ProjectKits) -> str:
+        found = _installed(project_kits, kit, "Install it first.")
         for path in [unset] if isinstance(unset, str) else unset:
             _unset(document, found, path.split("."))
         _merge(document, found, config)
@@ -57,20 +64,20 @@ def remove_kit(
 ) -> Data:
     """`force` removes the kits that need it too. `prune` clears away what only the removed kits used."""
 
-    def change(document: Document, lineup: Lineup) -> str:
-        if isinstance(kit, str) and kit in lineup.listed and kit not in lineup.running:
+    def change(document: JsonDocument, project_kits: ProjectKits) -> str:
+        if isinstance(kit, str) and kit in project_kits.listed and kit not in project_kits.running:
             _unlist(document, kit)  # misspelt, or from a package that is gone
             return kit
-        found = _installed(lineup, kit, "There is nothing to remove.")
+        found = _installed(project_kits, kit, "There is nothing to remove.")
         if found.id == RULES_KIT and document.get(("rules",)):
             if not prune:
                 raise CrumpleError(
                     f"{found.id} is needed by the project's rules. Use prune to remove them too."
                 )
             document.remove(("rules",))
-        elif found.id in lineup.with_providers([]):
+        elif found.id in project_kits.with_providers([]):
             raise CrumpleError(f"{found.id} cannot be removed: the project cannot run without it.")
-        if (needing := lineup.needing(found)) and not force:
+        if (needing := project_kits.needing(found)) and not force:
             raise CrumpleError(
                 f"{found.id} is needed by {', '.join(needing)}. "
                 "Remove what needs it first, or use force to remove them together."
@@ -79,18 +86,18 @@ def remove_kit(
         for name in leaving:
             _unlist(document, name)
         if prune:
-            _prune(own_file(project), document, lineup, leaving)
+            _prune(editable_file(project), document, project_kits, leaving)
         return found.id
 
     return _edit_kits(project, change, dry_run)
 
 
-def _edit_kits(project: PathLike, change: Callable[[Document, Lineup], str], dry_run: bool) -> Data:
-    def reported(document: Document) -> Data:
-        before = Lineup(document.data)
+def _edit_kits(project: PathLike, change: Callable[[JsonDocument, ProjectKits], str], dry_run: bool) -> Data:
+    def reported(document: JsonDocument) -> Data:
+        before = ProjectKits(document.data)
         kit_id = change(document, before)
-        after = Lineup(document.data)
-        had, has = ({**lineup.running, **lineup.listed} for lineup in (before, after))
+        after = ProjectKits(document.data)
+        had, has = ({**project_kits.running, **project_kits.listed} for project_kits in (before, after))
         return {
             "kit": kit_id,
             "added": [name for name in has if name not in had],
@@ -101,67 +108,69 @@ def _edit_kits(project: PathLike, change: Callable[[Document, Lineup], str], dry
     return edit(project, reported, dry_run)
 
 
-def _installed(lineup: Lineup, kit: str, advice: str) -> type[Kit]:
-    found = lineup.find(kit)
-    if found.id not in lineup.running:
+def _installed(project_kits: ProjectKits, kit: str, advice: str) -> type[Kit]:
+    found = project_kits.find(kit)
+    if found.id not in project_kits.running:
         raise CrumpleError(f"The kit {found.id!r} is not installed in this project. {advice}")
     return found
 
 
-def _merge(document: Document, kit: type[Kit], config: Mapping[str, Any] | None) -> None:
+def _merge(document: JsonDocument, kit: type[Kit], config: Mapping[str, Any] | None) -> None:
     if config is not None and not isinstance(config, Mapping):
         raise CrumpleError(f"{kit.id}: settings must be an object of names and values, not {quote(config)}.")
     if config:
-        changes = respell(settings_type(kit), config, kit.id)
+        changes = normalise_keys(settings_type(kit), config, kit.id)
         if isinstance(document.get(("kits",)), list):
             document.make_keys(("kits",))
-        document.merge(("kits", kit.id), as_written(document.get(("kits", kit.id)), changes))
+        document.merge(("kits", kit.id), match_key_spelling(document.get(("kits", kit.id)), changes))
 
 
-def _unset(document: Document, kit: type[Kit], steps: list[str]) -> None:
-    keys: Keys = ("kits", kit.id)
+def _unset(document: JsonDocument, kit: type[Kit], steps: list[str]) -> None:
+    keys: KeyPath = ("kits", kit.id)
     for step in steps:
         holder = document.get(keys)
-        if not isinstance(holder, dict) or (key := spelling(holder, step)) not in holder:
+        if not isinstance(holder, dict) or (key := existing_key(holder, step)) not in holder:
             probe: Any = None
             for name in reversed(steps):
                 probe = {name: probe}
-            respell(settings_type(kit), probe, kit.id)  # refuses a misspelt key; a real one is at its default
+            normalise_keys(
+                settings_type(kit), probe, kit.id
+            )  # refuses a misspelt key; a real one is at its default
             return
         keys = (*keys, key)
     document.remove(keys)
 
 
-def _unlist(document: Document, kit_id: str) -> None:
+def _unlist(document: JsonDocument, kit_id: str) -> None:
     kits = document.get(("kits",)) or {}
     while kit_id in kits:
         document.remove(("kits", kits.index(kit_id) if isinstance(kits, list) else kit_id))
 
 
-def _prune(file: Path, document: Document, before: Lineup, leaving: list[str]) -> None:
+def _prune(file: Path, document: JsonDocument, before: ProjectKits, leaving: list[str]) -> None:
     _drop_orphans(document, before)
     for name, kit in reversed(before.with_providers(leaving).items()):
-        now = Lineup(document.data)
+        now = ProjectKits(document.data)
         if name in now.listed and not now.listed[name] and not now.needing(kit):
             # The scene or a tap may use a kit that no other kit needs.
-            trial = Document(document.text)
+            trial = JsonDocument(document.text)
             _unlist(trial, name)
-            unused = not any(document.get(place_of(document, one)) for one in kit.collections)
+            unused = not any(document.get(collection_keys(document, one)) for one in kit.collections)
             if unused and len(errors(file, trial.text)) <= len(errors(file, document.text)):
                 _unlist(document, name)
 
 
-def _drop_orphans(document: Document, before: Lineup) -> None:
+def _drop_orphans(document: JsonDocument, before: ProjectKits) -> None:
     """Remove the collections, taps and rules that only kits which have gone could use."""
-    staying = Lineup(document.data).running
+    staying = ProjectKits(document.data).running
     gone = [kit for name, kit in before.running.items() if name not in staying]
     for name in _lost(gone, staying.values(), lambda kit: kit.collections):
-        if document.get(keys := place_of(document, name)) is not None:
+        if document.get(keys := collection_keys(document, name)) is not None:
             document.remove(keys)
     hooks = _lost(gone, staying.values(), lambda kit: [hook.topic for hook in kit.hooks])
     events = _lost(gone, staying.values(), lambda kit: [event.topic for event in kit.events])
     for collection, key, topics in (("hooks", "hook", hooks), ("rules", "on", events)):
-        keys = place_of(document, collection)
+        keys = collection_keys(document, collection)
         documents = document.get(keys)
         for index in reversed(range(len(documents) if isinstance(documents, list) else 0)):
             if document.get((*keys, index, key)) in topics:

@@ -21,8 +21,8 @@ from crumple.core.runtime import Wiring
 from crumple.core.schema import adapter
 from crumple.core.taps import Tap
 from crumple.core.verbs import verbs_of
-from crumple.frontends.reference import Schema, summary, wiring_of
-from crumple.frontends.workshop.content import AT_THE_TOP
+from crumple.frontends.docs.reference import Schema, summary, wiring_of
+from crumple.frontends.workshop.content import TOP_LEVEL_COLLECTIONS
 from crumple.kits import BUILT_IN
 from crumple.kits.world.spawn import Archetype, Component, Instance, SpawnKind
 
@@ -36,7 +36,7 @@ def project_schema() -> Schema:
     }
     return known.file(
         f"{FAMILY}/{VERSION}",
-        {name: lists[name] for name in AT_THE_TOP if name in lists}
+        {name: lists[name] for name in TOP_LEVEL_COLLECTIONS if name in lists}
         | {
             "kits": _closed(kits) | {"type": ["object", "array"], "items": {"enum": list(kits)}},
             "collections": _closed({name: one for name, one in lists.items() if name != "hooks"}),
@@ -86,9 +86,9 @@ class _Declarations:
         for kit in self._kits:
             with suppress(CrumpleError):  # it cannot be wired with its default settings
                 self._wirings.append(wiring_of(kit))
-        plugged = [item for wiring in self._wirings for _, item in wiring.contributions]
-        self._kinds = [one for one in plugged if isinstance(one, SpawnKind)]
-        self._components = {one.name: one.data for one in plugged if isinstance(one, Component)}
+        contributions = [item for wiring in self._wirings for _, item in wiring.contributions]
+        self._kinds = [one for one in contributions if isinstance(one, SpawnKind)]
+        self._components = {one.name: one.data for one in contributions if isinstance(one, Component)}
         documents = {"hooks": Tap} | {
             name: one for kit in self._kits for name, one in kit.collections.items()
         }

@@ -8,8 +8,8 @@ from typing import Literal
 from pydantic import Field
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError, unknown
 from crumple.core.kit import Kit, Service
 from crumple.core.schedule import Phase
@@ -41,7 +41,7 @@ class Action:
 
 
 @dataclass
-class Held:
+class ActionState:
     values: dict[str, dict[str, float]] = field(default_factory=dict)
     """By player, then by action."""
     pressed: dict[str, dict[str, float]] = field(default_factory=dict)
@@ -56,7 +56,7 @@ class Actions(Service):
     def __init__(self, ctx: Context, kit: "ActionsKit") -> None:
         super().__init__(ctx)
         self._kit = kit
-        self._held = ctx.state(Held)
+        self._held = ctx.state(ActionState)
         self._actions = ctx.contributions(Action)
         self._players: tuple[int, list[str]] = (-1, [])
         self._releasing: list[tuple[str, str]] = []

@@ -20,9 +20,18 @@ from crumple.core.tables import Ints, Rows
 from crumple.kits.vehicle.core import Fleet, Health, Vehicle
 from crumple.physics import Bodies, Body
 
-__all__ = ["Expelled", "Lull", "PhaseChanged", "Ring", "Storm", "ZoneKit", "ZonePhase", "ZoneSettings"]
+__all__ = [
+    "Expelled",
+    "PauseCondition",
+    "PhaseChanged",
+    "Storm",
+    "ZoneKit",
+    "ZonePhase",
+    "ZoneRing",
+    "ZoneSettings",
+]
 
-_BEAT_S = 0.2
+_DAMAGE_INTERVAL_S = 0.2
 Radius = Annotated[float, Field(ge=0, le=1e5)]
 Rate = Annotated[float, Field(ge=0, le=1e4)]
 
@@ -65,7 +74,7 @@ class PhaseChanged(Event):
     seconds: float
 
 
-class Ring(Record):
+class ZoneRing(Record):
     """The ring at one moment."""
 
     radius: float
@@ -82,7 +91,7 @@ class Ring(Record):
 
 
 @dataclass(frozen=True)
-class Lull:
+class PauseCondition:
     """An extension point: while `active`, the ring's clock stands still and it harms nobody."""
 
     active: Callable[[], bool]
@@ -133,7 +142,7 @@ class Storm(Service):
         ring = self.ring()
         return ring.radius - math.dist((checks.number(x, "x"), checks.number(z, "z")), ring.center)
 
-    def ring(self) -> Ring:
+    def ring(self) -> ZoneRing:
         ctx, settings, ticks = self._ctx, self._kit.settings, self._state.ticks
         radius, centre, damage = settings.radius, settings.center, settings.damage
         name, stage, left, share, end_radius, end_centre = None, "still", 0, 0.0, radius, centre
@@ -148,9 +157,9 @@ class Storm(Service):
                 stage, left, share = "shrinking", wait + shrink - ticks, (ticks - wait) / shrink
                 break
             radius, centre, ticks = end_radius, end_centre, ticks - wait - shrink
-        return Ring(
-            radius=_between(radius, end_radius, share),
-            center=(_between(centre[0], end_centre[0], share), _between(centre[1], end_centre[1], share)),
+        return ZoneRing(
+            radius=_lerp(radius, end_radius, share),
+            center=(_lerp(centre[0], end_centre[0], share), _lerp(centre[1], end_centre[1], share)),
             damage=damage,
             phase=name,
             stage=stage,
@@ -175,7 +184,7 @@ class ZoneKit(Kit):
         fleet, self._health = ctx.service(Fleet), ctx.service(Health)
         self._vehicles, self._bodies = fleet.table, ctx.service(Bodies).table
         self._state = ctx.state(StormState)
-        self._lulls = ctx.contributions(Lull)
+        self._pauses = ctx.contributions(PauseCondition)
         self._found = np.zeros(0, np.int64)
         storm = self._storm = ctx.provide(Storm(self, self._state))
         ctx.each_tick(Phase.RULES, self.close_in)
@@ -186,11 +195,11 @@ class ZoneKit(Kit):
         fleet.variable(ctx, "zone.outside", self._is_outside, "Whether a vehicle is outside the ring")
 
     def close_in(self) -> None:
-        if any(lull.active() for lull in self._lulls):
+        if any(pause.active() for pause in self._pauses):
             return
         ctx, state = self.ctx, self._state
         state.ticks += 1
-        ring, beat = self._storm.ring(), max(1, ctx.ticks(_BEAT_S))
+        ring, interval = self._storm.ring(), max(1, ctx.ticks(_DAMAGE_INTERVAL_S))
         if ring.phase is not None and state.announced != (ring.phase, ring.stage):
             state.announced = ring.phase, ring.stage
             ctx.emit(
@@ -200,9 +209,9 @@ class ZoneKit(Kit):
             )
         if self.settings.outside == "out":
             self._expel(self._outside(ring))
-        elif self.settings.outside == "damage" and state.ticks % beat == 0:
+        elif self.settings.outside == "damage" and state.ticks % interval == 0:
             for vehicle in self._outside(ring):
-                self._health.damage(vehicle, ring.damage * beat / ctx.hz, kind="ring")
+                self._health.damage(vehicle, ring.damage * interval / ctx.hz, kind="ring")
 
     def configured(self, before: ZoneSettings) -> None:
         if before.outside != self.settings.outside:
@@ -211,7 +220,7 @@ class ZoneKit(Kit):
     def forget(self, entity: str) -> None:
         self._state.expelled.pop(entity, None)
 
-    def _outside(self, ring: Ring) -> list[str]:
+    def _outside(self, ring: ZoneRing) -> list[str]:
         vehicles = self._vehicles
         if len(self._found) < len(vehicles.array):
             self._found = np.zeros(len(vehicles.array), np.int64)
@@ -230,5 +239,5 @@ class ZoneKit(Kit):
         return self._storm.clearance(position[0], position[2]) < 0.0
 
 
-def _between(start: float, end: float, share: float) -> float:
+def _lerp(start: float, end: float, share: float) -> float:
     return start + (end - start) * share

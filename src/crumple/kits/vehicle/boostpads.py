@@ -85,7 +85,7 @@ class Cooldowns:
     ready_tick: dict[str, int] = field(default_factory=dict)
 
 
-class Site(Group):
+class PadRow(Group):
     """A pad as the kernel reads it. Derived from the settings, the documents and `Cooldowns`."""
 
     x: float
@@ -93,7 +93,7 @@ class Site(Group):
     ready_tick: int
 
 
-class Visit(Group):
+class PadOverlap(Group):
     pad: int
     distance_m: float
     vehicle: int
@@ -106,14 +106,14 @@ def _floor(scenery: Scenery, x: float, z: float) -> float:
 
 
 @kernel
-def _find_visits(
-    sites: Rows[Site],
+def _find_overlaps(
+    pad_rows: Rows[PadRow],
     vehicles: Rows[Vehicle],
     bodies: Rows[Body],
     scenery: Scenery,
     tick: int,
     limits: tuple[float, float, float],
-    visits: Rows[Visit],
+    overlaps: Rows[PadOverlap],
 ) -> int:
     """List the vehicles that could take a ready pad, as many as fit. Returns how many there are."""
     reach_m, max_height_m, below = limits
@@ -127,15 +127,15 @@ def _find_visits(
         ):
             continue
         body = bodies[vehicle.body]
-        for pad in range(0 if body.frozen else len(sites)):
-            site = sites[pad]
-            across, along = body.position[0] - site.x, body.position[2] - site.z
-            if site.ready_tick > tick or across * across + along * along > reach_m * reach_m:
+        for pad in range(0 if body.frozen else len(pad_rows)):
+            pad_row = pad_rows[pad]
+            across, along = body.position[0] - pad_row.x, body.position[2] - pad_row.z
+            if pad_row.ready_tick > tick or across * across + along * along > reach_m * reach_m:
                 continue
-            if abs(body.position[1] - _floor(scenery, site.x, site.z)) <= max_height_m:
-                if count < len(visits):
-                    visit = visits[count]
-                    visit.pad, visit.distance_m, visit.vehicle = pad, math.hypot(across, along), row
+            if abs(body.position[1] - _floor(scenery, pad_row.x, pad_row.z)) <= max_height_m:
+                if count < len(overlaps):
+                    overlap = overlaps[count]
+                    overlap.pad, overlap.distance_m, overlap.vehicle = pad, math.hypot(across, along), row
                 count += 1
     return count
 
@@ -174,16 +174,16 @@ class BoostPadsKit(Kit):
         self._bodies = ctx.service(Bodies)
         self._cooldowns = ctx.state(Cooldowns)
         self.layout: list[PadDocument] = []
-        self._sites, self._visits = Block(Site, 0), Block(Visit, 8)
+        self._pad_rows, self._overlaps = Block(PadRow, 0), Block(PadOverlap, 8)
         ctx.provide(BoostPads(self, self._cooldowns))
-        ctx.each_tick(Phase.RULES, self.hand_out)
+        ctx.each_tick(Phase.RULES, self.refill_vehicles)
 
     def start(self) -> None:
         self.layout = self.ctx.documents("boost_pads", PadDocument) or self._circle()
-        self._sites = Block(Site, len(self.layout))
+        self._pad_rows = Block(PadRow, len(self.layout))
         for index, pad in enumerate(self.layout):
-            site = self._sites.items[index]
-            (site.x, site.z), site.ready_tick = pad.at, self._cooldowns.ready_tick.get(pad.id, 0)
+            pad_row = self._pad_rows.items[index]
+            (pad_row.x, pad_row.z), pad_row.ready_tick = pad.at, self._cooldowns.ready_tick.get(pad.id, 0)
 
     def configured(self, before: BoostPadsSettings) -> None:
         self.start()
@@ -197,25 +197,25 @@ class BoostPadsKit(Kit):
     def restored(self, cache: bytes | None) -> None:
         self.start()
 
-    def hand_out(self) -> None:
-        while (count := self._look()) > len(self._visits.array):
-            self._visits = Block(Visit, 2 * count)
+    def refill_vehicles(self) -> None:
+        while (count := self._scan()) > len(self._overlaps.array):
+            self._overlaps = Block(PadOverlap, 2 * count)
         taken = None
         # Sorted by pad and then by distance, so the nearest vehicle is asked first.
-        for pad, _, row in np.sort(self._visits.array[:count]).tolist() if count else ():
+        for pad, _, row in np.sort(self._overlaps.array[:count]).tolist() if count else ():
             if pad != taken and self._take(pad, self._vehicles.entity_at(row)):
                 taken = pad
 
-    def _look(self) -> int:
+    def _scan(self) -> int:
         settings, bodies = self.settings, self._bodies
-        return _find_visits(
-            self._sites.rows,
+        return _find_overlaps(
+            self._pad_rows.rows,
             self._vehicles.rows,
             bodies.table.rows,
             bodies.scenery,
             self.ctx.tick,
             (settings.reach, settings.max_height, settings.below),
-            self._visits.rows,
+            self._overlaps.rows,
         )
 
     def _take(self, index: int, vehicle: str) -> bool:
@@ -227,7 +227,7 @@ class BoostPadsKit(Kit):
         if answer.cancelled:
             return False
         back = ctx.tick + ctx.ticks(settings.big_cooldown if pad.big else settings.small_cooldown)
-        self._cooldowns.ready_tick[pad.id] = self._sites.items[index].ready_tick = back
+        self._cooldowns.ready_tick[pad.id] = self._pad_rows.items[index].ready_tick = back
         added = self._drive.refill(vehicle, answer.amount)
         ctx.emit(PadTaken(pad=pad.id, vehicle=vehicle, amount=added, big=pad.big))
         return True

@@ -10,7 +10,7 @@ from crumple.core.context import Context
 from crumple.core.errors import CrumpleError
 from crumple.core.kit import Kit, Service
 from crumple.core.schema import Settings, Spot
-from crumple.kits.world.ground import GroundChanged, Land
+from crumple.kits.world.ground import GroundChanged, GroundService
 from crumple.kits.world.spawn import Spawner
 
 __all__ = ["Arena", "ArenaKit", "ArenaSettings"]
@@ -68,14 +68,14 @@ class ArenaKit(Kit):
     settings: ArenaSettings
 
     def wire(self) -> None:
-        self._land = self.ctx.service(Land)
+        self._ground = self.ctx.service(GroundService)
         self._spawner = self.ctx.service(Spawner)
         self._walls = self.ctx.state(Walls)
         self.ctx.provide(Arena(self.ctx, self))
         self.ctx.on(GroundChanged, lambda _: self.configured(self.settings))
 
     def check(self) -> None:
-        if self.settings.edge == "drop" and not self._land.is_level():
+        if self.settings.edge == "drop" and not self._ground.is_level():
             raise CrumpleError(
                 "world.arena: edge 'drop' needs level ground. Remove world.ground's slope or heightmap."
             )
@@ -83,7 +83,7 @@ class ArenaKit(Kit):
     def start(self) -> None:
         settings = self.settings
         if settings.edge == "drop":
-            self._land.end_at(settings.center, settings.radius)
+            self._ground.end_at(settings.center, settings.radius)
             return
         sides = _ROUND_SIDES if settings.shape == "circle" else 4
         self._walls.entities = [self._build_side(2 * math.pi * side / sides, sides) for side in range(sides)]
@@ -93,7 +93,7 @@ class ArenaKit(Kit):
         self.start()
 
     def stop(self) -> None:
-        self._land.end_at(self.settings.center, None)
+        self._ground.end_at(self.settings.center, None)
         for wall in self._walls.entities:
             self.ctx.despawn(wall)
         self._walls.entities = []
@@ -102,13 +102,13 @@ class ArenaKit(Kit):
         if entity in self._walls.entities:
             self._walls.entities.remove(entity)
 
-    def _build_side(self, bearing: float, sides: int) -> str:
-        settings, sin, cos = self.settings, math.sin(bearing), math.cos(bearing)
+    def _build_side(self, yaw: float, sides: int) -> str:
+        settings, sin, cos = self.settings, math.sin(yaw), math.cos(yaw)
         middle = settings.radius + settings.wall_thickness / 2
         x, z = settings.center[0] + middle * sin, settings.center[1] + middle * cos
         # Sides run on to the outer corners, so that no end face shows where two meet.
         half = (settings.radius + settings.wall_thickness) * math.tan(math.pi / sides)
-        heights = [self._land.height(x + end * cos, z - end * sin) or 0.0 for end in (-half, 0.0, half)]
+        heights = [self._ground.height(x + end * cos, z - end * sin) or 0.0 for end in (-half, 0.0, half)]
         foot = min(heights) - _FOOTING_M
         size = (2 * half, max(heights) + settings.wall_height - foot, settings.wall_thickness)
-        return self._spawner.spawn("wall", at=(x, foot, z), yaw=bearing, size=size, tags=["arena"])
+        return self._spawner.spawn("wall", at=(x, foot, z), yaw=yaw, size=size, tags=["arena"])

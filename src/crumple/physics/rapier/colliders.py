@@ -8,8 +8,8 @@ import rapier3d as rp
 
 from crumple.core.vectors import Quat, Vec, quat, sub, unit, vec
 from crumple.physics.body import Body, Shape
-from crumple.physics.rapier.merging import Solid
-from crumple.physics.rapier.reach import DISC_DEPTH_M
+from crumple.physics.rapier.box_merge import FixedCollider
+from crumple.physics.rapier.broad_phase import DISC_DEPTH_M
 from crumple.physics.scenery import Ground
 
 _HULL_FRICTION, _WALL_FRICTION, _GROUND_FRICTION = 0.3, 0.2, 0.6
@@ -27,7 +27,7 @@ def dynamic(body: Body, origin: Vec) -> tuple[rp.RigidBodyBuilder, list[Any]]:
     return builder.can_sleep(False).gyroscopic_forces(False), [hull.friction(_HULL_FRICTION)]
 
 
-def solid_collider(solid: Solid, origin: Vec) -> rp.ColliderBuilder:
+def solid_collider(solid: FixedCollider, origin: Vec) -> rp.ColliderBuilder:
     wide, high, long = solid.half
     if solid.shape == Shape.RAMP:
         profile = ((-high, -long), (-high, long), (high, long))

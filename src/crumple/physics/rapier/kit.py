@@ -11,17 +11,17 @@ from crumple.core.schema import Settings
 from crumple.core.tables import Block
 from crumple.core.vectors import clamp
 from crumple.physics.body import GROUND
-from crumple.physics.contacts import IMPACT_MPS, Contact, seen_from_other
-from crumple.physics.grid import new_grid
+from crumple.physics.contacts import IMPACT_MPS, Contact, mirror_contact
 from crumple.physics.provider import PhysicsProvider
-from crumple.physics.rapier.merging import Solid, merge_fixed
-from crumple.physics.rapier.reach import MOST_CELLS_PER_BODY, Pair, find_pairs
-from crumple.physics.rapier.stepping import Handover, accelerate, divide, rebound, take_back
+from crumple.physics.rapier.box_merge import FixedCollider, merge_fixed
+from crumple.physics.rapier.broad_phase import MAX_CELLS_PER_BODY, BodyPair, find_pairs
+from crumple.physics.rapier.kernels import SolverBatch, accelerate, copy_results, partition_bodies, rebound
+from crumple.physics.spatial_hash import new_grid
 
 if TYPE_CHECKING:
     from crumple.physics.rapier.solver import Solver
 
-_LEAST_ROOM, _SPARE_ROOM = 8, 8
+_MIN_CAPACITY, _MAX_SPARE_FACTOR = 8, 8
 _WALL_NORMAL_Y = 0.5
 """A face of the mesh whose normal rises less than this is a wall."""
 _BUMP_MPS, _CRUSHING_MPS, _BUMP_GAIN = 2.0, 5.0, 1.0
@@ -37,7 +37,7 @@ class RapierSettings(Settings):
 
 
 @dataclass
-class Crashes:
+class OngoingImpacts:
     closing: dict[str, tuple[float, float]] = field(default_factory=dict)
     """Top closing speed and total impulse of each crash that the last tick did not finish."""
 
@@ -55,11 +55,11 @@ class RapierKit(PhysicsProvider):
 
         super().wire()
         self._solver_class, self._read_contact = Solver, read_contact
-        self._crashes = self.ctx.state(Crashes)
+        self._crashes = self.ctx.state(OngoingImpacts)
         self._solver: Solver | None = None
-        self._merged: tuple[bytes, list[Solid]] = (b"", [])
-        self._make_room(16, 64)
-        self._make_grid(2 * _LEAST_ROOM)
+        self._merged: tuple[bytes, list[FixedCollider]] = (b"", [])
+        self._allocate(16, 64)
+        self._make_grid(2 * _MIN_CAPACITY)
 
     def step(self) -> None:
         table, scenery, dt = self.bodies.table, self.bodies.scenery, self.ctx.dt
@@ -67,19 +67,19 @@ class RapierKit(PhysicsProvider):
         last_contacts = self.contacts.begin_tick()
         in_play = self.bodies.in_play()
         if len(rows) > len(self._handover.array):
-            self._make_room(2 * len(rows), max(4 * len(in_play), len(self._watched)))
+            self._allocate(2 * len(rows), max(4 * len(in_play), len(self._watched)))
         # The grid is emptied on every tick, so it is kept to the size of what is in play.
-        if not len(in_play) <= self._grid_room <= _SPARE_ROOM * max(len(in_play), _LEAST_ROOM):
-            self._make_grid(2 * max(len(in_play), _LEAST_ROOM))
+        if not len(in_play) <= self._grid_capacity <= _MAX_SPARE_FACTOR * max(len(in_play), _MIN_CAPACITY):
+            self._make_grid(2 * max(len(in_play), _MIN_CAPACITY))
         solver.reserve(len(rows))
 
         accelerate(rows, in_play, self.bodies.ground.gravity, dt)
         while (count := find_pairs(rows, in_play, scenery, self._grid, self._pairs.rows, dt)) > len(
             self._watched
         ):
-            self._make_room(len(self._handover.array), 2 * count)
+            self._allocate(len(self._handover.array), 2 * count)
         handover = self._handover.rows
-        solved, changed, watched = divide(
+        solved, changed, watched = partition_bodies(
             rows,
             in_play,
             solver.proxies.rows,
@@ -96,7 +96,7 @@ class RapierKit(PhysicsProvider):
             pairs = self._pairs.array[:count]
             solver.cover(table, self.bodies.mesh, pairs["first"][pairs["on_mesh"]].tolist())
         if (solved or changed) and (readout := solver.step(self._velocities[: 2 * solved])):
-            take_back(rows, handover, *readout, dt)
+            copy_results(rows, handover, *readout, dt)
         if watched or self._crashes.closing:
             self._record_impacts(solver, self._watched[:watched].tolist(), last_contacts)
 
@@ -111,7 +111,7 @@ class RapierKit(PhysicsProvider):
             if all(solver.holds(side, table.at(side)) for side in moving):
                 contact = self._read_contact(self.bodies, row if row in moving else moving[0], [touch])
                 if contact is not None and entity in (contact.entity, contact.other):
-                    yield contact if contact.entity == entity else seen_from_other(contact, self.bodies)
+                    yield contact if contact.entity == entity else mirror_contact(contact, self.bodies)
 
     def cache(self) -> bytes | None:
         current = self._solver is not None and self._solver.scenery_revision == self.bodies.scenery_revision
@@ -127,7 +127,7 @@ class RapierKit(PhysicsProvider):
             self._solver = self._solver_class(revision, self._solids(), self.ctx.dt)
         return self._solver
 
-    def _solids(self) -> list[Solid]:
+    def _solids(self) -> list[FixedCollider]:
         """The fixed bodies, merged. Resets and restores mostly bring back the same ones."""
         table = self.bodies.table
         rows = np.flatnonzero(table.column("fixed"))
@@ -138,12 +138,12 @@ class RapierKit(PhysicsProvider):
         return self._merged[1]
 
     def _make_grid(self, bodies: int) -> None:
-        self._grid, self._grid_room = new_grid(bodies, MOST_CELLS_PER_BODY * bodies), bodies
+        self._grid, self._grid_capacity = new_grid(bodies, MAX_CELLS_PER_BODY * bodies), bodies
 
-    def _make_room(self, bodies: int, pairs: int) -> None:
-        self._handover = Block(Handover, bodies)
+    def _allocate(self, bodies: int, pairs: int) -> None:
+        self._handover = Block(SolverBatch, bodies)
         self._velocities = np.zeros((2 * bodies, 3))
-        self._pairs = Block(Pair, pairs)
+        self._pairs = Block(BodyPair, pairs)
         self._watched = np.zeros(pairs, np.int64)
 
     def _record_impacts(self, solver: "Solver", watched: list[int], last_contacts: list[Contact]) -> None:

@@ -21,13 +21,13 @@ from crumple.core.vectors import (
 from crumple.physics.bodies import Bodies
 from crumple.physics.body import GROUND, Body, axes, nearest_point
 from crumple.physics.contacts import IMPACT_MPS, Contact
-from crumple.physics.rapier.solver import Touch
+from crumple.physics.rapier.solver import ColliderContact
 
 _TOUCHING_M = 1e-3
 """Bodies this close when a tick starts were already touching."""
 
 
-def read_contact(bodies: Bodies, row: int, touches: Iterable[Touch]) -> Contact | None:
+def read_contact(bodies: Bodies, row: int, touches: Iterable[ColliderContact]) -> Contact | None:
     """The contact that these solver pairs make on a moving body, if they pushed it at all."""
     # Sums over the points that pushed, each weighted by its impulse. This runs for every contact in a crash.
     total = x = y = z = gap = 0.0

@@ -6,22 +6,22 @@ import rapier3d as rp
 
 from crumple.core.vectors import Vec, length
 from crumple.physics.body import GROUND
-from crumple.physics.mesh import Mesh
+from crumple.physics.bvh import TriangleMesh
+from crumple.physics.rapier.box_merge import FixedCollider
 from crumple.physics.rapier.colliders import ground_collider, solid_collider
-from crumple.physics.rapier.merging import Solid
-from crumple.physics.rapier.patch import Cover, patch_collider
-from crumple.physics.rapier.stepping import REGION_M, STRAY_M
+from crumple.physics.rapier.kernels import REGION_EXIT_M, REGION_M
+from crumple.physics.rapier.mesh_patch import PatchBounds, patch_collider
 from crumple.physics.scenery import Ground
 
-Key = tuple[int, int]
+RegionKey = tuple[int, int]
 
-_SCENERY_M = 2.0 * STRAY_M
+_SCENERY_M = 2.0 * REGION_EXIT_M
 _CALM_PASSES, _CRASH_PASSES = (4, 2), (12, 32)
 """The solver's passes with and without position correction. With fewer, a square hit comes out spinning."""
 
 
 class Region:
-    def __init__(self, key: Key, world: rp.PhysicsWorld, solids: list[Solid]) -> None:
+    def __init__(self, key: RegionKey, world: rp.PhysicsWorld, solids: list[FixedCollider]) -> None:
         world.set_num_threads(1)
         world.physics_pipeline.counters.disable()
         self.world = world
@@ -30,7 +30,7 @@ class Region:
         self.bodies = self.predicting = 0
         """How many bodies it holds, and how many of them are about to crash."""
         self.dirty = False
-        self.covers: dict[int, Cover] = {}
+        self.covers: dict[int, PatchBounds] = {}
         """By row: the space round each body in which it holds the triangles of the mesh."""
         self._passes = (0, 0)
         # Scenery goes in first, so its colliders are numbered from 0: the ground, then each solid.
@@ -43,7 +43,7 @@ class Region:
                 self.scenery.setdefault(row, []).append(rp.ColliderHandle(index, 0))
 
     @classmethod
-    def build(cls, key: Key, ground: Ground, solids: list[Solid], dt: float) -> "Region":
+    def build(cls, key: RegionKey, ground: Ground, solids: list[FixedCollider], dt: float) -> "Region":
         region = cls(key, rp.PhysicsWorld(gravity=(0, 0, 0)), solids)
         parameters = region.world.integration_parameters
         parameters.dt = dt
@@ -59,7 +59,7 @@ class Region:
     def patch(self) -> rp.ColliderHandle | None:
         return self.scenery[GROUND][1] if len(self.scenery[GROUND]) > 1 else None
 
-    def cover(self, mesh: Mesh, covers: dict[int, Cover]) -> None:
+    def cover(self, mesh: TriangleMesh, covers: dict[int, PatchBounds]) -> None:
         if self.patch is not None:
             self.world.remove_collider(self.scenery[GROUND].pop())
         self.covers = covers
@@ -78,6 +78,6 @@ class Region:
         self.world.step()
         self.dirty = False
 
-    def _reaches(self, solid: Solid) -> bool:
+    def _reaches(self, solid: FixedCollider) -> bool:
         apart = math.hypot(solid.centre[0] - self.origin[0], solid.centre[2] - self.origin[2])
         return apart < _SCENERY_M + length(solid.half)

@@ -10,13 +10,13 @@ import rapier3d as rp
 
 from crumple.core.tables import Block, Floats, Table
 from crumple.physics.body import Body
-from crumple.physics.mesh import Mesh
+from crumple.physics.bvh import TriangleMesh
+from crumple.physics.rapier.box_merge import FixedCollider
 from crumple.physics.rapier.colliders import dynamic
-from crumple.physics.rapier.merging import Solid
-from crumple.physics.rapier.patch import covers_for, is_covered
-from crumple.physics.rapier.readout import Readout, read_bodies
-from crumple.physics.rapier.region import Key, Region
-from crumple.physics.rapier.stepping import Proxy
+from crumple.physics.rapier.kernels import Proxy
+from crumple.physics.rapier.mesh_patch import is_covered, patch_bounds_for
+from crumple.physics.rapier.readback import Readback, read_bodies
+from crumple.physics.rapier.region import Region, RegionKey
 from crumple.physics.scenery import Ground
 
 BUILD = f"rapier3d {rp.__version__} {platform.system()} {platform.machine()} layout 2"
@@ -24,11 +24,11 @@ BUILD = f"rapier3d {rp.__version__} {platform.system()} {platform.machine()} lay
 
 _PREDICTION_M = 30.0
 """An upper bound: the solver looks only as far ahead as the bodies move in a step."""
-_MOST_IDLE_REGIONS = 16
+_MAX_IDLE_REGIONS = 16
 _VECTOR = struct.Struct("3d")
 
 
-class Touch(NamedTuple):
+class ColliderContact(NamedTuple):
     """Two colliders in contact, with the rows that each stands for."""
 
     pair: rp.ContactPair
@@ -36,7 +36,7 @@ class Touch(NamedTuple):
     second: tuple[int, ...]
 
 
-class _Held(NamedTuple):
+class _SolverBody(NamedTuple):
     region: Region
     handle: rp.RigidBodyHandle
     collider: rp.ColliderHandle
@@ -44,16 +44,16 @@ class _Held(NamedTuple):
 
 
 class Solver:
-    def __init__(self, scenery_revision: int, solids: list[Solid], dt: float) -> None:
+    def __init__(self, scenery_revision: int, solids: list[FixedCollider], dt: float) -> None:
         self.scenery_revision = scenery_revision
         self.proxies = Block(Proxy, 16)
         self._solids, self._dt = solids, dt
-        self._regions: dict[Key, Region] = {}
-        self._held: dict[int, _Held] = {}
+        self._regions: dict[RegionKey, Region] = {}
+        self._held: dict[int, _SolverBody] = {}
         self._solved: list[rp.RigidBody] = []
 
     @classmethod
-    def from_cache(cls, cache: bytes, solids: list[Solid], dt: float) -> "Solver | None":
+    def from_cache(cls, cache: bytes, solids: list[FixedCollider], dt: float) -> "Solver | None":
         line, _, blobs = cache.partition(b"\n")
         header = json.loads(line)
         if header["build"] != BUILD:
@@ -122,7 +122,7 @@ class Solver:
         if membership_changed:
             self._list_solved()
 
-    def cover(self, table: Table[Body], mesh: Mesh, rows: Iterable[int]) -> None:
+    def cover(self, table: Table[Body], mesh: TriangleMesh, rows: Iterable[int]) -> None:
         """See that the triangles round these bodies are in their regions."""
         wanting: dict[Region, dict[int, Body]] = {}
         for row in rows:
@@ -131,9 +131,9 @@ class Solver:
             if not all(is_covered(body, region.covers.get(row), self._dt) for row, body in bodies.items()):
                 # A body that bounces along the mesh is near it only now and then, so it keeps its cover.
                 kept = {row: cover for row, cover in region.covers.items() if row in self._held}
-                region.cover(mesh, kept | covers_for(bodies, self._dt))
+                region.cover(mesh, kept | patch_bounds_for(bodies, self._dt))
 
-    def step(self, velocities: Floats) -> Readout | None:
+    def step(self, velocities: Floats) -> Readback | None:
         """Step from these velocities and spins, which alternate, in row order."""
         # One tuple at a time: a list of thousands would set off the garbage collector on every tick.
         vectors: Iterator[Any] = _VECTOR.iter_unpack(velocities.data)
@@ -145,7 +145,7 @@ class Solver:
                 region.step()
         return read_bodies(self._solved) if self._solved else None
 
-    def between(self, first: int, second: int) -> Iterator[Touch]:
+    def between(self, first: int, second: int) -> Iterator[ColliderContact]:
         """The solver's contacts between a moving body and a row or the ground."""
         region, _, own, _ = self._held[first]
         for other in (
@@ -155,7 +155,7 @@ class Solver:
             if pair is not None and pair.has_any_active_contact:
                 yield _touch(region, pair)
 
-    def around(self, row: int) -> Iterator[Touch]:
+    def around(self, row: int) -> Iterator[ColliderContact]:
         """The solver's contacts that involve a row."""
         held = self._held.get(row)
         for region in [held.region] if held else self._regions.values():
@@ -164,18 +164,20 @@ class Solver:
                     if pair.has_any_active_contact:
                         yield _touch(region, pair)
 
-    def _region(self, key: Key, ground: Ground) -> Region:
+    def _region(self, key: RegionKey, ground: Ground) -> Region:
         if key not in self._regions:
             idle = [other for other, region in self._regions.items() if not region.bodies]
-            for other in idle[:-_MOST_IDLE_REGIONS]:
+            for other in idle[:-_MAX_IDLE_REGIONS]:
                 del self._regions[other]
             self._regions[key] = Region.build(key, ground, self._solids, self._dt)
         return self._regions[key]
 
-    def _adopt(self, row: int, key: Key, handle: rp.RigidBodyHandle, number: int, revision: int) -> None:
+    def _adopt(
+        self, row: int, key: RegionKey, handle: rp.RigidBodyHandle, number: int, revision: int
+    ) -> None:
         region, proxy = self._regions[key], self.proxies.items[row]
         view = region.world.rigid_bodies[handle]
-        held = self._held[row] = _Held(region, handle, view.colliders[0], view)
+        held = self._held[row] = _SolverBody(region, handle, view.colliders[0], view)
         region.rows[held.collider.index] = (row,)
         region.bodies += 1
         proxy.id, proxy.revision, (proxy.region_x, proxy.region_z) = number, revision, key
@@ -192,5 +194,5 @@ class Solver:
         self._solved = [self._held[row].view for row in sorted(self._held)]
 
 
-def _touch(region: Region, pair: rp.ContactPair) -> Touch:
-    return Touch(pair, region.rows[pair.collider1.index], region.rows[pair.collider2.index])
+def _touch(region: Region, pair: rp.ContactPair) -> ColliderContact:
+    return ColliderContact(pair, region.rows[pair.collider1.index], region.rows[pair.collider2.index])

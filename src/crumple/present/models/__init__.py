@@ -7,11 +7,11 @@ from crumple.core.errors import unknown
 from crumple.present.models.aircraft import airship, helicopter, plane
 from crumple.present.models.boat import boat
 from crumple.present.models.cars import pickup, saloon, van
-from crumple.present.models.drifters import asteroid, hulk, station
 from crumple.present.models.glb import part_glb
 from crumple.present.models.kart import kart
 from crumple.present.models.person import CLIPS, person
 from crumple.present.models.ships import cruiser, fighter, raider
+from crumple.present.models.space_props import asteroid, hulk, station
 from crumple.present.models.trains import train, wagon
 
 __all__ = ["BUILT_IN_MODELS", "PERSON", "model_glb"]

@@ -3,22 +3,22 @@
 import math
 
 from crumple.core.vectors import Vec, add, scale
-from crumple.present.models import finishes as f
-from crumple.present.models.fittings import SIDES, driver
-from crumple.present.models.mesh import Finish, Part, circle
-from crumple.present.models.shells import (
+from crumple.present.models import materials as f
+from crumple.present.models.common_parts import SIDES, driver
+from crumple.present.models.mesh import MeshPart, SurfaceFinish, circle
+from crumple.present.models.shapes import (
     X,
     Y,
     Z,
     aerofoil,
     blades,
-    deflects,
-    dentable,
+    deflect_extras,
     door,
     lamp,
     oval,
     skin,
-    spins,
+    spin_extras,
+    subdivide,
 )
 
 _PLANE = (
@@ -57,7 +57,7 @@ class _Cabin:
     """A root and a body, with a door and a seat on each side, a windscreen and a pilot."""
 
     def __init__(self, name: str, size: Vec, hinge: Vec, door_length: float, hips: Vec) -> None:
-        self.root = Part(name, extras={"size": list(size)})
+        self.root = MeshPart(name, extras={"size": list(size)})
         self.body = self.root.part("Body")
         self.screen = self.root.part("Glass_F", (0.0, hinge[1], hinge[2]))
         self._door_z = hinge[2] - door_length, hinge[2]
@@ -68,27 +68,27 @@ class _Cabin:
             self._doors[left > 0] = panel, panel.part(f"Glass_Door_F{side}", at)
         driver(self.root, hips, head=0.14)
 
-    def side(self, at: Vec, finish: Finish) -> tuple[Part, Finish]:
+    def side(self, at: Vec, finish: SurfaceFinish) -> tuple[MeshPart, SurfaceFinish]:
         """A face on the flank, which belongs to a door if it lies in the doorway."""
         if self._door_z[0] < at[2] < self._door_z[1]:
             return self._doors[at[0] > 0][finish == f.GLASS], finish
         return self.body, finish
 
 
-def _wheel(part: Part, hub: Vec, radius: float) -> None:
+def _wheel(part: MeshPart, hub: Vec, radius: float) -> None:
     profile = ((-0.09, 0.5), (-0.07, 1.0), (0.07, 1.0), (0.09, 0.5))
     part.loft(f.TYRE, [[add(hub, (x, y, z)) for y, z in circle(radius * out, 12)] for x, out in profile])
 
 
-def _side_light(left: float) -> Finish:
+def _side_light(left: float) -> SurfaceFinish:
     return f.TAILLIGHT if left > 0 else f.STARBOARD
 
 
-def plane() -> Part:
+def plane() -> MeshPart:
     cabin = _Cabin("plane", (11.0, 1.9, 8.0), (0.6, 1.3, 1.7), 1.0, (0.27, 1.15, 1.0))
     root, body = cabin.root, cabin.body
 
-    def choose(at: Vec) -> tuple[Part, Finish]:
+    def choose(at: Vec) -> tuple[MeshPart, SurfaceFinish]:
         x, y, z = at
         if 1.7 < z < 2.4 and y > 1.6:
             return cabin.screen, f.GLASS
@@ -98,12 +98,12 @@ def plane() -> Part:
             return cabin.side(at, f.GLASS if y > 1.5 else f.PAINT if y > 1.15 else f.WHITE)
         return body, f.PAINT if z > 3.4 or 1.1 < y + 0.07 * min(z, 0) < 1.42 else f.WHITE
 
-    skin(dentable([oval(section, 20, 0.6) for section in _PLANE]), choose)
+    skin(subdivide([oval(section, 20, 0.6) for section in _PLANE]), choose)
     tail, gear = root.part("Tail", (0.0, 1.7, -3.4)), root.part("Gear", (0.0, 0.7, 0.4))
     aerofoil(tail, f.PAINT, [((0.0, 1.7, -2.2), 1.45), ((0.0, 2.05, -2.8), 0.85), ((0.0, 3.0, -3.3), 0.4)], X)
-    rudder = tail.part("Rudder", (0.0, 2.3, -3.66), **deflects(Y, 0.4, "steer"))
+    rudder = tail.part("Rudder", (0.0, 2.3, -3.66), **deflect_extras(Y, 0.4, "steer"))
     rudder.box(f.WHITE, (0.0, 2.36, -3.83), (0.04, 1.26, 0.34), lean=-0.04)
-    elevator = tail.part("Elevator", (0.0, 1.62, -3.6), **deflects(X, 0.45, "pitch"))
+    elevator = tail.part("Elevator", (0.0, 1.62, -3.6), **deflect_extras(X, 0.45, "pitch"))
     lamp(tail, "Light_Tail", f.TAILLIGHT, (0.0, 3.04, -3.5), 0.1)
     for side, left in SIDES:
         wing = root.part(f"Wing_{side}", (left * 0.6, 2.2, 1.1))
@@ -112,7 +112,9 @@ def plane() -> Part:
         tip = ((left * 4.8, 2.31, 1.72), 0.98)
         aerofoil(wing, f.WHITE, [(bend[0], 1.15), tip])
         aerofoil(wing, f.PAINT, [(tip[0], 1.3), ((left * 5.45, 2.33, 1.6), 1.0)])
-        aileron = wing.part(f"Aileron_{side}", (left * 3.7, 2.275, 0.72), **deflects(X, -0.45 * left, "roll"))
+        aileron = wing.part(
+            f"Aileron_{side}", (left * 3.7, 2.275, 0.72), **deflect_extras(X, -0.45 * left, "roll")
+        )
         aileron.box(f.PAINT, (left * 3.7, 2.275, 0.55), (2.16, 0.04, 0.34))
         wing.tube(f.WHITE, [(left * 0.55, 0.95, 1.5), (left * 2.6, 2.2, 1.4)], 0.04)
         lamp(wing, f"Light_F{side}", _side_light(left), (left * 5.45, 2.35, 1.45), 0.1)
@@ -128,17 +130,19 @@ def plane() -> Part:
             (0.4, 0.04, 0.24, 0.36),
         )
         gear.loft(f.PAINT, [[add(point, (x, 0.0, z)) for point in oval(one, 8)] for one in spat])
-    blades(root.part("Propeller", (0.0, 1.35, 3.85), **spins(Z, 70.0, "rotor")), f.TRIM, Z, 0.9, 0.15, 2)
+    blades(
+        root.part("Propeller", (0.0, 1.35, 3.85), **spin_extras(Z, 70.0, "rotor")), f.TRIM, Z, 0.9, 0.15, 2
+    )
     root.part("Engine", (0.0, 1.6, 3.0))
     root.part("Fuel", (0.0, 2.2, 1.0))
     return root
 
 
-def helicopter() -> Part:
+def helicopter() -> MeshPart:
     cabin = _Cabin("helicopter", (2.2, 2.6, 9.0), (1.0, 1.3, 2.8), 1.2, (0.42, 1.05, 2.3))
     root, body = cabin.root, cabin.body
 
-    def choose(at: Vec) -> tuple[Part, Finish]:
+    def choose(at: Vec) -> tuple[MeshPart, SurfaceFinish]:
         x, y, z = at
         if 2.8 < z < 4.2 and y > 1.2:
             return cabin.screen, f.GLASS
@@ -146,16 +150,20 @@ def helicopter() -> Part:
             return cabin.side(at, f.GLASS if y > 1.4 else f.WHITE if y > 1.05 else f.PAINT)
         return body, f.WHITE if -3.4 < z < -2.3 or (z > -0.2 and y < 0.6) else f.PAINT
 
-    skin(dentable([oval(section, 20, 0.75) for section in _HELICOPTER]), choose)
+    skin(subdivide([oval(section, 20, 0.75) for section in _HELICOPTER]), choose)
     cowl = ((-0.6, 0.2, 2.05, 2.35), (0.2, 0.48, 2.0, 2.68), (1.8, 0.46, 2.1, 2.7), (2.5, 0.2, 2.15, 2.35))
-    body.loft(f.WHITE, dentable([oval(section, 10, 0.7) for section in cowl]))
+    body.loft(f.WHITE, subdivide([oval(section, 10, 0.7) for section in cowl]))
     body.tube(f.CHROME, [(0.0, 2.6, 1.5), (0.0, 2.95, 1.5)], 0.08)
     aerofoil(
         body, f.PAINT, [((0.0, 1.3, -4.15), 0.3), ((0.0, 1.95, -3.7), 0.7), ((0.0, 2.95, -4.15), 0.35)], X
     )
     aerofoil(body, f.WHITE, [((-0.95, 1.9, -2.6), 0.45), ((0.95, 1.9, -2.6), 0.45)])
-    blades(root.part("Rotor_Main", (0.0, 2.95, 1.5), **spins(Y, 23.0, "rotor")), f.TRIM, Y, 5.0, 0.28, 4)
-    blades(root.part("Rotor_Tail", (0.2, 2.0, -4.1), **spins(X, 65.0, "rotor")), f.TRIM, X, 0.7, 0.13, 2)
+    blades(
+        root.part("Rotor_Main", (0.0, 2.95, 1.5), **spin_extras(Y, 23.0, "rotor")), f.TRIM, Y, 5.0, 0.28, 4
+    )
+    blades(
+        root.part("Rotor_Tail", (0.2, 2.0, -4.1), **spin_extras(X, 65.0, "rotor")), f.TRIM, X, 0.7, 0.13, 2
+    )
     skids = root.part("Skids", (0.0, 0.3, 1.5))
     for side, left in SIDES:
         x = left * 1.05
@@ -170,11 +178,11 @@ def helicopter() -> Part:
     return root
 
 
-def airship() -> Part:
+def airship() -> MeshPart:
     cabin = _Cabin("airship", (10.0, 11.5, 36.0), (1.1, 1.2, 3.4), 1.0, (0.45, 1.0, 3.2))
     root, body = cabin.root, cabin.body
 
-    def choose(at: Vec) -> tuple[Part, Finish]:
+    def choose(at: Vec) -> tuple[MeshPart, SurfaceFinish]:
         _, y, z = at
         window = 1.3 < y < 2.1 and z > -1.2
         if window and z > 3.4:
@@ -182,7 +190,7 @@ def airship() -> Part:
         finish = f.GLASS if window and round(2 * z) % 3 else f.PAINT if y < 1.3 else f.WHITE
         return cabin.side(at, finish) if 0.7 < y < 2.1 else (body, finish)
 
-    skin(dentable([oval(section, 16, 0.6) for section in _GONDOLA]), choose)
+    skin(subdivide([oval(section, 16, 0.6) for section in _GONDOLA]), choose)
     _envelope(root.part("Envelope", (0.0, _ENVELOPE_Y, 0.0)))
     _fins(root.part("Fins", (0.0, _ENVELOPE_Y, -15.0)))
     for side, left in SIDES:
@@ -195,7 +203,7 @@ def airship() -> Part:
         )
         body.loft(f.PAINT, [[add(point, (x, 0.0, 0.0)) for point in oval(one, 10)] for one in pod])
         aerofoil(body, f.WHITE, [((left * 0.9, 1.7, -0.5), 1.0), ((x, 1.7, -0.7), 0.7)])
-        screw = root.part(f"Propeller_{side}", (x, 1.7, -2.0), **spins(Z, 45.0 * left, "rotor"))
+        screw = root.part(f"Propeller_{side}", (x, 1.7, -2.0), **spin_extras(Z, 45.0 * left, "rotor"))
         blades(screw, f.TRIM, Z, 0.85, 0.17, 3)
         lamp(root, f"Light_F{side}", _side_light(left), (left * 2.78, 1.7, -1.1), 0.16)
     _wheel(body, (0.0, 0.28, 1.0), 0.285)
@@ -204,7 +212,7 @@ def airship() -> Part:
     return root
 
 
-def _envelope(envelope: Part) -> None:
+def _envelope(envelope: MeshPart) -> None:
     bands, gores, rings = 30, 24, []
     for band in range(bands + 1):
         along = -math.cos(math.pi * band / bands)
@@ -212,7 +220,7 @@ def _envelope(envelope: Part) -> None:
         radius = max(0.05, _ENVELOPE_RADIUS * math.sqrt(1 - along**2) * (1 + 0.2 * along) / 1.02)
         rings.append(oval((_HALF_AIRSHIP * along, radius, _ENVELOPE_Y - radius, _ENVELOPE_Y + radius), gores))
 
-    def finish(band: int, gore: int) -> Finish:
+    def finish(band: int, gore: int) -> SurfaceFinish:
         if band >= bands - 5 or band == 8 or (band > 9 and gore % (gores // 2) in (5, 6, 7)):
             return f.PAINT
         return f.WHITE if gore % 2 else f.WHITE.shaded(0.88)
@@ -220,10 +228,10 @@ def _envelope(envelope: Part) -> None:
     envelope.loft(finish, rings)
 
 
-def _fins(fins: Part) -> None:
+def _fins(fins: MeshPart) -> None:
     axis = (0.0, _ENVELOPE_Y, 0.0)
     for name, span, flat, by in (("Rudder", Y, X, "steer"), ("Elevator", X, Y, "pitch")):
-        flap = fins.part(name, add(axis, (0.0, 0.0, -15.6)), **deflects(span, 0.4, by))
+        flap = fins.part(name, add(axis, (0.0, 0.0, -15.6)), **deflect_extras(span, 0.4, by))
         for way in (1.0, -1.0):
             inner, outer = (add(axis, scale(span, way * out)) for out in (2.1, 4.9))
             aerofoil(

@@ -1,12 +1,12 @@
 """The saloon, the van and the pickup: a body style and details for each."""
 
 from crumple.core.vectors import UP
-from crumple.present.models import finishes as f
-from crumple.present.models.coachwork import END_Z, LENGTH_M, Coachwork, Style
-from crumple.present.models.fittings import ENDS, SIDES, plaque
-from crumple.present.models.mesh import Finish, Part, circle, outline
+from crumple.present.models import materials as f
+from crumple.present.models.car_body import END_Z, LENGTH_M, BodyStyle, CarBody
+from crumple.present.models.common_parts import ENDS, SIDES, plaque
+from crumple.present.models.mesh import MeshPart, SurfaceFinish, chamfered_rect, circle
 
-_SALOON = Style(
+_SALOON = BodyStyle(
     name="saloon",
     belt=(
         (-END_Z, 0.92),
@@ -25,7 +25,7 @@ _SALOON = Style(
     spokes=5,
     striped=True,
 )
-_VAN = Style(
+_VAN = BodyStyle(
     name="van",
     belt=((-END_Z, 1.08), (1.22, 1.08), (1.72, 1.01), (1.92, 0.96), (END_Z, 0.88)),
     roof_y=1.86,
@@ -35,7 +35,7 @@ _VAN = Style(
     hips_y=0.76,
     spokes=8,
 )
-_PICKUP = Style(
+_PICKUP = BodyStyle(
     name="pickup",
     belt=((-END_Z, 1.06), (0.85, 1.06), (1.72, 1.04), (1.92, 1.01), (END_Z, 0.95)),
     roof_y=1.66,
@@ -48,8 +48,8 @@ _PICKUP = Style(
 )
 
 
-def saloon() -> Part:
-    car = Coachwork(_SALOON)
+def saloon() -> MeshPart:
+    car = CarBody(_SALOON)
     _bumpers(car, f.CHROME, 0.17)
     _grille(car, 0.68, 1.42, 0.22, bars=0)
     for y in (0.64, 0.72):
@@ -63,7 +63,7 @@ def saloon() -> Part:
     plaque(car.body, f.TRIM, (0.0, 0.75, -END_Z), 1.5, 0.2, 0.015)
     car.boot.box(f.PAINT, (0.0, 1.17, -1.9), (1.62, 0.05, 0.3), 0.03)
     scoop = [
-        [(x, y + middle, z) for x, y in outline(0.3, half, 0.02)]
+        [(x, y + middle, z) for x, y in chamfered_rect(0.3, half, 0.02)]
         for z, middle, half in ((0.95, 0.99, 0.03), (1.5, 1.0, 0.075))
     ]
     car.bonnet.loft(f.BLACK_PAINT, scoop)
@@ -71,8 +71,8 @@ def saloon() -> Part:
     return car.root
 
 
-def van() -> Part:
-    car = Coachwork(_VAN)
+def van() -> MeshPart:
+    car = CarBody(_VAN)
     _bumpers(car, f.TRIM, 0.26)
     _grille(car, 0.73, 0.74, 0.24, bars=3)
     roof = _VAN.roof_y
@@ -102,8 +102,8 @@ def van() -> Part:
     return car.root
 
 
-def pickup() -> Part:
-    car = Coachwork(_PICKUP)
+def pickup() -> MeshPart:
+    car = CarBody(_PICKUP)
     front = _bumpers(car, f.CHROME, 0.24)
     _grille(car, 0.76, 0.8, 0.34, bars=4)
     bar = [(-0.36, 0.45), (-0.36, 0.86), (-0.26, 0.96), (0.26, 0.96), (0.36, 0.86), (0.36, 0.45)]
@@ -126,7 +126,7 @@ def pickup() -> Part:
     return car.root
 
 
-def _bed(car: Coachwork) -> None:
+def _bed(car: CarBody) -> None:
     front, floor, top = _PICKUP.pillars[-1][0], 0.8, car.belt_y(-END_Z)
     places = (front, -1.2, -1.72, -1.92, -END_Z)
     for _, left in SIDES:
@@ -142,7 +142,7 @@ def _bed(car: Coachwork) -> None:
     car.body.loft(lambda band, _: f.CHROME if band == 4 else f.TRIM, rings)
 
 
-def _bumpers(car: Coachwork, finish: Finish, height: float) -> Part:
+def _bumpers(car: CarBody, finish: SurfaceFinish, height: float) -> MeshPart:
     """Both of them, wrapped round the corners. Returns the front one."""
     half = (
         (0.85, 1.76, 1.0, 0.0),
@@ -152,7 +152,7 @@ def _bumpers(car: Coachwork, finish: Finish, height: float) -> Part:
         (0.16, 2.03, 0.0, 1.0),
     )
     path = [*half, *((-x, z, -out_x, out_z) for x, z, out_x, out_z in reversed(half))]
-    section, middle = outline(LENGTH_M / 2 - 2.035, height / 2, 0.035), 0.56 - height / 2
+    section, middle = chamfered_rect(LENGTH_M / 2 - 2.035, height / 2, 0.035), 0.56 - height / 2
     bumpers = []
     for end, ahead in ENDS:
         bumper = car.root.part(f"Bumper_{end}", (0.0, middle, ahead * END_Z))
@@ -167,22 +167,22 @@ def _bumpers(car: Coachwork, finish: Finish, height: float) -> Part:
     return bumpers[0]
 
 
-def _grille(car: Coachwork, y: float, width: float, height: float, bars: int) -> None:
+def _grille(car: CarBody, y: float, width: float, height: float, bars: int) -> None:
     plaque(car.body, f.TRIM, (0.0, y, END_Z), width, height, 0.025)
     for bar in range(bars):
         level = y + height * ((bar + 1) / (bars + 1) - 0.5)
         car.body.box(f.CHROME, (0.0, level, END_Z + 0.03), (width - 0.1, 0.024, 0.03))
 
 
-def _round_lamp(part: Part, x: float, y: float, z: float, radius: float) -> None:
+def _round_lamp(part: MeshPart, x: float, y: float, z: float, radius: float) -> None:
     profile = ((1.0, -0.02), (1.0, 0.02), (0.6, 0.04))
     part.loft(
         f.HEADLIGHT,
-        [[(x + a, y + b, z + out) for a, b in circle(radius * share, 8)] for share, out in profile],
+        [[(x + a, y + b, z + out) for a, b in circle(radius * fraction, 8)] for fraction, out in profile],
     )
 
 
-def _tail_lamp(car: Coachwork, side: str, x: float, y: float, width: float, height: float) -> None:
+def _tail_lamp(car: CarBody, side: str, x: float, y: float, width: float, height: float) -> None:
     at = (x, y, -END_Z)
     plaque(car.body, f.TRIM, at, width + 0.04, height + 0.04, 0.02)
     plaque(car.root.part(f"Light_R{side}", at), f.TAILLIGHT, at, width, height)

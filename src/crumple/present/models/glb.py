@@ -7,21 +7,21 @@ import numpy as np
 from crumple.content import gltf
 from crumple.core.vectors import ZERO, Vec, sub
 from crumple.present.models.clips import Clip
-from crumple.present.models.finishes import MATERIALS
-from crumple.present.models.mesh import Part
+from crumple.present.models.materials import MATERIALS
+from crumple.present.models.mesh import MeshPart
 
 _DIGITS = 4
 _KEYS_PER_CLIP = 25
 _MATERIALS = {name: gltf.Material(name, document=document) for name, document in MATERIALS.items()}
 
 
-def part_glb(root: Part, clips: Sequence[Clip] = ()) -> bytes:
+def part_glb(root: MeshPart, clips: Sequence[Clip] = ()) -> bytes:
     """In a model with clips, every node under the root is a joint."""
     node = _node(root, ZERO)
     return gltf.write_glb([node], [_animation(clip, list(node.walk())[1:]) for clip in clips])
 
 
-def _node(part: Part, parent_pivot: Vec) -> gltf.Node:
+def _node(part: MeshPart, parent_pivot: Vec) -> gltf.Node:
     return gltf.Node(
         part.name,
         translation=[round(value, _DIGITS) for value in sub(part.pivot, parent_pivot)],
@@ -31,7 +31,7 @@ def _node(part: Part, parent_pivot: Vec) -> gltf.Node:
     )
 
 
-def _primitive(part: Part, material: str) -> gltf.Primitive:
+def _primitive(part: MeshPart, material: str) -> gltf.Primitive:
     triangles = np.array(part.triangles[material])
     corners, tints = triangles[:, :3] - part.pivot, triangles[:, 3]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
@@ -46,12 +46,12 @@ def _primitive(part: Part, material: str) -> gltf.Primitive:
 
 
 def _animation(clip: Clip, joints: list[gltf.Node]) -> gltf.Animation:
-    shares = np.linspace(0.0, 1.0, _KEYS_PER_CLIP)
-    stances = [clip.stance(share) for share in shares.tolist()]
+    times = np.linspace(0.0, 1.0, _KEYS_PER_CLIP)
+    poses = [clip.pose(fraction) for fraction in times.tolist()]
     channels = {
-        (joint, "rotation"): np.round([stance.rotation(joint.name) for stance in stances], _DIGITS)
+        (joint, "rotation"): np.round([pose.rotation(joint.name) for pose in poses], _DIGITS)
         for joint in joints
     }
-    shifts = np.array([stance.shift for stance in stances])
+    shifts = np.array([pose.shift for pose in poses])
     channels[joints[0], "translation"] = (shifts + joints[0].translation).round(_DIGITS)
-    return gltf.Animation(clip.name, (clip.seconds * shares).round(_DIGITS), channels, clip.extras)
+    return gltf.Animation(clip.name, (clip.seconds * times).round(_DIGITS), channels, clip.extras)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from crumple.present.models import finishes as f
-from crumple.present.models.fittings import ENDS, SIDES, driver, plaque, rolling_chassis, seat
-from crumple.present.models.mesh import Finish, Part, Ring, circle, outline
+from crumple.present.models import materials as f
+from crumple.present.models.common_parts import ENDS, SIDES, driver, plaque, rolling_chassis, seat
+from crumple.present.models.mesh import MeshPart, Ring, SurfaceFinish, chamfered_rect, circle
 
 _SIZE_M = (1.3, 1.15, 2.2)
 _HIPS = (0.0, 0.3, -0.22)
 
 
-def kart() -> Part:
+def kart() -> MeshPart:
     root = rolling_chassis("kart", _SIZE_M, 0.27, 5)
     body = root.part("Body")
     body.box(f.TRIM, (0.0, 0.16, 0.0), (0.72, 0.07, 1.8), 0.03)
@@ -52,17 +52,17 @@ def _pod(x: float, sections: Sequence[tuple[float, float, float, float]]) -> lis
     return [
         [
             (x + a, (bottom + top) / 2 + b, z)
-            for a, b in outline(half, (top - bottom) / 2, 0.3 * min(2 * half, top - bottom))
+            for a, b in chamfered_rect(half, (top - bottom) / 2, 0.3 * min(2 * half, top - bottom))
         ]
         for z, half, bottom, top in sections
     ]
 
 
-def _striped(_: int, side: int) -> Finish:
+def _striped(_: int, side: int) -> SurfaceFinish:
     return f.BLACK_PAINT if side == 2 else f.PAINT
 
 
-def _nose(root: Part) -> None:
+def _nose(root: MeshPart) -> None:
     cone = (
         (0.26, 0.22, 0.18, 0.62),
         (0.42, 0.25, 0.17, 0.58),
@@ -74,7 +74,7 @@ def _nose(root: Part) -> None:
     bumper = root.part("Bumper_F", (0.0, 0.2, 1.0))
     spans = ((0.63, 0.98, 0.04, 0.09), (0.52, 1.01, 0.065, 0.08), (0.26, 1.0, 0.09, 0.055))
     rings = [
-        [(x, 0.2 + up, z + out) for out, up in outline(depth, height, 0.03)]
+        [(x, 0.2 + up, z + out) for out, up in chamfered_rect(depth, height, 0.03)]
         for x, z, depth, height in (*spans, *((-x, *rest) for x, *rest in reversed(spans)))
     ]
     bumper.loft(f.PAINT, rings)
@@ -83,7 +83,7 @@ def _nose(root: Part) -> None:
         plaque(root.part(f"Light_F{side}", at), f.HEADLIGHT, at, 0.18, 0.07, 0.03)
 
 
-def _tail(root: Part, body: Part) -> None:
+def _tail(root: MeshPart, body: MeshPart) -> None:
     body.box(f.TRIM, (0.0, 0.38, -0.78), (0.44, 0.36, 0.32), 0.05)
     for y in (0.58, 0.63, 0.68):
         body.box(f.CHROME, (0.0, y, -0.76), (0.3, 0.025, 0.22))

@@ -5,21 +5,21 @@ from collections.abc import Callable
 from functools import partial
 
 from crumple.core.vectors import Vec
-from crumple.present.models import finishes as f
-from crumple.present.models.clips import Clip, Stance
-from crumple.present.models.mesh import Finish, Part, outline
+from crumple.present.models import materials as f
+from crumple.present.models.clips import Clip, JointPose
+from crumple.present.models.mesh import MeshPart, SurfaceFinish, chamfered_rect
 
 HIPS_M = 0.94
 _LEG_M = 0.43
 """The length of a thigh, and of a shin."""
 _SIDES = (("L", 1.0), ("R", -1.0))
-_SKIN, _HAIR = Finish("driver", (0.72, 0.43, 0.28)), Finish("driver", (0.06, 0.03, 0.015))
-_JEANS = Finish("driver", (0.04, 0.08, 0.19))
+_SKIN, _HAIR = SurfaceFinish("driver", (0.72, 0.43, 0.28)), SurfaceFinish("driver", (0.06, 0.03, 0.015))
+_JEANS = SurfaceFinish("driver", (0.04, 0.08, 0.19))
 
 
-def person() -> Part:
+def person() -> MeshPart:
     """1.8 m tall. The jacket is `paint`, which takes the person's colour."""
-    root = Part("Person", extras={"size": [0.6, 1.8, 0.3]})
+    root = MeshPart("Person", extras={"size": [0.6, 1.8, 0.3]})
     hips = root.part("Hips", (0.0, HIPS_M, 0.0))
     _limb(hips, _JEANS, 0.0, (0.86, 0.165, 0.1), (1.02, 0.165, 0.105))
     torso = hips.part("Torso", (0.0, 1.0, 0.0))
@@ -44,7 +44,7 @@ def person() -> Part:
     return root
 
 
-def _head(head: Part) -> None:
+def _head(head: MeshPart) -> None:
     _limb(head, _SKIN, 0.0, (1.48, 0.05, 0.05), (1.55, 0.05, 0.055), (1.6, 0.09, 0.1), (1.73, 0.095, 0.105))
     _limb(head, _HAIR, 0.0, (1.72, 0.104, 0.114), (1.77, 0.1, 0.11), (1.8, 0.06, 0.07))
     head.box(_HAIR, (0.0, 1.66, -0.065), (0.205, 0.14, 0.1), 0.02)
@@ -53,10 +53,11 @@ def _head(head: Part) -> None:
         head.box(_HAIR, (left * 0.04, 1.68, 0.102), (0.026, 0.018, 0.01))
 
 
-def _limb(part: Part, finish: Finish, x: float, *levels: Vec) -> None:
+def _limb(part: MeshPart, finish: SurfaceFinish, x: float, *levels: Vec) -> None:
     """Each level is a height, a half width and a half depth."""
     rings = [
-        [(x + a, y, b) for a, b in outline(wide, deep, 0.45 * min(wide, deep))] for y, wide, deep in levels
+        [(x + a, y, b) for a, b in chamfered_rect(wide, deep, 0.45 * min(wide, deep))]
+        for y, wide, deep in levels
     ]
     part.loft(finish, rings)
 
@@ -64,25 +65,29 @@ def _limb(part: Part, finish: Finish, x: float, *levels: Vec) -> None:
 # A positive turn about x swings a hanging limb backward, and tips the torso forward.
 
 
-def _both(**turns: Vec) -> dict[str, Vec]:
+def _mirrored(**angles: Vec) -> dict[str, Vec]:
     """The left limbs' angles, mirrored for the right."""
     return {
         f"{limb}_{side}": (x, left * y, left * z)
-        for limb, (x, y, z) in turns.items()
+        for limb, (x, y, z) in angles.items()
         for side, left in _SIDES
     }
 
 
-def _idle(share: float) -> Stance:
-    breath = math.sin(math.tau * share)
-    arms = _both(Arm=(0.05, 0, 0.08 + 0.015 * breath), Forearm=(-0.2, 0, 0), Thigh=(0, 0, 0.04))
-    return Stance(arms | {"Torso": (0.015 * breath, 0, 0), "Head": (0, 0.15 * math.cos(math.tau * share), 0)})
+def _idle(fraction: float) -> JointPose:
+    breath = math.sin(math.tau * fraction)
+    arms = _mirrored(Arm=(0.05, 0, 0.08 + 0.015 * breath), Forearm=(-0.2, 0, 0), Thigh=(0, 0, 0.04))
+    return JointPose(
+        arms | {"Torso": (0.015 * breath, 0, 0), "Head": (0, 0.15 * math.cos(math.tau * fraction), 0)}
+    )
 
 
-def _stride(share: float, *, swing: float, knee: float, elbow: float, lean: float, bounce: float) -> Stance:
-    angle = math.tau * share
+def _stride(
+    fraction: float, *, swing: float, knee: float, elbow: float, lean: float, bounce: float
+) -> JointPose:
+    angle = math.tau * fraction
     twist = 0.2 * swing * math.cos(angle)
-    turns: dict[str, Vec] = {
+    angles: dict[str, Vec] = {
         "Torso": (lean, 2 * twist, 0),
         "Hips": (0, -twist, 0),
         "Head": (-lean, -twist, 0),
@@ -91,7 +96,7 @@ def _stride(share: float, *, swing: float, knee: float, elbow: float, lean: floa
     for side, left in _SIDES:
         ahead, lifting = left * math.cos(angle), max(0.0, -left * math.sin(angle + 0.45))
         thigh, shin = -swing * ahead - 0.22 * knee * lifting - 0.05, 0.12 + knee * lifting
-        turns |= {
+        angles |= {
             f"Thigh_{side}": (thigh, 0, 0),
             f"Shin_{side}": (shin, 0, 0),
             f"Foot_{side}": (-0.55 * (thigh + shin), 0, 0),
@@ -100,65 +105,67 @@ def _stride(share: float, *, swing: float, knee: float, elbow: float, lean: floa
         }
         reach.append(_LEG_M * (math.cos(thigh) + math.cos(thigh + shin)))
     # The hips ride on the longer leg, so that a foot is on the ground.
-    return Stance(turns, (0, max(reach) - 2 * _LEG_M + bounce * math.cos(angle) ** 2, 0))
+    return JointPose(angles, (0, max(reach) - 2 * _LEG_M + bounce * math.cos(angle) ** 2, 0))
 
 
-def _jump(share: float) -> Stance:
-    arms = _both(Arm=(-0.5, 0, 0.7 + 0.1 * math.sin(math.tau * share)), Forearm=(-0.8, 0, 0))
+def _jump(fraction: float) -> JointPose:
+    arms = _mirrored(Arm=(-0.5, 0, 0.7 + 0.1 * math.sin(math.tau * fraction)), Forearm=(-0.8, 0, 0))
     legs = {"Thigh_L": (-0.9, 0, 0), "Shin_L": (1.1, 0, 0), "Thigh_R": (0.15, 0, 0), "Shin_R": (0.8, 0, 0)}
-    return Stance({**arms, **legs, "Torso": (0.12, 0, 0)})
+    return JointPose({**arms, **legs, "Torso": (0.12, 0, 0)})
 
 
-def _swim(share: float) -> Stance:
-    turns: dict[str, Vec] = {"Hips": (1.25, 0, 0), "Head": (-0.9, 0, 0)}
+def _swim(fraction: float) -> JointPose:
+    angles: dict[str, Vec] = {"Hips": (1.25, 0, 0), "Head": (-0.9, 0, 0)}
     for side, left in _SIDES:
-        kick = left * math.sin(2 * math.tau * share)
-        turns |= {
-            f"Arm_{side}": (math.tau * share + (left > 0) * math.pi, 0, left * 0.2),
+        kick = left * math.sin(2 * math.tau * fraction)
+        angles |= {
+            f"Arm_{side}": (math.tau * fraction + (left > 0) * math.pi, 0, left * 0.2),
             f"Thigh_{side}": (0.3 * kick, 0, 0),
             f"Shin_{side}": (0.3 + 0.2 * kick, 0, 0),
         }
-    return Stance(turns, (0, 0.2, -0.2))
+    return JointPose(angles, (0, 0.2, -0.2))
 
 
-def _open_door(share: float) -> Stance:
-    reach = math.sin(math.pi * share**0.6)
+def _open_door(fraction: float) -> JointPose:
+    reach = math.sin(math.pi * fraction**0.6)
     pull: dict[str, Vec] = {
         "Torso": (0.22 * reach, -0.3 * reach, 0),
-        "Arm_L": (-1.15 * reach, 0, 0.1 + 0.4 * share),
-        "Forearm_L": (-0.2 - 0.6 * share, 0, 0),
+        "Arm_L": (-1.15 * reach, 0, 0.1 + 0.4 * fraction),
+        "Forearm_L": (-0.2 - 0.6 * fraction, 0, 0),
     }
-    return Stance(_idle(0.25).turns | pull)
+    return JointPose(_idle(0.25).angles | pull)
 
 
-def _sit(share: float) -> Stance:
+def _sit(fraction: float) -> JointPose:
     """From standing to driving, ducking under the roof on the way. The hips end at the origin."""
-    duck = math.sin(math.pi * share)
-    limbs = _both(
-        Thigh=(-1.8 * share, 0, 0.06),
-        Shin=(0.55 * share + 1.1 * duck, 0, 0),
-        Arm=(-0.8 * share, 0, -0.1 * share),
-        Forearm=(-0.2 - 0.6 * share, 0, 0),
+    duck = math.sin(math.pi * fraction)
+    limbs = _mirrored(
+        Thigh=(-1.8 * fraction, 0, 0.06),
+        Shin=(0.55 * fraction + 1.1 * duck, 0, 0),
+        Arm=(-0.8 * fraction, 0, -0.1 * fraction),
+        Forearm=(-0.2 - 0.6 * fraction, 0, 0),
     )
-    back: dict[str, Vec] = {"Torso": (0.9 * duck - 0.3 * share, 0, 0), "Head": (0.3 * share, 0, 0)}
-    return Stance(limbs | back, (0, -HIPS_M * share, 0))
+    back: dict[str, Vec] = {"Torso": (0.9 * duck - 0.3 * fraction, 0, 0), "Head": (0.3 * fraction, 0, 0)}
+    return JointPose(limbs | back, (0, -HIPS_M * fraction, 0))
 
 
-def _down(share: float) -> Stance:
-    fall, flail = share**2, math.sin(math.pi * share)
-    limbs = _both(
-        Arm=(-1.2 * flail, 0, 1.1 * share), Forearm=(-0.4, 0, 0), Thigh=(-0.7 * flail, 0, 0.2 * share)
+def _down(fraction: float) -> JointPose:
+    fall, flail = fraction**2, math.sin(math.pi * fraction)
+    limbs = _mirrored(
+        Arm=(-1.2 * flail, 0, 1.1 * fraction), Forearm=(-0.4, 0, 0), Thigh=(-0.7 * flail, 0, 0.2 * fraction)
     )
     sprawl: dict[str, Vec] = {
-        "Hips": (-1.55 * share, 0, 0),
+        "Hips": (-1.55 * fraction, 0, 0),
         "Head": (0, 0.6 * fall, 0),
         "Shin_L": (flail, 0, 0),
     }
-    return Stance(limbs | sprawl, (0, (0.14 - HIPS_M) * fall, 0))
+    return JointPose(limbs | sprawl, (0, (0.14 - HIPS_M) * fall, 0))
 
 
-_walk: Callable[[float], Stance] = partial(_stride, swing=0.55, knee=0.95, elbow=0.4, lean=0.05, bounce=0.0)
-_run: Callable[[float], Stance] = partial(_stride, swing=0.8, knee=1.7, elbow=1.35, lean=0.22, bounce=0.2)
+_walk: Callable[[float], JointPose] = partial(
+    _stride, swing=0.55, knee=0.95, elbow=0.4, lean=0.05, bounce=0.0
+)
+_run: Callable[[float], JointPose] = partial(_stride, swing=0.8, knee=1.7, elbow=1.35, lean=0.22, bounce=0.2)
 
 CLIPS = (
     Clip("idle", 4.0, _idle, {"loop": True}),

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 
 from crumple.core.vectors import Vec
-from crumple.present.models import finishes as f
-from crumple.present.models.fittings import SIDES
-from crumple.present.models.mesh import Finish, Part, Ring, circle
-from crumple.present.models.shells import Section, dentable, lamp, oval
+from crumple.present.models import materials as f
+from crumple.present.models.common_parts import SIDES
+from crumple.present.models.mesh import MeshPart, Ring, SurfaceFinish, circle
+from crumple.present.models.shapes import Section, lamp, oval, subdivide
 
 PLATE, ARMOUR = f.SILVER.shaded(0.8), f.SILVER.shaded(0.33)
-_CANOPY = Finish("chrome", (0.03, 0.1, 0.2))
+_CANOPY = SurfaceFinish("chrome", (0.03, 0.1, 0.2))
 _PLATE_M = 1.1
 Station = tuple[float, float, float, float]
 """Of a wing: x, y, and the z of its leading and trailing edges."""
 
 
-def cruiser() -> Part:
-    root = Part("cruiser", extras={"size": [8.0, 3.0, 13.0]})
+def cruiser() -> MeshPart:
+    root = MeshPart("cruiser", extras={"size": [8.0, 3.0, 13.0]})
     body = root.part("Body")
     spine = [(-5.6, 1.2, 0.7, 2.1), (-4.4, 1.6, 0.3, 2.4), (-0.5, 1.45, 0.2, 2.3), (1.2, 1.0, 0.5, 2.0)]
     hull(body, [*spine, (3.0, 1.5, 0.6, 2.0), (5.2, 1.0, 0.9, 1.8), (6.5, 0.35, 1.2, 1.5)], PLATE, f.PAINT)
@@ -45,8 +45,8 @@ def cruiser() -> Part:
     return root
 
 
-def fighter() -> Part:
-    root = Part("fighter", extras={"size": [4.0, 1.5, 6.0]})
+def fighter() -> MeshPart:
+    root = MeshPart("fighter", extras={"size": [4.0, 1.5, 6.0]})
     body = root.part("Body")
     sections = [
         (-2.4, 0.5, 0.4, 1.1),
@@ -66,8 +66,8 @@ def fighter() -> Part:
     return root
 
 
-def raider() -> Part:
-    root = Part("raider", extras={"size": [6.0, 2.0, 6.0]})
+def raider() -> MeshPart:
+    root = MeshPart("raider", extras={"size": [6.0, 2.0, 6.0]})
     body = root.part("Body")
     sections = [(-2.3, 0.55, 0.6, 1.4), (-0.8, 0.95, 0.3, 1.6), (0.9, 0.6, 0.5, 1.3), (2.0, 0.12, 0.8, 0.95)]
     hull(body, sections, ARMOUR, f.PAINT)
@@ -82,9 +82,9 @@ def raider() -> Part:
     return root
 
 
-def hull(part: Part, sections: Sequence[Section], plate: Finish, stripe: Finish) -> None:
+def hull(part: MeshPart, sections: Sequence[Section], plate: SurfaceFinish, stripe: SurfaceFinish) -> None:
     """Plates of uneven shades, with a stripe along each shoulder."""
-    rings = dentable([oval(section, 12, 0.6) for section in sections], _PLATE_M)
+    rings = subdivide([oval(section, 12, 0.6) for section in sections], _PLATE_M)
     part.loft(
         lambda band, side: (
             stripe if side in (2, 10) else plate.shaded(1 - 0.08 * ((3 * band + side * side) % 5))
@@ -93,7 +93,7 @@ def hull(part: Part, sections: Sequence[Section], plate: Finish, stripe: Finish)
     )
 
 
-def _wing(part: Part, left: float, stations: Sequence[Station], plate: Finish) -> None:
+def _wing(part: MeshPart, left: float, stations: Sequence[Station], plate: SurfaceFinish) -> None:
     """Its outer panel is painted."""
 
     def section(x: float, y: float, front: float, back: float) -> Ring:
@@ -104,7 +104,7 @@ def _wing(part: Part, left: float, stations: Sequence[Station], plate: Finish) -
     part.loft(lambda band, _: f.PAINT if band else plate, [section(*station) for station in stations])
 
 
-def _pod(root: Part, part: Part, number: int, nozzle: Vec, radius: float, length: float) -> None:
+def _pod(root: MeshPart, part: MeshPart, number: int, nozzle: Vec, radius: float, length: float) -> None:
     x, y, z = nozzle
     profile = (
         (0.08, 0.55),
@@ -124,6 +124,6 @@ def _pod(root: Part, part: Part, number: int, nozzle: Vec, radius: float, length
     root.part(f"Nozzle_{number}", nozzle)
 
 
-def _canopy(body: Part, z: float, lift: float = 0.0) -> None:
+def _canopy(body: MeshPart, z: float, lift: float = 0.0) -> None:
     shape = ((-1.0, 0.15, 1.2), (-0.3, 0.32, 1.42), (0.4, 0.26, 1.28), (1.1, 0.08, 0.95))
     body.loft(_CANOPY, [oval((z + along, half, 0.8, top + lift), 8) for along, half, top in shape])

@@ -1,10 +1,10 @@
 """The locomotive and the wagon. Their origin is at the height of the rails."""
 
 from crumple.core.vectors import Vec, add
-from crumple.present.models import finishes as f
-from crumple.present.models.fittings import ENDS, SIDES, driver, plaque
-from crumple.present.models.mesh import Finish, Part, Ring, circle
-from crumple.present.models.shells import X, dentable, door, skin, spins
+from crumple.present.models import materials as f
+from crumple.present.models.common_parts import ENDS, SIDES, driver, plaque
+from crumple.present.models.mesh import MeshPart, Ring, SurfaceFinish, circle
+from crumple.present.models.shapes import X, door, skin, spin_extras, subdivide
 
 _HALF_GAUGE_M, _WHEEL_RADIUS_M, _FLOOR_Y = 0.75, 0.46, 1.15
 _CAB_Z = (5.2, 6.2)
@@ -17,8 +17,8 @@ def _section(z: float, half: float, top: float) -> Ring:
     return [*side, *((-x, y, z) for x, y, _ in reversed(side))]
 
 
-def _underframe(name: str, size: Vec) -> tuple[Part, Part]:
-    root, reach = Part(name, extras={"size": list(size)}), size[2] / 2
+def _underframe(name: str, size: Vec) -> tuple[MeshPart, MeshPart]:
+    root, reach = MeshPart(name, extras={"size": list(size)}), size[2] / 2
     body = root.part("Body")
     body.box(f.TRIM, (0.0, 1.03, 0.0), (2.8, 0.26, size[2] - 0.8))
     for end, ahead in ENDS:
@@ -49,18 +49,18 @@ def _underframe(name: str, size: Vec) -> tuple[Part, Part]:
     return root, body
 
 
-def _axle(bogie: Part, name: str, hub: Vec) -> None:
-    axle = bogie.part(name, hub, **spins(X, 1 / _WHEEL_RADIUS_M, "speed"))
+def _axle(bogie: MeshPart, name: str, hub: Vec) -> None:
+    axle = bogie.part(name, hub, **spin_extras(X, 1 / _WHEEL_RADIUS_M, "speed"))
     for _, left in SIDES:
         profile = ((-0.06, 1.0), (0.07, 1.0), (0.07, 0.8), (0.03, 0.2))
         rings = [
-            [add(hub, (left * (_HALF_GAUGE_M + x), y, z)) for y, z in circle(share * _WHEEL_RADIUS_M, 14)]
-            for x, share in profile
+            [add(hub, (left * (_HALF_GAUGE_M + x), y, z)) for y, z in circle(fraction * _WHEEL_RADIUS_M, 14)]
+            for x, fraction in profile
         ]
         axle.loft(lambda band, side: f.CHROME if band < 2 else f.SLATE.shaded(1 + side % 2), rings)
 
 
-def train() -> Part:
+def train() -> MeshPart:
     root, body = _underframe("train", (3.0, 4.0, 16.0))
     screen, doors = root.part("Glass_F", (0.0, 3.0, 7.2)), {}
     for side, left in SIDES:
@@ -68,7 +68,7 @@ def train() -> Part:
         doors[left > 0] = panel, panel.part(f"Glass_Door_F{side}", panel.pivot)
     driver(root, (0.6, 2.35, 5.9))
 
-    def choose(at: Vec) -> tuple[Part, Finish]:
+    def choose(at: Vec) -> tuple[MeshPart, SurfaceFinish]:
         x, y, z = at
         if 6.7 < z < 7.4 and y > 2.55:
             return screen, f.GLASS
@@ -84,7 +84,7 @@ def train() -> Part:
 
     stations = ((-7.6, 1.35, 3.7), (-7.3, 1.5, 3.85), (_CAB_Z[0], 1.5, 3.85), (_CAB_Z[1], 1.5, 3.85))
     nose = ((6.7, 1.48, 3.75), (7.4, 1.35, 2.6), (7.6, 1.2, 2.3))
-    skin(dentable([_section(*station) for station in (*stations, *nose)]), choose)
+    skin(subdivide([_section(*station) for station in (*stations, *nose)]), choose)
     body.box(f.INTERIOR, (0.0, 2.4, 5.1), (2.7, 2.3, 0.1))
     body.box(f.INTERIOR, (0.0, 2.1, 6.2), (2.6, 0.2, 2.2))
     body.box(f.SLATE, (0.0, 0.62, 0.0), (2.4, 0.66, 5.0), 0.15)
@@ -99,7 +99,7 @@ def train() -> Part:
     return root
 
 
-def wagon() -> Part:
+def wagon() -> MeshPart:
     """A coach, with a door on each side at the front."""
     root, body = _underframe("wagon", (3.0, 3.6, 14.0))
     panes = {left > 0: root.part(f"Glass_{side}", (left * 1.5, 2.6, 0.0)) for side, left in SIDES}
@@ -108,7 +108,7 @@ def wagon() -> Part:
         for side, left in SIDES
     }
 
-    def choose(at: Vec) -> tuple[Part, Finish]:
+    def choose(at: Vec) -> tuple[MeshPart, SurfaceFinish]:
         x, y, z = at
         if y > 3.3:
             return body, f.SILVER
@@ -119,7 +119,7 @@ def wagon() -> Part:
         return body, f.WHITE if 1.55 < y < 1.8 else f.PAINT
 
     stations = ((-6.6, 1.4, 3.5), (-6.4, 1.5, 3.6), *((z, 1.5, 3.6) for z in _CAB_Z), (6.6, 1.4, 3.5))
-    skin(dentable([_section(*station) for station in stations]), choose)
+    skin(subdivide([_section(*station) for station in stations]), choose)
     for z in range(-5, 4, 2):
         body.box(f.INTERIOR, (0.0, 1.95, z), (2.6, 1.4, 0.2))
         body.box(f.SLATE, (0.0, 3.6, z + 1), (0.4, 0.12, 0.5), 0.05)

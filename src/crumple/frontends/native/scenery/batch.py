@@ -6,10 +6,10 @@ import numpy as np
 from panda3d.core import ColorAttrib
 
 from crumple.core.vectors import Vec
-from crumple.frontends.native.daylight import SHADOWS
-from crumple.frontends.native.poses import attitude
-from crumple.frontends.native.shading import Floats, Node, linear, mesh, shader
-from crumple.present.models.mesh import Finish, Part
+from crumple.frontends.native.lighting import SHADOW_MASK
+from crumple.frontends.native.rotations import to_quat
+from crumple.frontends.native.shading import Floats, Node, mesh, shader, srgb_to_linear
+from crumple.present.models.mesh import MeshPart, SurfaceFinish
 
 _COLOURS = {
     "asphalt": "#55575c", "runway": "#4a4c52", "concrete": "#bdbab1", "dirt": "#a07c56", "grass": "#62873f",
@@ -18,26 +18,26 @@ _COLOURS = {
 }  # fmt: skip
 
 
-def finish(colour: str, style: str = "PLAIN") -> Finish:
+def finish(colour: str, style: str = "PLAIN") -> SurfaceFinish:
     """A material's name or "#rrggbb". The style is PLAIN, GRAIN, FACADE, WATER or GLOW."""
     known = len(colour) == 7 and colour[0] == "#" and set(colour[1:].lower()) <= set("0123456789abcdef")
-    return Finish(style, linear(colour if known else _COLOURS.get(colour, "#999999")))
+    return SurfaceFinish(style, srgb_to_linear(colour if known else _COLOURS.get(colour, "#999999")))
 
 
-class Batch:
+class MeshBatch:
     def __init__(self) -> None:
         self._triangles: dict[str, list[Floats]] = {}
         """By style. Each triangle is three corners and a tint."""
 
-    def add(self, part: Part, at: Vec = (0, 0, 0), rotation: Sequence[float] = (0, 0, 0, 1)) -> None:
-        turn = attitude(rotation)
+    def add(self, part: MeshPart, at: Vec = (0, 0, 0), rotation: Sequence[float] = (0, 0, 0, 1)) -> None:
+        turn = to_quat(rotation)
         axes = np.array([tuple(turn.xform(tuple(axis))) for axis in np.eye(3)])
         for style, listed in part.triangles.items():
             triangles = np.array(listed, float)
             triangles[:, :3] = triangles[:, :3] @ axes + at
             self._triangles.setdefault(style, []).append(triangles)
 
-    def sheet(self, look: Finish, grid: Floats, tints: Floats | None = None) -> None:
+    def sheet(self, look: SurfaceFinish, grid: Floats, tints: Floats | None = None) -> None:
         """A surface through rows and columns of points. `tints` has one for each cell."""
         a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]
         tint = np.broadcast_to(look.tint if tints is None else tints, a.shape)
@@ -59,6 +59,6 @@ class Batch:
             drawn.set_attrib(ColorAttrib.make_vertex())
             drawn.set_shader(shader("surface", style))
         if layer is not None:
-            node.hide(SHADOWS)
+            node.hide(SHADOW_MASK)
             node.set_depth_offset(layer)
         return node

@@ -6,60 +6,64 @@ import random
 from crumple.core.vectors import Vec
 from crumple.frontends.native.scenery.batch import finish
 from crumple.present.landscape import Venue
-from crumple.present.models.mesh import Finish, Part, circle
+from crumple.present.models.mesh import MeshPart, SurfaceFinish, circle
 from crumple.present.scene import Solid
 
-_WALLS = ("#d9cdb8", "#b8765a", "#c9c4bb", "#a9b4bc", "#d8b98a", "#96604e")
-_LOUD = ("#c8402f", "#2a6fc0", "#e0a81e", "#2f8f58", "#e9e6dc", "#7a4bb0")
-_LEAVES = ("#3f6b33", "#4f7a35", "#35603a")
+_WALL_COLOURS = ("#d9cdb8", "#b8765a", "#c9c4bb", "#a9b4bc", "#d8b98a", "#96604e")
+_BRIGHT_COLOURS = ("#c8402f", "#2a6fc0", "#e0a81e", "#2f8f58", "#e9e6dc", "#7a4bb0")
+_LEAF_COLOURS = ("#3f6b33", "#4f7a35", "#35603a")
 _ARENA_BANDS = ("#e9e6dc", "#cf3a2a")
 _BUILDINGS = {"house", "flats", "office", "tower"}
 _ROOF_M, _BAND_M = 2.6, 7.0
 _TIERS, _TIER_M, _RISER_M, _STANDS_FROM_M, _SEAT_M = 7, 1.4, 0.9, 3.5, 1.3
 
 
-def solid_shape(solid: Solid, turn: int) -> Part:
+def solid_shape(solid: Solid, index: int) -> MeshPart:
     """The origin is at its base. `index` varies the colours."""
-    part, tags = Part(solid.id), set(solid.tags)
+    part, tags = MeshPart(solid.id), set(solid.tags)
     width, height, length = solid.size
     middle, own = (0.0, height / 2, 0.0), finish(solid.material, "GRAIN")
     if solid.shape == "ramp":
         x, z = width / 2, length / 2
         part.loft(own, [[(side, 0, -z), (side, height, z), (side, 0, z)] for side in (-x, x)])
     elif "tree" in tags:
-        _turned(part, finish("#5a4028"), [(width / 2, 0), (width / 3, height / 2)], 5)
+        _lathe(part, finish("#5a4028"), [(width / 2, 0), (width / 3, height / 2)], 5)
         crown = [(0.1, 0.28), (0.27, 0.42), (0.25, 0.7), (0.08, 1.0)]
-        leaves = finish(_LEAVES[turn % len(_LEAVES)])
-        _turned(part, leaves, [(radius * height, up * height) for radius, up in crown], 7)
+        leaves = finish(_LEAF_COLOURS[index % len(_LEAF_COLOURS)])
+        _lathe(part, leaves, [(radius * height, up * height) for radius, up in crown], 7)
     elif "arena" in tags:
         bands = max(1, round(width / _BAND_M))
         for band in range(bands):
             at = (width * ((band + 0.5) / bands - 0.5), height / 2, 0.0)
-            part.box(finish(_ARENA_BANDS[(turn + band) % 2], "GRAIN"), at, (width / bands, height, length))
+            part.box(finish(_ARENA_BANDS[(index + band) % 2], "GRAIN"), at, (width / bands, height, length))
     elif tags & _BUILDINGS:
-        part.box(finish(_WALLS[turn % len(_WALLS)], "FACADE"), middle, solid.size)
+        part.box(finish(_WALL_COLOURS[index % len(_WALL_COLOURS)], "FACADE"), middle, solid.size)
         if "house" in tags:
             x, z = width / 2 + 0.3, length / 2 + 0.3
             gable = [(height, -z), (height + _ROOF_M, 0.0), (height, z)]
             part.loft(finish("#7d4a3c"), [[(side, up, along) for up, along in gable] for side in (-x, x)])
     elif solid.archetype == "barrel":
-        _turned(part, finish(_LOUD[turn % 3]), [(width / 2, 0), (width / 2, height)], 12)
+        _lathe(part, finish(_BRIGHT_COLOURS[index % 3]), [(width / 2, 0), (width / 2, height)], 12)
     else:
-        part.box(finish(_LOUD[turn % len(_LOUD)]) if "container" in tags else own, middle, solid.size)
+        part.box(
+            finish(_BRIGHT_COLOURS[index % len(_BRIGHT_COLOURS)]) if "container" in tags else own,
+            middle,
+            solid.size,
+        )
     if "lamp" in tags:
         part.box(finish("#f2eeda", "GLOW"), (0, height, 0), (0.7, 0.25, 0.7))
     return part
 
 
-def disc(colour: str, radius: float, height: float, style: str = "PLAIN") -> Part:
-    part = Part("disc")
-    _turned(part, finish(colour, style), [(radius, 0), (radius, height)], 16)
+def disc(colour: str, radius: float, height: float, style: str = "PLAIN") -> MeshPart:
+    part = MeshPart("disc")
+    _lathe(part, finish(colour, style), [(radius, 0), (radius, height)], 16)
     return part
 
 
-def stands(venue: Venue, wall_m: float) -> Part:
+def stands(venue: Venue, wall_m: float) -> MeshPart:
     """Tiers of spectators, centred on the arena."""
-    part, luck = Part("stands"), random.Random(0)
+    part, rng = MeshPart("stands"), random.Random(0)
 
     def ring(out_m: float, up_m: float) -> list[Vec]:
         reach = venue.radius + _STANDS_FROM_M + out_m
@@ -76,9 +80,9 @@ def stands(venue: Venue, wall_m: float) -> Part:
         for (x0, y, z0), (x1, _, z1) in zip(corners, [*corners[1:], corners[0]], strict=True):
             seats = math.hypot(x1 - x0, z1 - z0) / _SEAT_M
             dx, dz = (x1 - x0) / seats, (z1 - z0) / seats
-            for seat in (seat for seat in range(int(seats)) if luck.random() < 0.75):
+            for seat in (seat for seat in range(int(seats)) if rng.random() < 0.75):
                 for colour, half, low, high in (
-                    (luck.choice(_LOUD), 0.2, 0, 0.7),
+                    (rng.choice(_BRIGHT_COLOURS), 0.2, 0, 0.7),
                     ("#d9a67e", 0.09, 0.7, 0.98),
                 ):
                     card = [(-half, low), (half, low), (half, high), (-half, high)]
@@ -89,6 +93,6 @@ def stands(venue: Venue, wall_m: float) -> Part:
     return part
 
 
-def _turned(part: Part, look: Finish, profile: list[tuple[float, float]], sides: int) -> None:
+def _lathe(part: MeshPart, look: SurfaceFinish, profile: list[tuple[float, float]], sides: int) -> None:
     """Revolves a profile of (radius, height) pairs about the vertical axis."""
     part.loft(look, [[(x, up, z) for x, z in circle(radius, sides)] for radius, up in profile])

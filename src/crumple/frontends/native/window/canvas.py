@@ -17,10 +17,10 @@ from panda3d import core as panda
 Colour = tuple[float, float, float, float]
 Point = tuple[float, float]
 Align = Literal["left", "centre", "right"]
-Corners = NDArray[np.float32]
+Vertices = NDArray[np.float32]
 
-_LEAST_SIZE = (1100, 720)
-_LONGEST_TEXT = 600
+_MIN_SIZE = (1100, 720)
+_MAX_TEXT_LENGTH = 600
 _FONTS = (
     "C:/Windows/Fonts/ARIALNB.TTF",
     "C:/Windows/Fonts/bahnschrift.ttf",
@@ -31,12 +31,12 @@ _FONTS = (
     "/usr/share/fonts/TTF/DejaVuSansCondensed-Bold.ttf",
 )
 _ALIGN = {"left": panda.TextNode.A_left, "centre": panda.TextNode.A_center, "right": panda.TextNode.A_right}
-_HALF_CAPITAL = 0.35
+_HALF_CAP_HEIGHT = 0.35
 """From the baseline to the middle of a capital, as a fraction of the text size."""
 
 
 @lru_cache(maxsize=256)
-def ink(code: str, alpha: float = 1.0) -> Colour:
+def parse_colour(code: str, alpha: float = 1.0) -> Colour:
     """From `#rrggbb` or `#rgb`. Anything else, which a project may give an item, is grey."""
     if re.fullmatch(r"#[0-9a-fA-F]{3}", code):
         code = "#" + "".join(2 * digit for digit in code[1:])
@@ -44,18 +44,22 @@ def ink(code: str, alpha: float = 1.0) -> Colour:
     return red / 255, green / 255, blue / 255, alpha
 
 
-WHITE, DIM, FAINT = ink("#ffffff"), ink("#aab1bf"), ink("#ffffff", 0.12)
-DARK, GLASS, SHEET = ink("#101218"), ink("#0e1016", 0.74), ink("#12151d", 0.96)
-ACCENT, GOOD, FAIR, BAD, BOOST = map(ink, ("#ffc61a", "#5fe07a", "#ff9a1f", "#ff4438", "#35d3ff"))
+WHITE, DIM, FAINT = parse_colour("#ffffff"), parse_colour("#aab1bf"), parse_colour("#ffffff", 0.12)
+DARK, HUD_BACKGROUND, DIALOG_BACKGROUND = (
+    parse_colour("#101218"),
+    parse_colour("#0e1016", 0.74),
+    parse_colour("#12151d", 0.96),
+)
+ACCENT, GOOD, WARNING, BAD, BOOST = map(parse_colour, ("#ffc61a", "#5fe07a", "#ff9a1f", "#ff4438", "#35d3ff"))
 
 
-def health_ink(share: float) -> Colour:
-    return GOOD if share > 0.5 else FAIR if share > 0.25 else BAD
+def health_colour(fraction: float) -> Colour:
+    return GOOD if fraction > 0.5 else WARNING if fraction > 0.25 else BAD
 
 
-def literal(text: str) -> str:
+def escape_markup(text: str) -> str:
     """Panda3D's markup is control characters, so they are escaped."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text[:_LONGEST_TEXT])
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text[:_MAX_TEXT_LENGTH])
 
 
 @lru_cache(maxsize=1)
@@ -76,7 +80,7 @@ def _text_node(text: str, wrap: float = 0.0) -> Any:
     node.set_font(_font())
     if wrap:
         node.set_wordwrap(wrap)
-    node.set_wtext(literal(text))
+    node.set_wtext(escape_markup(text))
     return node
 
 
@@ -90,7 +94,7 @@ def text_width(text: str, size: float) -> float:
 
 
 @lru_cache(maxsize=512)
-def fitted(text: str, size: float, width: float) -> str:
+def ellipsize(text: str, size: float, width: float) -> str:
     if text_width(text, size) <= width:
         return text
     text = text[: int(4 * width / size)]
@@ -99,13 +103,13 @@ def fitted(text: str, size: float, width: float) -> str:
     return f"{text}..."
 
 
-def _fan(points: Sequence[Point]) -> Corners:
+def _fan(points: Sequence[Point]) -> Vertices:
     order = [corner for at in range(1, len(points) - 1) for corner in (0, at, at + 1)]
     return np.array(points, np.float32)[order]
 
 
 @lru_cache(maxsize=1024)
-def _rounded(width: float, height: float, radius: float) -> Corners:
+def _rounded(width: float, height: float, radius: float) -> Vertices:
     radius = min(radius, width / 2, height / 2)
     steps = 1 + min(12, math.ceil(radius / 1.5))
     right, bottom = width - radius, height - radius
@@ -121,7 +125,7 @@ def _rounded(width: float, height: float, radius: float) -> Corners:
 
 
 @lru_cache(maxsize=512)
-def _arc(radius: float, thickness: float, start: float, end: float) -> Corners:
+def _arc(radius: float, thickness: float, start: float, end: float) -> Vertices:
     angles = np.linspace(start, end, 2 + int(abs(end - start) * 10))
     rim = np.stack([np.sin(angles), -np.cos(angles)], axis=1)
     inner, outer = rim * (radius - thickness / 2), rim * (radius + thickness / 2)
@@ -129,7 +133,7 @@ def _arc(radius: float, thickness: float, start: float, end: float) -> Corners:
     return np.asarray(quads.reshape(-1, 2), np.float32)
 
 
-def triangles(name: str, column: str, width: int, contents: Any) -> Any:
+def triangle_node(name: str, column: str, width: int, contents: Any) -> Any:
     """Unindexed triangles. Each vertex has a position and `width` more floats. See `set_triangles`."""
     layout = panda.GeomVertexArrayFormat()
     layout.add_column("vertex", 3, panda.Geom.NT_float32, panda.Geom.C_point)
@@ -143,7 +147,7 @@ def triangles(name: str, column: str, width: int, contents: Any) -> Any:
     return node
 
 
-def fill(node: Any, rows: Corners) -> None:
+def set_triangles(node: Any, rows: Vertices) -> None:
     geom = node.modify_geom(0)
     geom.modify_primitive(0).clear_vertices()
     geom.modify_vertex_data().modify_array_handle(0).set_data(rows.tobytes())
@@ -158,26 +162,26 @@ class Canvas:
         self.root, self._order = parent.attach_new_node("canvas"), 3 * order
         self.root.set_transparency(panda.TransparencyAttrib.M_alpha)
         self.root.set_antialias(panda.AntialiasAttrib.M_multisample)
-        self._mesh = triangles("shapes", "color", 4, panda.Geom.C_color)
+        self._mesh = triangle_node("shapes", "color", 4, panda.Geom.C_color)
         shapes = self.root.attach_new_node(self._mesh)
         shapes.set_attrib(panda.ColorAttrib.make_vertex())
         shapes.set_bin("fixed", self._order + 1)
-        self.width, self.height = map(float, _LEAST_SIZE)
-        self._shapes: list[Corners] = []
+        self.width, self.height = map(float, _MIN_SIZE)
+        self._shapes: list[Vertices] = []
         self._styles: list[tuple[float, ...]] = []
         self._texts: dict[tuple[Any, ...], list[Any]] = {}
-        self._spare: dict[tuple[Any, ...], list[Any]] = {}
+        self._previous_texts: dict[tuple[Any, ...], list[Any]] = {}
         """Kept for reuse, since most text is the same in the next frame."""
 
     def begin(self, pixels: tuple[int, int]) -> None:
-        scale = max(1e-3, min(pixels[0] / _LEAST_SIZE[0], pixels[1] / _LEAST_SIZE[1]))
+        scale = max(1e-3, min(pixels[0] / _MIN_SIZE[0], pixels[1] / _MIN_SIZE[1]))
         self.width, self.height = max(1, pixels[0]) / scale, max(1, pixels[1]) / scale
         self.root.set_pos(-1, 0, 1)
         self.root.set_scale(2 / self.width, 1, -2 / self.height)
-        self._shapes, self._styles, self._spare, self._texts = [], [], self._texts, {}
+        self._shapes, self._styles, self._previous_texts, self._texts = [], [], self._texts, {}
 
     def end(self) -> None:
-        for paths in self._spare.values():
+        for paths in self._previous_texts.values():
             for path in paths:
                 path.remove_node()
         counts = [len(shape) for shape in self._shapes]
@@ -185,15 +189,15 @@ class Canvas:
         if counts:
             styles = np.repeat(np.array(self._styles, np.float32), counts, axis=0)
             rows[:, 0:3:2], rows[:, 3:] = np.concatenate(self._shapes) + styles[:, :2], styles[:, 2:]
-        fill(self._mesh, rows)
+        set_triangles(self._mesh, rows)
 
-    def under(self, node: Any) -> Any:
+    def attach_below(self, node: Any) -> Any:
         """Attaches a node that is drawn beneath the shapes."""
         path = self.root.attach_new_node(node)
         path.set_bin("fixed", self._order)
         return path
 
-    def words(self) -> list[str]:
+    def visible_text(self) -> list[str]:
         """The text that is currently drawn."""
         return [path.node().get_wtext() for paths in self._texts.values() for path in paths]
 
@@ -225,9 +229,9 @@ class Canvas:
         outline = ((0, -1), (0.75, 0.8), (0, 0.35), (-0.75, 0.8))
         self.polygon([(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in outline], colour)
 
-    def bar(self, x: float, y: float, width: float, height: float, share: float, colour: Colour) -> None:
+    def bar(self, x: float, y: float, width: float, height: float, fraction: float, colour: Colour) -> None:
         self.box(x, y, width, height, FAINT, height / 2)
-        self.box(x, y, width * min(1, share), height, colour, height / 2)
+        self.box(x, y, width * min(1, fraction), height, colour, height / 2)
 
     def text(
         self,
@@ -241,8 +245,8 @@ class Canvas:
     ) -> int:
         """`y` is the middle of the first line. Returns the number of lines."""
         key = (text, size, colour, align, wrap)
-        if self._spare.get(key):
-            path = self._spare[key].pop()
+        if self._previous_texts.get(key):
+            path = self._previous_texts[key].pop()
         else:
             node = _text_node(text, wrap / size)
             node.set_align(_ALIGN[align])
@@ -253,20 +257,20 @@ class Canvas:
             path = self.root.attach_new_node(node)
             path.set_scale(size, 1, -size)
             path.set_bin("fixed", self._order + 2)
-        path.set_pos(x, 0, y + _HALF_CAPITAL * size)
+        path.set_pos(x, 0, y + _HALF_CAP_HEIGHT * size)
         self._texts.setdefault(key, []).append(path)
         return int(path.node().get_num_rows()) if wrap else 1
 
-    def plate(
+    def label_box(
         self, x: float, y: float, text: str, size: float = 16, colour: Colour = WHITE, align: Align = "left"
     ) -> None:
         """One line of text on a dark, translucent box."""
-        text = fitted(text, size, 0.6 * self.width)
+        text = ellipsize(text, size, 0.6 * self.width)
         width = text_width(text, size) + 1.2 * size
         left = x - width * {"left": 0, "centre": 0.5, "right": 1}[align]
-        self.box(left, y - 0.82 * size, width, 1.64 * size, GLASS, 6)
+        self.box(left, y - 0.82 * size, width, 1.64 * size, HUD_BACKGROUND, 6)
         self.text(left + 0.6 * size, y, text, size, colour)
 
-    def _add(self, shape: Corners, x: float, y: float, colour: Colour) -> None:
+    def _add(self, shape: Vertices, x: float, y: float, colour: Colour) -> None:
         self._shapes.append(shape)
         self._styles.append((x, y, *colour))

@@ -6,7 +6,7 @@ from typing import Any
 from panda3d.core import GamepadButton, InputDevice, InputDeviceManager, ModifierButtons
 
 DEAD_ZONE = 0.15
-PRESSED = 0.5
+PRESS_THRESHOLD = 0.5
 """An analogue source counts as a press past this."""
 
 _PUNCTUATION = {",": "Comma", ".": "Period", "lshift": "ShiftLeft", "rshift": "ShiftRight"}
@@ -36,21 +36,21 @@ def read_gamepads(pads: Iterable[Any]) -> dict[str, float]:
     """The value, from 0 to 1, of each source that is outside the dead zone."""
     amounts: dict[str, float] = {}
 
-    def note(source: str, value: float) -> None:
+    def record(source: str, value: float) -> None:
         if value > DEAD_ZONE:
             amounts[source] = max(amounts.get(source, 0), min(1, (value - DEAD_ZONE) / (1 - DEAD_ZONE)))
 
     for pad in pads:
         pad.poll()
         for number, trigger in _TRIGGERS.items():
-            note(f"button{number}", pad.find_axis(trigger).value)
+            record(f"button{number}", pad.find_axis(trigger).value)
         for number, button in _BUTTONS.items():
             # Some triggers are a button as well, which would hide how far they are pulled.
             if f"button{number}" not in amounts or number not in _TRIGGERS:
-                note(f"button{number}", pad.find_button(button).pressed)
+                record(f"button{number}", pad.find_button(button).pressed)
         for number, (stick, sign) in enumerate(_STICKS):
             value = sign * pad.find_axis(stick).value
-            note(f"axis{number}{'+' if value > 0 else '-'}", abs(value))
+            record(f"axis{number}{'+' if value > 0 else '-'}", abs(value))
     return amounts
 
 
@@ -68,7 +68,7 @@ class Devices:
         self._held: set[str] = set()
         self._tapped: set[str] = set()
         """Down since the last tick. A tap that is shorter than a frame still counts."""
-        self._spent: set[str] = set()
+        self._consumed: set[str] = set()
         self._pad: dict[str, float] = {}
         self._focused = True
         thrower = base.buttonThrowers[0].node()
@@ -83,7 +83,7 @@ class Devices:
             base.accept(f"{button}-up", self._up, [button])
 
     def amount(self, sources: Iterable[str]) -> float:
-        live = [source for source in sources if source not in self._spent]
+        live = [source for source in sources if source not in self._consumed]
         if any(source in self._held or source in self._tapped for source in live):
             return 1.0
         return max((self._pad.get(source, 0.0) for source in live), default=0.0)
@@ -99,26 +99,26 @@ class Devices:
         focused = self._base.win.get_properties().foreground
         if self._focused and not focused:
             # Their releases will go to another window.
-            for sources in (self._held, self._tapped, self._spent):
+            for sources in (self._held, self._tapped, self._consumed):
                 sources.clear()
         self._focused = focused
         before, self._pad = self._pad, read_gamepads(connected_gamepads()) if focused else {}
-        self._spent -= before.keys() - self._pad.keys()
+        self._consumed -= before.keys() - self._pad.keys()
         for source, amount in self._pad.items():
-            if amount > PRESSED >= before.get(source, 0) and self._pressed(source):
-                self._spent.add(source)
+            if amount > PRESS_THRESHOLD >= before.get(source, 0) and self._pressed(source):
+                self._consumed.add(source)
 
-    def forget_taps(self) -> None:
+    def clear_taps(self) -> None:
         self._tapped.clear()
 
     def _down(self, source: str) -> None:
         if source not in self._held:
             self._held.add(source)
-            (self._spent if self._pressed(source) else self._tapped).add(source)
+            (self._consumed if self._pressed(source) else self._tapped).add(source)
 
     def _up(self, source: str) -> None:
         self._held.discard(source)
-        self._spent.discard(source)
+        self._consumed.discard(source)
 
 
 def _code(key: str) -> str:

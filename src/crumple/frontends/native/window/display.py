@@ -27,12 +27,12 @@ notify-level-audio fatal
 notify-level-text error
 notify-level-x11display error
 """
-_INSTEAD = "Leave out --native to play in a browser."
+_BROWSER_HINT = "Leave out --native to play in a browser."
 
 
 class Window:
     def __init__(self, base: Any) -> None:
-        self.base, self._wanted = base, True
+        self.base, self._is_open = base, True
         base.disable_mouse()
         if "llvmpipe" not in base.win.get_gsg().driver_renderer:
             base.render.set_antialias(AntialiasAttrib.M_multisample)
@@ -45,19 +45,19 @@ class Window:
         """Processes the window's events and draws. Returns False once it has been closed."""
         # The task manager's own `step` would take over Ctrl-C.
         self.base.task_mgr.mgr.poll()
-        return self._wanted
+        return self._is_open
 
     def _close(self) -> None:
-        self._wanted = False
+        self._is_open = False
 
 
 @contextmanager
 def open_window(size: tuple[int, int]) -> Iterator[Window]:
     page = load_prc_file_data("crumple", _SETTINGS.format(width=size[0], height=size[1]))
-    with _hushed():
+    with _suppress_stderr():
         base = ShowBase(windowType="none")
     try:
-        with _hushed():
+        with _suppress_stderr():
             _open(base)
         yield Window(base)
     finally:
@@ -67,23 +67,23 @@ def open_window(size: tuple[int, int]) -> Iterator[Window]:
 
 def _open(base: Any) -> None:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        raise CrumpleError(f"There is no display to open a window on: DISPLAY is not set. {_INSTEAD}")
+        raise CrumpleError(f"There is no display to open a window on: DISPLAY is not set. {_BROWSER_HINT}")
     base.pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")
     if base.pipe is not None and not base.pipe.is_valid():
-        raise CrumpleError(f"Cannot open the display {os.environ.get('DISPLAY', '')!r}. {_INSTEAD}")
+        raise CrumpleError(f"Cannot open the display {os.environ.get('DISPLAY', '')!r}. {_BROWSER_HINT}")
     base.windowType = "onscreen"
     if base.pipe is None or not base.open_main_window() or not base.win.get_gsg().supports_glsl:
-        raise CrumpleError(f"Cannot open a window with OpenGL. Install a graphics driver. {_INSTEAD}")
+        raise CrumpleError(f"Cannot open a window with OpenGL. Install a graphics driver. {_BROWSER_HINT}")
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
+def _suppress_stderr() -> Iterator[None]:
     """Drivers write straight to stderr about each sound card and visual that they try."""
     sys.stderr.flush()
     kept = os.dup(2)
     try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
+        with Path(os.devnull).open("wb") as devnull:
+            os.dup2(devnull.fileno(), 2)
         yield
     finally:
         os.dup2(kept, 2)

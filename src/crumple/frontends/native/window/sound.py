@@ -10,28 +10,28 @@ import numpy as np
 from numpy.typing import NDArray
 from panda3d.core import Filename
 
-from crumple.frontends.native.window.session import Session
+from crumple.frontends.native.window.client import LocalClient
 from crumple.present.manners import Voice
 
-_RATE = 22_050
+_SAMPLE_RATE = 22_050
 _ENGINE_HZ = 63
 """The loop's own pitch. Its period is a whole number of samples, so that it loops seamlessly."""
 _GEARS = 4
-_HEARD_WITHIN_M = 90.0
+_AUDIBLE_RANGE_M = 90.0
 _REVS_PER_S = 8.0
 
 
 def _engine() -> NDArray[Any]:
-    phase = math.tau * _ENGINE_HZ * np.arange(_RATE) / _RATE
+    phase = math.tau * _ENGINE_HZ * np.arange(_SAMPLE_RATE) / _SAMPLE_RATE
     overtones = [np.sin(number * (phase + number)) / number for number in range(1, 9)]
     return np.asarray(0.8 * np.tanh(np.sum(overtones, axis=0)))
 
 
-def _bang(seconds: float, dullness: int, thump_hz: float) -> NDArray[Any]:
-    time = np.arange(int(seconds * _RATE)) / _RATE
-    noise = np.convolve(np.random.default_rng(0).normal(size=len(time)), np.ones(dullness), "same")
+def _noise_burst(seconds: float, low_pass_samples: int, thump_hz: float) -> NDArray[Any]:
+    time = np.arange(int(seconds * _SAMPLE_RATE)) / _SAMPLE_RATE
+    noise = np.convolve(np.random.default_rng(0).normal(size=len(time)), np.ones(low_pass_samples), "same")
     return np.asarray(
-        np.tanh(noise / math.sqrt(dullness) + np.sin(math.tau * thump_hz * time))
+        np.tanh(noise / math.sqrt(low_pass_samples) + np.sin(math.tau * thump_hz * time))
         * np.exp(-6 * time / seconds)
     )
 
@@ -41,7 +41,11 @@ class Sound:
         self.muted = False
         self._revs = 0.0
         self._folder = tempfile.TemporaryDirectory(prefix="crumple-sound-", ignore_cleanup_errors=True)
-        recipes = {"engine": _engine(), "impact": _bang(0.45, 6, 70), "explosion": _bang(1.8, 40, 42)}
+        recipes = {
+            "engine": _engine(),
+            "impact": _noise_burst(0.45, 6, 70),
+            "explosion": _noise_burst(1.8, 40, 42),
+        }
         self._sounds = {
             name: manager.get_sound(self._write(name, samples)) for name, samples in recipes.items()
         }
@@ -54,11 +58,11 @@ class Sound:
         self._engine.stop()
         self._folder.cleanup()
 
-    def update(self, session: Session, subject: str, seconds: float) -> None:
-        vehicle, actor = session.vehicles.get(subject), session.actors.get(subject)
+    def update(self, client: LocalClient, subject: str, seconds: float) -> None:
+        vehicle, actor = client.vehicles.get(subject), client.actors.get(subject)
         voice = actor and (actor.manner.voice if actor.manner else Voice())
-        silent = self.muted or session.status.paused
-        if vehicle and actor and voice and not silent and session.stage_of(subject) != "wrecked":
+        silent = self.muted or client.status.paused
+        if vehicle and actor and voice and not silent and client.stage_of(subject) != "wrecked":
             wanted = max(abs(vehicle.gas), vehicle.rotor)
             if voice.geared:
                 gear = min(_GEARS - 0.01, _GEARS * math.hypot(*vehicle.vel) / max(1, actor.top_speed))
@@ -70,11 +74,11 @@ class Sound:
             self._engine.set_volume(0.12 + 0.16 * abs(vehicle.gas))
         else:
             self._engine.set_volume(0)
-        listener = vehicle or session.people.get(subject)
-        if silent or not listener or not session.news:
+        listener = vehicle or client.people.get(subject)
+        if silent or not listener or not client.delta:
             return
-        for effect in session.news.effects:
-            nearness = 1 - math.dist(effect.at, listener.at) / _HEARD_WITHIN_M
+        for effect in client.delta.effects:
+            nearness = 1 - math.dist(effect.at, listener.at) / _AUDIBLE_RANGE_M
             if nearness > 0 and (sound := self._sounds.get(effect.kind)) is not None:
                 sound.set_volume(nearness**2 * (0.25 + 0.6 * effect.strength))
                 sound.set_play_rate(1.2 - 0.4 * effect.strength)
@@ -83,6 +87,6 @@ class Sound:
     def _write(self, name: str, samples: NDArray[Any]) -> Any:
         path = str(Path(self._folder.name, f"{name}.wav"))
         with wave.open(path, "wb") as file:
-            file.setparams((1, 2, _RATE, 0, "NONE", ""))
+            file.setparams((1, 2, _SAMPLE_RATE, 0, "NONE", ""))
             file.writeframes((samples * 32_000).astype("<i2").tobytes())
         return Filename.from_os_specific(path)

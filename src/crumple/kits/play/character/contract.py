@@ -10,13 +10,13 @@ from crumple.core.schema import Settings
 from crumple.core.vectors import Vec
 from crumple.kits.vehicle.core import MutableAmount
 
-FASTEST_MPS = 30.0
+MAX_SPEED_MPS = 30.0
 
 
 class CharacterSettings(Settings):
-    walk_speed: float = Field(3.0, ge=0.1, le=FASTEST_MPS, description="m/s")
-    run_speed: float = Field(6.5, ge=0.1, le=FASTEST_MPS, description="With `character.sprint` held, m/s")
-    swim_speed: float = Field(1.6, ge=0.1, le=FASTEST_MPS, description="m/s")
+    walk_speed: float = Field(3.0, ge=0.1, le=MAX_SPEED_MPS, description="m/s")
+    run_speed: float = Field(6.5, ge=0.1, le=MAX_SPEED_MPS, description="With `character.sprint` held, m/s")
+    swim_speed: float = Field(1.6, ge=0.1, le=MAX_SPEED_MPS, description="m/s")
     jump_height: float = Field(0.9, ge=0, le=20, description="m")
     climb_height: float = Field(
         2.5, ge=0, le=20, description="The highest ledge above the water that a swimmer climbs on to, m"

@@ -13,11 +13,11 @@ from crumple.core.vectors import vec, yaw_of
 from crumple.kits.play.actions import Action, Actions
 from crumple.kits.play.character import contract
 from crumple.kits.play.character.contract import CharacterSettings
-from crumple.kits.play.character.mishaps import Mishaps
-from crumple.kits.play.character.places import Places
-from crumple.kits.play.character.rows import Gait
+from crumple.kits.play.character.movement import carry, step_people
+from crumple.kits.play.character.outcomes import CharacterOutcomes
+from crumple.kits.play.character.rows import MoveSettings
 from crumple.kits.play.character.service import Characters
-from crumple.kits.play.character.walking import carry, step_people
+from crumple.kits.play.character.spots import SpotFinder
 from crumple.kits.play.combat import Combat, CombatKilled, Revived
 from crumple.kits.vehicle.core import DriverChanged, Fleet, PassengerChanged
 from crumple.kits.world.spawn import PEOPLE, Placement, Spawner, SpawnKind
@@ -49,10 +49,10 @@ class CharacterKit(Kit):
         self._bodies, self._actions = ctx.service(Bodies), ctx.service(Actions)
         self._vehicles = ctx.service(Fleet).table
         self._spawner = ctx.service(Spawner)
-        self._places = Places(ctx, lambda: self.settings)
-        self._characters = ctx.provide(Characters(ctx, lambda: self.settings, self._places))
-        self._mishaps = Mishaps(ctx, self._characters, lambda: self.settings)
-        self._told = np.zeros(0, np.int64)
+        self._spots = SpotFinder(ctx, lambda: self.settings)
+        self._characters = ctx.provide(Characters(ctx, lambda: self.settings, self._spots))
+        self._outcomes = CharacterOutcomes(ctx, self._characters, lambda: self.settings)
+        self._event_rows = np.zeros(0, np.int64)
         for kind in PEOPLE:
             ctx.contribute(SpawnKind, SpawnKind(kind, Placement, self._build, usual=True))
         for name, (column, control, description) in _ACTIONS.items():
@@ -63,17 +63,17 @@ class CharacterKit(Kit):
             "character.stance", self._stance, "Such as standing, swimming or seated", per_entity=True
         )
         ctx.each_tick(Phase.PHYSICS, self.move_people)
-        ctx.on(DriverChanged, lambda change: self._match_seats(change.previous, change.driver))
-        ctx.on(PassengerChanged, lambda change: self._match_seats(change.previous, change.passenger))
-        ctx.on(CombatKilled, self._mishaps.on_life_changed)
-        ctx.on(Revived, self._mishaps.on_life_changed)
+        ctx.on(DriverChanged, lambda change: self._sync_seats(change.previous, change.driver))
+        ctx.on(PassengerChanged, lambda change: self._sync_seats(change.previous, change.passenger))
+        ctx.on(CombatKilled, self._outcomes.on_life_changed)
+        ctx.on(Revived, self._outcomes.on_life_changed)
 
     def start(self) -> None:
         characters, combat = self._characters, self.ctx.find(Combat)
         for entity in self.ctx.entities.matching():
             if self.ctx.entities[entity].kind in PEOPLE and entity not in characters.table:
-                characters.embody(entity, *self._spawner.take_place(entity))
-                characters.match_seat(entity)
+                characters.add_body(entity, *self._spawner.take_place(entity))
+                characters.sync_seat(entity)
                 characters.table[entity].dead = (
                     combat is not None and entity in combat and not combat.alive(entity)
                 )
@@ -102,14 +102,14 @@ class CharacterKit(Kit):
 
     def move_people(self) -> None:
         table, bodies, settings = self._characters.table, self._bodies, self.settings
-        if (afoot := len(bodies.figures())) < len(table):
+        if (afoot := len(bodies.kinematic_rows())) < len(table):
             carry(table.rows, bodies.table.rows)
         if not afoot:
             return
-        if len(self._told) < len(table):
-            self._told = np.zeros(2 * len(table), np.int64)
+        if len(self._event_rows) < len(table):
+            self._event_rows = np.zeros(2 * len(table), np.int64)
         leap = math.sqrt(2.0 * bodies.ground.gravity * settings.jump_height)
-        gait = Gait(
+        gait = MoveSettings(
             settings.walk_speed,
             settings.run_speed,
             settings.swim_speed,
@@ -119,12 +119,14 @@ class CharacterKit(Kit):
             settings.lost_below,
         )
         sea = sea_of(self.ctx)
-        count = step_people(table.rows, self._places.surroundings(), sea, gait, self.ctx.dt, self._told)
-        for row in self._told[:count].tolist():
-            self._mishaps.attend(table.entity_at(row))
+        count = step_people(
+            table.rows, self._spots.collision_scene(), sea, gait, self.ctx.dt, self._event_rows
+        )
+        for row in self._event_rows[:count].tolist():
+            self._outcomes.handle_events(table.entity_at(row))
 
     def _build(self, entity: str, options: Placement) -> None:
-        self._characters.embody(entity, options.at, options.yaw)
+        self._characters.add_body(entity, options.at, options.yaw)
 
     def _hold(self, column: str, player: str, value: float) -> None:
         stick = self._characters.table[player].stick
@@ -132,10 +134,10 @@ class CharacterKit(Kit):
             self._characters.jump(player)
         setattr(stick, column, value)
 
-    def _match_seats(self, *people: str | None) -> None:
+    def _sync_seats(self, *people: str | None) -> None:
         for person in people:
             if person is not None and person in self._characters.table:
-                self._mishaps.tumble(person, self._characters.match_seat(person))
+                self._outcomes.tumble(person, self._characters.sync_seat(person))
 
     def _stance(self, entity: str | None) -> str | None:
         who = entity or self._actions.player()

@@ -9,11 +9,11 @@ from crumple.physics import Body, Grid, OwnBody, Scenery
 HEIGHT_M, RADIUS_M, MASS_KG = 1.8, 0.3, 80.0
 STEP_M = 0.4
 """The highest ledge that is walked over."""
-NOTHING = -1
+NO_BODY = -1
 """A body row index that means none."""
 
 
-class Script(Group):
+class ScriptedWalk(Group):
     """The leg of a scripted walk that is under way."""
 
     goal: Vector
@@ -26,7 +26,7 @@ class Script(Group):
     locks: bool
 
 
-class Stick(Group):
+class MoveInput(Group):
     right: float
     ahead: float
     heading: float
@@ -34,7 +34,7 @@ class Stick(Group):
     jump: float
 
 
-class News(IntEnum):
+class CharacterEvent(IntEnum):
     """Bit flags: one tick can set several."""
 
     JUMPED = 1
@@ -46,14 +46,14 @@ class News(IntEnum):
     LOST = 64
 
 
-class Person(Row):
+class CharacterRow(Row):
     body: OwnBody
-    vehicle: Annotated[int, Indexes("body", NOTHING)] = NOTHING
+    vehicle: Annotated[int, Indexes("body", NO_BODY)] = NO_BODY
     """The body's row of what they sit in."""
     home: Vector
     home_yaw: float
-    stick: Stick
-    script: Script
+    stick: MoveInput
+    script: ScriptedWalk
     stride: Vector
     """Velocity over what they stand on."""
     left_at: Vector
@@ -78,7 +78,7 @@ class Person(Row):
     dead: bool
 
 
-class Gait(NamedTuple):
+class MoveSettings(NamedTuple):
     walk_mps: float
     run_mps: float
     swim_mps: float
@@ -88,10 +88,10 @@ class Gait(NamedTuple):
     lost_below_m: float
 
 
-class Surroundings(NamedTuple):
+class CollisionScene(NamedTuple):
     scenery: Scenery
     bodies: Rows[Body]
     loose: Grid
     """Bodies in play, and people."""
-    least_up: float
+    min_normal_y: float
     """The least y of a walkable surface's normal."""

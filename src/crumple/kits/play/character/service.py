@@ -6,59 +6,59 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError, Refused, quote
 from crumple.core.kit import Service
 from crumple.core.vectors import UP, ZERO, Vec, facing, length, put, put_quat, vec, yaw_of
 from crumple.core.verbs import verb
 from crumple.kits.play.character.contract import (
-    FASTEST_MPS,
+    MAX_SPEED_MPS,
     Arrived,
     Blocked,
     CharacterSettings,
     CharacterState,
     KnockedDown,
 )
-from crumple.kits.play.character.places import Places
-from crumple.kits.play.character.rows import HEIGHT_M, MASS_KG, NOTHING, RADIUS_M, Person
-from crumple.kits.play.character.walking import GRACE_S, carry
+from crumple.kits.play.character.movement import GRACE_S, carry
+from crumple.kits.play.character.rows import HEIGHT_M, MASS_KG, NO_BODY, RADIUS_M, CharacterRow
+from crumple.kits.play.character.spots import SpotFinder
 from crumple.kits.vehicle.core import Fleet, Seats
 from crumple.kits.world.spawn import Spawner
-from crumple.physics import FIGURE, Bodies, refresh
+from crumple.physics import KINEMATIC, Bodies, update_derived
 
-MOST_POINTS = 1000
-_JUMP_MEMORY_S = 0.12
+MAX_WAYPOINTS = 1000
+_JUMP_BUFFER_S = 0.12
 _STANDING_MPS = 0.1
 _RUNNING = 1.15
 """As a share of the walking speed."""
 _TUMBLE_MPS = 5.0
 """Whoever leaves a vehicle that is faster than this falls over."""
-_FASTEST_THROW_MPS = 400.0
+_MAX_THROW_SPEED_MPS = 400.0
 
 
 @dataclass
-class Route:
+class WalkPath:
     points: list[Vec]
     """Those after the leg that is under way."""
     yaw: float | None = None
 
 
 @dataclass
-class Routes:
-    of: dict[str, Route] = field(default_factory=dict)
+class WalkPaths:
+    of: dict[str, WalkPath] = field(default_factory=dict)
 
 
 class Characters(Service):
     name = "character.control"
 
-    def __init__(self, ctx: Context, settings: Callable[[], CharacterSettings], places: Places) -> None:
+    def __init__(self, ctx: Context, settings: Callable[[], CharacterSettings], places: SpotFinder) -> None:
         super().__init__(ctx)
-        self._settings, self._places = settings, places
+        self._settings, self._spots = settings, places
         self._bodies, self._spawner = ctx.service(Bodies), ctx.service(Spawner)
         self._seats, self._fleet = ctx.service(Seats), ctx.service(Fleet)
-        self.table = ctx.table("person", Person)
-        self._routes = ctx.state(Routes)
+        self.table = ctx.table("person", CharacterRow)
+        self._routes = ctx.state(WalkPaths)
 
     # Reading.
 
@@ -71,7 +71,7 @@ class Characters(Service):
         person = self.table[entity]
         speed = length(vec(person.stride))
         stances = {
-            "seated": person.vehicle != NOTHING,
+            "seated": person.vehicle != NO_BODY,
             "suspended": person.suspended,
             "dead": person.dead,
             "down": person.down_s > 0.0,
@@ -88,7 +88,7 @@ class Characters(Service):
         return CharacterState(
             stance=self.stance(entity),
             speed=length(vec(person.stride)),
-            vehicle=None if person.vehicle == NOTHING else self._bodies.table.entity_at(person.vehicle),
+            vehicle=None if person.vehicle == NO_BODY else self._bodies.table.entity_at(person.vehicle),
             locked=self._is_locked(person),
             walking_to=[vec(person.script.goal), *self._routes.of[entity].points][-1]
             if person.script.active
@@ -110,11 +110,11 @@ class Characters(Service):
         It is reached in a straight line, which `ignore` does not block.
         """
         start = None if reachable_from is None else self._position(reachable_from, "reachable_from")
-        return self._places.standing_spot(self._position(at, "at"), start, ignore)
+        return self._spots.standing_spot(self._position(at, "at"), start, ignore)
 
     def spot_beside(self, entity: str) -> Vec | None:
         """A place to stand next to a vehicle or any other body, on its left if there is room."""
-        return self._places.beside(entity)
+        return self._spots.beside(entity)
 
     def climb_height(self) -> float:
         """How far above the water a ledge can be climbed on to, m."""
@@ -127,7 +127,7 @@ class Characters(Service):
         """Walk straight to a place, sliding along what is in the way."""
         settings = self._settings()
         speed = settings.run_speed if checks.flag(run, "run") else settings.walk_speed
-        self._set_out(entity, Route([self._position(at, "at")]), speed, solid=True, locks=False)
+        self._start_walk(entity, WalkPath([self._position(at, "at")]), speed, solid=True, locks=False)
 
     @verb("follow_path")
     def follow(
@@ -140,13 +140,17 @@ class Characters(Service):
     ) -> None:
         """Move along points with input locked, then face `yaw`. Unless `solid`, nothing is in the way."""
         listed = list(points) if isinstance(points, Iterable) and not isinstance(points, str) else []
-        if not 0 < len(listed) <= MOST_POINTS:
-            raise CrumpleError(f"points must be a list of 1 to {MOST_POINTS:,} places (got {quote(points)}).")
-        route = Route([self._position(point, "a point") for point in listed], _yaw(yaw))
+        if not 0 < len(listed) <= MAX_WAYPOINTS:
+            raise CrumpleError(
+                f"points must be a list of 1 to {MAX_WAYPOINTS:,} places (got {quote(points)})."
+            )
+        route = WalkPath([self._position(point, "a point") for point in listed], _yaw(yaw))
         pace = (
-            self._settings().walk_speed if speed is None else checks.number(speed, "speed", 0.1, FASTEST_MPS)
+            self._settings().walk_speed
+            if speed is None
+            else checks.number(speed, "speed", 0.1, MAX_SPEED_MPS)
         )
-        self._set_out(entity, route, pace, solid=checks.flag(solid, "solid"), locks=True)
+        self._start_walk(entity, route, pace, solid=checks.flag(solid, "solid"), locks=True)
 
     @verb("stop_walking")
     def stop(self, entity: str) -> None:
@@ -162,32 +166,32 @@ class Characters(Service):
     @verb("jump")
     def jump(self, entity: str) -> None:
         """Jump, if they are on their feet or about to be."""
-        self.table[entity].jump_s = _JUMP_MEMORY_S
+        self.table[entity].jump_s = _JUMP_BUFFER_S
 
     @verb("face")
     def face(self, entity: str, yaw: float) -> None:
         """Turn to a heading at once."""
         body = self._bodies.table.at(self.table[entity].body)
         put_quat(body.rotation, facing(checks.number(yaw, "yaw", -1e6, 1e6)))
-        refresh(body)
+        update_derived(body)
 
     @verb("place_character")
     def place(self, entity: str, at: Any, yaw: float | None = None, velocity: Any = ZERO) -> None:
         """Teleport someone who is not seated."""
         position, heading = self._position(at, "at"), _yaw(yaw)
-        moving = checks.vector(velocity, "velocity", _FASTEST_THROW_MPS)
+        moving = checks.vector(velocity, "velocity", _MAX_THROW_SPEED_MPS)
         self._require_unseated(entity).down_s = 0.0
         self._put(entity, position, heading, moving)
 
     @verb("knock_down")
     def knock_down(self, entity: str, velocity: Any = ZERO) -> None:
         """Throw someone off their feet."""
-        moving = checks.vector(velocity, "velocity", _FASTEST_THROW_MPS)
+        moving = checks.vector(velocity, "velocity", _MAX_THROW_SPEED_MPS)
         person = self._require_unseated(entity)
         put(self._bodies.table[entity].velocity, moving)
         put(person.left_at, moving)
         person.down_s = max(self._settings().down_seconds, self._ctx.dt)
-        self.give_up(entity, "down")
+        self.abort_walk(entity, "down")
         self._ctx.emit(KnockedDown(entity=entity, speed=length(moving)))
 
     @command
@@ -201,23 +205,23 @@ class Characters(Service):
         """Put them back, by default where they are. Someone seated stays in the seat."""
         person, heading = self.table[entity], _yaw(yaw)
         position = None if at is None else self._position(at, "at")
-        self.match_seat(entity)
+        self.sync_seat(entity)
         person.suspended = False
-        if person.vehicle == NOTHING:
+        if person.vehicle == NO_BODY:
             self._bodies.freeze(entity, False)
             self._put(entity, position or self._bodies.position(entity), heading, ZERO)
 
     # For this kit.
 
-    def embody(self, entity: str, at: tuple[float, ...], yaw: float) -> None:
+    def add_body(self, entity: str, at: tuple[float, ...], yaw: float) -> None:
         position = self._above_ground(self._spawner.position(at))
         size = (2.0 * RADIUS_M, HEIGHT_M, 2.0 * RADIUS_M)
-        self._bodies.add(entity, size, position, yaw, mass=MASS_KG, shape=FIGURE, material="person")
+        self._bodies.add(entity, size, position, yaw, mass=MASS_KG, shape=KINEMATIC, material="person")
         person = self.table.add(entity)
         person.body, person.home_yaw, person.grounded = self._bodies.table.index(entity), yaw, True
         put(person.home, position)
 
-    def match_seat(self, entity: str) -> float:
+    def sync_seat(self, entity: str) -> float:
         """Sync with `vehicle.seats`, whose events may still be queued. Returns as `put_down` does."""
         person, vehicle = self.table[entity], self._seats.vehicle_of(entity)
         if vehicle is None:
@@ -231,11 +235,11 @@ class Characters(Service):
     def put_down(self, entity: str) -> float:
         """Returns the speed at which they hit the ground. A wreck hurts by a rule of its own, so gives 0."""
         person, bodies = self.table[entity], self._bodies
-        if person.vehicle == NOTHING:
+        if person.vehicle == NO_BODY:
             return 0.0
         vehicle, hull = bodies.table.entity_at(person.vehicle), bodies.table.at(person.vehicle)
-        spot, velocity = self._places.way_out(vehicle), ZERO if hull.frozen else vec(hull.velocity)
-        person.vehicle, person.grace_s = NOTHING, GRACE_S
+        spot, velocity = self._spots.way_out(vehicle), ZERO if hull.frozen else vec(hull.velocity)
+        person.vehicle, person.grace_s = NO_BODY, GRACE_S
         bodies.freeze(entity, person.suspended)
         self._put(entity, spot, yaw_of(hull.rotation), velocity)
         speed, wrecked = math.hypot(velocity[0], velocity[2]), self._fleet.table[vehicle].vitals.wrecked
@@ -243,7 +247,7 @@ class Characters(Service):
             self.knock_down(entity, velocity)
         return 0.0 if wrecked else speed
 
-    def send_home(self, entity: str) -> None:
+    def return_to_spawn(self, entity: str) -> None:
         self._seats.leave(entity)
         person = self.table[entity]
         self.place(entity, vec(person.home), person.home_yaw)
@@ -259,12 +263,12 @@ class Characters(Service):
             self.face(entity, route.yaw)
         self._ctx.emit(Arrived(entity=entity))
 
-    def give_up(self, entity: str, reason: str) -> None:
+    def abort_walk(self, entity: str, reason: str) -> None:
         if self.is_moving(entity):
             self.stop(entity)
             self._ctx.emit(Blocked(entity=entity, reason=reason))
 
-    def _set_out(self, entity: str, route: Route, speed: float, *, solid: bool, locks: bool) -> None:
+    def _start_walk(self, entity: str, route: WalkPath, speed: float, *, solid: bool, locks: bool) -> None:
         person = self._require_unseated(entity)
         if person.dead:
             raise Refused(f"{entity!r} is dead, and cannot walk. Revive them first.", "dead")
@@ -273,7 +277,7 @@ class Characters(Service):
         self._routes.of[entity] = route
         self.next_leg(entity)
 
-    def _require_unseated(self, entity: str) -> Person:
+    def _require_unseated(self, entity: str) -> CharacterRow:
         person = self.table[entity]
         if vehicle := self._seats.vehicle_of(entity):
             raise Refused(f"{entity!r} is sitting in {vehicle!r}. Have them leave it first.", "seated")
@@ -303,7 +307,7 @@ class Characters(Service):
         ground = self._bodies.ground_at(x, z, y)
         return x, y if ground is None else max(y, ground[0]), z
 
-    def _is_locked(self, person: Person) -> bool:
+    def _is_locked(self, person: CharacterRow) -> bool:
         return person.locked or (person.script.active and person.script.locks)
 
 

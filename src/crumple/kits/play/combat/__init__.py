@@ -1,12 +1,12 @@
 """The kit `combat.core`: health, shields and teams, for people and for anything with a `combatant`."""
 
 from crumple.kits.play.combat.contract import (
-    Blow,
     CombatantComponent,
     CombatDamaged,
     CombatDamageHook,
     CombatRefused,
     CombatSettings,
+    DamageInfo,
     DeathHook,
     Healed,
     Revived,
@@ -18,7 +18,6 @@ from crumple.kits.play.combat.service import Combat
 from crumple.kits.vehicle.core import CombatHit, CombatKilled
 
 __all__ = [
-    "Blow",
     "Combat",
     "CombatDamageHook",
     "CombatDamaged",
@@ -28,6 +27,7 @@ __all__ = [
     "CombatRefused",
     "CombatSettings",
     "CombatantComponent",
+    "DamageInfo",
     "DeathHook",
     "Healed",
     "Revived",

@@ -13,9 +13,9 @@ from crumple.core.vectors import Vec
 from crumple.kits.vehicle.core import MutableAmount
 
 COMPONENT = "combatant"
-MOST_POINTS = 1e9
-Points = Annotated[float, Field(ge=0, le=MOST_POINTS)]
-Life = Annotated[float, Field(ge=1, le=MOST_POINTS)]
+MAX_POINTS = 1e9
+Points = Annotated[float, Field(ge=0, le=MAX_POINTS)]
+Life = Annotated[float, Field(ge=1, le=MAX_POINTS)]
 Seconds = Annotated[float, Field(ge=0, le=1e6)]
 
 
@@ -43,7 +43,7 @@ class CombatantComponent(Settings):
 
 
 @dataclass
-class Blow:
+class DamageInfo:
     """One hit, before it is applied."""
 
     target: str

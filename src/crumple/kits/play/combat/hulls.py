@@ -4,16 +4,16 @@ from collections.abc import Container
 from dataclasses import replace
 
 from crumple.core.context import Context
-from crumple.kits.play.combat.contract import Blow, Healed
+from crumple.kits.play.combat.contract import DamageInfo, Healed
 from crumple.kits.play.combat.service import Combat
-from crumple.kits.vehicle.core import Hit, Hull, Points
+from crumple.kits.vehicle.core import HealthPoints, Hit, Hull
 
-_FROM_WITHIN = ("script", "fire", "heat")
+_INTERNAL_KINDS = ("script", "fire", "heat")
 """The kinds of hit that no shield stops, unless they are dealt through `combat.core`."""
 
 
-def _blow(hit: Hit) -> Blow:
-    return Blow(hit.vehicle, hit.amount, hit.kind, hit.source, hit.instigator, hit.point, hit.origin)
+def _damage_info(hit: Hit) -> DamageInfo:
+    return DamageInfo(hit.vehicle, hit.amount, hit.kind, hit.source, hit.instigator, hit.point, hit.origin)
 
 
 class CombatHull(Hull):
@@ -25,25 +25,25 @@ class CombatHull(Hull):
     def __contains__(self, vehicle: str) -> bool:
         return vehicle in self._vehicles
 
-    def points(self, vehicle: str) -> Points:
+    def points(self, vehicle: str) -> HealthPoints:
         return self._combat.table[vehicle]
 
     def screen(self, hit: Hit) -> tuple[float, float]:
         # A crash is not friendly fire, so it hurts teammates too.
-        blow = replace(_blow(hit), instigator=None) if hit.kind == "crash" else _blow(hit)
-        return self._combat.screen(blow, pierce=hit.kind in _FROM_WITHIN and not hit.outside)
+        blow = replace(_damage_info(hit), instigator=None) if hit.kind == "crash" else _damage_info(hit)
+        return self._combat.screen(blow, pierce=hit.kind in _INTERNAL_KINDS and not hit.outside)
 
     def may_fail(self, hit: Hit) -> bool:
-        return self._combat.may_die(_blow(hit))
+        return self._combat.may_die(_damage_info(hit))
 
     def hurt(self, hit: Hit, lost: float) -> None:
-        self._combat.tell_hurt(_blow(hit), lost)
+        self._combat.emit_damaged(_damage_info(hit), lost)
 
     def failed(self, hit: Hit) -> None:
-        self._combat.tell_killed(_blow(hit))
+        self._combat.emit_killed(_damage_info(hit))
 
     def healed(self, vehicle: str, restored: float, *, revived: bool) -> None:
         if revived:
-            self._combat.tell_revived(vehicle, respawned=False)
+            self._combat.emit_revived(vehicle, respawned=False)
         else:
             self._ctx.emit(Healed(target=vehicle, amount=restored, health=self._combat.health(vehicle)))

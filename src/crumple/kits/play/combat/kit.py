@@ -48,7 +48,9 @@ class CombatKit(Kit):
         self._vehicles, self._health = ctx.service(Fleet).table, ctx.service(Health)
         combat = self._combat = ctx.provide(Combat(ctx, lambda: self.settings))
         occupants = self._occupants = Occupants(ctx, combat, lambda: self.settings)
-        ctx.contribute(Component, Component(COMPONENT, CombatantComponent, lambda one, _: combat.enlist(one)))
+        ctx.contribute(
+            Component, Component(COMPONENT, CombatantComponent, lambda one, _: combat.register(one))
+        )
         ctx.contribute(Replicator, CombatReplicator(ctx, combat))
         ctx.each_tick(Phase.RULES, combat.recover)
         ctx.on(EntitySpawned, self._on_spawned)
@@ -76,11 +78,11 @@ class CombatKit(Kit):
         entities = self.ctx.entities
         for entity in entities.matching():
             if entities[entity].kind in PEOPLE or COMPONENT in entities[entity].components:
-                self._combat.enlist(entity)
+                self._combat.register(entity)
 
     def configured(self, before: CombatSettings) -> None:
         for entity in self._combat.table:
-            self._combat.enlist(entity)
+            self._combat.register(entity)
 
     def stop(self) -> None:
         """Without health, nobody is dead."""
@@ -107,7 +109,7 @@ class CombatKit(Kit):
 
     def _on_spawned(self, spawned: EntitySpawned) -> None:
         if spawned.kind in PEOPLE and spawned.entity in self.ctx.entities:
-            self._combat.enlist(spawned.entity)
+            self._combat.register(spawned.entity)
 
     def _mark_changed(self, entity: str, cause: str) -> None:
         if entity in self._vehicles and not self._health.has_hull(entity):

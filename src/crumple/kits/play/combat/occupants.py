@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from crumple.core.context import Context
-from crumple.kits.play.combat.contract import Blow, CombatSettings
+from crumple.kits.play.combat.contract import CombatSettings, DamageInfo
 from crumple.kits.play.combat.service import Combat
 from crumple.kits.vehicle.core import Damaged, Destroyed, DriverChanged, Fleet, PassengerChanged, Seats
 
-_BEAT_S = 0.2
+_BURN_INTERVAL_S = 0.2
 
 
 @dataclass
@@ -31,11 +31,13 @@ class Occupants:
             # A vehicle can have two fires, whose intervals must not add up to more than the time that passed.
             last, tick = self._burns.last_tick, self._ctx.tick
             seconds = (
-                min(_BEAT_S, (tick - last[hit.entity]) * self._ctx.dt) if hit.entity in last else _BEAT_S
+                min(_BURN_INTERVAL_S, (tick - last[hit.entity]) * self._ctx.dt)
+                if hit.entity in last
+                else _BURN_INTERVAL_S
             )
             last[hit.entity], amount = tick, self._settings().fire_damage * seconds
             for person in self._seats.occupants(hit.entity):
-                self._hurt(Blow(person, amount, "fire", hit.entity, hit.instigator))
+                self._hurt(DamageInfo(person, amount, "fire", hit.entity, hit.instigator))
 
     def on_seat_changed(self, change: DriverChanged | PassengerChanged) -> None:
         if (
@@ -49,11 +51,13 @@ class Occupants:
         thrown_out, self._thrown_out = self._thrown_out, []
         for vehicle, person in thrown_out:
             if vehicle == wreck.entity:
-                self._hurt(Blow(person, self._settings().wreck_damage, "wreck", vehicle, wreck.instigator))
+                self._hurt(
+                    DamageInfo(person, self._settings().wreck_damage, "wreck", vehicle, wreck.instigator)
+                )
 
     def forget(self, entity: str) -> None:
         self._burns.last_tick.pop(entity, None)
 
-    def _hurt(self, blow: Blow) -> None:
+    def _hurt(self, blow: DamageInfo) -> None:
         if blow.target in self._combat and self._combat.alive(blow.target):
             self._combat.enter(blow)

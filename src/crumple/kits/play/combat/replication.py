@@ -6,7 +6,7 @@ from pydantic import Field
 
 from crumple.core.context import Context
 from crumple.core.record import Record
-from crumple.kits.play.combat.contract import MOST_POINTS
+from crumple.kits.play.combat.contract import MAX_POINTS
 from crumple.kits.play.combat.rows import Shield
 from crumple.kits.play.combat.service import MAX_SHIELD_FACTOR, Combat
 from crumple.kits.vehicle.core import Replicator
@@ -15,7 +15,7 @@ Factor = Annotated[float, Field(ge=0, le=MAX_SHIELD_FACTOR)]
 
 
 class ShieldRecord(Record):
-    charge: Annotated[float, Field(ge=0, le=MOST_POINTS * MAX_SHIELD_FACTOR)]
+    charge: Annotated[float, Field(ge=0, le=MAX_POINTS * MAX_SHIELD_FACTOR)]
     strength: Factor
     regen: Factor
     since_hit: Annotated[float, Field(ge=0, le=1e12)]

@@ -12,13 +12,13 @@ from crumple.core.verbs import verb
 from crumple.kits.play.combat import shields
 from crumple.kits.play.combat.contract import (
     COMPONENT,
-    MOST_POINTS,
-    Blow,
+    MAX_POINTS,
     CombatantComponent,
     CombatDamaged,
     CombatDamageHook,
     CombatRefused,
     CombatSettings,
+    DamageInfo,
     DeathHook,
     Healed,
     Revived,
@@ -32,12 +32,12 @@ from crumple.physics import Bodies
 
 _SPARED_HEALTH = 1.0
 MAX_SHIELD_FACTOR = 100.0
-_NOTHING = 1e-9
+_HEALTH_EPSILON = 1e-9
 """Less health than this is rounding error."""
 
 
 @dataclass
-class Roll:
+class CombatState:
     teams: dict[str, str] = field(default_factory=dict)
     died_tick: dict[str, int] = field(default_factory=dict)
     """For each dead player."""
@@ -45,7 +45,7 @@ class Roll:
     """Some shield may be short of full."""
 
 
-def _blame(blow: Blow) -> dict[str, Any]:
+def _blame(blow: DamageInfo) -> dict[str, Any]:
     return {"kind": blow.kind, "source": blow.source, "instigator": blow.instigator}
 
 
@@ -57,7 +57,7 @@ class Combat(Service):
         self._settings, self._fleet = settings, ctx.service(Fleet)
         self._bodies, self._vehicles = ctx.service(Bodies), ctx.service(Health)
         self.table = ctx.table("combatant", Combatant)
-        self._roll = ctx.state(Roll)
+        self._state = ctx.state(CombatState)
         self._announced: list[CombatKilled] = []
         """Our own events, until we receive them. It is empty between calls."""
         self._reported: str | None = None
@@ -90,9 +90,9 @@ class Combat(Service):
 
     def team(self, entity: str) -> str | None:
         """Its own, or for a vehicle that has none, its driver's."""
-        own = self._roll.teams.get(self._ctx.entities.check(entity))
+        own = self._state.teams.get(self._ctx.entities.check(entity))
         if own is None and entity in self._fleet.table:
-            return self._roll.teams.get(f"e{self._fleet.table[entity].driver}")
+            return self._state.teams.get(f"e{self._fleet.table[entity].driver}")
         return own
 
     # Commands.
@@ -109,16 +109,18 @@ class Combat(Service):
         point: Any = None,
     ) -> float:
         """Hurt a combatant, shield first. Returns what the shield and health lost together."""
-        blow = self._blow(entity, checks.number(amount, "amount", 0, MOST_POINTS), kind, source, instigator)
+        blow = self._damage_info(
+            entity, checks.number(amount, "amount", 0, MAX_POINTS), kind, source, instigator
+        )
         blow.point = None if point is None else checks.vector(point, "point")
         return self.enter(blow)
 
     @verb("kill_combatant")
     def kill(self, entity: str, source: str | None = None, *, kind: str = "script") -> bool:
         """Kill despite shield, team and protection, unless `combat.death` says no. Says whether it did."""
-        blow = self._blow(entity, self.health(entity), kind, source, None)
+        blow = self._damage_info(entity, self.health(entity), kind, source, None)
         if self._vehicles.has_hull(entity):
-            return self._vehicles.finish_off(self._hit(blow))
+            return self._vehicles.force_wreck(self._hit(blow))
         if not self._admits(blow, forced=True) or not self.may_die(blow):
             return False
         self._die(blow)
@@ -149,8 +151,8 @@ class Combat(Service):
             self._vehicles.renew(entity, wanted)
         else:
             one.health = min(wanted, one.max_health)
-            self.tell_revived(entity, respawned=respawned)
-        self._roll.died_tick.pop(entity, None)
+            self.emit_revived(entity, respawned=respawned)
+        self._state.died_tick.pop(entity, None)
         if respawned:
             self.protect(entity, self._settings().respawn_protection)
         return True
@@ -193,18 +195,18 @@ class Combat(Service):
             )
         )
         shields.apply_factors(one)
-        self._roll.recharging = True
+        self._state.recharging = True
         if shields.factors(one) != before:
             self._vehicles.mark_changed(entity, "shield")
 
     @verb("set_team")
     def set_team(self, entity: str, team: str | None) -> None:
         """Put any entity on a team, or with null on none."""
-        before = self._roll.teams.get(self._ctx.entities.check(entity))
+        before = self._state.teams.get(self._ctx.entities.check(entity))
         if team is None:
-            self._roll.teams.pop(entity, None)
+            self._state.teams.pop(entity, None)
         else:
-            self._roll.teams[entity] = checks.word(team, "team", "red")
+            self._state.teams[entity] = checks.word(team, "team", "red")
         if team != before:
             self._ctx.emit(TeamChanged(entity=entity, team=team))
 
@@ -223,11 +225,11 @@ class Combat(Service):
         """Give an entity the component, or change some of it. It keeps its shares of each pool."""
         components = self._ctx.entities[entity].components
         components[COMPONENT] = components.get(COMPONENT, {}) | data.given()
-        self.enlist(entity)
+        self.register(entity)
         if data.team is not None:
-            self._roll.teams[entity] = data.team
+            self._state.teams[entity] = data.team
 
-    def enter(self, blow: Blow) -> float:
+    def enter(self, blow: DamageInfo) -> float:
         """Admit a hit, run its hooks and apply it. Every source of damage comes through here."""
         target, one = blow.target, self.table[blow.target]
         if self._vehicles.has_hull(target):
@@ -238,17 +240,17 @@ class Combat(Service):
         if absorbed + through <= 0.0:
             return 0.0
         before, left = one.health, one.health - through
-        if left < _NOTHING:
+        if left < _HEALTH_EPSILON:
             left = 0.0 if self.may_die(blow) else min(before, _SPARED_HEALTH)
         one.health = left
         if left < before:
-            self.tell_hurt(blow, before - left)
+            self.emit_damaged(blow, before - left)
         report_hit(self._ctx, target, blow, absorbed + before - left)
         if left == 0.0:
             self._die(blow)
         return absorbed + before - left
 
-    def enlist(self, entity: str) -> None:
+    def register(self, entity: str) -> None:
         """Make a combatant, or bring one in line with the settings. It keeps its shares of each pool."""
         own, settings = self._ctx.entities[entity].components.get(COMPONENT, {}), self._settings()
 
@@ -258,7 +260,7 @@ class Combat(Service):
         if entity not in self.table:
             self.table.add(entity)
             if own.get("team"):
-                self._roll.teams[entity] = own["team"]
+                self._state.teams[entity] = own["team"]
         one, health = self.table[entity], chosen("health", settings.health)
         if health != one.max_health:
             one.health = health * (one.health / one.max_health if one.max_health else 1.0)
@@ -269,7 +271,7 @@ class Combat(Service):
 
     # For this kit.
 
-    def screen(self, blow: Blow, *, pierce: bool = False) -> tuple[float, float]:
+    def screen(self, blow: DamageInfo, *, pierce: bool = False) -> tuple[float, float]:
         """Admit a hit, run its hook and drain the shield. Returns the damage absorbed and the rest."""
         if blow.amount <= 0.0 or not self._admits(blow):
             return 0.0, 0.0
@@ -289,7 +291,7 @@ class Combat(Service):
         if absorbed > 0.0:
             shield.charge -= absorbed
             self._vehicles.mark_changed(target, "shield")
-            self._roll.recharging = True
+            self._state.recharging = True
             ctx.emit(
                 ShieldAbsorbed(
                     target=target,
@@ -302,10 +304,10 @@ class Combat(Service):
             )
         return absorbed, answer.amount - absorbed
 
-    def may_die(self, blow: Blow) -> bool:
+    def may_die(self, blow: DamageInfo) -> bool:
         return not self._ctx.ask(DeathHook(target=blow.target, **_blame(blow))).cancelled
 
-    def tell_hurt(self, blow: Blow, lost: float) -> None:
+    def emit_damaged(self, blow: DamageInfo, lost: float) -> None:
         self._ctx.emit(
             CombatDamaged(
                 target=blow.target,
@@ -317,23 +319,23 @@ class Combat(Service):
             )
         )
 
-    def tell_killed(self, blow: Blow) -> None:
-        self._lay_out(blow.target)
+    def emit_killed(self, blow: DamageInfo) -> None:
+        self._mark_dead(blow.target)
         if self._reported != blow.target:
             killer = next((one for one in (blow.instigator, blow.source) if one in self._ctx.entities), None)
             self._announced.append(CombatKilled(target=blow.target, source=killer))
             self._ctx.emit(self._announced[-1])
 
-    def tell_revived(self, entity: str, *, respawned: bool) -> None:
+    def emit_revived(self, entity: str, *, respawned: bool) -> None:
         shields.fill(self.table[entity], math.inf)
         self._ctx.emit(Revived(target=entity, health=self.health(entity), respawned=respawned))
 
     def recover(self) -> None:
-        ctx, roll = self._ctx, self._roll
-        if roll.recharging:
-            roll.recharging = recharge(self.table.rows, ctx.tick, ctx.dt) > 0
-        if roll.died_tick and (seconds := self._settings().respawn_seconds) is not None:
-            for player, tick in list(roll.died_tick.items()):
+        ctx, state = self._ctx, self._state
+        if state.recharging:
+            state.recharging = recharge(self.table.rows, ctx.tick, ctx.dt) > 0
+        if state.died_tick and (seconds := self._settings().respawn_seconds) is not None:
+            for player, tick in list(state.died_tick.items()):
                 if ctx.tick - tick >= ctx.ticks(seconds):
                     self.revive(player, respawn=True)
 
@@ -343,12 +345,12 @@ class Combat(Service):
             del self._announced[0]
         elif self._ctx.authority and killed.target in self.table and self.alive(killed.target):
             blow, self._reported = (
-                Blow(killed.target, 0.0, "script", killed.source, killed.source),
+                DamageInfo(killed.target, 0.0, "script", killed.source, killed.source),
                 killed.target,
             )
             try:
                 if self._vehicles.has_hull(killed.target):
-                    self._vehicles.finish_off(self._hit(blow), asked=False)
+                    self._vehicles.force_wreck(self._hit(blow), asked=False)
                 else:
                     self._die(blow)
             finally:
@@ -358,23 +360,25 @@ class Combat(Service):
         """A vehicle whose hull is kept here does not outlive its wreck."""
         if self._ctx.authority and self.takes_hits(wreck.entity) and self.alive(wreck.entity):
             self._die(
-                Blow(wreck.entity, self.health(wreck.entity), wreck.reason, wreck.source, wreck.instigator)
+                DamageInfo(
+                    wreck.entity, self.health(wreck.entity), wreck.reason, wreck.source, wreck.instigator
+                )
             )
 
     def forget(self, entity: str) -> None:
-        self._roll.teams.pop(entity, None)
-        self._roll.died_tick.pop(entity, None)
+        self._state.teams.pop(entity, None)
+        self._state.died_tick.pop(entity, None)
 
-    def _blow(
+    def _damage_info(
         self, entity: str, amount: float, kind: str, source: str | None, instigator: str | None
-    ) -> Blow:
+    ) -> DamageInfo:
         self.table.index(entity)
         for blamed in (source, instigator):
             if blamed is not None:
                 self._ctx.entities.check(blamed)
-        return Blow(entity, amount, checks.word(kind, "kind", "bullet"), source, instigator or source)
+        return DamageInfo(entity, amount, checks.word(kind, "kind", "bullet"), source, instigator or source)
 
-    def _admits(self, blow: Blow, *, forced: bool = False) -> bool:
+    def _admits(self, blow: DamageInfo, *, forced: bool = False) -> bool:
         reasons = {
             "non-authoritative": not self._ctx.authority,
             "dead": not self.alive(blow.target),
@@ -389,26 +393,26 @@ class Combat(Service):
             )
         return reason is None
 
-    def _is_friendly(self, blow: Blow) -> bool:
+    def _is_friendly(self, blow: DamageInfo) -> bool:
         by, team = blow.instigator, self.team(blow.target)
         if self._settings().friendly_fire or team is None or by is None or by not in self._ctx.entities:
             return False
         # One's own doing always hurts, and so does that of the vehicle that one drives.
         return by not in (blow.target, self._fleet.driven_by(blow.target)) and self.team(by) == team
 
-    def _hit(self, blow: Blow) -> Hit:
+    def _hit(self, blow: DamageInfo) -> Hit:
         """The same hit, for a vehicle whose hull is kept here: it must pass the vehicles' entry too."""
         hit = Hit(blow.target, blow.amount, blow.kind, point=blow.point, origin=blow.origin, outside=True)
         hit.source, hit.instigator = blow.source, blow.instigator
         self._vehicles.place(hit)
         return hit
 
-    def _die(self, blow: Blow) -> None:
-        self.tell_killed(blow)
+    def _die(self, blow: DamageInfo) -> None:
+        self.emit_killed(blow)
         report_death(self._ctx, blow.target, blow)
 
-    def _lay_out(self, entity: str) -> None:
+    def _mark_dead(self, entity: str) -> None:
         one = self.table[entity]
         one.health = one.fore.charge = one.aft.charge = 0.0
         if self._ctx.entities[entity].kind == "player":
-            self._roll.died_tick[entity] = self._ctx.tick
+            self._state.died_tick[entity] = self._ctx.tick

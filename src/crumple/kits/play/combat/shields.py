@@ -2,7 +2,7 @@
 
 from crumple.core import checks
 from crumple.core.vectors import dot, sub, vec
-from crumple.kits.play.combat.contract import Blow
+from crumple.kits.play.combat.contract import DamageInfo
 from crumple.kits.play.combat.rows import Combatant, Shield
 from crumple.physics import Bodies
 
@@ -14,7 +14,7 @@ def on_side(one: Combatant, side: str | None) -> tuple[Shield, ...]:
     return (one.aft if checks.choice(side, "side", ("fore", "aft")) == "aft" and one.split else one.fore,)
 
 
-def side_struck(bodies: Bodies, blow: Blow) -> str:
+def side_struck(bodies: Bodies, blow: DamageInfo) -> str:
     """By where the hit lands, or else by where its source is. With neither, it counts as fore."""
     table, point = bodies.table, blow.point
     if point is None and blow.source is not None and blow.source in table:

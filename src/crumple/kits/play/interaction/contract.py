@@ -11,7 +11,7 @@ from crumple.core.hooks import Hook
 from crumple.core.schema import Name, Settings
 from crumple.core.vectors import Vec
 
-FARTHEST_REACH_M = 50.0
+MAX_REACH_M = 50.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +45,7 @@ class Usable(Settings):
 
     id: Name = Field("use", description="Tells listeners and taps what was used")
     label: str = Field("Use", min_length=1, max_length=200)
-    reach: float = Field(2.0, gt=0, le=FARTHEST_REACH_M, description="From the entity's box, m")
+    reach: float = Field(2.0, gt=0, le=MAX_REACH_M, description="From the entity's box, m")
     priority: int = Field(0, ge=-1000, le=1000)
     once: bool = Field(False, description="It is switched off by its first use")
     enabled: bool = True

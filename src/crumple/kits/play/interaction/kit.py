@@ -7,7 +7,7 @@ from crumple.kits.play.interaction.contract import Offerer, PromptChanged, Usabl
 from crumple.kits.play.interaction.service import COMPONENT, Interactions
 from crumple.kits.world.spawn import Component
 
-_LOOK_S = 0.1
+_REFRESH_S = 0.1
 
 
 class InteractionKit(Kit):
@@ -20,7 +20,7 @@ class InteractionKit(Kit):
 
     def wire(self) -> None:
         ctx = self.ctx
-        self._actions, self._look_every = ctx.service(Actions), max(1, ctx.ticks(_LOOK_S))
+        self._actions, self._refresh_ticks = ctx.service(Actions), max(1, ctx.ticks(_REFRESH_S))
         service = self._interactions = ctx.provide(Interactions(ctx))
         ctx.contribute(
             Action, Action("interaction.use", "button", "Use what the prompt offers", service.press)
@@ -36,7 +36,7 @@ class InteractionKit(Kit):
                 self._interactions.make_usable(entity, Usable.model_validate(data))
 
     def show_prompts(self) -> None:
-        if (self.ctx.tick - 1) % self._look_every == 0:
+        if (self.ctx.tick - 1) % self._refresh_ticks == 0:
             for player in self._actions.players():
                 self._interactions.show(player)
 

@@ -12,7 +12,7 @@ from crumple.core.verbs import verb
 from crumple.kits.play.actions import Actions
 from crumple.kits.play.character import HEIGHT_M, Characters
 from crumple.kits.play.interaction.contract import (
-    FARTHEST_REACH_M,
+    MAX_REACH_M,
     Offer,
     Offerer,
     PromptChanged,
@@ -105,7 +105,7 @@ class Interactions(Service):
 
     def usables(self, player: str, position: Vec) -> Iterator[Offer]:
         switched, hand = self._prompts.switched, along(position, UP, _HAND_M)
-        for entity in self._bodies.overlap(hand, FARTHEST_REACH_M) if switched else ():
+        for entity in self._bodies.overlap(hand, MAX_REACH_M) if switched else ():
             if switched.get(entity) and entity != player:
                 data, at = self._data(entity), nearest_point(self._bodies.table[entity], hand)
                 yield Offer(

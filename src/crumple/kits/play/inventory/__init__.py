@@ -1,8 +1,8 @@
 """The kit `inventory.core`: bags of items, pickups and stations."""
 
-from crumple.kits.play.inventory.bags import Inventory
 from crumple.kits.play.inventory.contract import (
-    MOST_SLOTS as MOST_SLOTS,
+    MAX_SLOTS as MAX_SLOTS,
+    CraftStation,
     InventorySettings,
     Item,
     ItemAdded,
@@ -12,14 +12,15 @@ from crumple.kits.play.inventory.contract import (
     Pickup,
     PickupHook,
     Stack,
-    Station,
     totals as totals,
 )
+from crumple.kits.play.inventory.distance import carrier as carrier, gap as gap
 from crumple.kits.play.inventory.pickups import Pickups
-from crumple.kits.play.inventory.reach import carrier as carrier, gap as gap
+from crumple.kits.play.inventory.service import Inventory
 from crumple.kits.play.inventory.stations import Stations
 
 __all__ = [
+    "CraftStation",
     "Inventory",
     "InventorySettings",
     "Item",
@@ -31,6 +32,5 @@ __all__ = [
     "PickupHook",
     "Pickups",
     "Stack",
-    "Station",
     "Stations",
 ]

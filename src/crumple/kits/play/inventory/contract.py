@@ -13,16 +13,16 @@ from crumple.core.schema import Name, Settings
 from crumple.core.vectors import Vec
 from crumple.kits.world.spawn import Place
 
-MOST_ITEMS = 1_000_000
-MOST_SLOTS = 1000
-PLAIN_COLOUR = "#ffc61a"
+MAX_ITEMS = 1_000_000
+MAX_SLOTS = 1000
+DEFAULT_COLOUR = "#ffc61a"
 
 
 class ItemCount(Settings):
     """So many of an item. A bare name is one of it."""
 
     item: Name
-    count: int = Field(1, ge=1, le=MOST_ITEMS)
+    count: int = Field(1, ge=1, le=MAX_ITEMS)
 
     @model_validator(mode="before")
     @classmethod
@@ -39,8 +39,8 @@ def totals(counts: Iterable[ItemCount]) -> dict[str, int]:
 
 
 class InventorySettings(Settings):
-    slots: int = Field(12, ge=0, le=MOST_SLOTS, description="In a bag. A vehicle has none of its own")
-    stack: int = Field(99, ge=1, le=MOST_ITEMS, description="The most of one item that a slot holds")
+    slots: int = Field(12, ge=0, le=MAX_SLOTS, description="In a bag. A vehicle has none of its own")
+    stack: int = Field(99, ge=1, le=MAX_ITEMS, description="The most of one item that a slot holds")
     start: list[ItemCount] = Field([], description="What each new player is given: `{item, count}`")
     pickup_reach: float = Field(
         1.2, gt=0, le=100, description="From a person, or from their vehicle's hull, to a pickup, m"
@@ -53,8 +53,8 @@ class Item(Settings):
     id: Name
     name: str = Field("", max_length=200, description="What players read. By default the id")
     singular: str = Field("", max_length=200, description="What they read of just one. By default the name")
-    stack: int | None = Field(None, ge=1, le=MOST_ITEMS)
-    colour: str = Field(PLAIN_COLOUR, pattern="^#[0-9a-fA-F]{6}$")
+    stack: int | None = Field(None, ge=1, le=MAX_ITEMS)
+    colour: str = Field(DEFAULT_COLOUR, pattern="^#[0-9a-fA-F]{6}$")
 
 
 class PickupDocument(Settings):
@@ -62,13 +62,13 @@ class PickupDocument(Settings):
 
     id: str = Field("", max_length=200, description="By default `pickup_0`, `pickup_1` and so on")
     item: Name
-    count: int = Field(1, ge=1, le=MOST_ITEMS)
+    count: int = Field(1, ge=1, le=MAX_ITEMS)
     at: Place
     respawn: float | None = Field(None, gt=0, le=1e9, description="Seconds until it is back. None for never")
 
 
 class BagComponent(Settings):
-    slots: int | None = Field(None, ge=0, le=MOST_SLOTS)
+    slots: int | None = Field(None, ge=0, le=MAX_SLOTS)
     items: list[ItemCount] = []
 
 
@@ -91,7 +91,7 @@ class Pickup(Record):
     colour: str
 
 
-class Station(Record):
+class CraftStation(Record):
     entity: str
     kind: str
     at: Vec
@@ -135,4 +135,4 @@ class PickupHook(Hook):
     pickup: str
     player: Entity
     item: str
-    count: Annotated[int, Mutable, Field(ge=1, le=MOST_ITEMS)]
+    count: Annotated[int, Mutable, Field(ge=1, le=MAX_ITEMS)]

@@ -6,7 +6,6 @@ from typing import Any
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.kits.play.actions import Actions
-from crumple.kits.play.inventory.bags import Inventory
 from crumple.kits.play.inventory.contract import (
     BagComponent,
     InventorySettings,
@@ -21,6 +20,7 @@ from crumple.kits.play.inventory.contract import (
     totals,
 )
 from crumple.kits.play.inventory.pickups import Pickups
+from crumple.kits.play.inventory.service import Inventory
 from crumple.kits.play.inventory.stations import Stations
 from crumple.kits.world.spawn import Component, EntitySpawned, Placement, SpawnKind
 
@@ -40,14 +40,14 @@ class InventoryKit(Kit):
 
     def wire(self) -> None:
         ctx = self.ctx
-        self._actions, self._beat = ctx.service(Actions), max(1, ctx.ticks(_GATHER_EVERY_S))
+        self._actions, self._gather_ticks = ctx.service(Actions), max(1, ctx.ticks(_GATHER_EVERY_S))
         self._inventory = ctx.provide(Inventory(ctx, lambda: self.settings))
         self._stations = ctx.provide(Stations(ctx))
         self._pickups = ctx.provide(Pickups(ctx, self._inventory))
         ctx.contribute(SpawnKind, SpawnKind("station", Placement, self._stations.build))
         ctx.contribute(Component, Component("craft_station", StationComponent, self._stations.mark))
-        ctx.contribute(Component, Component("inventory", BagComponent, self._pack, check=self._check_bag))
-        ctx.on(EntitySpawned, self._welcome)
+        ctx.contribute(Component, Component("inventory", BagComponent, self._fill_bag, check=self._check_bag))
+        ctx.on(EntitySpawned, self._on_spawned)
         ctx.each_tick(Phase.RULES, self.gather)
         ctx.variable("inventory.bag", self._bag, "What the bag holds, by the items' names", per_entity=True)
         ctx.variable("inventory.taken", lambda _: self._pickups.taken(), "The pickups that are not there now")
@@ -59,7 +59,7 @@ class InventoryKit(Kit):
     def start(self) -> None:
         for index, pickup in enumerate(self.ctx.documents("pickups", PickupDocument)):
             self._inventory.item(pickup.item, f"pickups[{index}]")
-        self._pickups.lay_out()
+        self._pickups.load_layout()
         for player in self._actions.players():
             self._give(player, self.settings.start)
         for entity in self.ctx.entities.matching():
@@ -72,7 +72,7 @@ class InventoryKit(Kit):
         self._stations.suspend()
 
     def restored(self, cache: bytes | None) -> None:
-        self._pickups.lay_out()
+        self._pickups.load_layout()
 
     def forget(self, entity: str) -> None:
         self._inventory.forget(entity)
@@ -83,10 +83,10 @@ class InventoryKit(Kit):
         return {"items": items} if items else {}
 
     def gather(self) -> None:
-        if self.ctx.tick % self._beat == 0:
+        if self.ctx.tick % self._gather_ticks == 0:
             self._pickups.gather(self.settings.pickup_reach)
 
-    def _welcome(self, spawned: EntitySpawned) -> None:
+    def _on_spawned(self, spawned: EntitySpawned) -> None:
         if spawned.kind == "player" and spawned.entity in self.ctx.entities:
             self._give(spawned.entity, self.settings.start)
 
@@ -94,7 +94,7 @@ class InventoryKit(Kit):
         for one in bag.items:
             self._inventory.item(one.item, "The component inventory")
 
-    def _pack(self, entity: str, bag: BagComponent) -> None:
+    def _fill_bag(self, entity: str, bag: BagComponent) -> None:
         self._give(entity, bag.items)
 
     def _give(self, entity: str, items: list[ItemCount]) -> None:

@@ -8,15 +8,15 @@ import numpy as np
 from crumple.core.context import Context
 from crumple.core.kit import Service
 from crumple.kits.play.actions import Actions
-from crumple.kits.play.inventory.bags import Inventory
 from crumple.kits.play.inventory.contract import PickedUp, Pickup, PickupDocument, PickupHook
-from crumple.kits.play.inventory.reach import carrier, gap, position_of
+from crumple.kits.play.inventory.distance import carrier, gap, position_of
+from crumple.kits.play.inventory.service import Inventory
 from crumple.kits.world.spawn import Spawner
 from crumple.physics import Bodies
 
 
 @dataclass
-class Gathered:
+class PickupState:
     taken_tick: dict[str, int] = field(default_factory=dict)
     declined: list[tuple[str, str]] = field(default_factory=list)
     """Player and pickup pairs that the hook refused, until the player moves away."""
@@ -27,7 +27,7 @@ class Pickups(Service):
 
     def __init__(self, ctx: Context, inventory: Inventory) -> None:
         super().__init__(ctx)
-        self._inventory, self._state = inventory, ctx.state(Gathered, "pickups")
+        self._inventory, self._state = inventory, ctx.state(PickupState, "pickups")
         self._spawner, self._bodies = ctx.service(Spawner), ctx.service(Bodies)
         self._actions = ctx.service(Actions)
         self._layout: list[PickupDocument] = []
@@ -53,7 +53,7 @@ class Pickups(Service):
 
     # For the kit.
 
-    def lay_out(self) -> None:
+    def load_layout(self) -> None:
         self._layout = [
             one if one.id else one.model_copy(update={"id": f"pickup_{index}"})
             for index, one in enumerate(self._ctx.documents("pickups", PickupDocument))

@@ -8,13 +8,13 @@ from crumple.core import checks
 from crumple.core.context import Context
 from crumple.core.kit import Service
 from crumple.core.vectors import Vec
-from crumple.kits.play.inventory.contract import Station, StationComponent
-from crumple.kits.play.inventory.reach import carrier, gap, position_of
+from crumple.kits.play.inventory.contract import CraftStation, StationComponent
+from crumple.kits.play.inventory.distance import carrier, gap, position_of
 from crumple.kits.world.spawn import Placement, Spawner
 
 
 @dataclass
-class Places:
+class StationState:
     kinds: dict[str, str] = field(default_factory=dict)
     points: dict[str, Vec] = field(default_factory=dict)
     """Of the stations that have no body."""
@@ -25,11 +25,13 @@ class Stations(Service):
 
     def __init__(self, ctx: Context) -> None:
         super().__init__(ctx)
-        self._places, self._spawner = ctx.state(Places, "stations"), ctx.service(Spawner)
+        self._places, self._spawner = ctx.state(StationState, "stations"), ctx.service(Spawner)
 
-    def stations(self) -> list[Station]:
+    def stations(self) -> list[CraftStation]:
         places = {entity: self.position(entity) for entity in self._places.kinds}
-        return [Station(entity=one, kind=self._places.kinds[one], at=at) for one, at in places.items() if at]
+        return [
+            CraftStation(entity=one, kind=self._places.kinds[one], at=at) for one, at in places.items() if at
+        ]
 
     def kind_of(self, entity: str) -> str | None:
         """None if it is no station."""
@@ -48,14 +50,16 @@ class Stations(Service):
 
     def nearest(self, entity: str, reach: float, kinds: Collection[str] = ()) -> str | None:
         """The closest station in reach, of one of some kinds or of any."""
-        most = checks.number(reach, "reach", 0)
+        max_distance = checks.number(reach, "reach", 0)
         distances = {
             station: self.distance(station, entity)
             for station, kind in self._places.kinds.items()
             if not kinds or kind in kinds
         }
         return min(
-            (one for one in distances if distances[one] <= most), key=distances.__getitem__, default=None
+            (one for one in distances if distances[one] <= max_distance),
+            key=distances.__getitem__,
+            default=None,
         )
 
     # For the kit.

@@ -7,10 +7,10 @@ from crumple.kits.play.knockout.contract import (
     Fell,
     Finished,
     KnockoutSettings,
+    MatchStarted,
     Respawned,
     RespawnHook,
     Standing,
-    Started,
 )
 from crumple.kits.play.knockout.service import Knockout
 
@@ -22,8 +22,8 @@ __all__ = [
     "Finished",
     "Knockout",
     "KnockoutSettings",
+    "MatchStarted",
     "RespawnHook",
     "Respawned",
     "Standing",
-    "Started",
 ]

@@ -50,7 +50,7 @@ class Standing(Record):
     """Its team in `combat.core`. The match ends when all that are left are of one team."""
 
 
-class Started(Event):
+class MatchStarted(Event):
     """The countdown ended."""
 
     topic = "knockout.started"

@@ -8,8 +8,8 @@ from crumple.core.schedule import Phase
 from crumple.kits.play.knockout import contract
 from crumple.kits.play.knockout.contract import KnockoutSettings
 from crumple.kits.play.knockout.referee import Referee
-from crumple.kits.play.knockout.state import Match
-from crumple.kits.play.zone import Expelled, Lull
+from crumple.kits.play.knockout.state import MatchState
+from crumple.kits.play.zone import Expelled, PauseCondition
 from crumple.kits.vehicle.core import Collided, CombatKilled, Damaged, Destroyed, Fleet, Spawned
 
 
@@ -21,7 +21,7 @@ class KnockoutKit(Kit):
     requires = ("game.engine", "vehicle.core", "input.actions")
     after = ("zone.storm",)
     events = (
-        contract.Started,
+        contract.MatchStarted,
         contract.Fell,
         contract.Respawned,
         contract.Eliminated,
@@ -32,11 +32,11 @@ class KnockoutKit(Kit):
 
     def wire(self) -> None:
         ctx = self.ctx
-        self._match = ctx.state(Match)
+        self._match = ctx.state(MatchState)
         referee = self.referee = Referee(self, self._match)
         knockout = self.knockout = ctx.provide(referee.knockout)
-        ctx.each_tick(Phase.INTEND, referee.open_tick)
-        ctx.each_tick(Phase.RULES, referee.close_tick)
+        ctx.each_tick(Phase.INTEND, referee.begin_tick)
+        ctx.each_tick(Phase.RULES, referee.end_tick)
         ctx.on(Spawned, lambda _: referee.enrol())
         ctx.on(Collided, referee.on_collided)
         ctx.on(Damaged, referee.on_damaged)
@@ -44,7 +44,7 @@ class KnockoutKit(Kit):
         ctx.on(Expelled, referee.on_expelled)
         ctx.on(CombatKilled, referee.on_killed)
         ctx.on(contract.Eliminated, referee.on_eliminated)
-        ctx.contribute(Lull, Lull(lambda: knockout.phase() != "playing"))
+        ctx.contribute(PauseCondition, PauseCondition(lambda: knockout.phase() != "playing"))
 
         ctx.service(Fleet).variable(ctx, "knockout.lives", self._lives, "A contestant's lives")
         ctx.service(Fleet).variable(
@@ -57,7 +57,7 @@ class KnockoutKit(Kit):
         ctx.variable("knockout.winner", lambda _: knockout.winner(), "The entity that won")
 
     def start(self) -> None:
-        self.referee.recount()
+        self.referee.enrol_all()
 
     def configured(self, before: KnockoutSettings) -> None:
         for contestant in self._match.contestants.values():
@@ -66,7 +66,7 @@ class KnockoutKit(Kit):
 
     def stop(self) -> None:
         for entity in self._match.contestants:
-            self.referee.let_go(entity)
+            self.referee.release_vehicle(entity)
 
     def forget(self, entity: str) -> None:
         self.referee.forget(entity)

@@ -12,13 +12,13 @@ from crumple.kits.play.knockout.contract import (
     Fell,
     Finished,
     KnockoutSettings,
+    MatchStarted,
     Respawned,
     RespawnHook,
-    Started,
 )
+from crumple.kits.play.knockout.respawn import RespawnFinder
 from crumple.kits.play.knockout.service import Knockout
-from crumple.kits.play.knockout.spots import Spots
-from crumple.kits.play.knockout.state import Absence, Contestant, Match
+from crumple.kits.play.knockout.state import Contestant, MatchState, RespawnWait
 from crumple.kits.play.zone import Expelled
 from crumple.kits.vehicle.core import (
     Collided,
@@ -37,7 +37,7 @@ _SOURCE = "match"
 _BLAME_S = 5.0
 """Whoever hit a contestant this recently is credited with its fall."""
 _RETRY_S = 0.25
-_RING_PATIENCE_S = 3.0
+_RING_TIMEOUT_S = 3.0
 """How long a contestant waits for room inside the ring before it is put outside."""
 _ASK_AGAIN_S = 1.0
 
@@ -65,12 +65,12 @@ def _find_stranded(vehicles: Rows[Vehicle], found: Ints) -> int:
 
 
 class Referee:
-    def __init__(self, kit: KitView[KnockoutSettings], match: Match) -> None:
+    def __init__(self, kit: KitView[KnockoutSettings], match: MatchState) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._match = kit, match
         self._fleet, self._drive, self._health = ctx.service(Fleet), ctx.service(Drive), ctx.service(Health)
         self._bodies = ctx.service(Bodies)
-        self._spots = Spots(ctx)
+        self._spots = RespawnFinder(ctx)
         self.knockout = Knockout(kit, match, self)
         self._found = np.zeros(0, np.int64)
         self._enrolled_for: tuple[int, str] | None = None
@@ -93,7 +93,7 @@ class Referee:
                 entrants[entity] = Contestant(settings.lives)
         return entrants
 
-    def recount(self) -> None:
+    def enrol_all(self) -> None:
         """After a reset: the state is blank, so enrol everyone again."""
         self._enrolled_for = None
         self.enrol()
@@ -106,7 +106,7 @@ class Referee:
         self._enrolled_for = self._ctx.entities.version, self._kit.settings.tag
         for entity in before:
             if entity not in entrants:
-                self.let_go(entity)
+                self.release_vehicle(entity)
                 match.judge_tick = self._ctx.tick + 1
         for entity in entrants:
             if entity not in before and self._health.destroyed(entity):
@@ -114,7 +114,7 @@ class Referee:
             elif entity not in before and not match.started:
                 self._hold(entity)
 
-    def let_go(self, entity: str) -> None:
+    def release_vehicle(self, entity: str) -> None:
         self._match.down.pop(entity, None)
         if entity in self._fleet.table:
             self._drive.release(entity, _SOURCE)
@@ -138,11 +138,11 @@ class Referee:
 
     # The tick.
 
-    def open_tick(self) -> None:
+    def begin_tick(self) -> None:
         self.enrol()
         self._start_if_due()
 
-    def close_tick(self) -> None:
+    def end_tick(self) -> None:
         match, tick = self._match, self._ctx.tick
         self._catch_fallen()
         self._catch_stalled()
@@ -154,19 +154,19 @@ class Referee:
         self._start_if_due()
         if match.judge_tick:
             if tick >= match.judge_tick:
-                self._judge()
+                self._check_end()
         elif match.started and self.knockout.time_left() == 0.0:
-            self._judge()
+            self._check_end()
 
     def _start_if_due(self) -> None:
         match, knockout = self._match, self.knockout
         if match.started or match.finished or knockout.countdown():
             return
         match.started, match.ticks = True, 0
-        self._release_field()
-        self._ctx.emit(Started(contestants=list(match.contestants)))
+        self._release_all()
+        self._ctx.emit(MatchStarted(contestants=list(match.contestants)))
 
-    def _release_field(self) -> None:
+    def _release_all(self) -> None:
         for entity in self._match.contestants:
             if not self.knockout.sidelined(entity):
                 self._drive.release(entity, _SOURCE)
@@ -226,7 +226,7 @@ class Referee:
     def on_eliminated(self, _: Eliminated) -> None:
         # Whatever put others out in the same moment is ahead of this event in the queue, so ties are seen.
         self._match.round += 1
-        self._judge()
+        self._check_end()
 
     def _note_hit(self, entity: str, by: str | None) -> str | None:
         """Remember and return the other contestant behind a hit, if there is one."""
@@ -259,7 +259,7 @@ class Referee:
         self._hold(entity)
         if contestant.lives:
             due = ctx.tick + ctx.ticks(self._kit.settings.ko_seconds)
-            match.down[entity] = Absence(since_tick=due, retry_tick=due)
+            match.down[entity] = RespawnWait(since_tick=due, retry_tick=due)
         else:
             self._eliminate(entity, by)
 
@@ -273,8 +273,8 @@ class Referee:
     def _respawn(self, entity: str) -> None:
         ctx, settings, match = self._ctx, self._kit.settings, self._match
         contestant, absence = match.contestants[entity], match.down[entity]
-        impatient = ctx.tick - absence.since_tick >= ctx.ticks(_RING_PATIENCE_S)
-        spot = self._spots.find(entity, settings, anywhere=impatient)
+        timed_out = ctx.tick - absence.since_tick >= ctx.ticks(_RING_TIMEOUT_S)
+        spot = self._spots.find(entity, settings, anywhere=timed_out)
         if spot is None:
             absence.retry_tick = ctx.tick + ctx.ticks(_RETRY_S)
             return
@@ -285,7 +285,7 @@ class Referee:
             return
         floor = self._spots.floor(answer.x, answer.z, settings.fall_y)
         driver, contestant.driver, contestant.hit_by = contestant.driver, None, None
-        self.let_go(entity)
+        self.release_vehicle(entity)
         self._drive.teleport(entity, (answer.x, y if floor is None else floor, answer.z), answer.yaw)
         self._health.renew(entity)
         self._health.protect(entity, settings.protect_seconds)
@@ -299,7 +299,7 @@ class Referee:
 
     # The end.
 
-    def _judge(self) -> None:
+    def _check_end(self) -> None:
         ctx, match, knockout = self._ctx, self._match, self.knockout
         match.judge_tick = 0
         if match.finished or (reason := self._reason_to_end()) is None:
@@ -321,7 +321,7 @@ class Referee:
             return False
         match.finished, match.reason = True, reason
         match.winner = answer.winner if answer.winner is None or answer.winner in match.contestants else best
-        self._release_field()
+        self._release_all()
         ctx.emit(Finished(winner=match.winner, reason=reason))
         return True
 

@@ -9,7 +9,7 @@ from crumple.core.verbs import verb
 from crumple.kits.play.actions import Actions
 from crumple.kits.play.combat import Combat
 from crumple.kits.play.knockout.contract import KnockoutSettings, Standing
-from crumple.kits.play.knockout.state import Contestant, Match
+from crumple.kits.play.knockout.state import Contestant, MatchState
 from crumple.kits.vehicle.core import Fleet, Health
 from crumple.kits.world.spawn import Spawner
 
@@ -29,7 +29,7 @@ class MatchControl(Protocol):
 class Knockout(Service):
     name = "objective.knockout"
 
-    def __init__(self, kit: KitView[KnockoutSettings], match: Match, referee: MatchControl) -> None:
+    def __init__(self, kit: KitView[KnockoutSettings], match: MatchState, referee: MatchControl) -> None:
         super().__init__(kit.ctx)
         self._kit, self._match, self._referee = kit, match, referee
         self._fleet, self._health = kit.ctx.service(Fleet), kit.ctx.service(Health)

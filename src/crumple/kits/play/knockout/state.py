@@ -22,13 +22,13 @@ class Contestant:
 
 
 @dataclass
-class Absence:
+class RespawnWait:
     since_tick: int
     retry_tick: int
 
 
 @dataclass
-class Match:
+class MatchState:
     ticks: int = 0
     """Of the countdown, and once it has started, of play."""
     started: bool = False
@@ -40,7 +40,7 @@ class Match:
     judge_tick: int = 0
     """When to ask again whether it is over, or 0."""
     contestants: dict[str, Contestant] = field(default_factory=dict)
-    down: dict[str, Absence] = field(default_factory=dict)
+    down: dict[str, RespawnWait] = field(default_factory=dict)
     """Those that are waiting to come back."""
     stalled_tick: dict[str, int] = field(default_factory=dict)
     """Since when each has been unable to move."""

@@ -29,26 +29,26 @@ from crumple.physics import (
     Scenery,
     Shape,
     axes,
-    empty,
+    clear_grid,
     footprint,
-    gather,
-    gather_fixed,
-    insert,
+    insert_in_grid,
     nearest_point,
+    query_fixed,
+    query_grid,
     ray_body,
     ray_scenery,
 )
 
-MOST_CELLS = 36
+MAX_CELLS = 36
 GROUND, NOTHING = -1, -2
 """Special values of a body row index."""
 _SLACK_M = 0.3
 """Covers a person's turn, which does not show in their spin."""
-_LONGEST_LEAD_S = 2.0
+_MAX_LEAD_S = 2.0
 _ROUNDING_S = 1e-9
 
 
-class Flight(Group):
+class ProjectileRow(Group):
     number: int
     position: Vector
     velocity: Vector
@@ -78,18 +78,18 @@ class Flight(Group):
     """Ticks."""
 
 
-class Airspace(NamedTuple):
+class SweepScene(NamedTuple):
     scenery: Scenery
     bodies: Rows[Body]
     moving: Grid
 
 
 @helper
-def _home(shot: Flight, target: Body, dt: float) -> None:
+def _home(shot: ProjectileRow, target: Body, dt: float) -> None:
     """Turn toward where the target will be, keeping the speed."""
     speed, heading = length(vec(shot.velocity)), unit(vec(shot.velocity))
     way = sub(vec(target.box_centre), vec(shot.position))
-    wanted = unit(along(way, vec(target.velocity), min(_LONGEST_LEAD_S, length(way) / max(speed, 1e-9))))
+    wanted = unit(along(way, vec(target.velocity), min(_MAX_LEAD_S, length(way) / max(speed, 1e-9))))
     cosine = clamp(dot(heading, wanted), -1.0, 1.0)
     angle, across = min(math.acos(cosine), shot.turn_rate * dt), along(wanted, heading, -cosine)
     if length(across) < 1e-6:  # dead ahead or dead astern, when any way round will do
@@ -98,7 +98,7 @@ def _home(shot: Flight, target: Body, dt: float) -> None:
 
 
 @helper
-def _meet(body: Body, start: Vec, end: Vec, share: float, point_blank: bool) -> tuple[float, Vec, Vec]:
+def _sweep_body(body: Body, start: Vec, end: Vec, share: float, point_blank: bool) -> tuple[float, Vec, Vec]:
     """The share of a path at which it enters a body, the point and the normal.
 
     The path is taken in the body's frame, so neither can tunnel through the other.
@@ -116,23 +116,25 @@ def _meet(body: Body, start: Vec, end: Vec, share: float, point_blank: bool) -> 
 
 
 @helper
-def _sweep(air: Airspace, shot: Flight) -> bool:
+def _sweep(scene: SweepScene, shot: ProjectileRow) -> bool:
     """Find the first thing on the rest of this tick's path. Says whether there is one."""
     start, end, share = vec(shot.start), vec(shot.position), shot.share
     span, heading = length(sub(end, start)), unit(sub(end, start))
     first, point, normal, struck = math.inf, ZERO, UP, NOTHING
     if span > 0.0:
         far, normal, _ = ray_scenery(
-            air.scenery, air.bodies, 0, along(start, heading, share * span), heading, (1.0 - share) * span
+            scene.scenery, scene.bodies, 0, along(start, heading, share * span), heading, (1.0 - share) * span
         )
         if far < math.inf:
             first, point, struck = share + far / span, along(start, heading, share * span + far), GROUND
     area = min(start[0], end[0]), min(start[2], end[2]), max(start[0], end[0]), max(start[2], end[2])
-    fixed = gather_fixed(air.scenery, along(start, heading, span / 2.0), span / 2.0)
-    for index in range(fixed + gather(air.moving, area)):
-        row = air.scenery.fixed.found[index] if index < fixed else air.moving.found[index - fixed]
-        if air.bodies[row].id != shot.source:
-            entry, at, outward = _meet(air.bodies[row], start, end, share, shot.flown == 1 and share == 0.0)
+    fixed = query_fixed(scene.scenery, along(start, heading, span / 2.0), span / 2.0)
+    for index in range(fixed + query_grid(scene.moving, area)):
+        row = scene.scenery.fixed.found[index] if index < fixed else scene.moving.found[index - fixed]
+        if scene.bodies[row].id != shot.source:
+            entry, at, outward = _sweep_body(
+                scene.bodies[row], start, end, share, shot.flown == 1 and share == 0.0
+            )
             if entry < first:
                 first, point, normal, struck = entry, at, outward, row
     shot.struck, shot.share = struck, min(first, 1.0)
@@ -142,48 +144,55 @@ def _sweep(air: Airspace, shot: Flight) -> bool:
 
 
 @helper
-def _file(air: Airspace, rows: Ints, used: int, dt: float) -> int:
+def _insert_bodies(scene: SweepScene, rows: Ints, used: int, dt: float) -> int:
     for row in rows:
-        body = air.bodies[row]
+        body = scene.bodies[row]
         swing = 2.0 * length(vec(body.half)) * min(1.0, length(vec(body.spin)) * dt)
         moved = length(sub(vec(body.position), vec(body.previous_position)))
-        used = insert(air.moving, used, row, footprint(body, moved + swing + _SLACK_M), MOST_CELLS)
+        used = insert_in_grid(scene.moving, used, row, footprint(body, moved + swing + _SLACK_M), MAX_CELLS)
     return used
 
 
 @kernel
-def fly(air: Airspace, shots: Rows[Flight], in_play: Ints, figures: Ints, gravity: float, dt: float) -> int:
+def fly(
+    scene: SweepScene,
+    shots: Rows[ProjectileRow],
+    in_play: Ints,
+    kinematic_rows: Ints,
+    gravity: float,
+    dt: float,
+) -> int:
     """Move every shot by a tick. Returns how many have struck something."""
-    empty(air.moving)
-    _file(air, figures, _file(air, in_play, 0, dt), dt)
+    clear_grid(scene.moving)
+    _insert_bodies(scene, kinematic_rows, _insert_bodies(scene, in_play, 0, dt), dt)
     hits = 0
     for index in range(len(shots)):
         shot = shots[index]
-        if shot.target != 0 and air.bodies[shot.target_row].id == shot.target:
-            _home(shot, air.bodies[shot.target_row], dt)
+        if shot.target != 0 and scene.bodies[shot.target_row].id == shot.target:
+            _home(shot, scene.bodies[shot.target_row], dt)
         seconds = min(dt, shot.life_s)
         fall = gravity * shot.gravity * seconds
         put(shot.start, vec(shot.position))
         put(shot.position, along(vec(shot.start), along(vec(shot.velocity), UP, -fall / 2.0), seconds))
         shot.velocity[1] -= fall
         shot.life_s, shot.share, shot.flown = shot.life_s - seconds, 0.0, shot.flown + 1
-        hits += _sweep(air, shot)
+        hits += _sweep(scene, shot)
     return hits
 
 
 @kernel
-def fly_on(air: Airspace, shots: Rows[Flight], index: int) -> None:
+def pass_through(scene: SweepScene, shots: Rows[ProjectileRow], index: int) -> None:
     """A shot passes through what it struck: sweep the rest of its path."""
     shot = shots[index]
     shot.share += 1e-6
     if shot.share < 1.0:
-        _sweep(air, shot)
+        _sweep(scene, shot)
     else:
         shot.struck = NOTHING
 
 
 @kernel
-def drop_spent(shots: Rows[Flight]) -> int:
+def drop_spent(shots: Rows[ProjectileRow]) -> int:
     """Close the gaps that landed and expired shots leave. Returns how many fly on."""
     kept = 0
     for index in range(len(shots)):

@@ -13,24 +13,24 @@ from crumple.core.verbs import verb
 from crumple.kits.play.projectiles.contract import ProjectilesSettings, Shots
 from crumple.kits.play.projectiles.flight import (
     GROUND,
-    MOST_CELLS,
+    MAX_CELLS,
     NOTHING,
-    Airspace,
-    Flight,
+    ProjectileRow,
+    SweepScene,
     drop_spent,
     fly,
-    fly_on,
+    pass_through,
 )
 from crumple.kits.play.ranged import Guns, Ranged, Shot, Warhead, options_of
 from crumple.kits.vehicle.core import Seats
 from crumple.physics import new_grid
 
-_LEAST_ROOM = 16
+_MIN_CAPACITY = 16
 _NO_NAME = -1
 
 
 @dataclass
-class Names:
+class StringTable:
     words: list[str] = field(default_factory=list)
     """The kinds and teams that rows refer to."""
 
@@ -43,8 +43,8 @@ class Projectiles(Guns):
         ranged = ctx.service(Ranged)
         self._settings, self._muzzle, self._impacts = settings, ranged.muzzle, ranged.impacts
         self._seats = ctx.service(Seats)
-        self._pool, self._names = ctx.pool("shots", Flight), ctx.state(Names)
-        self._room, self._grid = 0, new_grid(0, 0)
+        self._pool, self._names = ctx.pool("shots", ProjectileRow), ctx.state(StringTable)
+        self._capacity, self._grid = 0, new_grid(0, 0)
 
     def __len__(self) -> int:
         return len(self._pool)
@@ -100,7 +100,7 @@ class Projectiles(Guns):
         row.number, row.instigator = number_of(head.shot), number_of(head.instigator or "e0")
         row.life_s = min(shot.range / speed, settings.max_lifetime)
         row.gravity, row.turn_rate = shot.gravity, shot.turn_rate
-        row.kind, row.team = self._number(head.kind), self._number(head.team)
+        row.kind, row.team = self._intern(head.kind), self._intern(head.team)
         row.damage, row.blast_radius, row.impulse = head.damage, head.blast_radius, head.impulse
         return head.shot
 
@@ -110,18 +110,18 @@ class Projectiles(Guns):
         pool, bodies = self._pool, self._bodies
         if not len(pool):
             return
-        in_play, figures = bodies.in_play(), bodies.figures()
-        if (count := len(in_play) + len(figures)) > self._room:
-            self._room = max(_LEAST_ROOM, 2 * count)
-            self._grid = new_grid(self._room, MOST_CELLS * self._room)
-        air = Airspace(bodies.scenery, bodies.table.rows, self._grid)
-        if fly(air, pool.rows, in_play, figures, bodies.ground.gravity, self._ctx.dt):
+        in_play, kinematic_rows = bodies.in_play(), bodies.kinematic_rows()
+        if (count := len(in_play) + len(kinematic_rows)) > self._capacity:
+            self._capacity = max(_MIN_CAPACITY, 2 * count)
+            self._grid = new_grid(self._capacity, MAX_CELLS * self._capacity)
+        scene = SweepScene(bodies.scenery, bodies.table.rows, self._grid)
+        if fly(scene, pool.rows, in_play, kinematic_rows, bodies.ground.gravity, self._ctx.dt):
             for index in np.flatnonzero(pool.array["struck"] != NOTHING).tolist():
                 while pool.at(index).struck != NOTHING and not self._land(pool.at(index)):
-                    fly_on(air, pool.rows, index)
+                    pass_through(scene, pool.rows, index)
         pool.truncate(drop_spent(pool.rows))
 
-    def _land(self, row: Flight) -> bool:
+    def _land(self, row: ProjectileRow) -> bool:
         words = self._names.words
         head = Warhead(
             f"s{row.number}",
@@ -140,7 +140,7 @@ class Projectiles(Guns):
         """A shot may outlive its launcher."""
         return entity if (entity := f"e{number}") in self._ctx.entities else None
 
-    def _number(self, word: str | None) -> int:
+    def _intern(self, word: str | None) -> int:
         if word is None:
             return _NO_NAME
         if word not in self._names.words:

@@ -3,12 +3,12 @@
 from crumple.kits.play.ranged.contract import (
     Ammunition,
     Beam,
-    FireHook,
     ImpactHook,
     Shot,
     Warhead,
     Weapon,
     WeaponFired,
+    WeaponFireHook,
     WeaponHit,
 )
 from crumple.kits.play.ranged.guns import Guns, options_of as options_of
@@ -18,7 +18,6 @@ from crumple.kits.play.ranged.weapons import Launcher, Weapons
 __all__ = [
     "Ammunition",
     "Beam",
-    "FireHook",
     "Guns",
     "ImpactHook",
     "Launcher",
@@ -26,6 +25,7 @@ __all__ = [
     "Shot",
     "Warhead",
     "Weapon",
+    "WeaponFireHook",
     "WeaponFired",
     "WeaponHit",
     "Weapons",

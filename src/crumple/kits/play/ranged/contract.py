@@ -118,7 +118,7 @@ class WeaponHit(Event):
     blast_radius: float
 
 
-class FireHook(Hook):
+class WeaponFireHook(Hook):
     """Before every shot. Cancel, and none is fired."""
 
     topic = "weapon.fire"

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.schema import parse
 from crumple.core.vectors import UP, ZERO, Vec, along, cross, scale, unit, vec
 from crumple.kits.play.combat import Combat
-from crumple.kits.play.ranged.contract import Ammunition, FireHook, Shot, Warhead, WeaponFired
+from crumple.kits.play.ranged.contract import Ammunition, Shot, Warhead, WeaponFired, WeaponFireHook
 from crumple.physics import Bodies
 
 
 @dataclass
-class Tally:
+class ShotCounter:
     fired: int = 0
 
 
@@ -27,21 +27,21 @@ class Muzzle:
 
     def __init__(self, ctx: Context) -> None:
         self._ctx, self._combat = ctx, ctx.service(Combat)
-        self._tally, self._chance = ctx.state(Tally, "tally"), ctx.random("spread")
+        self._counter, self._random = ctx.state(ShotCounter, "tally"), ctx.random("spread")
 
     def release(self, shot: Shot, *, instant: bool) -> tuple[Warhead, Vec, float] | None:
         """The shot's warhead, heading and speed, unless the hook cancels it."""
         ctx, source, damage, speed = self._ctx, shot.source, shot.damage, shot.speed
-        if ctx.tapped(FireHook):
-            answer = ctx.ask(FireHook(source=source, kind=shot.kind, damage=damage, speed=speed))
+        if ctx.tapped(WeaponFireHook):
+            answer = ctx.ask(WeaponFireHook(source=source, kind=shot.kind, damage=damage, speed=speed))
             if answer.cancelled:
                 return None
             damage, speed = answer.damage, answer.speed
         heading = unit(shot.direction)
         if shot.spread > 0.0:
-            heading = self._stray(heading, shot.spread)
-        self._tally.fired += 1
-        name, blamed = f"s{self._tally.fired}", shot.instigator or source
+            heading = self._scatter(heading, shot.spread)
+        self._counter.fired += 1
+        name, blamed = f"s{self._counter.fired}", shot.instigator or source
         team = (blamed and self._combat.team(blamed)) or (source and self._combat.team(source)) or None
         if ctx.heard(WeaponFired):
             ctx.emit(
@@ -61,10 +61,10 @@ class Muzzle:
             speed,
         )
 
-    def _stray(self, heading: Vec, spread: float) -> Vec:
+    def _scatter(self, heading: Vec, spread: float) -> Vec:
         """A uniformly random direction in a cone."""
-        cosine = 1.0 - self._chance.random() * (1.0 - math.cos(spread))
-        sine, round_rad = math.sqrt(1.0 - cosine * cosine), math.tau * self._chance.random()
+        cosine = 1.0 - self._random.random() * (1.0 - math.cos(spread))
+        sine, round_rad = math.sqrt(1.0 - cosine * cosine), math.tau * self._random.random()
         side = unit(cross(heading, UP if abs(heading[1]) < 0.9 else (1.0, 0.0, 0.0)))
         leaning = along(scale(heading, cosine), side, sine * math.cos(round_rad))
         return along(leaning, cross(heading, side), sine * math.sin(round_rad))

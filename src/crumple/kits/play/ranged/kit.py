@@ -6,7 +6,14 @@ from typing import Any
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.kits.play.actions import Action, Actions
-from crumple.kits.play.ranged.contract import COMPONENT, FireHook, ImpactHook, Weapon, WeaponFired, WeaponHit
+from crumple.kits.play.ranged.contract import (
+    COMPONENT,
+    ImpactHook,
+    Weapon,
+    WeaponFired,
+    WeaponFireHook,
+    WeaponHit,
+)
 from crumple.kits.play.ranged.service import Ranged
 from crumple.kits.play.ranged.weapons import Weapons
 from crumple.kits.world.spawn import Component
@@ -18,7 +25,7 @@ class RangedKit(Kit):
     id = "combat.ranged"
     requires = ("game.engine", "physics.bodies", "input.actions", "vehicle.core", "combat.core")
     events = (WeaponFired, WeaponHit)
-    hooks = (FireHook, ImpactHook)
+    hooks = (WeaponFireHook, ImpactHook)
 
     def wire(self) -> None:
         ctx = self.ctx

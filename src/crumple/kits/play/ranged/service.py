@@ -9,11 +9,11 @@ from crumple.core.vectors import along
 from crumple.core.verbs import verb
 from crumple.kits.play.ranged.contract import Beam, Shot
 from crumple.kits.play.ranged.guns import Guns, Muzzle, options_of
-from crumple.kits.play.ranged.impacts import Impacts
+from crumple.kits.play.ranged.impacts import ShotImpacts
 
-_AFTERGLOW_S = 0.15
-_MOST_BEAMS = 4096
-_PAST_M = 1e-4
+_BEAM_LIFETIME_S = 0.15
+_MAX_BEAMS = 4096
+_RAY_OFFSET_M = 1e-4
 """A ray that passes through something starts again this far inside it."""
 
 
@@ -22,13 +22,13 @@ class Ranged(Guns):
 
     def __init__(self, ctx: Context) -> None:
         super().__init__(ctx)
-        self.muzzle, self.impacts = Muzzle(ctx), Impacts(ctx)
-        self._beams: deque[Beam] = deque(maxlen=_MOST_BEAMS)
+        self.muzzle, self.impacts = Muzzle(ctx), ShotImpacts(ctx)
+        self._beams: deque[Beam] = deque(maxlen=_MAX_BEAMS)
         """Only for drawing, so they are no part of the state."""
 
     def beams(self) -> list[Beam]:
         """The paths of the last moment's shots, oldest first."""
-        since = self._ctx.tick - self._ctx.ticks(_AFTERGLOW_S)
+        since = self._ctx.tick - self._ctx.ticks(_BEAM_LIFETIME_S)
         while self._beams and self._beams[0].tick < since:
             self._beams.popleft()
         return list(self._beams)
@@ -55,7 +55,7 @@ class Ranged(Guns):
             gone = shot.range if hit is None else gone + hit.distance
             if hit is None or self.impacts.land(head, hit.entity, hit.point, hit.normal, heading):
                 break
-            gone += _PAST_M
+            gone += _RAY_OFFSET_M
         end = along(shot.origin, heading, gone)
         self._beams.append(
             Beam(

@@ -28,7 +28,7 @@ class Launcher:
 
 
 @dataclass
-class Carried:
+class CarriedWeapon:
     weapon: Weapon
     rounds: int | None
     ready_s: float = 0.0
@@ -37,8 +37,8 @@ class Carried:
 
 
 @dataclass
-class Arms:
-    carried: dict[str, Carried] = field(default_factory=dict)
+class WeaponState:
+    carried: dict[str, CarriedWeapon] = field(default_factory=dict)
     held: list[str] = field(default_factory=list)
     pressed: list[str] = field(default_factory=list)
     """Since the last tick, so that the briefest press still fires."""
@@ -49,14 +49,18 @@ class Weapons(Service):
 
     def __init__(self, ctx: Context, rays: Guns) -> None:
         super().__init__(ctx)
-        self._rays, self._launchers, self._arms = rays, ctx.contributions(Launcher), ctx.state(Arms, "arms")
+        self._rays, self._launchers, self._state = (
+            rays,
+            ctx.contributions(Launcher),
+            ctx.state(WeaponState, "arms"),
+        )
         self._bodies, self._combat = ctx.service(Bodies).table, ctx.service(Combat)
         self._fleet, self._seats = ctx.service(Fleet), ctx.service(Seats)
 
     # Reading.
 
     def weapon(self, entity: str) -> Weapon | None:
-        carried = self._arms.carried.get(self._ctx.entities.check(entity))
+        carried = self._state.carried.get(self._ctx.entities.check(entity))
         return carried.weapon if carried else None
 
     def ammo(self, entity: str) -> int | None:
@@ -66,7 +70,7 @@ class Weapons(Service):
     def bearer(self, entity: str) -> str | None:
         """Whose weapon someone's trigger fires: that of the vehicle that they drive, or else their own."""
         return next(
-            (one for one in (self._fleet.driven_by(entity), entity) if one in self._arms.carried), None
+            (one for one in (self._fleet.driven_by(entity), entity) if one in self._state.carried), None
         )
 
     # Commands.
@@ -81,7 +85,7 @@ class Weapons(Service):
     @verb("disarm")
     def disarm(self, entity: str) -> None:
         """Take an entity's weapon away."""
-        self._arms.carried.pop(self._ctx.entities.check(entity), None)
+        self._state.carried.pop(self._ctx.entities.check(entity), None)
 
     @verb("reload_weapon")
     def reload(self, entity: str, rounds: int | None = None) -> None:
@@ -122,37 +126,37 @@ class Weapons(Service):
     # For the kit.
 
     def fit(self, entity: str, weapon: Weapon) -> None:
-        self._arms.carried[entity] = Carried(weapon, weapon.ammo)
+        self._state.carried[entity] = CarriedWeapon(weapon, weapon.ammo)
 
     def press(self, entity: str, value: float) -> None:
-        arms = self._arms
-        if value and entity not in arms.held:
-            arms.held.append(entity)
-            arms.pressed.append(entity)
-        elif not value and entity in arms.held:
-            arms.held.remove(entity)
+        state = self._state
+        if value and entity not in state.held:
+            state.held.append(entity)
+            state.pressed.append(entity)
+        elif not value and entity in state.held:
+            state.held.remove(entity)
 
     def fire_held(self) -> None:
-        arms = self._arms
-        if arms.held or arms.pressed:
-            pressed, arms.pressed = arms.pressed, []
-            for entity in dict.fromkeys(arms.held + pressed):
-                if (bearer := self.bearer(entity)) and self._lives(entity):
+        state = self._state
+        if state.held or state.pressed:
+            pressed, state.pressed = state.pressed, []
+            for entity in dict.fromkeys(state.held + pressed):
+                if (bearer := self.bearer(entity)) and self._is_alive(entity):
                     self.fire(bearer)
 
     def forget(self, entity: str) -> None:
-        arms = self._arms
-        arms.carried.pop(entity, None)
-        arms.held, arms.pressed = (
-            [one for one in some if one != entity] for some in (arms.held, arms.pressed)
+        state = self._state
+        state.carried.pop(entity, None)
+        state.held, state.pressed = (
+            [one for one in some if one != entity] for some in (state.held, state.pressed)
         )
 
-    def _of(self, entity: str) -> Carried:
-        if self._ctx.entities.check(entity) not in self._arms.carried:
+    def _of(self, entity: str) -> CarriedWeapon:
+        if self._ctx.entities.check(entity) not in self._state.carried:
             raise CrumpleError(f"{entity!r} has no weapon. Give it the component 'weapon', or call arm().")
-        return self._arms.carried[entity]
+        return self._state.carried[entity]
 
-    def _lives(self, entity: str) -> bool:
+    def _is_alive(self, entity: str) -> bool:
         wrecked = entity in self._fleet.table and self._fleet.table[entity].vitals.wrecked
         return not wrecked and (entity not in self._combat or self._combat.alive(entity))
 
@@ -162,9 +166,9 @@ class Weapons(Service):
 
     def _is_able(self, entity: str) -> bool:
         platform = self._platform(entity)
-        return self._lives(entity) and platform in self._bodies and not self._bodies[platform].frozen
+        return self._is_alive(entity) and platform in self._bodies and not self._bodies[platform].frozen
 
-    def _shot(self, entity: str, carried: Carried) -> Shot:
+    def _shot(self, entity: str, carried: CarriedWeapon) -> Shot:
         body, weapon = self._bodies[self._platform(entity)], carried.weapon
         origin = add(vec(body.box_centre), to_world(axes(body), weapon.offset))
         target = carried.target if carried.target in self._bodies else None

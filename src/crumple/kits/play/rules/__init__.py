@@ -1,14 +1,23 @@
 """The kit `game.rules`: rules as data, with counters and messages."""
 
 from crumple.kits.play.rules.contract import (
-    Action,
     Counted,
     MessageShown,
     Rule,
+    RuleAction,
     RuleFailed,
     RuleFired,
     RulesStarted,
 )
 from crumple.kits.play.rules.service import Rules
 
-__all__ = ["Action", "Counted", "MessageShown", "Rule", "RuleFailed", "RuleFired", "Rules", "RulesStarted"]
+__all__ = [
+    "Counted",
+    "MessageShown",
+    "Rule",
+    "RuleAction",
+    "RuleFailed",
+    "RuleFired",
+    "Rules",
+    "RulesStarted",
+]

@@ -6,23 +6,23 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 
 from crumple.core.events import Event
 from crumple.core.schema import Name, Settings
-from crumple.core.taps import Condition
+from crumple.core.taps import Predicate
 
-MOST_RULES = 4096
-MOST_ACTIONS = 32
-MOST_COUNTERS = 256
-LARGEST_COUNT = 1e15
+MAX_RULES = 4096
+MAX_ACTIONS = 32
+MAX_COUNTERS = 256
+MAX_COUNT = 1e15
 PREFIX = "rules."
 """Of the kit's variables."""
 MESSAGE, OWN_MESSAGE = "message", "ownMessage"
 
 Seconds = Annotated[float, Field(ge=0, le=1e6)]
-Count = Annotated[float, Field(ge=-LARGEST_COUNT, le=LARGEST_COUNT)]
+Count = Annotated[float, Field(ge=-MAX_COUNT, le=MAX_COUNT)]
 
 
 class RulesSettings(Settings):
     counters: dict[str, Count] = Field(
-        {}, max_length=MOST_COUNTERS, description="Starting values, by name. Each is the variable rules.NAME"
+        {}, max_length=MAX_COUNTERS, description="Starting values, by name. Each is the variable rules.NAME"
     )
 
     @field_validator("counters")
@@ -36,7 +36,7 @@ class RulesSettings(Settings):
         return counters
 
 
-class Action(Settings):
+class RuleAction(Settings):
     """A verb to run, or an event to emit."""
 
     verb: Name | None = None
@@ -60,8 +60,8 @@ class Rule(Settings):
     every: float | None = Field(None, gt=0, le=1e6, description="Seconds between runs, in place of `on`")
     for_each: Name | None = Field(None, description="Run for each entity with this tag, as the field `each`")
     match: dict[str, JsonValue] = Field({}, description="Fields of the event that must be equal")
-    if_: list[Condition] | Condition = Field([], description="Conditions that must all hold")
-    do: Annotated[list[Action], Field(min_length=1, max_length=MOST_ACTIONS)] | Action
+    if_: list[Predicate] | Predicate = Field([], description="Conditions that must all hold")
+    do: Annotated[list[RuleAction], Field(min_length=1, max_length=MAX_ACTIONS)] | RuleAction
     once: bool = Field(False, description="Fire only once in a game")
     cooldown: Seconds = Field(0.0, description="Seconds before it can fire again")
     delay: Seconds = Field(0.0, description="Seconds between firing and acting")
@@ -73,7 +73,7 @@ class Rule(Settings):
             raise ValueError('a rule needs exactly one of on and every. The start is "on": "rules.started"')
         return self
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[RuleAction]:
         return self.do if isinstance(self.do, list) else [self.do]
 
 

@@ -9,13 +9,13 @@ from crumple.core.errors import CrumpleError
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.kits.play.rules import contract
-from crumple.kits.play.rules.checking import Checker
-from crumple.kits.play.rules.contract import MESSAGE, MOST_RULES, OWN_MESSAGE, PREFIX, Rule, RulesSettings
-from crumple.kits.play.rules.prepared import Prepared
-from crumple.kits.play.rules.runner import Runner
+from crumple.kits.play.rules.canonical import canonical_rule
+from crumple.kits.play.rules.compiled import CompiledRule
+from crumple.kits.play.rules.contract import MAX_RULES, MESSAGE, OWN_MESSAGE, PREFIX, Rule, RulesSettings
+from crumple.kits.play.rules.runner import RuleRunner
 from crumple.kits.play.rules.service import Rules
-from crumple.kits.play.rules.spelling import respelt
-from crumple.kits.play.rules.state import Memory
+from crumple.kits.play.rules.state import RulesState
+from crumple.kits.play.rules.validation import RuleValidator
 from crumple.kits.vehicle.core import Fleet
 
 
@@ -37,23 +37,23 @@ class RulesKit(Kit):
 
     def wire(self) -> None:
         ctx = self.ctx
-        self._memory = ctx.state(Memory)
-        self._service = ctx.provide(Rules(self, self._memory))
-        self._runner = Runner(ctx, self._memory)
+        self._state = ctx.state(RulesState)
+        self._service = ctx.provide(Rules(self, self._state))
+        self._runner = RuleRunner(ctx, self._state)
         self._documents: list[Rule] = []
-        self._prepared: dict[int, Prepared] = {}
+        self._compiled: dict[int, CompiledRule] = {}
         ctx.each_tick(Phase.RULES, self._runner.run_due)
         self._declare_variables()
 
     def check(self) -> None:
         if rules := self._rules():
-            checker = Checker(self.ctx, self.settings.counters)
+            validator = RuleValidator(self.ctx, self.settings.counters)
             for index, rule in rules.items():
-                with _blaming(rule.document, index):
-                    checker.check(rule)
+                with _error_context(rule.document, index):
+                    validator.check(rule)
 
     def canonical(self, document: Rule) -> dict[str, Any]:
-        return respelt(document, self.ctx).given()
+        return canonical_rule(document, self.ctx).given()
 
     def start(self) -> None:
         self._rewire()
@@ -68,27 +68,27 @@ class RulesKit(Kit):
         self._rewire()
 
     def forget(self, entity: str) -> None:
-        self._memory.counters.pop(entity, None)
-        self._memory.messages.pop(entity, None)
+        self._state.counters.pop(entity, None)
+        self._state.messages.pop(entity, None)
 
-    def _rules(self) -> dict[int, Prepared]:
+    def _rules(self) -> dict[int, CompiledRule]:
         """Those that are enabled, by their place in the collection."""
         documents = self.ctx.documents("rules", Rule)
         if documents is not self._documents:
-            if len(documents) > MOST_RULES:
-                raise CrumpleError(f"A world holds at most {MOST_RULES} rules, not {len(documents)}.")
-            prepared = {}
+            if len(documents) > MAX_RULES:
+                raise CrumpleError(f"A world holds at most {MAX_RULES} rules, not {len(documents)}.")
+            compiled = {}
             for index, document in enumerate(documents):
                 if document.enabled:
-                    with _blaming(document, index):
-                        prepared[index] = Prepared(respelt(document, self.ctx), index)
-            self._documents, self._prepared = documents, prepared
-        return self._prepared
+                    with _error_context(document, index):
+                        compiled[index] = CompiledRule(canonical_rule(document, self.ctx), index)
+            self._documents, self._compiled = documents, compiled
+        return self._compiled
 
     def _rewire(self) -> None:
         rules = list(self._rules().values())
         with self.ctx.rewiring():
-            self._runner.take_on(rules)
+            self._runner.set_rules(rules)
             self._declare_variables()
 
     def _declare_variables(self) -> None:
@@ -103,7 +103,7 @@ class RulesKit(Kit):
 
     def _own_message(self, entity: str | None) -> str | None:
         entities, fleet = self.ctx.entities, self.ctx.find(Fleet)
-        if not self._memory.messages or not (
+        if not self._state.messages or not (
             who := entity or next(iter(entities.matching(kind="player")), "")
         ):
             return None
@@ -112,7 +112,7 @@ class RulesKit(Kit):
 
 
 @contextmanager
-def _blaming(rule: Rule, index: int) -> Iterator[None]:
+def _error_context(rule: Rule, index: int) -> Iterator[None]:
     try:
         yield
     except CrumpleError as error:

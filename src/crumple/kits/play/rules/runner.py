@@ -13,26 +13,26 @@ from crumple.core.schema import parse
 from crumple.core.taps import Tap
 from crumple.core.verbs import Verb
 from crumple.kits.play.routes import topic_of
+from crumple.kits.play.rules.compiled import EACH, CompiledRule
 from crumple.kits.play.rules.contract import RuleFailed, RuleFired
-from crumple.kits.play.rules.prepared import EACH, Prepared
 from crumple.kits.play.rules.references import Resolver
-from crumple.kits.play.rules.state import Delayed, Memory
+from crumple.kits.play.rules.state import DelayedRule, RulesState
 
-MOST_DELAYED = 4096
-MOST_CHAINED = 1000
+MAX_DELAYED = 4096
+MAX_CHAINED = 1000
 """Deeply chained firings in one tick. A branching chain grows huge well before the depth limit."""
-_DEEP = 3
+_MIN_CHAIN_DEPTH = 3
 
 
-class Runner:
-    def __init__(self, ctx: Context, memory: Memory) -> None:
-        self._ctx, self._memory, self._resolver = ctx, memory, Resolver(ctx)
-        self._rules: dict[str, Prepared] = {}
-        self._by_topic: dict[str, list[Prepared]] = {}
-        self._by_period: dict[int, list[Prepared]] = {}
+class RuleRunner:
+    def __init__(self, ctx: Context, state: RulesState) -> None:
+        self._ctx, self._state, self._resolver = ctx, state, Resolver(ctx)
+        self._rules: dict[str, CompiledRule] = {}
+        self._by_topic: dict[str, list[CompiledRule]] = {}
+        self._by_period: dict[int, list[CompiledRule]] = {}
         self._verbs: dict[str, Verb] = {}
 
-    def take_on(self, rules: list[Prepared]) -> None:
+    def set_rules(self, rules: list[CompiledRule]) -> None:
         """While the kit is being wired. Only the events that rules name are listened for."""
         self._rules = {rule.name: rule for rule in rules}
         self._by_topic, self._by_period, self._verbs = {}, {}, {}
@@ -43,25 +43,25 @@ class Runner:
                 period = max(1, self._ctx.ticks(rule.document.every or 0.0))
                 self._by_period.setdefault(period, []).append(rule)
         for topic in self._by_topic:
-            self._ctx.on_behalf(topic, self._hear)
+            self._ctx.on_behalf(topic, self._on_event)
 
     def run_due(self) -> None:
-        tick, delayed = self._ctx.tick, self._memory.delayed
+        tick, delayed = self._ctx.tick, self._state.delayed
         while delayed and delayed[0].due_tick <= tick:
             due = delayed.pop(0)
             self._act(self._rules[due.rule], due.fields)
         for period, rules in self._by_period.items():
             if tick % period == 0:
                 for rule in rules:
-                    self._consider(rule, {})
+                    self._evaluate(rule, {})
 
-    def _hear(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         for rule in self._by_topic[event.topic]:
-            self._consider(rule, event)
+            self._evaluate(rule, event)
 
-    def _consider(self, rule: Prepared, fields: Mapping[str, Any]) -> None:
+    def _evaluate(self, rule: CompiledRule, fields: Mapping[str, Any]) -> None:
         document, ctx = rule.document, self._ctx
-        last = self._memory.fired_tick.get(rule.name)
+        last = self._state.fired_tick.get(rule.name)
         if last is not None and (document.once or ctx.tick - last < max(1, ctx.ticks(document.cooldown))):
             return
         if document.for_each:
@@ -71,7 +71,7 @@ class Runner:
         elif self._applies(rule, fields):
             self._fire(rule, fields)
 
-    def _applies(self, rule: Prepared, fields: Mapping[str, Any]) -> bool:
+    def _applies(self, rule: CompiledRule, fields: Mapping[str, Any]) -> bool:
         if not rule.refers:
             return rule.filter.applies(fields, self._ctx.facts)
         try:
@@ -80,33 +80,33 @@ class Runner:
             return False
         return resolved.applies(fields, self._ctx.facts)
 
-    def _fire(self, rule: Prepared, given: Mapping[str, Any]) -> None:
-        document, ctx, memory = rule.document, self._ctx, self._memory
-        if ctx.depth >= _DEEP and not self._has_budget(rule):
+    def _fire(self, rule: CompiledRule, given: Mapping[str, Any]) -> None:
+        document, ctx, state = rule.document, self._ctx, self._state
+        if ctx.depth >= _MIN_CHAIN_DEPTH and not self._has_budget(rule):
             return
         if document.once or document.cooldown:
-            memory.fired_tick[rule.name] = ctx.tick
+            state.fired_tick[rule.name] = ctx.tick
         fields = plain(given)
         if ctx.heard(RuleFired):
             ctx.emit(RuleFired(rule=rule.name, fields=fields))
         if not document.delay:
             self._act(rule, fields)
-        elif len(memory.delayed) < MOST_DELAYED:
-            due = Delayed(ctx.tick + max(1, ctx.ticks(document.delay)), rule.name, plain(fields))
-            insort(memory.delayed, due, key=lambda one: one.due_tick)
+        elif len(state.delayed) < MAX_DELAYED:
+            due = DelayedRule(ctx.tick + max(1, ctx.ticks(document.delay)), rule.name, plain(fields))
+            insort(state.delayed, due, key=lambda one: one.due_tick)
         else:
-            self._fail(rule, "delay", f"At most {MOST_DELAYED} delayed rules can wait at once.")
+            self._fail(rule, "delay", f"At most {MAX_DELAYED} delayed rules can wait at once.")
 
-    def _has_budget(self, rule: Prepared) -> bool:
-        memory = self._memory
-        if memory.chained_tick != self._ctx.tick:
-            memory.chained_tick, memory.chained = self._ctx.tick, 0
-        memory.chained += 1
-        if memory.chained == MOST_CHAINED + 1:
-            self._fail(rule, "chain", f"Rules set each other off over {MOST_CHAINED} times in one tick.")
-        return memory.chained <= MOST_CHAINED
+    def _has_budget(self, rule: CompiledRule) -> bool:
+        state = self._state
+        if state.chained_tick != self._ctx.tick:
+            state.chained_tick, state.chained = self._ctx.tick, 0
+        state.chained += 1
+        if state.chained == MAX_CHAINED + 1:
+            self._fail(rule, "chain", f"Rules set each other off over {MAX_CHAINED} times in one tick.")
+        return state.chained <= MAX_CHAINED
 
-    def _act(self, rule: Prepared, fields: Mapping[str, Any]) -> None:
+    def _act(self, rule: CompiledRule, fields: Mapping[str, Any]) -> None:
         for action in rule.document.actions():
             name = action.verb or action.emit or ""
             try:
@@ -125,6 +125,6 @@ class Runner:
             raise CrumpleError(f"The kit that had the verb {name} was removed.")
         return self._verbs[name]
 
-    def _fail(self, rule: Prepared, action: str, reason: object) -> None:
-        self._memory.failures[rule.name] = f"{action}: {reason}"
+    def _fail(self, rule: CompiledRule, action: str, reason: object) -> None:
+        self._state.failures[rule.name] = f"{action}: {reason}"
         self._ctx.emit(RuleFailed(rule=rule.name, action=action, reason=str(reason)))

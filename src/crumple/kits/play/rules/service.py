@@ -10,13 +10,13 @@ from crumple.core.schema import parse
 from crumple.core.vectors import ZERO, facing
 from crumple.core.verbs import verb
 from crumple.kits.play.character import Characters
-from crumple.kits.play.rules.contract import LARGEST_COUNT, Counted, MessageShown, RulesSettings
-from crumple.kits.play.rules.state import EVERYONE, Memory, Message
+from crumple.kits.play.rules.contract import MAX_COUNT, Counted, MessageShown, RulesSettings
+from crumple.kits.play.rules.state import EVERYONE, Message, RulesState
 from crumple.kits.vehicle.core import Drive, Fleet
 from crumple.kits.world.spawn import PEOPLE, Instance, Spawner
 from crumple.physics import Bodies
 
-LONGEST_MESSAGE = 200
+MAX_MESSAGE_LENGTH = 200
 
 
 def instance_of(given: Mapping[str, Any]) -> Instance:
@@ -28,34 +28,34 @@ def instance_of(given: Mapping[str, Any]) -> Instance:
 class Rules(Service):
     name = "game.rules"
 
-    def __init__(self, kit: KitView[RulesSettings], memory: Memory) -> None:
+    def __init__(self, kit: KitView[RulesSettings], state: RulesState) -> None:
         super().__init__(kit.ctx)
-        self._kit, self._memory = kit, memory
+        self._kit, self._state = kit, state
         self._spawner, self._bodies = kit.ctx.service(Spawner), kit.ctx.service(Bodies)
 
     def counter(self, name: str, entity: str | None = None) -> float:
         """The game's counter, or an entity's own."""
         starts = self._kit.settings.counters
         start = starts[checks.choice(name, "counter", starts)]
-        return self._memory.counters.get(self._owner(entity), {}).get(name, start)
+        return self._state.counters.get(self._owner(entity), {}).get(name, start)
 
     def message(self, entity: str | None = None) -> str | None:
         """The text that is showing to everyone, or to one player or driver."""
-        message = self._memory.messages.get(self._owner(entity))
+        message = self._state.messages.get(self._owner(entity))
         return message.text if message and self._ctx.tick < message.until_tick else None
 
     def failures(self) -> dict[str, str]:
         """The latest refusal of each rule that has had one."""
-        return dict(self._memory.failures)
+        return dict(self._state.failures)
 
     @verb("set_counter")
     def set_counter(self, name: str, value: float, entity: str | None = None) -> None:
         """Set the game's counter, or an entity's own."""
         before, after = (
             self.counter(name, entity),
-            checks.number(value, "value", -LARGEST_COUNT, LARGEST_COUNT),
+            checks.number(value, "value", -MAX_COUNT, MAX_COUNT),
         )
-        self._memory.counters.setdefault(self._owner(entity), {})[name] = after
+        self._state.counters.setdefault(self._owner(entity), {})[name] = after
         if after != before:
             self._ctx.emit(Counted(name=name, value=after, entity=entity))
 
@@ -67,12 +67,12 @@ class Rules(Service):
     @verb("show_message")
     def show_message(self, text: str, seconds: float = 3.0, entity: str | None = None) -> None:
         """Put text on everyone's screen, or on that of one player or of a vehicle's driver."""
-        if not isinstance(text, str) or len(text) > LONGEST_MESSAGE:
+        if not isinstance(text, str) or len(text) > MAX_MESSAGE_LENGTH:
             raise CrumpleError(
-                f"text must be text of at most {LONGEST_MESSAGE} characters (got {quote(text)})."
+                f"text must be text of at most {MAX_MESSAGE_LENGTH} characters (got {quote(text)})."
             )
         shown_s = checks.number(seconds, "seconds", 0, 1e6)
-        self._memory.messages[self._owner(entity)] = Message(text, self._ctx.tick + self._ctx.ticks(shown_s))
+        self._state.messages[self._owner(entity)] = Message(text, self._ctx.tick + self._ctx.ticks(shown_s))
         self._ctx.emit(MessageShown(text=text, seconds=shown_s, entity=entity))
 
     @verb("spawn")

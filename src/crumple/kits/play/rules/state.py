@@ -8,7 +8,7 @@ EVERYONE = ""
 
 
 @dataclass
-class Delayed:
+class DelayedRule:
     due_tick: int
     rule: str
     fields: dict[str, Any]
@@ -21,10 +21,10 @@ class Message:
 
 
 @dataclass
-class Memory:
+class RulesState:
     fired_tick: dict[str, int] = field(default_factory=dict)
     """When each rule with `once` or a cooldown last fired."""
-    delayed: list[Delayed] = field(default_factory=list)
+    delayed: list[DelayedRule] = field(default_factory=list)
     """Soonest first."""
     chained_tick: int = 0
     chained: int = 0

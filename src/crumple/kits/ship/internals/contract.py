@@ -13,13 +13,13 @@ from crumple.core.schema import Name, Settings
 from crumple.kits.ship.internals.layout import Cell
 
 INTERIOR, DOCKYARD = "interior", "dockyard"
-MOST_POWER = 3.0
-MOST_COEFFICIENT = 1.10
+MAX_POWER = 3.0
+MAX_COEFFICIENT = 1.10
 
 Seconds = Annotated[float, Field(gt=0, le=1e6)]
 Rate = Annotated[float, Field(ge=0, le=100)]
 Activity = Literal["idle", "walking", "repairing", "maintaining", "extinguishing", "healing", "dead"]
-Mender = Literal["team", "dock", "script"]
+RepairSource = Literal["team", "dock", "script"]
 
 
 class TeamSettings(Settings):
@@ -88,7 +88,7 @@ def node_id(ship: str, cell: Cell) -> str:
     return f"{ship}:{cell[0]},{cell[1]}"
 
 
-class Node(Record):
+class ShipNode(Record):
     """One cell of a room."""
 
     id: str
@@ -117,7 +117,7 @@ class Team(Record):
 
 
 @dataclass(frozen=True)
-class Job:
+class TeamJob:
     node: str
     kind: str = "repair"
     """repair or maintain."""
@@ -134,7 +134,7 @@ class Foreman:
         """Roles beside the layout's, such as `__worn__`. They begin with two underscores."""
         return ()
 
-    def next_job(self, team: str, current: Job | None) -> Job | None:
+    def next_job(self, team: str, current: TeamJob | None) -> TeamJob | None:
         """Given the order that a team is on, the one that it should be on. None leaves it to itself."""
         return None
 
@@ -144,7 +144,7 @@ class Foreman:
 
     def broken(self, node: str) -> None: ...
 
-    def repaired(self, node: str, by: Mender) -> None: ...
+    def repaired(self, node: str, by: RepairSource) -> None: ...
 
     def overhauled(self, node: str) -> None:
         """A dock has restored an intact node that was asked for."""
@@ -233,7 +233,7 @@ class TeamHealed(Event):
     hp: int
 
 
-class Docked(Event):
+class ShipDocked(Event):
     """A ship docked. `station` is null if a command docked it where it was."""
 
     topic = "ship.docked"
@@ -249,7 +249,7 @@ class Undocked(Event):
     station: str | None
 
 
-class Exploded(Event):
+class ShipExploded(Event):
     """No node of the four systems was left intact."""
 
     topic = "ship.exploded"
@@ -279,7 +279,7 @@ class BreakHook(Hook):
     source: str | None
 
 
-class RepairHook(Hook):
+class NodeRepairHook(Hook):
     """Before a broken node is repaired. Cancel, and a team starts over."""
 
     topic = "ship.node.repair"
@@ -306,7 +306,7 @@ class PowerHook(Hook):
     topic = "ship.power"
     entity: Entity
     system: str
-    power: Annotated[float, Mutable, Field(ge=0, le=MOST_POWER)]
+    power: Annotated[float, Mutable, Field(ge=0, le=MAX_POWER)]
 
 
 class DockHook(Hook):
@@ -317,7 +317,7 @@ class DockHook(Hook):
     station: str | None
 
 
-class ExplodeHook(Hook):
+class ShipExplodeHook(Hook):
     """When the last intact node of the four systems breaks. Cancel, and the ship drifts on."""
 
     topic = "ship.explode"

@@ -7,7 +7,7 @@ from itertools import pairwise
 from crumple.kits.ship.internals.layout import Cell
 
 
-def beside(cell: Cell) -> tuple[Cell, ...]:
+def neighbours(cell: Cell) -> tuple[Cell, ...]:
     x, y = cell
     return (x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1)
 
@@ -24,7 +24,7 @@ def steps_from(start: Cell, floor: Collection[Cell]) -> dict[Cell, int]:
     steps, queue = {start: 0}, deque([start])
     while queue:
         cell = queue.popleft()
-        for other in beside(cell):
+        for other in neighbours(cell):
             if other in floor and other not in steps:
                 steps[other] = steps[cell] + 1
                 queue.append(other)

@@ -7,12 +7,12 @@ import numpy as np
 from crumple.core.context import Context
 from crumple.kits.ship.internals.contract import (
     Activity,
-    Job,
     Team,
     TeamDamageHook,
     TeamDied,
     TeamHealed,
     TeamHurt,
+    TeamJob,
     node_id,
     ship_of,
 )
@@ -22,7 +22,7 @@ from crumple.kits.ship.internals.layout import Cell
 from crumple.kits.ship.internals.nodes import Nodes
 from crumple.kits.ship.internals.state import Crew, Interior
 
-_DOING: dict[str, Activity] = {
+_ACTIVITY_OF_JOB: dict[str, Activity] = {
     "repair": "repairing",
     "maintain": "maintaining",
     "extinguish": "extinguishing",
@@ -32,36 +32,36 @@ _DOING: dict[str, Activity] = {
 class Crews:
     def __init__(self, ctx: Context, interiors: Interiors, nodes: Nodes) -> None:
         self._ctx, self._interiors, self._nodes = ctx, interiors, nodes
-        self._thinking = False
-        self._asked_again: list[str] = []
+        self._updating = False
+        self._deferred: list[str] = []
 
     def each_tick(self) -> None:
         table = self._interiors.table
         if len(table):
             due = table.column("crew_due_tick")
             for row in np.flatnonzero((due > 0) & (due <= self._ctx.tick)).tolist():
-                self.think(table.entity_at(row))
+                self.update(table.entity_at(row))
 
-    def think(self, ship: str) -> None:
+    def update(self, ship: str) -> None:
         """Finish what is due, choose what each team does next, and schedule the next update."""
-        if self._thinking:
+        if self._updating:
             # Re-entered from one of our own calls to a foreman.
-            self._asked_again.append(ship)
+            self._deferred.append(ship)
             return
-        inside, self._thinking = self._interiors[ship], True
+        inside, self._updating = self._interiors[ship], True
         try:
-            self._settle(inside)
+            self._accrue_progress(inside)
             if not inside.lost:
                 living = {team: crew for team, crew in self._interiors.crews(ship).items() if crew.hp}
                 for team, crew in living.items():
                     self._finish(ship, team, crew)
-                self._asked_again = [other for other in self._asked_again if other != ship]
+                self._deferred = [other for other in self._deferred if other != ship]
                 self._assign(ship, living)
             waits = [] if inside.lost else [self._ticks_left(inside, crew) for crew in inside.crews]
             wait = min((ticks for ticks in waits if ticks is not None), default=None)
             self._interiors.table[ship].crew_due_tick = 0 if wait is None else self._ctx.tick + max(wait, 1)
         finally:
-            asked, self._asked_again, self._thinking = self._asked_again, [], False
+            asked, self._deferred, self._updating = self._deferred, [], False
         for other in asked:
             self._interiors.table[other].crew_due_tick = self._ctx.tick + 1
 
@@ -72,7 +72,7 @@ class Crews:
         answer = self._ctx.ask(TeamDamageHook(entity=ship, team=team, hp=crew.hp, amount=amount))
         if answer.cancelled or not answer.amount:
             return
-        self._settle(self._interiors[ship])
+        self._accrue_progress(self._interiors[ship])
         crew.hp = max(0, crew.hp - answer.amount)
         self._ctx.emit(TeamHurt(entity=ship, team=team, hp=crew.hp))
         if not crew.hp:
@@ -85,7 +85,7 @@ class Crews:
     def heal(self, team: str, crew: Crew) -> None:
         """One HP, which is also how a dock starts to replace the dead."""
         if crew.hp < crew.max_hp:
-            self._settle(self._interiors[ship_of(team)])
+            self._accrue_progress(self._interiors[ship_of(team)])
             crew.hp, crew.rest_ticks = crew.hp + 1, 0
             self._ctx.emit(TeamHealed(entity=ship_of(team), team=team, hp=crew.hp))
 
@@ -97,7 +97,7 @@ class Crews:
         progress = 0.0
         if crew.working:
             work = sum(one.work + one.hp * unsettled for one in _working_with(inside, crew))
-            activity, progress = _DOING[crew.job], work / self._work_needed(crew.job)
+            activity, progress = _ACTIVITY_OF_JOB[crew.job], work / self._work_needed(crew.job)
         elif crew.healing:
             activity, progress = "healing", (crew.rest_ticks + unsettled) / self._rest_needed()
         return Team(
@@ -115,7 +115,7 @@ class Crews:
 
     # Progress.
 
-    def _settle(self, inside: Interior) -> None:
+    def _accrue_progress(self, inside: Interior) -> None:
         ticks, inside.settled_tick = self._ctx.tick - inside.settled_tick, self._ctx.tick
         for crew in inside.crews:
             if crew.working:
@@ -165,24 +165,24 @@ class Crews:
     def _assign(self, ship: str, living: dict[str, Crew]) -> None:
         """An order comes first, then the nearest repair or fire, then sickbay or the rally point."""
         inside, deck = self._interiors[ship], self._interiors.deck(ship)
-        trouble: dict[Cell, str] = {}
+        jobs: dict[Cell, str] = {}
         if self._interiors.settings().teams.auto_repair:
-            trouble = dict.fromkeys(inside.broken, "repair")
-            trouble |= {fire.cell: "extinguish" for fire in inside.fires}
+            jobs = dict.fromkeys(inside.broken, "repair")
+            jobs |= {fire.cell: "extinguish" for fire in inside.fires}
         free = [crew for team, crew in living.items() if not self._follow_order(ship, team, crew)]
         # Work that is under way is finished, even if an order has since sent another team to it.
-        busy = [crew for crew in free if crew.working and trouble.get(crew.cell) == crew.job]
+        busy = [crew for crew in free if crew.working and jobs.get(crew.cell) == crew.job]
         free = [crew for crew in free if not any(crew is one for one in busy)]
         for crew in living.values():
             if not any(crew is one for one in free):
-                trouble.pop(crew.target, None)
-        while free and trouble:
+                jobs.pop(crew.target, None)
+        while free and jobs:
             _, index, cell = min(
                 (steps[cell], index, cell)
                 for index, steps in enumerate(deck.distances(crew.cell) for crew in free)
-                for cell in trouble
+                for cell in jobs
             )
-            self._send(free.pop(index), cell, trouble.pop(cell))
+            self._send(free.pop(index), cell, jobs.pop(cell))
         beds = [cell for cell in deck.sickbay if cell not in inside.broken]
         for crew in free:
             self._send(crew, _resting_place(deck, crew, beds))
@@ -191,7 +191,7 @@ class Crews:
             crew.healing = resting and crew.hp < crew.max_hp and crew.cell in beds
 
     def _follow_order(self, ship: str, team: str, crew: Crew) -> bool:
-        current = Job(node_id(ship, crew.target), crew.job) if crew.ordered else None
+        current = TeamJob(node_id(ship, crew.target), crew.job) if crew.ordered else None
         crew.ordered = False
         for foreman in self._interiors.foremen:
             job = foreman.next_job(team, current)

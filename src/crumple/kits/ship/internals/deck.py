@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from crumple.core.errors import CrumpleError, quote
 from crumple.kits.ship.internals.corridors import (
-    beside,
     in_reading_order,
     infer,
     islands,
     manhattan,
+    neighbours,
     steps_from,
 )
 from crumple.kits.ship.internals.layout import CORRIDOR, OUTSIDE, RALLY, Cell, RoomKind, ShipLayout
@@ -42,8 +42,8 @@ _IMPLIED = {
 """Roles that a role implies, so that a room marked only `beam` is still a weapon."""
 _RALLY_SHARES = (0.25, 0.5, 0.75)
 """Of the way from bow to stern."""
-_MOST_REMEMBERED_STEPS = 200_000
-_MOST_NAMED = 5
+_MAX_CACHED_DISTANCES = 200_000
+_MAX_NAMES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -90,13 +90,13 @@ class Deck:
         self.floor = dict.fromkeys(in_reading_order(floor))
         """Every cell that a team can stand in. Teams walk through rooms too."""
         self.corridors = [cell for cell in self.floor if cell not in self.nodes]
-        self._check_reach()
+        self._check_connected()
 
         columns, rows = zip(*self.floor, strict=True)
         self.corner: Cell = min(columns), min(rows)
         self.width, self.height = max(columns) + 1, max(rows) + 1
         self._nearest = {cell: cell for cell in self.floor}
-        self.rally = [*rally, *map(self._rally_point, layout.rally)] or self._spread_out()
+        self.rally = [*rally, *map(self._rally_point, layout.rally)] or self._default_rally_points()
         self.sickbay = self.with_roles("sickbay")
         self.systems = {system: self.with_roles(system) for system in SYSTEMS}
         self.serving = {
@@ -111,7 +111,7 @@ class Deck:
     def distances(self, cell: Cell) -> Mapping[Cell, int]:
         """How many steps each cell is from this one."""
         if cell not in self._steps:
-            if len(self._steps) * len(self.floor) > _MOST_REMEMBERED_STEPS:
+            if len(self._steps) * len(self.floor) > _MAX_CACHED_DISTANCES:
                 del self._steps[next(iter(self._steps))]
             self._steps[cell] = steps_from(cell, self.floor)
         return self._steps[cell]
@@ -119,7 +119,7 @@ class Deck:
     def step_toward(self, cell: Cell, goal: Cell) -> Cell:
         """The next cell of a shortest walk. Of two that are as good, a corridor."""
         steps = self.distances(goal)
-        nearer = [other for other in beside(cell) if steps.get(other) == steps[cell] - 1]
+        nearer = [other for other in neighbours(cell) if steps.get(other) == steps[cell] - 1]
         return min(nearer, key=self.nodes.__contains__, default=cell)
 
     def cell_at(self, starboard: float, aft: float) -> Cell:
@@ -198,13 +198,13 @@ class Deck:
             f"{self._where}: {self.nodes[cell].name!r} and {other} overlap at cell {cell}. Move one of them."
         )
 
-    def _check_reach(self) -> None:
+    def _check_connected(self) -> None:
         apart: dict[str, Cell] = {}
         for cell in (cell for island in islands(self.floor)[1:] for cell in island):
             apart.setdefault(repr(self.nodes[cell].name) if cell in self.nodes else "the corridor", cell)
         if apart:
-            named = ", ".join(f"{name} at {cell}" for name, cell in list(apart.items())[:_MOST_NAMED])
-            more = f" and {len(apart) - _MOST_NAMED} more" if len(apart) > _MOST_NAMED else ""
+            named = ", ".join(f"{name} at {cell}" for name, cell in list(apart.items())[:_MAX_NAMES_SHOWN])
+            more = f" and {len(apart) - _MAX_NAMES_SHOWN} more" if len(apart) > _MAX_NAMES_SHOWN else ""
             raise CrumpleError(
                 f"{self._where}: unreachable from the rest of the ship: {named}{more}. "
                 "Add a corridor (teams do not walk diagonally), or give none, and they are inferred."
@@ -215,7 +215,7 @@ class Deck:
             raise CrumpleError(f"{self._where}: the rally point {cell} is outside the ship.")
         return cell
 
-    def _spread_out(self) -> list[Cell]:
+    def _default_rally_points(self) -> list[Cell]:
         points: list[Cell] = []
         for share in _RALLY_SHARES:
             ideal, free = self.cell_at(0.5, share), [cell for cell in self.corridors if cell not in points]

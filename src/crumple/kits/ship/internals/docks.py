@@ -8,15 +8,15 @@ from crumple.core.schema import parse
 from crumple.core.vectors import length, sub, vec
 from crumple.kits.play.combat import Combat
 from crumple.kits.play.routes import EntityDocked
-from crumple.kits.ship.internals.contract import DOCKYARD, Docked, DockHook, DockyardComponent, Undocked
+from crumple.kits.ship.internals.contract import DOCKYARD, DockHook, DockyardComponent, ShipDocked, Undocked
 from crumple.kits.ship.internals.crews import Crews
 from crumple.kits.ship.internals.interiors import Interiors
 from crumple.kits.ship.internals.nodes import Nodes
-from crumple.kits.ship.internals.state import Berth, Harbour
+from crumple.kits.ship.internals.state import DockedShip, DockState
 from crumple.physics import Bodies, nearest_point
 
-_LOOKOUT_S = 0.5
-_WHY = {
+_SCAN_INTERVAL_S = 0.5
+_REFUSAL_TEXT = {
     "destroyed": "one of them is destroyed",
     "hostile": "they are on different teams",
     "too_far": "it is out of range",
@@ -28,7 +28,7 @@ class Docks:
     def __init__(self, ctx: Context, interiors: Interiors, nodes: Nodes, crews: Crews) -> None:
         self._ctx, self._interiors, self._nodes, self._crews = ctx, interiors, nodes, crews
         self._bodies, self._combat = ctx.service(Bodies), ctx.service(Combat)
-        self.state = ctx.state(Harbour, "harbour")
+        self.state = ctx.state(DockState, "harbour")
 
     def open(self, station: str) -> None:
         if station in self._bodies.table and station not in self.state.stations:
@@ -36,8 +36,8 @@ class Docks:
 
     def each_tick(self) -> None:
         state, tick = self.state, self._ctx.tick
-        if state.stations and tick % max(1, self._ctx.ticks(_LOOKOUT_S)) == 0:
-            self._look_out()
+        if state.stations and tick % max(1, self._ctx.ticks(_SCAN_INTERVAL_S)) == 0:
+            self._scan()
         for ship, berth in state.berths.items():
             if berth.due_tick <= tick:
                 berth.due_tick = self._next_due()
@@ -51,7 +51,9 @@ class Docks:
             return
         lost = "destroyed" if self._interiors[ship].lost else ""
         if reason := lost if station is None else self._obstacle(ship, station):
-            raise Refused(f"{ship} cannot dock with {station or 'anything'}: {_WHY[reason]}.", reason)
+            raise Refused(
+                f"{ship} cannot dock with {station or 'anything'}: {_REFUSAL_TEXT[reason]}.", reason
+            )
         if reason := self._berth(ship, station):
             raise Refused(f"The hook ship.dock turned {ship} away: {reason}.", reason)
 
@@ -78,20 +80,20 @@ class Docks:
         if reason := self._ctx.ask(DockHook(entity=ship, station=station)).cancelled:
             return reason
         self.undock(ship)
-        self.state.berths[ship] = Berth(station, self._next_due())
-        self._ctx.emit(Docked(entity=ship, station=station))
+        self.state.berths[ship] = DockedShip(station, self._next_due())
+        self._ctx.emit(ShipDocked(entity=ship, station=station))
         self._ctx.emit(EntityDocked(entity=ship, station=station))
         return ""
 
     def _next_due(self) -> int:
         return self._ctx.tick + max(1, self._ctx.ticks(self._interiors.settings().dock.interval))
 
-    def _yard(self, station: str) -> DockyardComponent:
+    def _dockyard(self, station: str) -> DockyardComponent:
         return parse(DockyardComponent, self._ctx.entities[station].components[DOCKYARD], DOCKYARD)
 
     def _obstacle(self, ship: str, station: str) -> str:
         """What keeps a ship from docking at a station, if anything."""
-        bodies, combat, yard = self._bodies.table, self._combat, self._yard(station)
+        bodies, combat, yard = self._bodies.table, self._combat, self._dockyard(station)
         if self._interiors[ship].lost or (station in combat and not combat.alive(station)):
             return "destroyed"
         if ship == station or ship not in bodies:
@@ -104,7 +106,7 @@ class Docks:
             return "hostile"
         return "too_fast" if length(sub(vec(own.velocity), vec(other.velocity))) > yard.max_speed else ""
 
-    def _look_out(self) -> None:
+    def _scan(self) -> None:
         state, bodies = self.state, self._bodies.table
         for ship, berth in list(state.berths.items()):
             if berth.station is not None and self._obstacle(ship, berth.station):
@@ -115,7 +117,7 @@ class Docks:
         ships = [ship for ship in self._interiors.state.ships if ship in bodies]
         centres = bodies.column("box_centre")[bodies.indices(ships)]
         for station in state.stations:
-            yard, body = self._yard(station), bodies[station]
+            yard, body = self._dockyard(station), bodies[station]
             reach = yard.range + length(vec(body.half))
             near = np.flatnonzero(np.linalg.norm(centres - vec(body.box_centre), axis=1) <= reach)
             for ship in (ships[index] for index in near if yard.automatic):
@@ -141,4 +143,4 @@ class Docks:
             self._combat.heal(ship, dock.hull)
         if ships := interiors.spaceships(ship):
             ships.rearm(ship)
-        self._crews.think(ship)
+        self._crews.update(ship)

@@ -9,7 +9,7 @@ from crumple.kits.ship.internals.contract import PowerHook, node_id
 from crumple.kits.ship.internals.crews import Crews
 from crumple.kits.ship.internals.deck import SYSTEMS
 from crumple.kits.ship.internals.interiors import Interiors
-from crumple.kits.ship.internals.nodes import Blame, Nodes
+from crumple.kits.ship.internals.nodes import DamageCause, Nodes
 
 _ROUNDING = 1e-9
 
@@ -45,10 +45,10 @@ class Heat:
 
     def set_coolant(self, ship: str, system: str, units: float) -> None:
         plant, index = self._table[ship], SYSTEMS.index(system)
-        most = plant.coolant[index] + self.free_coolant(ship)
-        if units > most + _ROUNDING:
+        available = plant.coolant[index] + self.free_coolant(ship)
+        if units > available + _ROUNDING:
             raise Refused(
-                f"{ship} has {most:g} units of coolant for its {system} system, not {units:g}. "
+                f"{ship} has {available:g} units of coolant for its {system} system, not {units:g}. "
                 "Take some from another system first.",
                 "no_coolant",
             )
@@ -88,5 +88,5 @@ class Heat:
             DamageHeat(target=ship, origin=ship, source=ship, kind="heat", system=system, node=node)
         )
         if cell:
-            self._nodes.damage(ship, cell, Blame("heat"))
-            self._crews.think(ship)
+            self._nodes.damage(ship, cell, DamageCause("heat"))
+            self._crews.update(ship)

@@ -4,11 +4,11 @@ from crumple.core.context import Context
 from crumple.core.vectors import Vec, sub, to_local, vec
 from crumple.kits.play.routes import DamageInternal
 from crumple.kits.ship.internals.contract import HitHook, node_id
-from crumple.kits.ship.internals.corridors import beside, manhattan
+from crumple.kits.ship.internals.corridors import manhattan, neighbours
 from crumple.kits.ship.internals.crews import Crews
 from crumple.kits.ship.internals.interiors import Interiors
 from crumple.kits.ship.internals.layout import Cell
-from crumple.kits.ship.internals.nodes import Blame, Nodes
+from crumple.kits.ship.internals.nodes import DamageCause, Nodes
 from crumple.physics import Bodies, axes
 
 
@@ -31,7 +31,7 @@ class Hits:
         )
         return deck.cell_at(starboard, aft)
 
-    def strike(self, ship: str, cell: Cell, blame: Blame) -> str | None:
+    def strike(self, ship: str, cell: Cell, blame: DamageCause) -> str | None:
         """Returns the node that broke, if one did."""
         if not self._nodes.can_change(ship):
             return None
@@ -50,7 +50,7 @@ class Hits:
         broke = landed in deck.nodes and self._nodes.damage(ship, landed, blame)
         if landed not in deck.nodes:
             self._nodes.ignite(ship, landed, blame.source)
-        self._crews.think(ship)
+        self._crews.update(ship)
         return node_id(ship, landed) if broke else None
 
     def spread_fires(self) -> None:
@@ -59,7 +59,7 @@ class Hits:
             for ship in [ship for ship, due in burning.items() if due <= tick]:
                 self._spread(ship)
 
-    def _report(self, ship: str, cell: Cell, blame: Blame) -> None:
+    def _report(self, ship: str, cell: Cell, blame: DamageCause) -> None:
         room = self._interiors.deck(ship).nodes.get(cell)
         self._ctx.emit(
             DamageInternal(
@@ -81,9 +81,11 @@ class Hits:
             if fire.spread_tick <= self._ctx.tick:
                 fire.spread_tick = self._nodes.next_spread_tick()
                 fought = any(crew.working and crew.cell == fire.cell for crew in inside.crews)
-                fuel = self._interiors.intact(ship, [one for one in beside(fire.cell) if one in deck.nodes])
+                fuel = self._interiors.intact(
+                    ship, [one for one in neighbours(fire.cell) if one in deck.nodes]
+                )
                 if fuel and not fought and self._interiors.settings().fire_seconds:
                     cell = fuel[self._random.integers(len(fuel))]
-                    self._nodes.damage(ship, cell, Blame("fire", fire.source))
+                    self._nodes.damage(ship, cell, DamageCause("fire", fire.source))
         self._nodes.fires_changed(ship)
-        self._crews.think(ship)
+        self._crews.update(ship)

@@ -7,7 +7,7 @@ from crumple.core.context import Context
 from crumple.core.errors import CrumpleError, quote, unknown
 from crumple.kits.ship.internals.contract import (
     INTERIOR,
-    MOST_COEFFICIENT,
+    MAX_COEFFICIENT,
     CoefficientsChanged,
     Foreman,
     InternalsSettings,
@@ -16,12 +16,12 @@ from crumple.kits.ship.internals.contract import (
 )
 from crumple.kits.ship.internals.deck import COEFFICIENTS, SYSTEM_OF, SYSTEMS, Deck
 from crumple.kits.ship.internals.layout import BUILT_IN_LAYOUTS, Cell, ShipLayout
-from crumple.kits.ship.internals.state import Aboard, Crew, Interior, Plant
+from crumple.kits.ship.internals.state import Crew, Interior, InternalsState, PowerPlant
 from crumple.kits.vehicle.core import Ability, Assessment, Capabilities, Fleet, Health
 from crumple.kits.vehicle.spaceship import Spaceships
 
 COLLECTION = "ship_layouts"
-_USUAL_LAYOUT = "cruiser"
+_DEFAULT_LAYOUT = "cruiser"
 _ABILITIES: tuple[tuple[Ability, str], ...] = (
     ("propel", "impulse"),
     ("steer", "maneuver"),
@@ -36,8 +36,8 @@ def team_id(ship: str, index: int) -> str:
 class Interiors:
     def __init__(self, ctx: Context, settings: Callable[[], InternalsSettings]) -> None:
         self._ctx, self.settings = ctx, settings
-        self.table = ctx.table("ship with an interior", Plant)
-        self.state = ctx.state(Aboard)
+        self.table = ctx.table("ship with an interior", PowerPlant)
+        self.state = ctx.state(InternalsState)
         self.foremen = ctx.contributions(Foreman)
         self._fleet, self._capabilities = ctx.service(Fleet), ctx.service(Capabilities)
         self._health = ctx.service(Health)
@@ -64,7 +64,7 @@ class Interiors:
         if own is None and ships is None:
             return None
         document = ships.document(entity) if ships else None
-        namesake = document.id if document and document.id in self._decks else _USUAL_LAYOUT
+        namesake = document.id if document and document.id in self._decks else _DEFAULT_LAYOUT
         named = (own or {}).get("layout") or (document.layout if document else None)
         return named or self.settings().layout or namesake
 
@@ -130,7 +130,7 @@ class Interiors:
             plant.power[index] = 1.0
         for foreman in self.foremen:
             foreman.renewed(ship)
-        self.reweigh(ship)
+        self.update_weights(ship)
 
     def mark_changed(self, ship: str) -> None:
         self._health.mark_changed(ship, "internal")
@@ -146,11 +146,11 @@ class Interiors:
             return 0.0
         return math.prod([foreman.weight(node_id(ship, cell)) for foreman in self.foremen], start=1.0)
 
-    def reweigh(self, ship: str, changed: Cell | None = None) -> None:
+    def update_weights(self, ship: str, changed: Cell | None = None) -> None:
         """Recompute the coefficients, or those that one node serves, and apply them to the ship."""
         inside = self[ship]
         fresh = {
-            name: min(MOST_COEFFICIENT, math.fsum(self.weight(ship, cell) for cell in cells) / len(cells))
+            name: min(MAX_COEFFICIENT, math.fsum(self.weight(ship, cell) for cell in cells) / len(cells))
             for name, cells in self.deck(ship).serving.items()
             if cells and (changed is None or changed in cells)
         }

@@ -22,10 +22,10 @@ from crumple.kits.ship.internals.heat import Heat
 from crumple.kits.ship.internals.hits import Hits
 from crumple.kits.ship.internals.interiors import COLLECTION, Interiors
 from crumple.kits.ship.internals.layout import ShipLayout
-from crumple.kits.ship.internals.nodes import Blame, Nodes
+from crumple.kits.ship.internals.nodes import DamageCause, Nodes
 from crumple.kits.ship.internals.replication import InteriorReplicator
 from crumple.kits.ship.internals.service import Internals
-from crumple.kits.vehicle.core import Damaged, Destroyed, Fleet, PartKeeper, Repaired, Replicator, Spawned
+from crumple.kits.vehicle.core import Damaged, DamageListener, Destroyed, Fleet, Repaired, Replicator, Spawned
 from crumple.kits.vehicle.spaceship import Spaceships
 from crumple.kits.world.spawn import Component, Placement
 
@@ -36,11 +36,11 @@ _REPLICATED = (
     contract.FireOut,
     contract.TeamHurt,
     contract.TeamHealed,
-    contract.Exploded,
+    contract.ShipExploded,
 )
 
 
-class _Respawns(PartKeeper):
+class _Respawns(DamageListener):
     """A ship that starts a new life without having been wrecked gets a new inside too."""
 
     def __init__(self, interiors: Interiors) -> None:
@@ -66,18 +66,18 @@ class InternalsKit(Kit):
         contract.TeamHurt,
         contract.TeamDied,
         contract.TeamHealed,
-        contract.Docked,
+        contract.ShipDocked,
         contract.Undocked,
-        contract.Exploded,
+        contract.ShipExploded,
     )
     hooks = (
         contract.HitHook,
         contract.BreakHook,
-        contract.RepairHook,
+        contract.NodeRepairHook,
         contract.TeamDamageHook,
         contract.PowerHook,
         contract.DockHook,
-        contract.ExplodeHook,
+        contract.ShipExplodeHook,
     )
     collections = {COLLECTION: ShipLayout}
     settings: InternalsSettings
@@ -97,7 +97,7 @@ class InternalsKit(Kit):
             Component(INTERIOR, InteriorComponent, lambda one, _: self._enrol(one), check=self._check_layout),
         )
         ctx.contribute(Component, Component(DOCKYARD, DockyardComponent, lambda one, _: docks.open(one)))
-        ctx.contribute(PartKeeper, _Respawns(interiors))
+        ctx.contribute(DamageListener, _Respawns(interiors))
         ctx.contribute(Replicator, InteriorReplicator(ctx, interiors, nodes, heat))
         for event in _REPLICATED:
             ctx.on(event, lambda changed: interiors.mark_changed(changed["entity"]))
@@ -141,7 +141,7 @@ class InternalsKit(Kit):
         for ship in self._interiors.table:
             self._heat.rebalance(ship)
             self._interiors.publish(ship)
-            self._crews.think(ship)
+            self._crews.update(ship)
 
     def stop(self) -> None:
         for ship in self._interiors.table:
@@ -187,7 +187,7 @@ class InternalsKit(Kit):
 
     def _hull_hit(self, ship: str, hit: CombatDamaged | Damaged, origin: str | None) -> None:
         if hit.health > 0.0 and hit.kind not in self.settings.harmless_kinds:
-            blame = Blame("hit", hit.source, origin, hit.instigator, hit.kind, hit.amount, hit.point)
+            blame = DamageCause("hit", hit.source, origin, hit.instigator, hit.kind, hit.amount, hit.point)
             self._hits.strike(ship, self._hits.cell_under(ship, hit.point), blame)
 
     def _end_life(self, ship: str) -> None:
@@ -197,7 +197,7 @@ class InternalsKit(Kit):
             self._docks.undock(ship)
             self._heat.rebalance(ship)
             self._nodes.fires_changed(ship)
-            self._crews.think(ship)
+            self._crews.update(ship)
 
     def _begin_life(self, ship: str) -> None:
         if ship in self._service and self._interiors[ship].lost and not self._is_dead(ship):

@@ -6,14 +6,14 @@ from pydantic import Field, field_validator
 
 from crumple.core.schema import Name, Settings
 
-MOST_CELLS_ACROSS = 128
+MAX_CELLS_ACROSS = 128
 OUTSIDE, CORRIDOR, RALLY = " ", ".", "+"
 
 Cell = tuple[int, int]
 """(x, y). Row 0 is the bow, and x grows to starboard."""
-_Index = Annotated[int, Field(ge=0, lt=MOST_CELLS_ACROSS)]
-_Cells = Annotated[list[tuple[_Index, _Index]], Field(max_length=MOST_CELLS_ACROSS**2)]
-_Row = Annotated[str, Field(max_length=MOST_CELLS_ACROSS)]
+_Index = Annotated[int, Field(ge=0, lt=MAX_CELLS_ACROSS)]
+_Cells = Annotated[list[tuple[_Index, _Index]], Field(max_length=MAX_CELLS_ACROSS**2)]
+_Row = Annotated[str, Field(max_length=MAX_CELLS_ACROSS)]
 
 
 def split_roles(roles: str) -> list[str]:
@@ -44,12 +44,12 @@ class ShipLayout(Settings):
     name: Name | None = None
     map: list[_Row] = Field(
         [],
-        max_length=MOST_CELLS_ACROSS,
+        max_length=MAX_CELLS_ACROSS,
         description="Rows from bow to stern. A space is outside, `.` a corridor and `+` a rally point",
     )
     legend: dict[str, RoomKind] = Field({}, description="The room that each other character stands for")
     rooms: list[PlacedRoom] = Field(
-        [], max_length=MOST_CELLS_ACROSS**2, description="Rooms by their cells, beside or instead of a map"
+        [], max_length=MAX_CELLS_ACROSS**2, description="Rooms by their cells, beside or instead of a map"
     )
     corridors: _Cells = Field([], description="With none here or in the map, they are inferred")
     rally: _Cells = Field([], description="Where idle teams wait, in turn. With none, three are chosen")

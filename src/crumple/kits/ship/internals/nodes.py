@@ -8,24 +8,24 @@ from crumple.core.vectors import Vec
 from crumple.kits.play.combat import Combat
 from crumple.kits.ship.internals.contract import (
     BreakHook,
-    Exploded,
-    ExplodeHook,
     FireOut,
     FireStarted,
-    Mender,
     NodeDamaged,
     NodeRepaired,
-    RepairHook,
+    NodeRepairHook,
+    RepairSource,
+    ShipExploded,
+    ShipExplodeHook,
     node_id,
 )
 from crumple.kits.ship.internals.interiors import Interiors
 from crumple.kits.ship.internals.layout import Cell
-from crumple.kits.ship.internals.state import Fire
+from crumple.kits.ship.internals.state import DeckFire
 from crumple.kits.vehicle.core import Fleet, Health
 
 
 @dataclass(frozen=True)
-class Blame:
+class DamageCause:
     cause: str
     source: str | None = None
     """Who did it."""
@@ -45,7 +45,7 @@ class Nodes:
     def can_change(self, ship: str) -> bool:
         return not self._interiors[ship].lost and self._ctx.authority
 
-    def damage(self, ship: str, cell: Cell, blame: Blame) -> bool:
+    def damage(self, ship: str, cell: Cell, blame: DamageCause) -> bool:
         inside = self._interiors[ship]
         if cell in inside.broken or not self.can_change(ship):
             return False
@@ -57,43 +57,43 @@ class Nodes:
             self._check_explosion(ship, blame)
         return True
 
-    def set_broken(self, ship: str, cell: Cell, blame: Blame) -> None:
+    def set_broken(self, ship: str, cell: Cell, blame: DamageCause) -> None:
         self._interiors[ship].broken.append(cell)
         self._ctx.emit(NodeDamaged(**self._facts(ship, cell), cause=blame.cause, source=blame.source))
         for foreman in self._interiors.foremen:
             foreman.broken(node_id(ship, cell))
-        self._interiors.reweigh(ship, cell)
+        self._interiors.update_weights(ship, cell)
 
-    def repair(self, ship: str, cell: Cell, by: Mender, team: str | None = None) -> bool:
+    def repair(self, ship: str, cell: Cell, by: RepairSource, team: str | None = None) -> bool:
         inside, facts = self._interiors[ship], self._facts(ship, cell)
         if cell not in inside.broken or not self.can_change(ship):
             return False
-        if self._ctx.ask(RepairHook(**facts, by=by)).cancelled:
+        if self._ctx.ask(NodeRepairHook(**facts, by=by)).cancelled:
             return False
         self.set_repaired(ship, cell, by, team)
         return True
 
-    def set_repaired(self, ship: str, cell: Cell, by: Mender, team: str | None = None) -> None:
+    def set_repaired(self, ship: str, cell: Cell, by: RepairSource, team: str | None = None) -> None:
         self._interiors[ship].broken.remove(cell)
         self._ctx.emit(NodeRepaired(**self._facts(ship, cell), by=by, team=team))
         for foreman in self._interiors.foremen:
             foreman.repaired(node_id(ship, cell), by)
-        self._interiors.reweigh(ship, cell)
+        self._interiors.update_weights(ship, cell)
 
     def overhaul(self, ship: str, cell: Cell) -> None:
         for foreman in self._interiors.foremen:
             foreman.overhauled(node_id(ship, cell))
-        self._interiors.reweigh(ship, cell)
+        self._interiors.update_weights(ship, cell)
 
     def maintain(self, ship: str, cell: Cell, team: str) -> None:
         for foreman in self._interiors.foremen:
             foreman.maintained(node_id(ship, cell), team)
-        self._interiors.reweigh(ship, cell)
+        self._interiors.update_weights(ship, cell)
 
     def ignite(self, ship: str, cell: Cell, source: str | None) -> None:
         fires = self._interiors[ship].fires
         if all(fire.cell != cell for fire in fires):
-            fires.append(Fire(cell, self.next_spread_tick(), source))
+            fires.append(DeckFire(cell, self.next_spread_tick(), source))
             self._ctx.emit(FireStarted(entity=ship, cell=cell, source=source))
             self.fires_changed(ship)
 
@@ -105,7 +105,7 @@ class Nodes:
         self.remove_fire(ship, fire, team)
         return True
 
-    def remove_fire(self, ship: str, fire: Fire, team: str | None = None) -> None:
+    def remove_fire(self, ship: str, fire: DeckFire, team: str | None = None) -> None:
         self._interiors[ship].fires.remove(fire)
         self._ctx.emit(FireOut(entity=ship, cell=fire.cell, team=team))
         self.fires_changed(ship)
@@ -123,15 +123,17 @@ class Nodes:
         inside.revision += 1
         self._interiors.assess(ship)
 
-    def _check_explosion(self, ship: str, blame: Blame) -> None:
+    def _check_explosion(self, ship: str, blame: DamageCause) -> None:
         inside, systems = self._interiors[ship], self._interiors.deck(ship).systems
         if any(self._interiors.intact(ship, cells) for cells in systems.values()):
             return
         source = blame.source if blame.source in self._ctx.entities else None
-        if not self._ctx.ask(ExplodeHook(entity=ship, source=source)).cancelled and self._kill(ship, source):
+        if not self._ctx.ask(ShipExplodeHook(entity=ship, source=source)).cancelled and self._kill(
+            ship, source
+        ):
             inside.exploded = inside.lost = True
             inside.last_cause = blame.cause
-            self._ctx.emit(Exploded(entity=ship, source=source))
+            self._ctx.emit(ShipExploded(entity=ship, source=source))
 
     def _kill(self, ship: str, source: str | None) -> bool:
         """Through the kit that owns its health, whose own hooks may still spare it."""

@@ -11,7 +11,7 @@ from crumple.kits.ship.internals.deck import SYSTEMS
 from crumple.kits.ship.internals.heat import Heat
 from crumple.kits.ship.internals.interiors import Interiors
 from crumple.kits.ship.internals.layout import Cell
-from crumple.kits.ship.internals.nodes import Blame, Nodes
+from crumple.kits.ship.internals.nodes import DamageCause, Nodes
 from crumple.kits.vehicle.core import Replicator
 
 PerSystem = Annotated[
@@ -74,7 +74,7 @@ class InteriorReplicator(Replicator[InteriorRecord]):
             nodes.set_repaired(vehicle, cell, "script")
         for cell in state.broken:
             if cell not in inside.broken:
-                nodes.set_broken(vehicle, cell, Blame("replicated"))
+                nodes.set_broken(vehicle, cell, DamageCause("replicated"))
         for fire in [fire for fire in inside.fires if fire.cell not in state.fires]:
             nodes.remove_fire(vehicle, fire)
         for cell in state.fires:

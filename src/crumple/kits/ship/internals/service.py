@@ -7,7 +7,7 @@ from crumple.core.context import Context
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.kit import Service
 from crumple.core.verbs import verb
-from crumple.kits.ship.internals.contract import MOST_POWER, Node, Team, node_id, ship_of
+from crumple.kits.ship.internals.contract import MAX_POWER, ShipNode, Team, node_id, ship_of
 from crumple.kits.ship.internals.crews import Crews
 from crumple.kits.ship.internals.deck import DAMAGED, SYSTEMS, UNDAMAGED, Deck
 from crumple.kits.ship.internals.docks import Docks
@@ -15,7 +15,7 @@ from crumple.kits.ship.internals.heat import Heat
 from crumple.kits.ship.internals.hits import Hits
 from crumple.kits.ship.internals.interiors import Interiors
 from crumple.kits.ship.internals.layout import Cell, split_roles
-from crumple.kits.ship.internals.nodes import Blame, Nodes
+from crumple.kits.ship.internals.nodes import DamageCause, Nodes
 
 
 class Internals(Service):
@@ -57,10 +57,10 @@ class Internals(Service):
     def has_node(self, node: str) -> bool:
         return self._interiors.find_node(node) is not None
 
-    def node(self, node: str) -> Node:
+    def node(self, node: str) -> ShipNode:
         ship, cell = self._interiors.locate(node)
         room = self.deck(ship).nodes[cell]
-        return Node(
+        return ShipNode(
             id=node,
             ship=ship,
             cell=cell,
@@ -132,22 +132,22 @@ class Internals(Service):
         """Break one node, and hurt nobody. Says whether it did."""
         ship, cell = self._interiors.locate(node)
         broke = self._nodes.damage(ship, cell, self._blame("script", source))
-        self._crews.think(ship)
+        self._crews.update(ship)
         return broke
 
     @verb("repair_node")
     def repair_node(self, node: str) -> bool:
         """Repair one broken node at once. Says whether it did."""
         ship, cell = self._interiors.locate(node)
-        mended = self._nodes.repair(ship, cell, "script")
-        self._crews.think(ship)
-        return mended
+        repaired = self._nodes.repair(ship, cell, "script")
+        self._crews.update(ship)
+        return repaired
 
     @verb("extinguish_fire")
     def extinguish(self, ship: str, cell: Any) -> bool:
         """Put out the fire in a cell at once. Says whether there was one."""
         out = self._nodes.extinguish(ship, self._cell(ship, cell))
-        self._crews.think(ship)
+        self._crews.update(ship)
         return out
 
     @verb("restore_interior")
@@ -181,13 +181,13 @@ class Internals(Service):
         posts, index = self.deck(ship).rally, list(self._interiors.crews(ship)).index(team)
         crew.rally = posts[index % len(posts)] if cell is None else self._cell(ship, cell)
         crew.posted = cell is not None
-        self._crews.think(ship)
+        self._crews.update(ship)
 
     @verb("hurt_team")
     def hurt_team(self, team: str, hp: int = 1) -> None:
         """Take HP from a damage-control team."""
         self._crews.hurt(team, checks.whole(hp, "hp"))
-        self._crews.think(ship_of(team))
+        self._crews.update(ship_of(team))
 
     # Power, coolant and heat.
 
@@ -206,7 +206,7 @@ class Internals(Service):
     @verb("set_power")
     def set_power(self, ship: str, system: str, power: float) -> float:
         """Give a system from 0 to 3 units of power. Above 1 it heats up. Returns what it now has."""
-        return self._heat.set_power(ship, _system(system), checks.number(power, "power", 0, MOST_POWER))
+        return self._heat.set_power(ship, _system(system), checks.number(power, "power", 0, MAX_POWER))
 
     @verb("set_coolant")
     def set_coolant(self, ship: str, system: str, units: float) -> None:
@@ -241,13 +241,13 @@ class Internals(Service):
 
     # For kits.
 
-    def reweigh(self, ship: str) -> None:
+    def update_weights(self, ship: str) -> None:
         """A foreman's weights have changed."""
-        self._interiors.reweigh(ship)
+        self._interiors.update_weights(ship)
 
-    def rethink(self, ship: str) -> None:
+    def update_teams(self, ship: str) -> None:
         """A foreman's orders have changed."""
-        self._crews.think(ship)
+        self._crews.update(ship)
 
     def _roles(self, ship: str, cell: Cell) -> list[str]:
         state = DAMAGED if cell in self._interiors[ship].broken else UNDAMAGED
@@ -257,8 +257,8 @@ class Internals(Service):
     def _by_system(self, ship: str, column: str) -> dict[str, float]:
         return dict(zip(SYSTEMS, getattr(self._interiors.table[ship], column), strict=True))
 
-    def _blame(self, cause: str, source: str | None) -> Blame:
-        return Blame(cause, None if source is None else self._ctx.entities.check(source))
+    def _blame(self, cause: str, source: str | None) -> DamageCause:
+        return DamageCause(cause, None if source is None else self._ctx.entities.check(source))
 
     def _cell(self, ship: str, value: Any) -> Cell:
         deck = self.deck(ship)

@@ -10,7 +10,7 @@ from crumple.kits.ship.internals.layout import Cell
 PerSystem = Annotated[Numbers, len(SYSTEMS)]
 
 
-class Plant(Row):
+class PowerPlant(Row):
     """The power plant, and when the crew next needs attention."""
 
     power: PerSystem
@@ -49,14 +49,14 @@ class Crew:
 
 
 @dataclass
-class Fire:
+class DeckFire:
     cell: Cell
     spread_tick: int
     source: str | None = None
 
 
 @dataclass
-class Berth:
+class DockedShip:
     station: str | None
     due_tick: int
 
@@ -66,7 +66,7 @@ class Interior:
     layout: str
     crews: list[Crew] = field(default_factory=list)
     broken: list[Cell] = field(default_factory=list)
-    fires: list[Fire] = field(default_factory=list)
+    fires: list[DeckFire] = field(default_factory=list)
     coefficients: dict[str, float] = field(default_factory=lambda: dict.fromkeys(COEFFICIENTS, 1.0))
     settled_tick: int = 0
     """The crews' work and rest are counted up to here."""
@@ -79,7 +79,7 @@ class Interior:
 
 
 @dataclass
-class Aboard:
+class InternalsState:
     ships: dict[str, Interior] = field(default_factory=dict)
     burning: dict[str, int] = field(default_factory=dict)
     """For each ship with a fire, the tick at which the next one spreads."""
@@ -88,8 +88,8 @@ class Aboard:
 
 
 @dataclass
-class Harbour:
+class DockState:
     stations: list[str] = field(default_factory=list)
-    berths: dict[str, Berth] = field(default_factory=dict)
+    berths: dict[str, DockedShip] = field(default_factory=dict)
     turned_away: dict[str, str] = field(default_factory=dict)
     """The station that a ship must leave before it docks there by itself again."""

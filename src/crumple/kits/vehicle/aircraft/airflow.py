@@ -13,7 +13,7 @@ _REFLEX_PER_S = 9.0
 """How fast the assist closes on the rate of turn that it wants."""
 
 
-class Situation(NamedTuple):
+class FlightInputs(NamedTuple):
     """A flight model's inputs for one tick."""
 
     air: Vec
@@ -32,21 +32,21 @@ class Situation(NamedTuple):
 
 
 @helper
-def rates(body: Body) -> Vec:
+def body_rates(body: Body) -> Vec:
     """How fast it pitches up, yaws right and banks right, rad/s."""
     x, y, z = to_local(axes(body), vec(body.spin))
     return -x, -y, z
 
 
 @helper
-def twist(body: Body, pitch: float, yaw: float, roll: float) -> None:
-    """Apply the torque for these angular accelerations, in the senses of `rates`."""
+def apply_angular_acceleration(body: Body, pitch: float, yaw: float, roll: float) -> None:
+    """Apply the torque for these angular accelerations, in the senses of `body_rates`."""
     local = -pitch * body.inertia[0], -yaw * body.inertia[1], roll * body.inertia[2]
     put(body.torque, add(vec(body.torque), to_world(axes(body), local)))
 
 
 @helper
-def shove(body: Body, force: Vec) -> None:
+def apply_force(body: Body, force: Vec) -> None:
     """Apply a force through the centre of mass."""
     put(body.force, add(vec(body.force), force))
 

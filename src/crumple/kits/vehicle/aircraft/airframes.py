@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from crumple.core.vectors import ZERO, Vec
 from crumple.kits.vehicle.aircraft.airship import HEAVINESS
-from crumple.kits.vehicle.aircraft.rows import Kind
+from crumple.kits.vehicle.aircraft.rows import AircraftKind
 from crumple.kits.vehicle.components import Layout, PartSpec
 
 
 @dataclass(frozen=True)
 class Airframe:
-    kind: Kind
+    kind: AircraftKind
     size: Vec
     """Of the collision box, m."""
     clearance: float
@@ -35,7 +35,7 @@ def _layout(*parts: tuple[str, str, Vec, Vec]) -> Layout:
 
 AIRFRAMES = {
     "plane": Airframe(
-        Kind.PLANE,
+        AircraftKind.PLANE,
         size=(11.0, 1.9, 8.0),
         clearance=0.7,
         mass=1000.0,
@@ -53,7 +53,7 @@ AIRFRAMES = {
         ),
     ),
     "helicopter": Airframe(
-        Kind.HELICOPTER,
+        AircraftKind.HELICOPTER,
         size=(2.2, 2.6, 9.0),
         clearance=0.4,
         mass=1100.0,
@@ -69,7 +69,7 @@ AIRFRAMES = {
         ),
     ),
     "airship": Airframe(
-        Kind.AIRSHIP,
+        AircraftKind.AIRSHIP,
         size=(10.0, 11.5, 36.0),
         clearance=0.5,
         mass=2300.0,

@@ -4,15 +4,15 @@ from crumple.core.jit import helper
 from crumple.core.vectors import UP, along, clamp, dot, scale, to_local, to_world, vec
 from crumple.kits.vehicle.aircraft.airflow import (
     HALF_DENSITY,
-    Situation,
+    FlightInputs,
+    apply_angular_acceleration,
+    apply_force,
+    body_rates,
     deflection,
     level_axes,
-    rates,
-    shove,
-    twist,
 )
 from crumple.kits.vehicle.aircraft.rows import Craft
-from crumple.physics import Body, axes, push
+from crumple.physics import Body, apply_force_at, axes
 
 _DISPLACED_KG = 2300.0
 """The air that a full envelope displaces."""
@@ -40,11 +40,11 @@ def _drag(across_mps: float, area_m2: float, ahead_mps: float) -> float:
 
 
 @helper
-def fly_airship(craft: Craft, body: Body, now: Situation) -> None:
+def fly_airship(craft: Craft, body: Body, now: FlightInputs) -> None:
     condition, sticks, velocity = craft.condition, craft.sticks, vec(body.velocity)
     craft.gas = max(0.0, craft.gas - condition.leak_per_s * now.dt)
     lift_n = _DISPLACED_KG * now.gravity * craft.gas
-    push(body, scale(UP, lift_n), along(vec(body.position), vec(body.up), _ENVELOPE_Y_M))
+    apply_force_at(body, scale(UP, lift_n), along(vec(body.position), vec(body.up), _ENVELOPE_Y_M))
     climb = CLIMB_MPS * sticks.pitch
     if sticks.throttle > 0.1 and sticks.pitch >= 0.0:
         climb = max(climb, min(CLIMB_MPS, _FLARE_PER_S * (_LIFT_OFF_M - craft.altitude)))
@@ -58,7 +58,7 @@ def fly_airship(craft: Craft, body: Body, now: Situation) -> None:
     drag, (ahead, right) = to_world(axes(body), local), level_axes(body)
     thrust_n, side_n = _THRUST_N * now.power, _SIDE_THRUST_N * now.power
     rise_n = HEAVINESS * lift_n + _LIFT_THRUST_N * now.power
-    pitching, yawing, rolling = rates(body)
+    pitching, yawing, rolling = body_rates(body)
     yaw = _LOPSIDED * (condition.left - condition.right) * craft.power - _YAW_DAMPING * yawing
     by_rudder = _DIFFERENTIAL * now.power * min(condition.left, condition.right)
     by_rudder += _RUDDER * condition.tail * min(1.0, abs(forward) / _FULL_RUDDER_MPS)
@@ -86,7 +86,9 @@ def fly_airship(craft: Craft, body: Body, now: Situation) -> None:
     turning = _IDLE_ROTOR + (1.0 - _IDLE_ROTOR) * abs(craft.power) if running else 0.0
     craft.rotor += clamp(turning - craft.rotor, -now.dt, now.dt)
     force = along(along(drag, ahead, craft.power * _THRUST_N), right, slide * side_n)
-    shove(body, along(force, UP, rise * rise_n))
-    twist(body, -_SWING_DAMPING * pitching, yaw + rudder * by_rudder, -_SWING_DAMPING * rolling)
+    apply_force(body, along(force, UP, rise * rise_n))
+    apply_angular_acceleration(
+        body, -_SWING_DAMPING * pitching, yaw + rudder * by_rudder, -_SWING_DAMPING * rolling
+    )
     craft.stalled = not craft.on_ground and craft.gas < _TOO_LITTLE_GAS
     craft.stall_warning = not craft.on_ground and craft.gas < _LOW_GAS

@@ -3,17 +3,17 @@
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO, Vec, clamp, dot, length, put, sub, vec
-from crumple.kits.vehicle.aircraft.airflow import Situation, rates
+from crumple.kits.vehicle.aircraft.airflow import FlightInputs, body_rates
 from crumple.kits.vehicle.aircraft.airship import fly_airship
 from crumple.kits.vehicle.aircraft.gear import stand_on_gear
 from crumple.kits.vehicle.aircraft.helicopter import fly_helicopter
 from crumple.kits.vehicle.aircraft.plane import fly_plane
-from crumple.kits.vehicle.aircraft.rows import Craft, Kind
+from crumple.kits.vehicle.aircraft.rows import AircraftKind, Craft
 from crumple.kits.vehicle.core import (
+    CommandOutcome,
+    ControlSource,
     Limit,
-    Outcome,
     Posture,
-    Source,
     Vehicle,
     give_verdict,
     impairment,
@@ -21,11 +21,11 @@ from crumple.kits.vehicle.core import (
     note_posture,
 )
 from crumple.kits.world.water import Sea, surface_at
-from crumple.physics import Body, Scenery, gather_fixed, ray_scenery
+from crumple.physics import Body, Scenery, query_fixed, ray_scenery
 
-HIGHEST_M = 10_000.0
+MAX_ALTITUDE_M = 10_000.0
 """The length of the altitude ray, and the altitude used when it hits nothing."""
-LEAST_GRAVITY = 0.1
+MIN_GRAVITY = 0.1
 _STICK_PER_S = 4.0
 _GEAR_REACH_M, _GEAR_MATTERS_M = 4.0, 3.0
 _SETTLE_WITHIN_M, _SETTLE_PITCH = 6.0, -0.5
@@ -39,7 +39,7 @@ def _move_sticks(craft: Craft, vehicle: Vehicle, dt: float) -> None:
     command, sticks, step = vehicle.control.command, craft.sticks, _STICK_PER_S * dt
     live = 0.0 if vehicle.vitals.wrecked else 1.0
     brake = 1.0 if command.handbrake or vehicle.vitals.wrecked else command.brake
-    left_parked = vehicle.control.source == Source.NONE and command.handbrake
+    left_parked = vehicle.control.source == ControlSource.NONE and command.handbrake
     pitch = _SETTLE_PITCH if left_parked and craft.altitude < _SETTLE_WITHIN_M else command.pitch
     sticks.throttle += clamp(live * command.throttle - sticks.throttle, -step, step)
     sticks.steer += clamp(live * command.steer - sticks.steer, -step, step)
@@ -55,7 +55,7 @@ def _wheel_brakes(craft: Craft, body: Body, attended: bool) -> float:
 
 
 @helper
-def _shortfall(craft: Craft, vehicle: Vehicle, body: Body) -> Limit:
+def _limiting_factor(craft: Craft, vehicle: Vehicle, body: Body) -> Limit:
     command, limit = vehicle.control.command, impairment(vehicle, body)
     if limit != Limit.NONE:
         return limit
@@ -65,24 +65,24 @@ def _shortfall(craft: Craft, vehicle: Vehicle, body: Body) -> Limit:
 
 
 @helper
-def _judge(craft: Craft, vehicle: Vehicle, body: Body, dt: float) -> None:
+def _report_outcome(craft: Craft, vehicle: Vehicle, body: Body, dt: float) -> None:
     posture = Posture.STEADY
     if body.up[1] < _UPRIGHT and craft.altitude < body.half[0] and length(vec(body.velocity)) < _LYING_MPS:
         posture = Posture.OVERTURNED
     elif craft.stalled:
         posture = Posture.AIRBORNE
-    elif not craft.on_ground and abs(rates(body)[1]) > _SPINNING_RAD_S:
+    elif not craft.on_ground and abs(body_rates(body)[1]) > _SPINNING_RAD_S:
         posture = Posture.SLIDING
     note_posture(vehicle, posture, dt)
-    give_verdict(vehicle, body, _shortfall(craft, vehicle, body))
+    give_verdict(vehicle, body, _limiting_factor(craft, vehicle, body))
     if vehicle.execution.limit == Limit.AIRBORNE.value:
-        winged = craft.kind == Kind.PLANE and craft.condition.left * craft.condition.right > 0.0
-        vehicle.execution.outcome = Outcome.DIVERGENT.value
+        winged = craft.kind == AircraftKind.PLANE and craft.condition.left * craft.condition.right > 0.0
+        vehicle.execution.outcome = CommandOutcome.DIVERGENT.value
         vehicle.execution.limit = Limit.STALL.value if winged else Limit.NO_LIFT.value
 
 
 @helper
-def _doze(craft: Craft, body: Body, attended: bool, dt: float) -> None:
+def _update_sleep(craft: Craft, body: Body, attended: bool, dt: float) -> None:
     """The provider only puts to sleep what its solver holds, and an aircraft on its gear is free of that."""
     still = length(vec(body.velocity)) + length(vec(body.spin)) < _STILL_MPS
     parked = still and craft.on_ground and not attended and craft.rotor == 0.0
@@ -104,7 +104,7 @@ def execute(
     wind: Vec,
     dt: float,
 ) -> None:
-    gravity = max(scenery.terrain[0].gravity, LEAST_GRAVITY)
+    gravity = max(scenery.terrain[0].gravity, MIN_GRAVITY)
     for row in range(len(crafts)):
         craft = crafts[row]
         if craft.id == 0:
@@ -113,14 +113,14 @@ def execute(
         body, source, wrecked = bodies[vehicle.body], vehicle.control.source, vehicle.vitals.wrecked
         if is_out_of_play(vehicle, body, dt):
             continue
-        attended = source != Source.NONE and not wrecked
+        attended = source != ControlSource.NONE and not wrecked
         if body.asleep and not attended and length(vec(body.velocity)) == 0.0:
-            _judge(craft, vehicle, body, dt)
+            _report_outcome(craft, vehicle, body, dt)
             continue
         centre = vec(body.mass_centre)
-        nearby = gather_fixed(scenery, centre, _GEAR_REACH_M)
-        drop, _, _ = ray_scenery(scenery, bodies, nearby, centre, (0.0, -1.0, 0.0), HIGHEST_M)
-        solid_m = min(drop - body.mass_offset[1], HIGHEST_M)
+        nearby = query_fixed(scenery, centre, _GEAR_REACH_M)
+        drop, _, _ = ray_scenery(scenery, bodies, nearby, centre, (0.0, -1.0, 0.0), MAX_ALTITUDE_M)
+        solid_m = min(drop - body.mass_offset[1], MAX_ALTITUDE_M)
         craft.altitude = min(solid_m, centre[1] - body.mass_offset[1] - surface_at(sea, centre[0], centre[2]))
         _move_sticks(craft, vehicle, dt)
         craft.on_ground = solid_m < _GEAR_MATTERS_M and stand_on_gear(
@@ -132,17 +132,17 @@ def execute(
         air = sub(vec(body.velocity), wind)
         craft.airspeed = length(air)
         # The assist stands for a pilot's reflexes: Crumple's own pilots have them, and a failed one has not.
-        skilled = source in (Source.AI.value, Source.REACTION.value)
-        assisted = (craft.assist or skilled) and source != Source.POST_FAILURE and not wrecked
+        skilled = source in (ControlSource.AI.value, ControlSource.REACTION.value)
+        assisted = (craft.assist or skilled) and source != ControlSource.POST_FAILURE and not wrecked
         stopped = wrecked or vehicle.execution.posture == Posture.OVERTURNED.value
         modifiers = vehicle.modifiers
         power = 0.0 if stopped else vehicle.capability.propel * modifiers.acceleration
-        now = Situation(air, gravity, power, modifiers.top_speed, modifiers.steer, assisted, attended, dt)
-        if craft.kind == Kind.PLANE:
+        now = FlightInputs(air, gravity, power, modifiers.top_speed, modifiers.steer, assisted, attended, dt)
+        if craft.kind == AircraftKind.PLANE:
             fly_plane(craft, body, now)
-        elif craft.kind == Kind.HELICOPTER:
+        elif craft.kind == AircraftKind.HELICOPTER:
             fly_helicopter(craft, body, now)
         else:
             fly_airship(craft, body, now)
-        _judge(craft, vehicle, body, dt)
-        _doze(craft, body, attended, dt)
+        _report_outcome(craft, vehicle, body, dt)
+        _update_sleep(craft, body, attended, dt)

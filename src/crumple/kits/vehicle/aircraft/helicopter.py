@@ -6,19 +6,19 @@ from crumple.core.jit import helper
 from crumple.core.vectors import along, clamp, dot, scale, vec
 from crumple.kits.vehicle.aircraft.airflow import (
     HALF_DENSITY,
-    Situation,
+    FlightInputs,
+    apply_angular_acceleration,
+    apply_force,
     attitude,
+    body_rates,
     deflection,
     level_axes,
-    rates,
-    shove,
-    twist,
 )
 from crumple.kits.vehicle.aircraft.rows import Craft
 from crumple.physics import Body
 
 _DISC_M2, _INDUCED_LOSS = 78.5, 1.15
-_MOST_THRUST_N, _HEAVE_N_PER_MPS = 27_000.0, 330.0
+_MAX_THRUST_N, _HEAVE_N_PER_MPS = 27_000.0, 330.0
 _ENGINE_W, _PROFILE_W, _ROTOR_J = 260_000.0, 35_000.0, 900_000.0
 _GOVERNOR_PER_S, _ROTOR_BRAKE_PER_S, _OVERSPEED = 2.0, 0.2, 1.15
 _READY_ROTOR, _LOW_ROTOR, _STALLED_ROTOR = 0.95, 0.85, 0.55
@@ -31,8 +31,8 @@ _PEDAL_SHARE = 0.25
 
 FORWARD_MPS, BACKWARD_MPS, SIDEWAYS_MPS, CLIMB_MPS = 40.0, 10.0, 10.0, 7.0
 _TURN_RAD_S, _TURN_MPS2 = 1.2, 4.0
-_SPEED_PER_S, _CLIMB_PER_S, _ATTITUDE_PER_S, _MOST_DROP_MPS2 = 0.9, 3.0, 3.0, 6.0
-_MOST_TILT_RAD, _SKID_TILT_RAD, _TILT_RAD_PER_M = 0.45, 0.04, 0.12
+_SPEED_PER_S, _CLIMB_PER_S, _ATTITUDE_PER_S, _MAX_DROP_MPS2 = 0.9, 3.0, 3.0, 6.0
+_MAX_TILT_RAD, _SKID_TILT_RAD, _TILT_RAD_PER_M = 0.45, 0.04, 0.12
 _LEVELLING_S = 0.6
 """It starts to level this long before its tail would reach the ground."""
 _SKIM_MPS, _SKIM_PER_S, _GLIDE_PER_S = 3.0, 4.0, 0.3
@@ -50,7 +50,7 @@ def _induced_mps(thrust_n: float, edgewise_mps: float) -> float:
 
 
 @helper
-def _wanted_thrust(craft: Craft, body: Body, now: Situation, edgewise_mps: float) -> float:
+def _wanted_thrust(craft: Craft, body: Body, now: FlightInputs, edgewise_mps: float) -> float:
     """The assist's collective: hold a rate of climb, descend to keep the rotor turning, and flare."""
     sticks, weight_n = craft.sticks, body.mass * now.gravity
     climb = CLIMB_MPS * sticks.pitch
@@ -64,32 +64,34 @@ def _wanted_thrust(craft: Craft, body: Body, now: Situation, edgewise_mps: float
     floor = -math.sqrt(_TOUCHDOWN_MPS * _TOUCHDOWN_MPS + 2.0 * _FLARE_MPS2 * room_m)
     flare = _FLARE_MPS2 * clamp(body.velocity[1] / floor, 0.0, 1.0) if room_m > 0.0 else 0.0
     rise = max(_CLIMB_PER_S * (climb - body.velocity[1]), _CLIMB_PER_S * (floor - body.velocity[1]) + flare)
-    return body.mass * (now.gravity + max(rise, -_MOST_DROP_MPS2)) / max(body.up[1], 0.5)
+    return body.mass * (now.gravity + max(rise, -_MAX_DROP_MPS2)) / max(body.up[1], 0.5)
 
 
 @helper
-def _wanted_rates(craft: Craft, body: Body, now: Situation, drag_per_s: float) -> tuple[float, float, float]:
+def _wanted_rates(
+    craft: Craft, body: Body, now: FlightInputs, drag_per_s: float
+) -> tuple[float, float, float]:
     """The assist's cyclic and pedals: tilt toward a velocity over the ground, which hands off is none."""
     sticks, height, velocity = craft.sticks, max(craft.altitude, 0.0), vec(body.velocity)
     (ahead, right), (nose, bank) = level_axes(body), attitude(body)
-    most_mps = (1.0 - sticks.brake) * (
+    max_mps = (1.0 - sticks.brake) * (
         _SKIM_MPS + _SKIM_PER_S * height if now.power > 0.0 else _GLIDE_PER_S * height
     )
     forward = sticks.throttle * (FORWARD_MPS * now.top_speed if sticks.throttle > 0.0 else BACKWARD_MPS)
     speed = dot(velocity, ahead)
     turn = sticks.steer * now.steer * min(_TURN_RAD_S, _TURN_MPS2 / max(abs(speed), 0.1))
-    surge = _SPEED_PER_S * (clamp(forward, -most_mps, most_mps) - speed) + drag_per_s * dot(now.air, ahead)
-    sway = _SPEED_PER_S * (clamp(sticks.roll * SIDEWAYS_MPS, -most_mps, most_mps) - dot(velocity, right))
+    surge = _SPEED_PER_S * (clamp(forward, -max_mps, max_mps) - speed) + drag_per_s * dot(now.air, ahead)
+    sway = _SPEED_PER_S * (clamp(sticks.roll * SIDEWAYS_MPS, -max_mps, max_mps) - dot(velocity, right))
     sway += drag_per_s * dot(now.air, right) + speed * turn
     soon_m = max(0.0, height + _LEVELLING_S * min(velocity[1], 0.0))
-    tilt = min(_MOST_TILT_RAD, _SKID_TILT_RAD + _TILT_RAD_PER_M * soon_m)
+    tilt = min(_MAX_TILT_RAD, _SKID_TILT_RAD + _TILT_RAD_PER_M * soon_m)
     pitch = _ATTITUDE_PER_S * (clamp(-math.atan(surge / now.gravity), -tilt, tilt) - nose)
     roll = _ATTITUDE_PER_S * (clamp(math.atan(sway / now.gravity), -tilt, tilt) - bank)
     return pitch + turn * body.left[1], turn * body.up[1], roll - turn * body.forward[1]
 
 
 @helper
-def _turn_rotor(craft: Craft, now: Situation, load_w: float) -> None:
+def _turn_rotor(craft: Craft, now: FlightInputs, load_w: float) -> None:
     running = now.power > 0.0 and craft.condition.rotor > 0.0 and (now.attended or not craft.on_ground)
     energy = craft.rotor * craft.rotor
     wanted_w = load_w + _GOVERNOR_PER_S * _ROTOR_J * (1.0 - energy)
@@ -101,7 +103,7 @@ def _turn_rotor(craft: Craft, now: Situation, load_w: float) -> None:
 
 
 @helper
-def fly_helicopter(craft: Craft, body: Body, now: Situation) -> None:
+def fly_helicopter(craft: Craft, body: Body, now: FlightInputs) -> None:
     condition, sticks, up = craft.condition, craft.sticks, vec(body.up)
     axial = dot(now.air, up)
     edgewise = math.sqrt(max(0.0, craft.airspeed * craft.airspeed - axial * axial))
@@ -110,10 +112,10 @@ def fly_helicopter(craft: Craft, body: Body, now: Situation) -> None:
     collective = max(0.0, sticks.throttle)
     if now.assisted:
         wanted_n = _wanted_thrust(craft, body, now, edgewise) - heave_n
-        collective = clamp(wanted_n / max(_MOST_THRUST_N * bite, 1.0), 0.0, 1.0)
-    thrust_n = max(0.0, _MOST_THRUST_N * bite * collective + heave_n)
+        collective = clamp(wanted_n / max(_MAX_THRUST_N * bite, 1.0), 0.0, 1.0)
+    thrust_n = max(0.0, _MAX_THRUST_N * bite * collective + heave_n)
     drag = HALF_DENSITY * _DRAG_M2 * craft.airspeed / (now.top_speed * now.top_speed)
-    shove(body, along(scale(up, thrust_n), now.air, -drag))
+    apply_force(body, along(scale(up, thrust_n), now.air, -drag))
     # Air that comes up through the disc makes this negative, and drives the rotor: that is autorotation.
     load_w = thrust_n * (_induced_mps(thrust_n, edgewise) + axial) + _PROFILE_W * craft.rotor**3
     # Slow blades at a high pitch stall, and their drag slows them further.
@@ -122,7 +124,7 @@ def fly_helicopter(craft: Craft, body: Body, now: Situation) -> None:
     craft.stalled = not craft.on_ground and (condition.rotor == 0.0 or craft.rotor < _STALLED_ROTOR)
     craft.stall_warning = craft.stalled or (not craft.on_ground and craft.rotor < _LOW_ROTOR)
 
-    pitching, yawing, rolling = rates(body)
+    pitching, yawing, rolling = body_rates(body)
     pitch, roll = -_DISC_DAMPING * bite * pitching, -_DISC_DAMPING * bite * rolling
     torque = _TORQUE * craft.power * craft.rotor
     yaw = torque - _YAW_DAMPING * yawing - _FIN_PER_MPS * dot(now.air, vec(body.left))
@@ -136,4 +138,6 @@ def fly_helicopter(craft: Craft, body: Body, now: Situation) -> None:
         back = deflection(wanted[0] - pitching, pitch, by_cyclic)
         pedals = deflection(wanted[1] - yawing, yaw, by_pedals)
         right = deflection(wanted[2] - rolling, roll, by_cyclic)
-    twist(body, pitch + back * by_cyclic, yaw + pedals * by_pedals, roll + right * by_cyclic)
+    apply_angular_acceleration(
+        body, pitch + back * by_cyclic, yaw + pedals * by_pedals, roll + right * by_cyclic
+    )

@@ -13,14 +13,14 @@ from crumple.kits.vehicle.aircraft.airframes import AIRFRAMES, Airframe
 from crumple.kits.vehicle.aircraft.cabins import CABINS
 from crumple.kits.vehicle.aircraft.contract import AircraftSettings
 from crumple.kits.vehicle.aircraft.executor import execute
-from crumple.kits.vehicle.aircraft.law import AircraftLaw
-from crumple.kits.vehicle.aircraft.parts import Envelope, interpret
+from crumple.kits.vehicle.aircraft.parts import EnvelopeOwner, interpret
 from crumple.kits.vehicle.aircraft.pilot import pilot_aircraft
+from crumple.kits.vehicle.aircraft.recovery import AircraftLaw
 from crumple.kits.vehicle.aircraft.service import Aircraft
 from crumple.kits.vehicle.components import Anatomy, Part, PartOwner
 from crumple.kits.vehicle.core import Assessment, CrashHook, VehicleType, VehicleTypeKit
 from crumple.kits.vehicle.recovery import RecoveryLaw
-from crumple.kits.vehicle.tasks import Errand, Pilot
+from crumple.kits.vehicle.tasks import NavTarget, Pilot
 from crumple.kits.world.spawn import Placement, SpawnKind, Velocity
 from crumple.kits.world.water import sea_of
 
@@ -53,7 +53,7 @@ class AircraftKit(VehicleTypeKit):
         self._aircraft = ctx.provide(Aircraft(self))
         self._table = self._aircraft.table
         ctx.contribute(PartOwner, PartOwner("airframe", lambda: self.settings.airframe))
-        ctx.contribute(PartOwner, Envelope("envelope", lambda: self.settings.envelope))
+        ctx.contribute(PartOwner, EnvelopeOwner("envelope", lambda: self.settings.envelope))
         for name, frame in AIRFRAMES.items():
             self._add_type(name, frame)
         for name, (instrument, description) in _VARIABLES.items():
@@ -118,11 +118,11 @@ class AircraftKit(VehicleTypeKit):
         self._aircraft.fit(entity)
         return interpret(self._table[entity], faults, self.settings.envelope)
 
-    def _pilot(self, errands: Rows[Errand], number: int) -> None:
+    def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
         crafts, bodies, settings = self._table, self._bodies, self.settings
         if crafts:
             pilot_aircraft(
-                errands,
+                nav_targets,
                 number,
                 crafts.rows,
                 self._fleet.table.rows,

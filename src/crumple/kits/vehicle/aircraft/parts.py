@@ -36,7 +36,7 @@ _ROLES = {
 }
 
 
-class Envelope(PartOwner[EnvelopeSettings]):
+class EnvelopeOwner(PartOwner[EnvelopeSettings]):
     hazards = {"leaking": "gas_leak", "torn": "gas_leak"}
 
 

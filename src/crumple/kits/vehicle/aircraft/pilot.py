@@ -7,12 +7,12 @@ from crumple.core.tables import Rows
 from crumple.core.vectors import Vec, along, clamp, dot, scale, sub, unit, vec, wrap_angle, yaw_of
 from crumple.kits.vehicle.aircraft import airship, helicopter, plane
 from crumple.kits.vehicle.aircraft.airflow import level_axes
-from crumple.kits.vehicle.aircraft.executor import HIGHEST_M, LEAST_GRAVITY
-from crumple.kits.vehicle.aircraft.rows import Craft, Kind
-from crumple.kits.vehicle.core import USABLE, Source, Vehicle
-from crumple.kits.vehicle.tasks import Errand
+from crumple.kits.vehicle.aircraft.executor import MAX_ALTITUDE_M, MIN_GRAVITY
+from crumple.kits.vehicle.aircraft.rows import AircraftKind, Craft
+from crumple.kits.vehicle.core import MIN_USABLE_SHARE, ControlSource, Vehicle
+from crumple.kits.vehicle.tasks import NavTarget
 from crumple.kits.world.water import Sea, surface_at
-from crumple.physics import Body, Presence, Scenery, gather_fixed, glide, ground_at, nearest_point
+from crumple.physics import Body, Presence, Scenery, ground_at, move_toward, nearest_point, query_fixed
 
 _LOOK_EVERY_S, _LOOK_STEP_M, _LOOK_STEPS, _LOOK_WIDTH_M = 0.25, 25.0, 20, 20.0
 _MARGIN_M, _CLIMB_GRADIENT, _APPROACH_GRADIENT, _HOVER_GRADIENT = 20.0, 0.1, 0.09, 0.5
@@ -25,7 +25,7 @@ _DISTANT_CLIMB_MPS = 4.0
 _TAXI_WITHIN_M, _TAXI_MPS, _TURN_MPS, _TAXI_BRAKING_MPS2 = 450.0, 10.0, 3.0, 1.5
 _RUNWAY_STEPS, _RUNWAY_RISE_M, _RUNWAY_GRADIENT = 10, 0.5, 0.04
 _AIM_SHORT_M, _FINAL_M, _PATTERN_M, _COMMITTED_M = 260.0, 350.0, 750.0, 5.0
-_STEEPEST_APPROACH, _LINED_UP_RAD, _APPROACH_SPEED = 0.18, 0.4, 1.3
+_MAX_APPROACH_GRADIENT, _LINED_UP_RAD, _APPROACH_SPEED = 0.18, 0.4, 1.3
 _WIDE_PASS_M, _BANK_PER_RAD = 30.0, 2.5
 
 _HELICOPTER_BRAKING_MPS2, _AIRSHIP_BRAKING_MPS2 = 1.5, 0.4
@@ -37,10 +37,10 @@ _OVERHEAD_M, _BREEZE_MPS, _CORNER_SHARE = 2.0, 2.0, 0.15
 def top_at(scenery: Scenery, sea: Sea, bodies: Rows[Body], spot: Vec, width_m: float) -> float:
     """The height of the ground or water at a spot, or of the tallest fixed thing within a distance of it."""
     x, _, z = spot
-    top = max(ground_at(scenery, x, z)[0], surface_at(sea, x, z), -HIGHEST_M)
-    for index in range(gather_fixed(scenery, spot, width_m)):
+    top = max(ground_at(scenery, x, z)[0], surface_at(sea, x, z), -MAX_ALTITUDE_M)
+    for index in range(query_fixed(scenery, spot, width_m)):
         body = bodies[scenery.fixed.found[index]]
-        near = nearest_point(body, (x, HIGHEST_M, z))
+        near = nearest_point(body, (x, MAX_ALTITUDE_M, z))
         beside = nearest_point(body, (x, body.box_centre[1], z))
         if math.hypot(beside[0] - x, beside[2] - z) <= width_m:
             top = max(top, near[1])
@@ -59,14 +59,14 @@ def _look_ahead(
     gradient: float,
 ) -> float:
     """The least height from which it can climb over everything in one direction, for as far as it goes."""
-    floor = -HIGHEST_M
+    floor = -MAX_ALTITUDE_M
     for step in range(_LOOK_STEPS):
         far = step * _LOOK_STEP_M
         if far >= to_go_m:
             break
         width = min(_LOOK_WIDTH_M, max(body.half[0], to_go_m - far))
         top = top_at(scenery, sea, bodies, along(vec(body.position), way, far), width)
-        climb = _CLIMB_GRADIENT if craft.kind == Kind.PLANE else 2.0 * _CLIMB_GRADIENT
+        climb = _CLIMB_GRADIENT if craft.kind == AircraftKind.PLANE else 2.0 * _CLIMB_GRADIENT
         floor = max(
             floor, top + min(_MARGIN_M, gradient * (to_go_m - far)) - climb * max(0.0, far - _LEVEL_WITHIN_M)
         )
@@ -85,44 +85,44 @@ def _is_runway_blocked(body: Body, scenery: Scenery, sea: Sea, bodies: Rows[Body
 
 
 @helper
-def _roll_plane(
-    errand: Errand, craft: Craft, body: Body, distance: float, error: float, powered: bool
+def _taxi_plane(
+    nav: NavTarget, craft: Craft, body: Body, distance: float, error: float, powered: bool
 ) -> None:
     """On the ground: taxi to a place that is near, or find a clear run and take off."""
     speed = dot(vec(body.velocity), vec(body.forward))
-    taxiing = (errand.stop or errand.halting) and distance < _TAXI_WITHIN_M
-    errand.pitch, errand.extra_m = 0.0, 0.0
+    taxiing = (nav.stop or nav.halting) and distance < _TAXI_WITHIN_M
+    nav.pitch, nav.extra_m = 0.0, 0.0
     if not taxiing and not powered:
-        errand.throttle, errand.steer, errand.brake = 0.0, 0.0, 1.0
+        nav.throttle, nav.steer, nav.brake = 0.0, 0.0, 1.0
         return
     if not taxiing and not (craft.plan.runway_blocked and speed < _TAXI_MPS):
-        errand.throttle, errand.steer, errand.brake = 1.0, 0.0, 0.0
+        nav.throttle, nav.steer, nav.brake = 1.0, 0.0, 0.0
         return
     wanted = min(_TAXI_MPS, math.sqrt(2.0 * _TAXI_BRAKING_MPS2 * distance))
     wanted = min(wanted, _TURN_MPS) if abs(error) > _LINED_UP_RAD or not taxiing else wanted
-    wanted = 0.0 if errand.halting else wanted
-    errand.steer = clamp(-_BANK_PER_RAD * error, -1.0, 1.0) if taxiing else 0.5
-    errand.throttle = clamp(0.3 * (wanted - speed), 0.0, 0.5)
-    errand.brake = 1.0 if errand.halting else clamp(0.5 * (speed - wanted), 0.0, 1.0)
+    wanted = 0.0 if nav.halting else wanted
+    nav.steer = clamp(-_BANK_PER_RAD * error, -1.0, 1.0) if taxiing else 0.5
+    nav.throttle = clamp(0.3 * (wanted - speed), 0.0, 0.5)
+    nav.brake = 1.0 if nav.halting else clamp(0.5 * (speed - wanted), 0.0, 1.0)
 
 
 @helper
 def _fly_plane(
-    errand: Errand, craft: Craft, body: Body, gravity: float, height: float, distance: float, powered: bool
+    nav: NavTarget, craft: Craft, body: Body, gravity: float, height: float, distance: float, powered: bool
 ) -> None:
     plan, y, speed = craft.plan, body.position[1], max(craft.airspeed, 1.0)
-    bearing = math.atan2(errand.x - body.position[0], errand.z - body.position[2])
+    bearing = math.atan2(nav.x - body.position[0], nav.z - body.position[2])
     error = wrap_angle(bearing - math.atan2(body.velocity[0], body.velocity[2]))
-    multiple = clamp(errand.speed / plane.stall_speed(craft, body, gravity), plane.CRUISE, plane.FAST)
-    turn_m = speed * speed / (gravity * math.tan(plane.MOST_BANK_RAD))
+    multiple = clamp(nav.speed / plane.stall_speed(craft, body, gravity), plane.CRUISE, plane.FAST)
+    turn_m = speed * speed / (gravity * math.tan(plane.TURN_BANK_RAD))
     straight = distance < 2.0 * turn_m * abs(math.sin(error)) and abs(error) > _LINED_UP_RAD
     sink = 0.0
-    errand.brake, errand.extra_m = 0.0, -_WIDE_PASS_M
-    if errand.stop and errand.quarry < 0:
-        errand.extra_m = errand.radius + 1.0 if errand.radius < math.inf else 1.0
-        too_high = craft.altitude > _COMMITTED_M + _STEEPEST_APPROACH * max(0.0, distance - _AIM_SHORT_M)
+    nav.brake, nav.extra_m = 0.0, -_WIDE_PASS_M
+    if nav.stop and nav.quarry < 0:
+        nav.extra_m = nav.radius + 1.0 if nav.radius < math.inf else 1.0
+        too_high = craft.altitude > _COMMITTED_M + _MAX_APPROACH_GRADIENT * max(0.0, distance - _AIM_SHORT_M)
         askew = abs(error) > _LINED_UP_RAD
-        if not powered or distance > _PATTERN_M + craft.altitude / _STEEPEST_APPROACH:
+        if not powered or distance > _PATTERN_M + craft.altitude / _MAX_APPROACH_GRADIENT:
             plan.going_round = False
         elif distance < _FINAL_M and craft.altitude > _COMMITTED_M and (too_high or askew):
             plan.going_round = True
@@ -130,80 +130,80 @@ def _fly_plane(
         slope = craft.plan.landing_y + _APPROACH_GRADIENT * (distance - _AIM_SHORT_M)
         if not plan.going_round and (not askew or distance < _FINAL_M) and slope < max(height, y):
             height, multiple, sink = slope, _APPROACH_SPEED, _APPROACH_GRADIENT * speed
-            errand.brake = 1.0 if y > slope + _COMMITTED_M and (powered or too_high) else 0.0
+            nav.brake = 1.0 if y > slope + _COMMITTED_M and (powered or too_high) else 0.0
     if plan.floor_y > height:
-        height, sink, errand.brake = plan.floor_y, 0.0, 0.0
-    errand.steer = 0.0 if straight else clamp(-_BANK_PER_RAD * error, -1.0, 1.0)
-    climb = max(_HEIGHT_PER_S * (height - y) - sink, -_STEEPEST_APPROACH * speed)
-    errand.pitch = clamp(climb / (speed * plane.STEEPEST_RAD), -1.0, 1.0)
+        height, sink, nav.brake = plan.floor_y, 0.0, 0.0
+    nav.steer = 0.0 if straight else clamp(-_BANK_PER_RAD * error, -1.0, 1.0)
+    climb = max(_HEIGHT_PER_S * (height - y) - sink, -_MAX_APPROACH_GRADIENT * speed)
+    nav.pitch = clamp(climb / (speed * plane.MAX_CLIMB_RAD), -1.0, 1.0)
     span = plane.FAST - plane.CRUISE if multiple > plane.CRUISE else plane.CRUISE - plane.SLOW
-    errand.throttle = (multiple - plane.CRUISE) / span
+    nav.throttle = (multiple - plane.CRUISE) / span
 
 
 @helper
-def _fly_hovering(errand: Errand, craft: Craft, body: Body, wind: Vec, height: float, way: Vec) -> None:
+def _fly_hovering(nav: NavTarget, craft: Craft, body: Body, wind: Vec, height: float, way: Vec) -> None:
     """A helicopter or an airship: close on the point at a speed that it can stop from, and come down."""
-    rotary, y = craft.kind == Kind.HELICOPTER, body.position[1]
-    distance, lands = math.hypot(way[0], way[2]), errand.stop and not errand.has_height
+    rotary, y = craft.kind == AircraftKind.HELICOPTER, body.position[1]
+    distance, lands = math.hypot(way[0], way[2]), nav.stop and not nav.has_height
     ahead, right = level_axes(body)
     braking = _HELICOPTER_BRAKING_MPS2 if rotary else _AIRSHIP_BRAKING_MPS2
-    room_m = max(0.0, distance - errand.radius) if errand.quarry >= 0 else distance
+    room_m = max(0.0, distance - nav.radius) if nav.quarry >= 0 else distance
     closing = min(math.sqrt(2.0 * braking * room_m), _CLOSING_PER_S * room_m)
-    through = errand.exit_speed * max(_CORNER_SHARE, math.cos(errand.corner_rad))
-    speed = min(errand.speed, closing + through)
-    overhead = distance < max(_OVERHEAD_M, 0.7 * errand.radius) or (errand.halting and craft.on_ground)
+    through = nav.exit_speed * max(_CORNER_SHARE, math.cos(nav.corner_rad))
+    speed = min(nav.speed, closing + through)
+    overhead = distance < max(_OVERHEAD_M, 0.7 * nav.radius) or (nav.halting and craft.on_ground)
     if lands:
         height = min(height, craft.plan.landing_y + max(_OVERHEAD_M, _HOVER_GRADIENT * distance))
     height = y - craft.altitude - _OVERHEAD_M if lands and overhead else max(height, craft.plan.floor_y)
     # What it is too low to clear, it climbs over before it goes on.
     speed *= clamp(2.0 - 3.0 * (craft.plan.floor_y - y) / _MARGIN_M, 0.0, 1.0)
-    wanted = scale(unit(way), 0.0 if errand.anywhere and errand.halting else speed)
+    wanted = scale(unit(way), 0.0 if nav.anywhere and nav.halting else speed)
     facing = wanted if rotary else sub(wanted, wind)
     error = wrap_angle(math.atan2(facing[0], facing[2]) - yaw_of(body.rotation))
     turns = distance > _FACE_BEYOND_M or (not rotary and math.hypot(wind[0], wind[2]) > _BREEZE_MPS)
-    errand.steer = clamp(-_BANK_PER_RAD * error, -1.0, 1.0) if turns and not craft.on_ground else 0.0
+    nav.steer = clamp(-_BANK_PER_RAD * error, -1.0, 1.0) if turns and not craft.on_ground else 0.0
     forward = dot(wanted, ahead)
     if rotary:
-        most = helicopter.FORWARD_MPS if forward > 0.0 else helicopter.BACKWARD_MPS
+        max_mps = helicopter.FORWARD_MPS if forward > 0.0 else helicopter.BACKWARD_MPS
         sideways, climb = helicopter.SIDEWAYS_MPS, helicopter.CLIMB_MPS
     else:
-        most = airship.FORWARD_MPS if forward > 0.0 else airship.BACKWARD_MPS
+        max_mps = airship.FORWARD_MPS if forward > 0.0 else airship.BACKWARD_MPS
         sideways, climb = airship.SIDEWAYS_MPS, airship.CLIMB_MPS
-    errand.throttle, errand.brake = clamp(forward / most, -1.0, 1.0), 0.0
-    errand.roll = clamp(dot(wanted, right) / sideways, -1.0, 1.0)
-    errand.pitch = clamp(_HEIGHT_PER_S * (height - y) / climb, -1.0, 1.0)
+    nav.throttle, nav.brake = clamp(forward / max_mps, -1.0, 1.0), 0.0
+    nav.roll = clamp(dot(wanted, right) / sideways, -1.0, 1.0)
+    nav.pitch = clamp(_HEIGHT_PER_S * (height - y) / climb, -1.0, 1.0)
     if lands:
-        errand.extra_m = 0.0 if craft.on_ground else craft.altitude + min(errand.radius, HIGHEST_M)
+        nav.extra_m = 0.0 if craft.on_ground else craft.altitude + min(nav.radius, MAX_ALTITUDE_M)
     else:
-        leeway = 0.0 if errand.stop else _HELICOPTER_PASS_M if rotary else _AIRSHIP_PASS_M
-        errand.extra_m = (abs(height - y) if errand.has_height and errand.quarry < 0 else 0.0) - leeway
+        leeway = 0.0 if nav.stop else _HELICOPTER_PASS_M if rotary else _AIRSHIP_PASS_M
+        nav.extra_m = (abs(height - y) if nav.has_height and nav.quarry < 0 else 0.0) - leeway
 
 
 @helper
-def _travel(
-    errand: Errand, craft: Craft, vehicle: Vehicle, body: Body, height: float, gravity: float, dt: float
+def _fly_distant(
+    nav: NavTarget, craft: Craft, vehicle: Vehicle, body: Body, height: float, gravity: float, dt: float
 ) -> None:
     """At a distance: straight to the point, and up or down at a steady rate. Without power it comes down."""
-    y, powered = body.position[1], vehicle.capability.propel >= USABLE and not craft.stalled
-    distance = math.hypot(errand.x - body.position[0], errand.z - body.position[2])
-    ground, speed = y - craft.altitude, errand.speed
-    lands = errand.stop and (craft.kind == Kind.PLANE or not errand.has_height)
+    y, powered = body.position[1], vehicle.capability.propel >= MIN_USABLE_SHARE and not craft.stalled
+    distance = math.hypot(nav.x - body.position[0], nav.z - body.position[2])
+    ground, speed = y - craft.altitude, nav.speed
+    lands = nav.stop and (craft.kind == AircraftKind.PLANE or not nav.has_height)
     if lands:
         height = min(height, craft.plan.landing_y + _APPROACH_GRADIENT * max(0.0, distance - _AIM_SHORT_M))
     height = max(height, ground) if powered else ground
     y = max(ground, y + clamp(height - y, -_DISTANT_CLIMB_MPS * dt, _DISTANT_CLIMB_MPS * dt))
     body.position[1], craft.altitude, craft.on_ground = y, y - ground, y <= ground
-    if craft.kind == Kind.PLANE and not craft.on_ground:
+    if craft.kind == AircraftKind.PLANE and not craft.on_ground:
         speed = max(speed, plane.CRUISE * plane.stall_speed(craft, body, gravity))
-    stopped = errand.halting or (craft.on_ground and not powered)
-    glide(body, (errand.x, y, errand.z), 0.0 if stopped else speed, dt)
+    stopped = nav.halting or (craft.on_ground and not powered)
+    move_toward(body, (nav.x, y, nav.z), 0.0 if stopped else speed, dt)
     body.travelled = True
-    errand.extra_m = abs(height - y) if errand.stop else 0.0
+    nav.extra_m = abs(height - y) if nav.stop else 0.0
 
 
 @kernel
 def pilot_aircraft(
-    errands: Rows[Errand],
+    nav_targets: Rows[NavTarget],
     pilot: int,
     crafts: Rows[Craft],
     vehicles: Rows[Vehicle],
@@ -214,45 +214,45 @@ def pilot_aircraft(
     cruise_m: float,
     dt: float,
 ) -> None:
-    gravity = max(scenery.terrain[0].gravity, LEAST_GRAVITY)
-    for row in range(len(errands)):
-        errand = errands[row]
-        if errand.id == 0 or errand.pilot != pilot:
+    gravity = max(scenery.terrain[0].gravity, MIN_GRAVITY)
+    for row in range(len(nav_targets)):
+        nav = nav_targets[row]
+        if nav.id == 0 or nav.pilot != pilot:
             continue
-        craft, vehicle = crafts[errand.unit], vehicles[errand.vehicle]
-        body, plan, is_plane = bodies[vehicle.body], craft.plan, craft.kind == Kind.PLANE
-        distant = body.presence == Presence.DISTANT and vehicle.control.source == Source.AI
+        craft, vehicle = crafts[nav.unit], vehicles[nav.vehicle]
+        body, plan, is_plane = bodies[vehicle.body], craft.plan, craft.kind == AircraftKind.PLANE
+        distant = body.presence == Presence.DISTANT and vehicle.control.source == ControlSource.AI
         if body.frozen and not distant:
             continue
-        way = errand.x - body.position[0], 0.0, errand.z - body.position[2]
+        way = nav.x - body.position[0], 0.0, nav.z - body.position[2]
         distance = math.hypot(way[0], way[2])
         plan.look_in_s -= dt
-        if errand.extra_m == math.inf:
+        if nav.extra_m == math.inf:
             plan.look_in_s, plan.going_round = 0.0, False
         if plan.look_in_s <= 0.0:
             plan.look_in_s = _LOOK_EVERY_S
-            craft.plan.landing_y = top_at(scenery, sea, bodies, (errand.x, 0.0, errand.z), 0.0)
+            craft.plan.landing_y = top_at(scenery, sea, bodies, (nav.x, 0.0, nav.z), 0.0)
             if distant:
                 craft.altitude = body.position[1] - top_at(scenery, sea, bodies, vec(body.position), 0.0)
             elif is_plane:
-                landing = errand.stop and not plan.going_round
+                landing = nav.stop and not plan.going_round
                 to_go_m = distance - _AIM_SHORT_M if landing else math.inf
                 track = unit((body.velocity[0], 0.0, body.velocity[2]))
                 gradient = 0.5 * _APPROACH_GRADIENT
                 plan.floor_y = _look_ahead(craft, body, scenery, sea, bodies, track, to_go_m, gradient)
                 plan.runway_blocked = craft.on_ground and _is_runway_blocked(body, scenery, sea, bodies)
             else:
-                to_go_m = distance - _OVERHEAD_M if errand.stop else math.inf
+                to_go_m = distance - _OVERHEAD_M if nav.stop else math.inf
                 gradient = 0.5 * _HOVER_GRADIENT
                 plan.floor_y = _look_ahead(craft, body, scenery, sea, bodies, unit(way), to_go_m, gradient)
-        height = errand.y if errand.has_height else craft.plan.landing_y + cruise_m
-        errand.detour_s, powered = _DETOUR_S, vehicle.capability.propel >= USABLE
+        height = nav.y if nav.has_height else craft.plan.landing_y + cruise_m
+        nav.detour_s, powered = _DETOUR_S, vehicle.capability.propel >= MIN_USABLE_SHARE
         if distant:
-            _travel(errand, craft, vehicle, body, height, gravity, dt)
+            _fly_distant(nav, craft, vehicle, body, height, gravity, dt)
         elif not is_plane:
-            _fly_hovering(errand, craft, body, wind, height, way)
+            _fly_hovering(nav, craft, body, wind, height, way)
         elif craft.on_ground:
             error = wrap_angle(math.atan2(way[0], way[2]) - yaw_of(body.rotation))
-            _roll_plane(errand, craft, body, distance, error, powered)
+            _taxi_plane(nav, craft, body, distance, error, powered)
         else:
-            _fly_plane(errand, craft, body, gravity, height, distance, powered)
+            _fly_plane(nav, craft, body, gravity, height, distance, powered)

@@ -6,16 +6,16 @@ from typing import Annotated
 from crumple.core.tables import Group, Indexes, Row, Rows
 from crumple.kits.vehicle.core import OwnVehicle
 
-MOST_LEGS = 4
+MAX_LEGS = 4
 
 
-class Kind(IntEnum):
+class AircraftKind(IntEnum):
     PLANE = 0
     HELICOPTER = 1
     AIRSHIP = 2
 
 
-class Leg(Group):
+class GearLeg(Group):
     """A wheel, or one end of a skid."""
 
     x: float
@@ -29,7 +29,7 @@ class Leg(Group):
     anchor_across_m: float
 
 
-class Condition(Group):
+class AirframeEfficiency(Group):
     """The share of each part's work that damage has left it. Written by the anatomy."""
 
     left: float = 1.0
@@ -52,7 +52,7 @@ class Sticks(Group):
     roll: float
 
 
-class Plan(Group):
+class FlightPlan(Group):
     """Written by the pilot."""
 
     floor_y: float
@@ -66,15 +66,15 @@ class Plan(Group):
 
 class Craft(Row):
     vehicle: OwnVehicle
-    kind: Annotated[int, Indexes(Kind)]
+    kind: Annotated[int, Indexes(AircraftKind)]
     assist: bool
     clearance: float
     borne: float
     """The share of its weight that its legs carry at rest."""
-    legs: Annotated[Rows[Leg], MOST_LEGS]
-    condition: Condition
+    legs: Annotated[Rows[GearLeg], MAX_LEGS]
+    condition: AirframeEfficiency
     sticks: Sticks
-    plan: Plan
+    plan: FlightPlan
 
     rotor: float
     """The speed of its rotor or propellers, as a share of normal."""

@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass, field
 
 from crumple.core import checks
-from crumple.core.calls import command
+from crumple.core.dispatch import command
 from crumple.core.kit import KitView, Service
 from crumple.core.vectors import UP, Vec, along, axes_of, dot, facing, length, scale, sub, vec, yaw_of
 from crumple.kits.vehicle.aircraft.airframes import Airframe
 from crumple.kits.vehicle.aircraft.contract import AircraftSettings, Flight
-from crumple.kits.vehicle.aircraft.executor import HIGHEST_M, LEAST_GRAVITY
+from crumple.kits.vehicle.aircraft.executor import MAX_ALTITUDE_M, MIN_GRAVITY
 from crumple.kits.vehicle.aircraft.plane import CRUISE, stall_speed
-from crumple.kits.vehicle.aircraft.rows import Craft, Kind
+from crumple.kits.vehicle.aircraft.rows import AircraftKind, Craft
 from crumple.kits.vehicle.core import Fleet
 from crumple.kits.world.water import Water
 from crumple.physics import Bodies
@@ -22,7 +22,7 @@ _RESUME_ABOVE_M, _RESUME_ROLLING_MPS = 15.0, 10.0
 
 
 @dataclass
-class OwnAssist:
+class AssistOverrides:
     given: dict[str, bool] = field(default_factory=dict)
 
 
@@ -33,13 +33,13 @@ class Aircraft(Service):
         super().__init__(kit.ctx)
         self._kit = kit
         self.table = kit.ctx.table("aircraft", Craft)
-        self._own = kit.ctx.state(OwnAssist)
+        self._own = kit.ctx.state(AssistOverrides)
         self._bodies, self._fleet = kit.ctx.service(Bodies), kit.ctx.service(Fleet)
 
     def flight(self, entity: str) -> Flight:
         """What its instruments show."""
         craft, altitude = self.table[entity], self.table[entity].altitude
-        if altitude >= HIGHEST_M:
+        if altitude >= MAX_ALTITUDE_M:
             altitude = self._bodies.table[entity].position[1] - self._bodies.ground.height
         return Flight(
             airspeed=craft.airspeed,
@@ -98,8 +98,8 @@ class Aircraft(Service):
         """Recompute its instruments. One that is put in the air has its rotor turning."""
         craft, body = self.table[entity], self._bodies.table[entity]
         start = along(vec(body.position), UP, 1.0)
-        below = self._bodies.raycast(start, (0, -1, 0), HIGHEST_M, fixed_only=True)
-        craft.altitude = below.distance - 1.0 if below else HIGHEST_M
+        below = self._bodies.raycast(start, (0, -1, 0), MAX_ALTITUDE_M, fixed_only=True)
+        craft.altitude = below.distance - 1.0 if below else MAX_ALTITUDE_M
         craft.on_ground = craft.altitude <= _SETTLE_WITHIN_M
         craft.altitude = min(craft.altitude, start[1] - 1.0 - self._water_level(start[0], start[2]))
         craft.airspeed = length(sub(vec(body.velocity), self._kit.settings.wind))
@@ -117,15 +117,15 @@ class Aircraft(Service):
         up = UP
         if support and craft.on_ground and support.point[1] >= self._water_level(x, z):
             y, up = support.point[1], support.normal if dot(support.normal, UP) > 0.5 else UP
-            speed = min(speed, _RESUME_ROLLING_MPS) if craft.kind == Kind.PLANE else 0.0
+            speed = min(speed, _RESUME_ROLLING_MPS) if craft.kind == AircraftKind.PLANE else 0.0
         elif y < self._water_level(x, z) + _SETTLE_WITHIN_M:  # it came down in the water
             speed = 0.0
         else:
             y = max(
                 y, max(support.point[1] if support else -math.inf, self._water_level(x, z)) + _RESUME_ABOVE_M
             )
-            if craft.kind == Kind.PLANE:
-                gravity = max(self._bodies.ground.gravity, LEAST_GRAVITY)
+            if craft.kind == AircraftKind.PLANE:
+                gravity = max(self._bodies.ground.gravity, MIN_GRAVITY)
                 speed = max(speed, CRUISE * stall_speed(craft, body, gravity))
         rotation = facing(yaw, up)
         self._bodies.place(entity, (x, y, z), rotation, scale(axes_of(list(rotation))[2], speed))

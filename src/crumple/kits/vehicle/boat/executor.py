@@ -5,11 +5,11 @@ import math
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Ints, Rows
 from crumple.core.vectors import UP, ZERO, Vec, along, clamp, cross, dot, length, put, sub, vec
-from crumple.kits.vehicle.boat.flooding import displacement, draught_of, flood, is_tight, laden_share
+from crumple.kits.vehicle.boat.flooding import displacement, draught_of, flood, is_watertight, laden_share
 from crumple.kits.vehicle.boat.hull import hump_speed, surge, sway
-from crumple.kits.vehicle.boat.rows import Boat, Stage
+from crumple.kits.vehicle.boat.rows import Boat, FloodStage
 from crumple.kits.vehicle.core import (
-    USABLE,
+    MIN_USABLE_SHARE,
     Limit,
     Posture,
     Vehicle,
@@ -20,7 +20,7 @@ from crumple.kits.vehicle.core import (
     use_boost,
 )
 from crumple.kits.world.water import DRY, Sea, area_at, buoy, current_in
-from crumple.physics import Body, Presence, Scenery, doze, gather_fixed, ray_scenery
+from crumple.physics import Body, Presence, Scenery, query_fixed, ray_scenery, update_sleep
 
 _CAPSIZED, _RIGHTED = 0.2, 0.6
 """Cosines of its tilt."""
@@ -40,23 +40,23 @@ _SKID_ABOVE_MPS, _SKID_SINE, _STEERAGE_MPS, _IDLE = 4.0, 0.6, 0.3, 0.01
 
 
 @helper
-def _under_keel(boat: Boat, body: Body, scenery: Scenery, bodies: Rows[Body]) -> float:
+def _keel_clearance(boat: Boat, body: Body, scenery: Scenery, bodies: Rows[Body]) -> float:
     """The smallest clearance below the box's corners, down to the ground or to something fixed."""
-    nearby = gather_fixed(scenery, vec(body.box_centre), length(vec(body.half)))
-    least, start = math.inf, 0.5 * boat.hull_height_m
+    nearby = query_fixed(scenery, vec(body.box_centre), length(vec(body.half)))
+    nearest, start = math.inf, 0.5 * boat.hull_height_m
     base = along(vec(body.box_centre), vec(body.up), -math.copysign(body.half[1], body.up[1]))
     reach = start + _SHALLOW_DRAUGHTS * boat.hull_height_m
     for corner in range(4):
         side = along(base, vec(body.left), body.half[0] * (1.0 if corner % 2 else -1.0))
         x, y, z = along(side, vec(body.forward), body.half[2] * (1.0 if corner < 2 else -1.0))
-        least = min(
-            least, ray_scenery(scenery, bodies, nearby, (x, y + start, z), (0.0, -1.0, 0.0), reach)[0]
+        nearest = min(
+            nearest, ray_scenery(scenery, bodies, nearby, (x, y + start, z), (0.0, -1.0, 0.0), reach)[0]
         )
-    return least - start
+    return nearest - start
 
 
 @helper
-def _work_controls(boat: Boat, vehicle: Vehicle, body: Body, current: Vec, dt: float) -> None:
+def _apply_controls(boat: Boat, vehicle: Vehicle, body: Body, current: Vec, dt: float) -> None:
     command, velocity = vehicle.control.command, vec(body.velocity)
     slow = min(length(velocity), length(sub(velocity, current))) < _ANCHOR_BELOW_MPS
     held = (command.handbrake or command.brake > 0.0) and command.throttle == 0.0
@@ -72,7 +72,7 @@ def _work_controls(boat: Boat, vehicle: Vehicle, body: Body, current: Vec, dt: f
 
 
 @helper
-def _right(boat: Boat, vehicle: Vehicle, body: Body) -> None:
+def _self_right(boat: Boat, vehicle: Vehicle, body: Body) -> None:
     """Let the crew roll a capsized boat back."""
     steer, forward = vehicle.control.command.steer, vec(body.forward)
     if boat.self_righting and abs(steer) > 0.5 and boat.flooding < 1.0 and not vehicle.vitals.wrecked:
@@ -82,18 +82,18 @@ def _right(boat: Boat, vehicle: Vehicle, body: Body) -> None:
 
 
 @helper
-def _shortfall(boat: Boat, vehicle: Vehicle, body: Body, speed: float, shallow: float) -> Limit:
+def _limiting_factor(boat: Boat, vehicle: Vehicle, body: Body, speed: float, shallow: float) -> Limit:
     command = vehicle.control.command
-    if command.throttle != 0.0 and boat.now.stage >= Stage.SWAMPED.value:
+    if command.throttle != 0.0 and boat.now.stage >= FloodStage.SWAMPED.value:
         return Limit.FLOODED
     if command.throttle != 0.0 and boat.now.aground:
         return Limit.SHALLOWS
     no_flow = abs(speed) < _STEERAGE_MPS and boat.propeller < _IDLE and command.throttle <= 0.0
-    if command.steer != 0.0 and (no_flow or vehicle.capability.steer < USABLE):
+    if command.steer != 0.0 and (no_flow or vehicle.capability.steer < MIN_USABLE_SHARE):
         return Limit.NO_STEERING
     impaired = impairment(vehicle, body)
     if command.throttle != 0.0 and impaired != Limit.NO_POWER:
-        if boat.now.stage == Stage.FLOODING.value:
+        if boat.now.stage == FloodStage.FLOODING.value:
             return Limit.FLOODED
         if shallow > 0.0:
             return Limit.SHALLOWS
@@ -117,47 +117,51 @@ def _posture(boat: Boat, vehicle: Vehicle, body: Body, through: Vec, in_water: b
 
 
 @helper
-def _sail(boat: Boat, vehicle: Vehicle, bodies: Rows[Body], scenery: Scenery, sea: Sea, dt: float) -> None:
+def _update_boat(
+    boat: Boat, vehicle: Vehicle, bodies: Rows[Body], scenery: Scenery, sea: Sea, dt: float
+) -> None:
     body, now, command = bodies[vehicle.body], boat.now, vehicle.control.command
     area = area_at(sea, body.box_centre[0], body.box_centre[2])
     current = current_in(sea, area)
-    _work_controls(boat, vehicle, body, current, dt)
+    _apply_controls(boat, vehicle, body, current, dt)
     current = ZERO if boat.anchored else current  # the anchor takes the current's pull
     idle = command.throttle == 0.0 and command.steer == 0.0 and abs(boat.propeller) < _IDLE
-    settled = now.stage == Stage.SUNK.value or (
-        boat.flooding == 0.0 and is_tight(boat) and not vehicle.vitals.wrecked
+    settled = now.stage == FloodStage.SUNK.value or (
+        boat.flooding == 0.0 and is_watertight(boat) and not vehicle.vitals.wrecked
     )
-    if doze(body, idle and settled and (now.aground or current == ZERO), dt):
+    if update_sleep(body, idle and settled and (now.aground or current == ZERO), dt):
         vehicle.execution.posture_s += dt
         give_verdict(vehicle, body, Limit.NONE)
         return
 
     through = sub(vec(body.velocity), current)
-    speed, room = dot(through, vec(body.forward)), _under_keel(boat, body, scenery, bodies)
+    speed, clearance = dot(through, vec(body.forward)), _keel_clearance(boat, body, scenery, bodies)
     now.capsized = body.up[1] < (_RIGHTED if now.capsized else _CAPSIZED)
-    now.aground = room < (_AFLOAT_M if now.aground else _TOUCHING_M)
+    now.aground = clearance < (_AFLOAT_M if now.aground else _TOUCHING_M)
     buoyant = 0.0 if now.capsized else clamp(1.0 - boat.flooding, 0.0, 1.0)
     boat.planing = buoyant * clamp(speed / hump_speed(body) - 1.0, 0.0, 1.0)
     shape = displacement(boat, body, sea, 1.0 + _PLANING_LIFT * boat.planing)
     under = 0.0 if area == DRY else buoy(body, shape, sea)
     hold = min(1.0, under / (_FULL_HOLD * min(1.0, laden_share(boat, body, sea))))
     stern = body.position[1] - body.half[2] * body.forward[1] - _PROPELLER_REACH * boat.hull_height_m
-    bites = area != DRY and stern < sea.level and not now.capsized and (under > 0.0 or not now.aground)
-    now.beached = now.aground and not bites and not now.capsized
-    shallow = clamp(1.0 - room / (_SHALLOW_DRAUGHTS * draught_of(boat, body, sea)), 0.0, 1.0)
+    propeller_wet = (
+        area != DRY and stern < sea.level and not now.capsized and (under > 0.0 or not now.aground)
+    )
+    now.beached = now.aground and not propeller_wet and not now.capsized
+    shallow = clamp(1.0 - clearance / (_SHALLOW_DRAUGHTS * draught_of(boat, body, sea)), 0.0, 1.0)
 
-    surge(boat, vehicle, body, speed, hold, shallow, bites)
-    sway(boat, vehicle, body, current, speed, hold, bites)
+    surge(boat, vehicle, body, speed, hold, shallow, propeller_wet)
+    sway(boat, vehicle, body, current, speed, hold, propeller_wet)
     if boat.anchored:
         put(
             body.force,
             along(vec(body.force), (through[0], 0.0, through[2]), -hold * body.mass * _ANCHOR_PER_S),
         )
     if now.capsized:
-        _right(boat, vehicle, body)
+        _self_right(boat, vehicle, body)
     flood(boat, body, sea, vehicle.vitals.wrecked, under > 0.0, dt)
     note_posture(vehicle, _posture(boat, vehicle, body, through, under > 0.0), dt)
-    give_verdict(vehicle, body, _shortfall(boat, vehicle, body, speed, shallow))
+    give_verdict(vehicle, body, _limiting_factor(boat, vehicle, body, speed, shallow))
 
 
 @kernel
@@ -179,7 +183,7 @@ def execute(
         vehicle, now, told = vehicles[boat.vehicle], boat.now, boat.told
         body = bodies[vehicle.body]
         if not is_out_of_play(vehicle, body, dt):
-            _sail(boat, vehicle, bodies, scenery, sea, dt)
+            _update_boat(boat, vehicle, bodies, scenery, sea, dt)
         elif body.presence == Presence.DISTANT:
             flood(boat, body, sea, vehicle.vitals.wrecked, not now.beached, dt)
         lies_alike = now.aground == told.aground and now.beached == told.beached

@@ -4,16 +4,16 @@ import math
 
 from crumple.core.jit import helper
 from crumple.core.vectors import clamp
-from crumple.kits.vehicle.boat.rows import Boat, Stage
-from crumple.kits.world.water import Float, Sea
+from crumple.kits.vehicle.boat.rows import Boat, FloodStage
+from crumple.kits.world.water import FloatShape, Sea
 from crumple.physics import Body
 
 _HOLE_DEPTH = 0.6
 """How far below the waterline a hole is at rest, as a share of the draught."""
 _OVER_THE_SIDE_PER_S, _WRECK_LEAK_PER_S = 0.05, 0.12
-_LEAST_RESERVE, _FULLEST = 0.05, 0.9
+_MIN_RESERVE, _MAX_FILL = 0.05, 0.9
 """Shares of the hull's volume."""
-_LIST, _MOST_LEAN = 0.8, 0.6
+_LIST, _MAX_LEAN = 0.8, 0.6
 _FLOODING_FROM, _SWAMPED_FROM, _HYSTERESIS = 0.1, 0.6, 0.05
 
 
@@ -31,21 +31,21 @@ def draught_of(boat: Boat, body: Body, sea: Sea) -> float:
 
 @helper
 def _reserve(boat: Boat, body: Body, sea: Sea) -> float:
-    return max(_LEAST_RESERVE, 1.0 - laden_share(boat, body, sea))
+    return max(_MIN_RESERVE, 1.0 - laden_share(boat, body, sea))
 
 
 @helper
-def displacement(boat: Boat, body: Body, sea: Sea, lift: float) -> Float:
+def displacement(boat: Boat, body: Body, sea: Sea, lift: float) -> FloatShape:
     """What is left to float on. `lift` multiplies it, for the pressure under a planing hull."""
     lost, high = boat.flooding * _reserve(boat, body, sea), 0.5 * boat.hull_height_m
-    lean = -min(_MOST_LEAN, _LIST * lost / (1.0 - lost))
+    lean = -min(_MAX_LEAN, _LIST * lost / (1.0 - lost))
     volume = boat.hull_m3 * (1.0 - lost) * lift
     half = body.half[0], high, body.half[2]
-    return Float((0.0, high, 0.0), half, volume, lean * boat.flood_x, lean * boat.flood_z)
+    return FloatShape((0.0, high, 0.0), half, volume, lean * boat.flood_x, lean * boat.flood_z)
 
 
 @helper
-def is_tight(boat: Boat) -> bool:
+def is_watertight(boat: Boat) -> bool:
     leak = 0.0
     for index in range(len(boat.plates)):
         leak += boat.plates[index].leak_per_s
@@ -75,7 +75,7 @@ def flood(boat: Boat, body: Body, sea: Sea, wrecked: bool, in_water: bool, dt: f
     elif not boat.now.capsized:
         inflow -= boat.pump_per_s
     reserve = _reserve(boat, body, sea)
-    fullest = max(_FULLEST, 0.5 * (1.0 + reserve)) / reserve
+    fullest = max(_MAX_FILL, 0.5 * (1.0 + reserve)) / reserve
     boat.flooding = clamp(boat.flooding + inflow * dt, 0.0, fullest)
     boat.now.stage = max(_stage(boat.flooding), min(boat.now.stage, _stage(boat.flooding + _HYSTERESIS)))
 
@@ -83,5 +83,5 @@ def flood(boat: Boat, body: Body, sea: Sea, wrecked: bool, in_water: bool, dt: f
 @helper
 def _stage(flooding: float) -> int:
     if flooding >= _SWAMPED_FROM:
-        return Stage.SUNK.value if flooding >= 1.0 else Stage.SWAMPED.value
-    return Stage.FLOODING.value if flooding >= _FLOODING_FROM else Stage.DRY.value
+        return FloodStage.SUNK.value if flooding >= 1.0 else FloodStage.SWAMPED.value
+    return FloodStage.FLOODING.value if flooding >= _FLOODING_FROM else FloodStage.DRY.value

@@ -6,7 +6,7 @@ from crumple.core.jit import helper
 from crumple.core.vectors import UP, Vec, along, cross, dot, put, scale, sub, unit, vec
 from crumple.kits.vehicle.boat.rows import Boat
 from crumple.kits.vehicle.core import Vehicle
-from crumple.physics import Body, push, velocity_at
+from crumple.physics import Body, apply_force_at, velocity_at
 
 ASTERN_SHARE = 0.6
 """Of its thrust ahead."""
@@ -14,7 +14,7 @@ _HUMP_MPS_PER_ROOT_M = 1.9
 """Wave drag peaks at a Froude number of 0.6. Beyond it the hull climbs onto the plane."""
 _WAVE_DRAG, _SKIN_DRAG, _CREEP_MPS = 0.2, 0.06, 0.5
 _STERN_FIRST_DRAG, _FLOOD_DRAG, _SHALLOW_DRAG = 3.0, 2.0, 2.5
-_KEEL_PER_S, _KEEL_PER_M, _BROADSIDE_PER_M, _MOST_KEEL_PER_S = 0.6, 0.13, 0.25, 10.0
+_KEEL_PER_S, _KEEL_PER_M, _BROADSIDE_PER_M, _MAX_KEEL_PER_S = 0.6, 0.13, 0.25, 10.0
 _KEEL_ARM, _RUDDER_ARM = 0.6, 0.96
 """As shares of half its length."""
 _STERN_BIAS = 0.15
@@ -56,15 +56,15 @@ def throttle_for(boat: Boat, vehicle: Vehicle, body: Body, speed: float) -> floa
 
 @helper
 def surge(
-    boat: Boat, vehicle: Vehicle, body: Body, speed: float, hold: float, shallow: float, bites: bool
+    boat: Boat, vehicle: Vehicle, body: Body, speed: float, hold: float, shallow: float, propeller_wet: bool
 ) -> None:
     """Thrust, drag and trim. `hold` is how much of its usual grip the water has on the hull."""
     heading = unit((body.forward[0], 0.0, body.forward[2]))
     full = boat.acceleration * vehicle.modifiers.acceleration
     burden = (1.0 + _FLOOD_DRAG * boat.flooding) * (1.0 + _SHALLOW_DRAG * shallow)
     drag = hold * full * throttle_for(boat, vehicle, body, abs(speed)) * burden
-    drag = min(drag * (_STERN_FIRST_DRAG if speed < 0.0 else 1.0), abs(speed) * _MOST_KEEL_PER_S)
-    thrust = full * boat.propeller * vehicle.capability.propel if bites else 0.0
+    drag = min(drag * (_STERN_FIRST_DRAG if speed < 0.0 else 1.0), abs(speed) * _MAX_KEEL_PER_S)
+    thrust = full * boat.propeller * vehicle.capability.propel if propeller_wet else 0.0
     thrust *= ASTERN_SHARE * vehicle.modifiers.brake if thrust < 0.0 else 1.0
     put(body.force, along(vec(body.force), heading, body.mass * (thrust - math.copysign(drag, speed))))
     if not boat.now.capsized:
@@ -74,7 +74,7 @@ def surge(
 
 @helper
 def sway(
-    boat: Boat, vehicle: Vehicle, body: Body, current: Vec, speed: float, hold: float, bites: bool
+    boat: Boat, vehicle: Vehicle, body: Body, current: Vec, speed: float, hold: float, propeller_wet: bool
 ) -> None:
     """The keel's resistance to going sideways, and the rudder."""
     heading = unit((body.forward[0], 0.0, body.forward[2]))
@@ -86,14 +86,14 @@ def sway(
     for end in (1.0, -1.0):
         point = along(centre, heading, end * arm)
         slip = dot(sub(velocity_at(body, point), current), across)
-        rate = min(_MOST_KEEL_PER_S, (grip + _BROADSIDE_PER_M * abs(slip)) * loosened)
+        rate = min(_MAX_KEEL_PER_S, (grip + _BROADSIDE_PER_M * abs(slip)) * loosened)
         force = -0.5 * body.mass * hold * rate * (1.0 - end * _STERN_BIAS) * slip
-        push(body, scale(across, force), along(point, UP, height))
-    if bites:
+        apply_force_at(body, scale(across, force), along(point, UP, height))
+    if propeller_wet:
         flow = speed + _WASH_MPS * max(0.0, boat.propeller) * vehicle.capability.propel
         helm = (boat.rudder + boat.rudder_bias) * vehicle.capability.steer * vehicle.modifiers.steer
         turn_rate = helm * boat.yaw_rate * flow / (abs(flow) + _HALF_BITE_MPS)
         # The rudder is sized against the keel, so that `steer` means the same on a boat of any size.
-        torque = turn_rate * body.mass * arm * (min(grip, _MOST_KEEL_PER_S) * arm + _STERN_BIAS * abs(speed))
+        torque = turn_rate * body.mass * arm * (min(grip, _MAX_KEEL_PER_S) * arm + _STERN_BIAS * abs(speed))
         lever = _RUDDER_ARM * body.half[2]
-        push(body, scale(across, _RUDDER_MARGIN * torque / lever), along(centre, heading, -lever))
+        apply_force_at(body, scale(across, _RUDDER_MARGIN * torque / lever), along(centre, heading, -lever))

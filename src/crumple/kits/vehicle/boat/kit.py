@@ -11,13 +11,13 @@ from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO
 from crumple.kits.vehicle.boat.contract import Capsized, FloodChanged, Grounded
 from crumple.kits.vehicle.boat.executor import execute
-from crumple.kits.vehicle.boat.law import BoatLaw
-from crumple.kits.vehicle.boat.parts import HULL, PROPELLER, RUDDER, BoatParts, Plating
-from crumple.kits.vehicle.boat.pilot import Waters, pilot_boats
+from crumple.kits.vehicle.boat.parts import HULL, PROPELLER, RUDDER, BoatParts, HullOwner
+from crumple.kits.vehicle.boat.pilot import BoatPilotView, pilot_boats
+from crumple.kits.vehicle.boat.recovery import BoatLaw
 from crumple.kits.vehicle.boat.replication import FloodReplicator
 from crumple.kits.vehicle.boat.service import Boats
 from crumple.kits.vehicle.boat.settings import BoatSettings, BoatTuning
-from crumple.kits.vehicle.boat.tidings import Tidings
+from crumple.kits.vehicle.boat.status import StatusReporter
 from crumple.kits.vehicle.components import Anatomy, PartOwner
 from crumple.kits.vehicle.core import (
     Cabin,
@@ -28,7 +28,7 @@ from crumple.kits.vehicle.core import (
     seat_row,
 )
 from crumple.kits.vehicle.recovery import RecoveryLaw
-from crumple.kits.vehicle.tasks import Errand, Pilot
+from crumple.kits.vehicle.tasks import NavTarget, Pilot
 from crumple.kits.world.spawn import Placement, SpawnKind, Velocity
 from crumple.kits.world.water import Water
 
@@ -59,7 +59,7 @@ class BoatKit(VehicleTypeKit):
         self._water = ctx.service(Water)
         boats = self._boats = ctx.provide(Boats(self))
         self._table = boats.table
-        self._tidings, self._changed = Tidings(ctx, boats.table), np.zeros(0, np.int64)
+        self._reporter, self._changed = StatusReporter(ctx, boats.table), np.zeros(0, np.int64)
         kind = VehicleType(
             "boat", lambda: self.settings.health, boats.stand, boats.moved, resume=boats.resume, cabin=_CABIN
         )
@@ -67,7 +67,7 @@ class BoatKit(VehicleTypeKit):
         ctx.contribute(VehicleType, kind)
         ctx.contribute(SpawnKind, self._fleet.spawn_kind("boat", BoatOptions, self._build))
         ctx.contribute(Anatomy, Anatomy("boat", parts.layout, parts.interpret))
-        ctx.contribute(PartOwner, Plating(HULL, lambda: self.settings.hull))
+        ctx.contribute(PartOwner, HullOwner(HULL, lambda: self.settings.hull))
         ctx.contribute(PartOwner, PartOwner(PROPELLER, lambda: self.settings.propeller))
         ctx.contribute(PartOwner, PartOwner(RUDDER, lambda: self.settings.rudder))
         ctx.contribute(
@@ -89,7 +89,7 @@ class BoatKit(VehicleTypeKit):
             self._changed = np.zeros(2 * len(table.array), np.int64)
         rows = table.rows, self._fleet.table.rows, bodies.table.rows
         for index in range(execute(*rows, bodies.scenery, self._water.sea, self.ctx.dt, self._changed)):
-            self._tidings.tell(table.entity_at(int(self._changed[index])))
+            self._reporter.report(table.entity_at(int(self._changed[index])))
 
     def _fit(self, entity: str) -> None:
         self._boats.fit(entity)
@@ -109,10 +109,12 @@ class BoatKit(VehicleTypeKit):
         if repair.entity in self._table and repair.health >= self._health.max_health(repair.entity):
             self._boats.bail(repair.entity)
 
-    def _pilot(self, errands: Rows[Errand], number: int) -> None:
+    def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
         if len(self._table):
             rows = self._bodies.table.rows, self._fleet.table.rows, self._table.rows
-            pilot_boats(errands, number, Waters(self._water.sea, self._bodies.scenery, *rows), self.ctx.dt)
+            pilot_boats(
+                nav_targets, number, BoatPilotView(self._water.sea, self._bodies.scenery, *rows), self.ctx.dt
+            )
 
     def _build(self, entity: str, options: BoatOptions) -> None:
         min_y = options.at[1] if len(options.at) == 3 else -math.inf

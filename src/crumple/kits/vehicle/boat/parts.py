@@ -33,7 +33,7 @@ _STEERING_LEFT = {"bent": 0.6, "lost": 0.0}
 _BENT_RUDDER_BIAS, _BENT_KEEL_BIAS, _BENT_LANE, _BENT_SAFE_MPS = 0.15, 0.03, 0.8, 10.0
 
 
-class Plating(PartOwner[HullSettings]):
+class HullOwner(PartOwner[HullSettings]):
     hazards = {"holed": "taking_water", "breached": "taking_water"}
 
 

@@ -8,16 +8,16 @@ from crumple.core.tables import Rows
 from crumple.core.vectors import Vec, along, clamp, cross, dot, length, sub, vec, wrap_angle, yaw_of
 from crumple.kits.vehicle.boat.flooding import draught_of
 from crumple.kits.vehicle.boat.hull import ASTERN_SHARE, throttle_for
-from crumple.kits.vehicle.boat.rows import Boat, Stage
-from crumple.kits.vehicle.core import USABLE, Source, Vehicle
-from crumple.kits.vehicle.tasks import Errand
+from crumple.kits.vehicle.boat.rows import Boat, FloodStage
+from crumple.kits.vehicle.core import MIN_USABLE_SHARE, ControlSource, Vehicle
+from crumple.kits.vehicle.tasks import NavTarget
 from crumple.kits.world.water import Sea, area_at, current_in, depth_at
-from crumple.physics import Body, Scenery, gather_fixed, ray_scenery
+from crumple.physics import Body, Scenery, query_fixed, ray_scenery
 
 SAFE_DRAUGHTS = 1.3
 """The least depth that a pilot will enter."""
 _LOOK_LENGTHS, _LOOK_S, _SOUNDINGS = 2.5, 2.5, 8
-_BERTH = 2.2
+_LANE_HALF_WIDTHS = 2.2
 """The lane that must be clear reaches this many half-widths to each side."""
 _DETOURS, _DETOUR_RAD = 8, 0.3
 _STEERAGE_MPS, _TURN_MPS = 1.2, 5.0
@@ -25,14 +25,14 @@ _TURN_SHARE, _BRAKING_SHARE = 0.45, 0.5
 _HELM_PER_RAD, _HELM_PER_RAD_S = 2.5, 1.0
 _THROTTLE_PER_MPS, _BRAKE_OVER_MPS = 0.4, 1.0
 _STUCK_MPS, _STUCK_S, _BACK_OUT_S = 0.25, 2.5, 3.5
-_MOST_LEAD_S = 4.0
+_MAX_LEAD_S = 4.0
 _OFF_COURSE_RAD = 0.8
 """Further off its course than this, it turns before it speeds up."""
-_TIGHTEST_MPS, _BACK_AND_FILL_S = 3.5, 2.5
+_MIN_TURN_RADIUS_MPS, _BACK_AND_FILL_S = 3.5, 2.5
 """Its tightest circle has a radius of this over its `steer`. It backs away from a point inside that."""
 
 
-class Waters(NamedTuple):
+class BoatPilotView(NamedTuple):
     """What a pilot can see."""
 
     sea: Sea
@@ -43,41 +43,41 @@ class Waters(NamedTuple):
 
 
 @helper
-def _to_boat(waters: Waters, body: Body, way: Vec, reach: float, quarry: int) -> float:
+def _to_boat(view: BoatPilotView, body: Body, way: Vec, reach: float, quarry: int) -> float:
     """How far it can go in a direction before it comes too near to where another boat will be."""
     speed = max(_STEERAGE_MPS, length(vec(body.velocity)))
-    for row in range(len(waters.boats)):
-        boat = waters.boats[row]
-        if boat.id == 0 or boat.id == body.id or boat.now.stage == Stage.SUNK.value:
+    for row in range(len(view.boats)):
+        boat = view.boats[row]
+        if boat.id == 0 or boat.id == body.id or boat.now.stage == FloodStage.SUNK.value:
             continue
-        index = waters.vehicles[boat.vehicle].body
-        other = waters.bodies[index]
+        index = view.vehicles[boat.vehicle].body
+        other = view.bodies[index]
         if index == quarry or other.frozen:
             continue
         apart = sub(vec(other.position), vec(body.position))
         closing = max(_STEERAGE_MPS, speed - dot(vec(other.velocity), way))
-        there = along(apart, vec(other.velocity), clamp(dot(apart, way) / closing, 0.0, _MOST_LEAD_S))
+        there = along(apart, vec(other.velocity), clamp(dot(apart, way) / closing, 0.0, _MAX_LEAD_S))
         aside = cross((0.0, 1.0, 0.0), way)
         wide = abs(dot(vec(other.forward), aside)) * other.half[2] + other.half[0]
-        if dot(apart, way) > 0.0 and abs(dot(there, aside)) < wide + _BERTH * body.half[0]:
+        if dot(apart, way) > 0.0 and abs(dot(there, aside)) < wide + _LANE_HALF_WIDTHS * body.half[0]:
             reach = min(reach, max(0.0, dot(there, way) - other.half[2]))
     return reach
 
 
 @helper
 def _open_water(
-    waters: Waters, boat: Boat, body: Body, nearby: int, heading: float, reach: float, quarry: int
+    view: BoatPilotView, boat: Boat, body: Body, nearby: int, heading: float, reach: float, quarry: int
 ) -> float:
     """How far it can go on a heading."""
     way, aside = (math.sin(heading), 0.0, math.cos(heading)), (math.cos(heading), 0.0, -math.sin(heading))
-    start, needed = (body.position[0], waters.sea.level, body.position[2]), draught_of(boat, body, waters.sea)
-    clear = _to_boat(waters, body, way, reach, quarry)
-    for side in (-_BERTH, 0.0, _BERTH):
+    start, needed = (body.position[0], view.sea.level, body.position[2]), draught_of(boat, body, view.sea)
+    clear = _to_boat(view, body, way, reach, quarry)
+    for side in (-_LANE_HALF_WIDTHS, 0.0, _LANE_HALF_WIDTHS):
         origin = along(start, aside, side * body.half[0])
-        clear = min(clear, ray_scenery(waters.scenery, waters.bodies, nearby, origin, way, reach)[0])
+        clear = min(clear, ray_scenery(view.scenery, view.bodies, nearby, origin, way, reach)[0])
         for step in range(_SOUNDINGS):
             x, _, z = along(origin, way, reach * (step + 1) / _SOUNDINGS)
-            if depth_at(waters.sea, waters.scenery, x, z) < SAFE_DRAUGHTS * needed:
+            if depth_at(view.sea, view.scenery, x, z) < SAFE_DRAUGHTS * needed:
                 clear = min(clear, reach * step / _SOUNDINGS)
                 break
     return clear
@@ -85,88 +85,92 @@ def _open_water(
 
 @helper
 def _course(
-    waters: Waters, errand: Errand, boat: Boat, body: Body, bearing: float, distance: float
+    view: BoatPilotView, nav: NavTarget, boat: Boat, body: Body, bearing: float, distance: float
 ) -> tuple[float, float]:
     """The open heading nearest to a bearing, and how far it can go as it heads now."""
     sight = _LOOK_LENGTHS * 2.0 * body.half[2] + _LOOK_S * length(vec(body.velocity))
-    reach = max(0.1, min(sight, distance - errand.radius))
-    nearby = gather_fixed(waters.scenery, vec(body.position), reach + _BERTH * body.half[0])
-    ahead = _open_water(waters, boat, body, nearby, yaw_of(body.rotation), reach, errand.quarry)
-    best, most = bearing, -1.0
+    reach = max(0.1, min(sight, distance - nav.radius))
+    nearby = query_fixed(view.scenery, vec(body.position), reach + _LANE_HALF_WIDTHS * body.half[0])
+    ahead = _open_water(view, boat, body, nearby, yaw_of(body.rotation), reach, nav.quarry)
+    best, best_clear = bearing, -1.0
     # `trim` is the side of its detour. It keeps to that side, or it would dither before a wide obstacle.
     for index in range(2 * _DETOURS + 1):
-        if errand.trim == 0.0:
+        if nav.trim == 0.0:
             turn = (index + 1) // 2 * (-1.0 if index % 2 else 1.0)
         else:
-            turn = errand.trim * (index if index <= _DETOURS else _DETOURS - index)
+            turn = nav.trim * (index if index <= _DETOURS else _DETOURS - index)
         heading = bearing + turn * _DETOUR_RAD
-        clear = _open_water(waters, boat, body, nearby, heading, reach, errand.quarry)
-        if clear > most:
-            best, most = heading, clear
+        clear = _open_water(view, boat, body, nearby, heading, reach, nav.quarry)
+        if clear > best_clear:
+            best, best_clear = heading, clear
         if clear >= reach:
-            errand.trim = clamp(turn, -1.0, 1.0)
+            nav.trim = clamp(turn, -1.0, 1.0)
             break
     return best, math.inf if ahead >= reach else ahead - body.half[2]
 
 
 @helper
 def _wanted_speed(
-    errand: Errand, boat: Boat, vehicle: Vehicle, distance: float, error: float, room: float
+    nav: NavTarget, boat: Boat, vehicle: Vehicle, distance: float, error: float, room: float
 ) -> float:
     braking = _BRAKING_SHARE * ASTERN_SHARE * boat.acceleration * vehicle.capability.brake
     turn_rate = _TURN_SHARE * boat.yaw_rate * vehicle.capability.steer
-    at_point = errand.exit_speed
-    if errand.corner_rad > 0.0:
-        bend = errand.radius / math.tan(0.5 * min(errand.corner_rad, 3.0))
+    at_point = nav.exit_speed
+    if nav.corner_rad > 0.0:
+        bend = nav.radius / math.tan(0.5 * min(nav.corner_rad, 3.0))
         at_point = min(at_point, max(_TURN_MPS, turn_rate * bend))
-    arriving = math.sqrt(at_point * at_point + 2.0 * braking * max(0.0, distance - errand.radius))
+    arriving = math.sqrt(at_point * at_point + 2.0 * braking * max(0.0, distance - nav.radius))
     turning = turn_rate * distance / (2.0 * math.sin(clamp(abs(error), 1e-3, 0.5 * math.pi)))
-    turning = min(turning, _TURN_MPS + errand.speed * max(0.0, 1.0 - abs(error) / _OFF_COURSE_RAD))
+    turning = min(turning, _TURN_MPS + nav.speed * max(0.0, 1.0 - abs(error) / _OFF_COURSE_RAD))
     clear = math.sqrt(2.0 * braking * max(0.0, room))
-    return min(errand.speed, max(_STEERAGE_MPS, min(arriving, turning, clear)))
+    return min(nav.speed, max(_STEERAGE_MPS, min(arriving, turning, clear)))
 
 
 @helper
-def _helm(waters: Waters, errand: Errand, boat: Boat, vehicle: Vehicle, body: Body, dt: float) -> None:
-    east, north = errand.x - body.position[0], errand.z - body.position[2]
+def _pilot_boat(
+    view: BoatPilotView, nav: NavTarget, boat: Boat, vehicle: Vehicle, body: Body, dt: float
+) -> None:
+    east, north = nav.x - body.position[0], nav.z - body.position[2]
     distance, speed = math.hypot(east, north), dot(vec(body.velocity), vec(body.forward))
-    course, room = _course(waters, errand, boat, body, math.atan2(east, north), distance)
-    wanted = _wanted_speed(errand, boat, vehicle, distance, wrap_angle(course - yaw_of(body.rotation)), room)
+    course, room = _course(view, nav, boat, body, math.atan2(east, north), distance)
+    wanted = _wanted_speed(nav, boat, vehicle, distance, wrap_angle(course - yaw_of(body.rotation)), room)
     # To make good a course over the ground, it heads into the current.
-    current = current_in(waters.sea, area_at(waters.sea, body.position[0], body.position[2]))
+    current = current_in(view.sea, area_at(view.sea, body.position[0], body.position[2]))
     east, north = wanted * math.sin(course) - current[0], wanted * math.cos(course) - current[2]
     error = wrap_angle(math.atan2(east, north) - yaw_of(body.rotation))
     steer = clamp(_HELM_PER_RAD_S * body.spin[1] - _HELM_PER_RAD * error, -1.0, 1.0)
 
-    if errand.backing_s > 0.0:
-        errand.backing_s -= dt
-        errand.throttle, errand.steer, errand.brake = -1.0, -steer, 0.0
+    if nav.backing_s > 0.0:
+        nav.backing_s -= dt
+        nav.throttle, nav.steer, nav.brake = -1.0, -steer, 0.0
         return
-    stuck = vehicle.control.source == Source.AI and length(vec(body.velocity)) < min(_STUCK_MPS, 0.5 * wanted)
-    errand.stuck_s = errand.stuck_s + dt if stuck else 0.0
-    if errand.stuck_s > _STUCK_S:
-        errand.backing_s, errand.stuck_s = _BACK_OUT_S, 0.0
-    tightest = _TIGHTEST_MPS / (boat.yaw_rate * max(USABLE, vehicle.capability.steer))
-    if errand.quarry < 0 and 0.0 < speed < _TURN_MPS and distance < 2.0 * tightest:
+    stuck = vehicle.control.source == ControlSource.AI and length(vec(body.velocity)) < min(
+        _STUCK_MPS, 0.5 * wanted
+    )
+    nav.stuck_s = nav.stuck_s + dt if stuck else 0.0
+    if nav.stuck_s > _STUCK_S:
+        nav.backing_s, nav.stuck_s = _BACK_OUT_S, 0.0
+    tightest = _MIN_TURN_RADIUS_MPS / (boat.yaw_rate * max(MIN_USABLE_SHARE, vehicle.capability.steer))
+    if nav.quarry < 0 and 0.0 < speed < _TURN_MPS and distance < 2.0 * tightest:
         off = abs(wrap_angle(course - yaw_of(body.rotation)))
-        if distance + errand.radius < 2.0 * tightest * math.sin(min(off, 0.5 * math.pi)):
-            errand.backing_s = _BACK_AND_FILL_S
+        if distance + nav.radius < 2.0 * tightest * math.sin(min(off, 0.5 * math.pi)):
+            nav.backing_s = _BACK_AND_FILL_S
     through = math.hypot(east, north)
     lacking = through - (speed - dot(current, vec(body.forward)))
     throttle = throttle_for(boat, vehicle, body, through) + _THROTTLE_PER_MPS * lacking
-    errand.throttle = clamp(throttle, -1.0 if lacking < -_BRAKE_OVER_MPS else 0.0, 1.0)
-    errand.steer, errand.brake = steer, 0.0
+    nav.throttle = clamp(throttle, -1.0 if lacking < -_BRAKE_OVER_MPS else 0.0, 1.0)
+    nav.steer, nav.brake = steer, 0.0
 
 
 @kernel
-def pilot_boats(errands: Rows[Errand], pilot: int, waters: Waters, dt: float) -> None:
-    for row in range(len(errands)):
-        errand = errands[row]
-        if errand.id == 0 or errand.pilot != pilot:
+def pilot_boats(nav_targets: Rows[NavTarget], pilot: int, view: BoatPilotView, dt: float) -> None:
+    for row in range(len(nav_targets)):
+        nav = nav_targets[row]
+        if nav.id == 0 or nav.pilot != pilot:
             continue
-        vehicle = waters.vehicles[errand.vehicle]
-        body = waters.bodies[vehicle.body]
-        if errand.halting:
-            errand.throttle, errand.steer, errand.brake = 0.0, 0.0, 1.0
+        vehicle = view.vehicles[nav.vehicle]
+        body = view.bodies[vehicle.body]
+        if nav.halting:
+            nav.throttle, nav.steer, nav.brake = 0.0, 0.0, 1.0
         elif not body.frozen:
-            _helm(waters, errand, waters.boats[errand.unit], vehicle, body, dt)
+            _pilot_boat(view, nav, view.boats[nav.unit], vehicle, body, dt)

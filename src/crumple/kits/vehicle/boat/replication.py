@@ -7,7 +7,7 @@ from pydantic import Field
 from crumple.core.context import Context
 from crumple.core.record import Record
 from crumple.core.tables import Table
-from crumple.kits.vehicle.boat.rows import Boat, Stage
+from crumple.kits.vehicle.boat.rows import Boat, FloodStage
 from crumple.kits.vehicle.core import Replicator
 
 Offset = Annotated[float, Field(ge=-2, le=2)]
@@ -17,7 +17,7 @@ class FloodRecord(Record):
     flooding: Annotated[float, Field(ge=0, le=100)]
     x: Offset
     z: Offset
-    stage: Annotated[int, Field(ge=min(Stage).value, le=max(Stage).value)]
+    stage: Annotated[int, Field(ge=min(FloodStage).value, le=max(FloodStage).value)]
 
 
 class FloodReplicator(Replicator[FloodRecord]):

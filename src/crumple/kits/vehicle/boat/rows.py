@@ -10,7 +10,7 @@ PLATES = {"hull_bow": (0.0, 1.0), "hull_stern": (0.0, -1.0), "hull_l": (1.0, 0.0
 """The parts of the hull, and which way each lies from its middle along x and z."""
 
 
-class Stage(IntEnum):
+class FloodStage(IntEnum):
     DRY = 0
     FLOODING = 1
     SWAMPED = 2
@@ -24,8 +24,8 @@ class Plate(Group):
     """The flooding that it lets in at rest. Written when faults are interpreted."""
 
 
-class Condition(Group):
-    stage: Annotated[int, Indexes(Stage)]
+class BoatStatus(Group):
+    stage: Annotated[int, Indexes(FloodStage)]
     aground: bool
     beached: bool
     """It is aground with its propeller out of the water."""
@@ -56,6 +56,6 @@ class Boat(Row):
     """Where the water in it lies, from -1 to 1."""
     flood_z: float
     anchored: bool
-    now: Condition
-    told: Condition
+    now: BoatStatus
+    told: BoatStatus
     """The status last reported through events and capability."""

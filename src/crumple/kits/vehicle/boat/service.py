@@ -3,13 +3,13 @@
 import math
 from typing import Any
 
-from crumple.core.calls import command
+from crumple.core.dispatch import command
 from crumple.core.kit import KitView, Service
 from crumple.core.vectors import UP, Vec, facing, vec, yaw_of
 from crumple.kits.vehicle.boat.contract import BoatState
 from crumple.kits.vehicle.boat.flooding import draught_of
 from crumple.kits.vehicle.boat.pilot import SAFE_DRAUGHTS
-from crumple.kits.vehicle.boat.rows import PLATES, Boat, Stage
+from crumple.kits.vehicle.boat.rows import PLATES, Boat, FloodStage
 from crumple.kits.vehicle.boat.settings import HULL_SHARE, BoatSettings, BoatTuning
 from crumple.kits.vehicle.core import Fleet, TuningOverrides, label
 from crumple.kits.world.water import Water
@@ -38,7 +38,7 @@ class Boats(Service):
             draught=max(0.0, self._water.level() - y) if depth else 0.0,
             depth=depth if math.isfinite(depth) else None,
             flooding=self.flooding(entity),
-            stage=label(Stage(boat.now.stage)),
+            stage=label(FloodStage(boat.now.stage)),
             heel=math.atan2(body.left[1], body.up[1]),
             planing=boat.planing,
             propeller=boat.propeller,
@@ -74,9 +74,9 @@ class Boats(Service):
     def bail(self, entity: str) -> None:
         """Empty a boat of water. A sunken one is put upright on the surface. A hole fills it again."""
         boat = self.table[entity]
-        if boat.now.stage == Stage.SUNK:
+        if boat.now.stage == FloodStage.SUNK:
             self.launch(entity, self._bodies.position(entity)[1])
-        boat.flooding, boat.now.stage = 0.0, Stage.DRY
+        boat.flooding, boat.now.stage = 0.0, FloodStage.DRY
         self._bodies.apply_impulse(entity, (0.0, 0.0, 0.0))  # which wakes it
 
     # For the kit.
@@ -116,7 +116,7 @@ class Boats(Service):
         self.launch(entity, self._bodies.position(entity)[1])
 
     def resume(self, entity: str) -> None:
-        if self.table[entity].now.stage != Stage.SUNK:
+        if self.table[entity].now.stage != FloodStage.SUNK:
             self.launch(entity, -math.inf)
 
     def forget(self, entity: str) -> None:

@@ -11,7 +11,7 @@ HULL_SHARE = 0.6
 """Of the collision box's height that is hull. The rest is windscreen and cabin."""
 BLOCK_COEFFICIENT = 0.5
 """The share of the box round its hull that a boat displaces."""
-_USUAL_KG_M3 = 350.0
+_DEFAULT_KG_M3 = 350.0
 
 Side = Annotated[float, Field(ge=0.5, le=100)]
 
@@ -37,7 +37,7 @@ class BoatTuning(Settings):
         return BLOCK_COEFFICIENT * wide * HULL_SHARE * high * long
 
     def mass_kg(self) -> float:
-        return self.mass or _USUAL_KG_M3 * self.hull_m3()
+        return self.mass or _DEFAULT_KG_M3 * self.hull_m3()
 
 
 class HullSettings(Ladder):

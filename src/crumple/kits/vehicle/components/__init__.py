@@ -1,7 +1,7 @@
 """The kit `vehicle.components`: parts that break one by one, beside aggregate health."""
 
 from crumple.kits.vehicle.components.anatomy import Anatomy, Layout, PartSpec
-from crumple.kits.vehicle.components.common import Place, assess_power
+from crumple.kits.vehicle.components.anatomy_helpers import Place, assess_power
 from crumple.kits.vehicle.components.contract import (
     Changed,
     Fault,

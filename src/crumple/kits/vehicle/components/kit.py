@@ -9,13 +9,13 @@ from crumple.core.explanation import listed
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.kits.vehicle.components import contract
-from crumple.kits.vehicle.components.gate import Guards
-from crumple.kits.vehicle.components.keeper import Keeper
+from crumple.kits.vehicle.components.guards import Guards
 from crumple.kits.vehicle.components.labels import fault_label, part_label
 from crumple.kits.vehicle.components.owners import OWNERS, PartOwner
 from crumple.kits.vehicle.components.service import Parts
 from crumple.kits.vehicle.components.settings import ComponentsSettings, Guard
-from crumple.kits.vehicle.core import Gate, PartKeeper
+from crumple.kits.vehicle.components.system import PartSystem
+from crumple.kits.vehicle.core import DamageFilter, DamageListener
 from crumple.kits.world.spawn import Component
 
 _GUARD = "damage_guard"
@@ -36,17 +36,17 @@ class ComponentsKit(Kit):
 
     def wire(self) -> None:
         ctx = self.ctx
-        keeper = self._keeper = Keeper(self)
-        guards = self._guards = Guards(self, keeper.state)
-        parts = self._parts = ctx.provide(Parts(ctx, keeper, guards))
+        system = self._system = PartSystem(self)
+        guards = self._guards = Guards(self, system.state)
+        parts = self._parts = ctx.provide(Parts(ctx, system, guards))
         for name, owner in OWNERS.items():
             ctx.contribute(PartOwner, owner(name, partial(self._ladder, name)))
-        ctx.contribute(PartKeeper, keeper)
-        ctx.contribute(Gate, Gate(guards.refusal))
+        ctx.contribute(DamageListener, system)
+        ctx.contribute(DamageFilter, DamageFilter(guards.refusal))
         ctx.contribute(Component, Component(_GUARD, Guard, self._apply, only_for="vehicle"))
-        ctx.each_tick(Phase.DAMAGE, keeper.maintain)
-        keeper.fleet.variable(ctx, "vehicle.faults", parts.faults, "The state of each part that is not sound")
-        keeper.fleet.variable(ctx, "vehicle.fuel", parts.fuel, "The share that leaks and fires have left")
+        ctx.each_tick(Phase.DAMAGE, system.maintain)
+        system.fleet.variable(ctx, "vehicle.faults", parts.faults, "The state of each part that is not sound")
+        system.fleet.variable(ctx, "vehicle.fuel", parts.fuel, "The share that leaks and fires have left")
 
     def check(self) -> None:
         names = [owner.name for owner in self.ctx.contributions(PartOwner)]
@@ -55,23 +55,23 @@ class ComponentsKit(Kit):
             raise CrumpleError(f"{kits} each contribute a PartOwner named {twice[0]!r}. Rename one of them.")
 
     def start(self) -> None:
-        for vehicle in self._keeper.fleet.table:
+        for vehicle in self._system.fleet.table:
             if given := self.ctx.entities[vehicle].components.get(_GUARD):
                 self._apply(vehicle, Guard.model_validate(given))
 
     def stop(self) -> None:
-        for watcher in self._keeper.watchers:
+        for watcher in self._system.watchers:
             watcher.stopping()
-        for vehicle in list(self._keeper.state.vehicles):
-            del self._keeper.state.vehicles[vehicle]
-            self._keeper.assess(vehicle)
+        for vehicle in list(self._system.state.vehicles):
+            del self._system.state.vehicles[vehicle]
+            self._system.assess(vehicle)
 
     def forget(self, entity: str) -> None:
-        self._keeper.forget(entity)
+        self._system.forget(entity)
         self._guards.forget(entity)
 
     def explain(self, entity: str) -> Mapping[str, Any]:
-        if entity not in self._keeper.fleet.table:
+        if entity not in self._system.fleet.table:
             return {}
         faults = self._parts.faults(entity)
         owners = self._parts.owners(entity) if faults else {}
@@ -81,7 +81,7 @@ class ComponentsKit(Kit):
         found = [fault_label(part, faults[part]) for part in named]
         if len(named) < len(faults):
             found.append(f"damage to {len(trim)} panels, windows and lights")
-        needs_repair = working and not self._keeper.fleet.table[entity].vitals.wrecked
+        needs_repair = working and not self._system.fleet.table[entity].vitals.wrecked
         return {
             "damage": {"partsOwner": self.id, "faults": faults, "fuel": self._parts.fuel(entity)},
             "diagnosis": {"damageOwner": f"vehicle.core, with parts kept by {self.id}"},

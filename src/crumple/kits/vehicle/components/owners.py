@@ -6,11 +6,11 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from crumple.kits.vehicle.components import settings
 from crumple.kits.vehicle.components.anatomy import PartSpec
 from crumple.kits.vehicle.components.settings import Ladder
-from crumple.kits.vehicle.components.state import SOUND, Blame, Part, Workings
+from crumple.kits.vehicle.components.state import SOUND, Part, PartBlame, PartStates
 
 L = TypeVar("L", bound=Ladder)
 
-_FIRE_THIRST = 3.0
+_FIRE_FUEL_FACTOR = 3.0
 """How many times faster than a leak a fire uses fuel."""
 
 
@@ -18,10 +18,10 @@ class PartEditor(Protocol):
     """What an owner may read and edit of the change that is in progress."""
 
     tick: int
-    blame: Blame
-    workings: Workings
+    blame: PartBlame
+    part_states: PartStates
     fatal: bool
-    burns: list[tuple[float, Blame]]
+    burns: list[tuple[float, PartBlame]]
 
     def seconds_since(self, tick: int) -> float: ...
     def speed(self) -> float: ...
@@ -79,25 +79,25 @@ class PartOwner(Generic[L]):
         """A part got health back."""
 
 
-class Structure(PartOwner[settings.StructureSettings]):
+class StructureOwner(PartOwner[settings.StructureSettings]):
     def entered(self, change: PartEditor, state: str) -> None:
         change.fatal |= state == "crushed"
 
 
-class Bodywork(PartOwner[settings.BodySettings]):
+class BodyOwner(PartOwner[settings.BodySettings]):
     worsens_in = ("loose",)
 
     def fragility(self, kind: str) -> float:
         return self.ladder().fragility * (self.ladder().bullet_share if kind == "bullet" else 1.0)
 
     def admit(self, change: PartEditor, state: str) -> str:
-        last = change.workings.shed_tick
+        last = change.part_states.shed_tick
         cooling = last is not None and change.seconds_since(last) < self.ladder().cooldown
         return "loose" if state == "detached" and cooling else state
 
     def entered(self, change: PartEditor, state: str) -> None:
         if state == "detached":
-            change.workings.shed_tick = change.tick
+            change.part_states.shed_tick = change.tick
 
     def maintain(self, change: PartEditor, spec: PartSpec, part: Part, seconds: float) -> None:
         if change.speed() > self.ladder().tear_speed:
@@ -106,7 +106,7 @@ class Bodywork(PartOwner[settings.BodySettings]):
             change.worsen(spec, self.admit(change, "detached"))
 
 
-class Engine(PartOwner[settings.EngineSettings]):
+class EngineOwner(PartOwner[settings.EngineSettings]):
     worsens_in = ("failing",)
 
     def maintain(self, change: PartEditor, spec: PartSpec, part: Part, seconds: float) -> None:
@@ -114,13 +114,13 @@ class Engine(PartOwner[settings.EngineSettings]):
         change.hurt(spec, (ladder.failing - ladder.dead) * change.throttle() * seconds / ladder.fail_seconds)
 
 
-class Fuel(PartOwner[settings.FuelSettings]):
+class FuelOwner(PartOwner[settings.FuelSettings]):
     hazards = {"leaking": "fuel_leak", "burning": "fire"}
     worsens_in = ("leaking", "burning")
 
     def entered(self, change: PartEditor, state: str) -> None:
         if state == "empty":
-            change.workings.fuel = 0.0
+            change.part_states.fuel = 0.0
 
     def struck(self, change: PartEditor, spec: PartSpec, part: Part, severity: float) -> None:
         hot = change.blame.cause in ("fire", "blast") or severity >= self.ladder().ignition
@@ -129,9 +129,9 @@ class Fuel(PartOwner[settings.FuelSettings]):
 
     def maintain(self, change: PartEditor, spec: PartSpec, part: Part, seconds: float) -> None:
         ladder, burning = self.ladder(), part.state == "burning"
-        used = seconds / ladder.leak_seconds * (_FIRE_THIRST if burning else 1.0)
-        change.workings.fuel = max(0.0, change.workings.fuel - used)
-        if change.workings.fuel == 0.0:
+        used = seconds / ladder.leak_seconds * (_FIRE_FUEL_FACTOR if burning else 1.0)
+        change.part_states.fuel = max(0.0, change.part_states.fuel - used)
+        if change.part_states.fuel == 0.0:
             change.worsen(spec, "empty")
         elif burning and part.blame is not None:
             change.burns.append((ladder.burn_rate * seconds, part.blame))
@@ -141,10 +141,10 @@ class Fuel(PartOwner[settings.FuelSettings]):
         return "leaking" if (part.state, state) == ("empty", "burning") else state
 
     def mended(self, change: PartEditor, part: Part) -> None:
-        change.workings.fuel = max(change.workings.fuel, part.health)
+        change.part_states.fuel = max(change.part_states.fuel, part.health)
 
 
-class Wheel(PartOwner[settings.WheelSettings]):
+class WheelOwner(PartOwner[settings.WheelSettings]):
     worsens_in = ("punctured", "flat")
 
     def maintain(self, change: PartEditor, spec: PartSpec, part: Part, seconds: float) -> None:
@@ -158,11 +158,11 @@ class Wheel(PartOwner[settings.WheelSettings]):
 
 
 OWNERS: dict[str, type[PartOwner[Any]]] = {
-    "structure": Structure,
-    "body": Bodywork,
-    "engine": Engine,
-    "fuel": Fuel,
-    "wheel": Wheel,
+    "structure": StructureOwner,
+    "body": BodyOwner,
+    "engine": EngineOwner,
+    "fuel": FuelOwner,
+    "wheel": WheelOwner,
     "suspension": PartOwner,
     "glass": PartOwner,
     "light": PartOwner,

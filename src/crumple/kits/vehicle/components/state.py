@@ -9,7 +9,7 @@ SOUND = "sound"
 
 
 @dataclass
-class Blame:
+class PartBlame:
     cause: str
     source: str | None = None
     instigator: str | None = None
@@ -21,14 +21,14 @@ class Part:
     state: str = SOUND
     progress: float = 0.0
     """From 0 to 1, toward the next state by escalation."""
-    blame: Blame | None = None
+    blame: PartBlame | None = None
     lifecycle: Lifecycle | None = None
     since_tick: int = 0
     changed_tick: int = 0
 
 
 @dataclass
-class Workings:
+class PartStates:
     parts: dict[str, Part] = field(default_factory=dict)
     fuel: float = 1.0
     revision: int = 0
@@ -40,7 +40,7 @@ class Workings:
 
 @dataclass
 class ComponentsState:
-    vehicles: dict[str, Workings] = field(default_factory=dict)
+    vehicles: dict[str, PartStates] = field(default_factory=dict)
     worsening: list[str] = field(default_factory=list)
     """The vehicles with a fault that time or use makes worse."""
     guards: dict[str, dict[str, Any]] = field(default_factory=dict)

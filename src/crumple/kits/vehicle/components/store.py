@@ -42,9 +42,11 @@ class PartStore:
         )
 
     def faults(self, vehicle: str) -> dict[str, Part]:
-        workings = self.state.vehicles.get(vehicle)
+        part_states = self.state.vehicles.get(vehicle)
         return (
-            {name: part for name, part in workings.parts.items() if part.state != SOUND} if workings else {}
+            {name: part for name, part in part_states.parts.items() if part.state != SOUND}
+            if part_states
+            else {}
         )
 
     def replicators(self, vehicle: str) -> list[Replicator[Any]]:

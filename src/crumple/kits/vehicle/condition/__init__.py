@@ -12,7 +12,7 @@ from crumple.kits.vehicle.condition.contract import (
 )
 from crumple.kits.vehicle.condition.orders import WorkOrders
 from crumple.kits.vehicle.condition.service import Condition, in_workshop as in_workshop
-from crumple.kits.vehicle.condition.settings import ConditionSettings, Tuning
+from crumple.kits.vehicle.condition.settings import ConditionSettings, WearTuning
 
 __all__ = [
     "Condition",
@@ -21,7 +21,7 @@ __all__ = [
     "OrderChanged",
     "OrderClosed",
     "TierChanged",
-    "Tuning",
+    "WearTuning",
     "WorkOrder",
     "WorkOrders",
 ]

@@ -8,7 +8,7 @@ from crumple.core.record import Record
 
 Tier = Literal["damaged", "worn", "nominal", "tuned"]
 OrderKind = Literal["repair", "maintain"]
-Closing = Literal["done", "cancelled", "unreachable", "orphaned"]
+CloseReason = Literal["done", "cancelled", "unreachable", "orphaned"]
 
 WORN = "__worn__"
 """The role of a ship's node that is worn."""
@@ -77,4 +77,4 @@ class OrderClosed(Event):
     entity: Entity
     node: str
     kind: OrderKind
-    reason: Closing
+    reason: CloseReason

@@ -9,17 +9,17 @@ from crumple.core.errors import CrumpleError, Refused
 from crumple.core.kit import Service
 from crumple.core.verbs import verb
 from crumple.kits.ship.internals import Internals
-from crumple.kits.vehicle.condition.book import USUAL_PRIORITY, Book, Order
 from crumple.kits.vehicle.condition.contract import PRIORITIES, WORK_ORDER, OrderKind, WorkOrder, split
-from crumple.kits.vehicle.condition.ledger import Ledger
+from crumple.kits.vehicle.condition.order_store import DEFAULT_PRIORITY, OrderStore, StoredOrder
+from crumple.kits.vehicle.condition.wear import WearModel
 
-_HIGHEST_PRIORITY = 1000
+_MAX_PRIORITY = 1000
 
 
 def _priority(given: int | str) -> int:
     if isinstance(given, str):
         return PRIORITIES[checks.choice(given, "priority", PRIORITIES)]
-    return checks.whole(given, "priority", 0, _HIGHEST_PRIORITY)
+    return checks.whole(given, "priority", 0, _MAX_PRIORITY)
 
 
 class WorkOrders(Service):
@@ -27,56 +27,54 @@ class WorkOrders(Service):
 
     name = "vehicle.orders"
 
-    def __init__(self, ctx: Context, ledger: Ledger, book: Book) -> None:
+    def __init__(self, ctx: Context, model: WearModel, order_store: OrderStore) -> None:
         super().__init__(ctx)
-        self._ledger, self._book = ledger, book
+        self._model, self._order_store = model, order_store
 
     @verb("work_order_kind_wanted")
     def work_order_kind_wanted(self, node: str) -> OrderKind | None:
         """What a node would accept: "repair", "maintain", or nothing if it is already tuned."""
-        found = self._ledger.resolve(node)
-        if (tier := self._ledger.tier(found)) == "damaged":
+        found = self._model.resolve(node)
+        if (tier := self._model.tier(found)) == "damaged":
             return "repair"
-        return "maintain" if tier != "tuned" and self._ledger.wears(found) else None
+        return "maintain" if tier != "tuned" and self._model.wears(found) else None
 
     @verb("work_order_add")
     def work_order_add(
         self, team: str | None, node: str, kind: str | None = None, priority: int | str | None = None
     ) -> WorkOrder | None:
         """Put a team on a node's order. With no team, the least busy goes. A tuned node gets no order."""
-        node, rank = self._ledger.resolve(node), None if priority is None else _priority(priority)
+        node, rank = self._model.resolve(node), None if priority is None else _priority(priority)
         if team is not None:
             self._check_team(team, node)
         wanted = self.work_order_kind_wanted(node)
         if kind is not None and checks.choice(kind, "kind of order", get_args(OrderKind)) != wanted:
             wants = repr(wanted) if wanted else "no order"
-            raise Refused(
-                f"{node!r} is {self._ledger.tier(node)}, so it wants {wants}, not {kind!r}.", "kind"
-            )
+            raise Refused(f"{node!r} is {self._model.tier(node)}, so it wants {wants}, not {kind!r}.", "kind")
         if wanted is None:
             return None
-        order = self._book.get(node) or Order(wanted, USUAL_PRIORITY[wanted], ())
+        order = self._order_store.get(node) or StoredOrder(wanted, DEFAULT_PRIORITY[wanted], ())
         if team is None and not order.teams:
-            team = self._volunteer(node)
+            team = self._pick_team(node)
         teams = order.teams if team is None or team in order.teams else (*order.teams, team)
-        return self._file(node, Order(wanted, order.priority if rank is None else rank, teams))
+        return self._put(node, StoredOrder(wanted, order.priority if rank is None else rank, teams))
 
     @verb("work_order_set_priority")
     def work_order_set_priority(self, node: str, priority: int | str) -> WorkOrder:
         """Give a node's order a number, or low (10), normal (50), high (80) or critical (100)."""
-        node, rank = self._ledger.resolve(node), _priority(priority)
-        if (order := self._book.get(node)) is None:
+        node, rank = self._model.resolve(node), _priority(priority)
+        if (order := self._order_store.get(node)) is None:
             raise Refused(f"{node!r} has no order. File one with work_order_add.", "no-order")
-        return self._file(node, replace(order, priority=rank))
+        return self._put(node, replace(order, priority=rank))
 
     @verb("work_order_cancel")
     def work_order_cancel(self, node: str, team: str | None = None) -> bool:
         """End a node's order, or take one team off it. Says whether there was anything to end."""
-        node = self._ledger.resolve(node)
+        node = self._model.resolve(node)
         if team is not None:
-            ended = self._book.release(node, self._known_team(team), "cancelled")
-        elif ended := self._book.get(node) is not None:
-            self._book.close(node, "cancelled")
+            ended = self._order_store.release(node, self._known_team(team), "cancelled")
+        elif ended := self._order_store.get(node) is not None:
+            self._order_store.close(node, "cancelled")
         return ended
 
     @verb("work_order_list")
@@ -84,12 +82,14 @@ class WorkOrders(Service):
         """The open orders, highest priority first and then oldest."""
         if team is not None:
             self._known_team(team)
-        entities = list(self._book.state.by_entity) if ship is None else [self._ctx.entities.check(ship)]
+        entities = (
+            list(self._order_store.state.by_entity) if ship is None else [self._ctx.entities.check(ship)]
+        )
         found = [
             self._report(node, order)
             for entity in entities
-            for node, order in self._book.of(entity).items()
-            if (team is None or team in order.teams) and self._ledger.exists(node)
+            for node, order in self._order_store.of(entity).items()
+            if (team is None or team in order.teams) and self._model.exists(node)
         ]
         return sorted(found, key=lambda order: -order.priority)
 
@@ -134,12 +134,12 @@ class WorkOrders(Service):
         if not internals.has_node(node) or internals.distance(team, node) is None:
             raise Refused(f"The team {team!r} cannot reach the node {node!r}.", "unreachable")
 
-    def _volunteer(self, node: str) -> str | None:
+    def _pick_team(self, node: str) -> str | None:
         """The team with the fewest orders, and of those the nearest. A vehicle's part needs none."""
         internals, ship = self._ctx.find(Internals), split(node)[0]
         if internals is None or not internals.has_node(node):
             return None
-        orders = self._book.of(ship).values()
+        orders = self._order_store.of(ship).values()
         able = [
             (sum(team.id in order.teams for order in orders), steps, team.id)
             for team in internals.teams(ship)
@@ -149,11 +149,11 @@ class WorkOrders(Service):
             raise Refused(f"No living team can reach the node {node!r}.", "unreachable")
         return min(able)[-1]
 
-    def _file(self, node: str, order: Order) -> WorkOrder:
-        self._book.file(node, order)
+    def _put(self, node: str, order: StoredOrder) -> WorkOrder:
+        self._order_store.put(node, order)
         return self._report(node, order)
 
-    def _report(self, node: str, order: Order) -> WorkOrder:
+    def _report(self, node: str, order: StoredOrder) -> WorkOrder:
         return WorkOrder(
             node=node, ship=split(node)[0], kind=order.kind, priority=order.priority, teams=list(order.teams)
         )

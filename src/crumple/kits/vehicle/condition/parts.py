@@ -3,13 +3,13 @@
 from crumple.core.context import Context
 from crumple.kits.vehicle.components import SOUND, Parts, PartWatcher
 from crumple.kits.vehicle.condition.contract import node_of, split
-from crumple.kits.vehicle.condition.ledger import Ledger
 from crumple.kits.vehicle.condition.settings import Stat
-from crumple.kits.vehicle.core import LEAST_FACTOR, Drive, Fleet
+from crumple.kits.vehicle.condition.wear import WearModel
+from crumple.kits.vehicle.core import MIN_FACTOR, Drive, Fleet
 
 _KEY = "condition"
 """The key of this kit's modifiers."""
-_FALLS_ON: dict[str, tuple[Stat, ...]] = {
+_AFFECTED_BY_SOURCE: dict[str, tuple[Stat, ...]] = {
     "engine_minute": ("acceleration", "topSpeed"),
     "brake_minute": ("brake",),
     "wheel_km": ("grip",),
@@ -19,8 +19,8 @@ _FALLS_ON: dict[str, tuple[Stat, ...]] = {
 
 
 class VehicleParts(PartWatcher):
-    def __init__(self, ctx: Context, ledger: Ledger) -> None:
-        self._ctx, self._ledger = ctx, ledger
+    def __init__(self, ctx: Context, model: WearModel) -> None:
+        self._ctx, self._model = ctx, model
         self._fleet, self._drive = ctx.service(Fleet), ctx.service(Drive)
 
     # NodeProvider.
@@ -34,43 +34,43 @@ class VehicleParts(PartWatcher):
 
     def wears(self, node: str) -> bool:
         vehicle, part = split(node)
-        return bool(self._ledger.settings().effects.get(self._owners(vehicle)[part]))
+        return bool(self._model.settings().effects.get(self._owners(vehicle)[part]))
 
     def is_broken(self, node: str) -> bool:
         vehicle, part = split(node)
         return part in self._ctx.service(Parts).faults(vehicle)
 
     def worn_by(self, entity: str, source: str) -> list[str]:
-        wanted = _FALLS_ON.get(source, ())
+        wanted = _AFFECTED_BY_SOURCE.get(source, ())
         return [node for node, stats in self._stats(entity).items() if any(one in wanted for one in stats)]
 
-    def reweigh(self, entity: str) -> None:
+    def update_weights(self, entity: str) -> None:
         if self._owners(entity):
             self._drive.set_modifiers(entity, self.factors(entity), key=_KEY)
 
     def factors(self, entity: str) -> dict[str, float]:
-        ledger, weights = self._ledger, dict[str, list[float]]()
+        model, weights = self._model, dict[str, list[float]]()
         for node, stats in self._stats(entity).items():
             # `vehicle.components` already applies a fault's penalty. Wear adds to that, and tuning is lost.
-            weight = ledger.weight(ledger.intact_tier(node))
+            weight = model.weight(model.intact_tier(node))
             for stat in stats:
                 weights.setdefault(stat, []).append(min(weight, 1.0) if self.is_broken(node) else weight)
-        return {stat: max(LEAST_FACTOR, sum(each) / len(each)) for stat, each in weights.items()}
+        return {stat: max(MIN_FACTOR, sum(each) / len(each)) for stat, each in weights.items()}
 
     # PartWatcher.
 
     def changed(self, vehicle: str, part: str, state: str, previous: str, cause: str) -> None:
-        ledger, node = self._ledger, node_of(vehicle, part)
+        model, node = self._model, node_of(vehicle, part)
         if previous == SOUND:
-            ledger.broke(node)
+            model.on_broken(node)
         elif state == SOUND:
-            ledger.mended(node, fully=ledger.in_workshop or cause == "respawn")
-        if vehicle in ledger.state.by_entity:
-            self.reweigh(vehicle)
+            model.on_repaired(node, fully=model.in_workshop or cause == "respawn")
+        if vehicle in model.state.by_entity:
+            self.update_weights(vehicle)
 
     def stopping(self) -> None:
-        for vehicle in [one for one in self._ledger.state.by_entity if self._owners(one)]:
-            self._ledger.renew(vehicle)
+        for vehicle in [one for one in self._model.state.by_entity if self._owners(one)]:
+            self._model.renew(vehicle)
             self._drive.set_modifiers(vehicle, key=_KEY)
 
     def _owners(self, entity: str) -> dict[str, str]:
@@ -78,7 +78,7 @@ class VehicleParts(PartWatcher):
         return parts.owners(entity) if parts and entity in self._fleet.table else {}
 
     def _stats(self, entity: str) -> dict[str, list[Stat]]:
-        effects = self._ledger.settings().effects
+        effects = self._model.settings().effects
         return {
             node_of(entity, part): effects[owner]
             for part, owner in self._owners(entity).items()

@@ -12,15 +12,15 @@ from crumple.core.record import camel
 from crumple.core.schema import field_types, revise
 from crumple.core.verbs import verb
 from crumple.kits.vehicle.condition.contract import Tier
-from crumple.kits.vehicle.condition.ledger import Ledger
 from crumple.kits.vehicle.condition.parts import VehicleParts
-from crumple.kits.vehicle.condition.settings import Tuning
+from crumple.kits.vehicle.condition.settings import WearTuning
+from crumple.kits.vehicle.condition.wear import WearModel
 
 _SOURCES = (
     *("beam_hit", "tube_shot", "shield_hit", "impulse_minute", "warp_minute"),
     *("engine_minute", "brake_minute", "wheel_km", "part_hit"),
 )
-_MOST_TIMES = 1e9
+_MAX_USE_AMOUNT = 1e9
 
 
 class Condition(Service):
@@ -28,70 +28,68 @@ class Condition(Service):
 
     name = "vehicle.condition"
 
-    def __init__(self, ctx: Context, ledger: Ledger, parts: VehicleParts) -> None:
+    def __init__(self, ctx: Context, model: WearModel, parts: VehicleParts) -> None:
         super().__init__(ctx)
-        self._ledger, self._parts = ledger, parts
+        self._model, self._parts = model, parts
 
     # Reading.
 
     def wear(self, node: str) -> float:
-        return self._ledger.wear(self._ledger.resolve(node))
+        return self._model.wear(self._model.resolve(node))
 
     def tier(self, node: str) -> Tier:
-        return self._ledger.tier(self._ledger.resolve(node))
+        return self._model.tier(self._model.resolve(node))
 
     def weight(self, node: str) -> float:
-        return self._ledger.weight(self.tier(node))
+        return self._model.weight(self.tier(node))
 
     def tiers(self, entity: str) -> dict[str, Tier]:
         """Of each of its nodes that can wear."""
-        return {
-            node: self._ledger.tier(node) for node in self._ledger.nodes(self._ctx.entities.check(entity))
-        }
+        return {node: self._model.tier(node) for node in self._model.nodes(self._ctx.entities.check(entity))}
 
     def worn(self, entity: str) -> list[str]:
         """The nodes that `restore` would bring back to nominal."""
-        nodes = self._ledger.nodes(self._ctx.entities.check(entity))
-        return [node for node in nodes if self._ledger.needs_restoring(node)]
+        nodes = self._model.nodes(self._ctx.entities.check(entity))
+        return [node for node in nodes if self._model.needs_restoring(node)]
 
     def factors(self, vehicle: str) -> dict[str, float]:
         """What the condition of its parts multiplies, such as `acceleration`, and by how much."""
         return self._parts.factors(self._ctx.entities.check(vehicle))
 
-    def tuning(self) -> Tuning:
-        return self._ledger.tuning
+    def tuning(self) -> WearTuning:
+        return self._model.tuning
 
     # Commands.
 
     @verb("set_wear")
     def set_wear(self, node: str, wear: float) -> None:
         """Set a node's wear, from 0 to 1."""
-        self._ledger.write(self._ledger.resolve_wearing(node), checks.number(wear, "wear", 0, 1))
+        self._model.write(self._model.resolve_wearing(node), checks.number(wear, "wear", 0, 1))
 
     @verb("add_wear")
     def add_wear(self, node: str, amount: float) -> None:
         """Add to a node's wear, which stops at 1. Given an entity, add to that of all its nodes."""
-        ledger, more = self._ledger, checks.number(amount, "amount", 0, 1)
+        model, more = self._model, checks.number(amount, "amount", 0, 1)
         if isinstance(node, str) and node in self._ctx.entities:
-            ledger.require_nodes(node)
-            ledger.add_everywhere(node, more)
+            model.require_nodes(node)
+            model.add_everywhere(node, more)
         else:
-            found = ledger.resolve_wearing(node)
-            ledger.write(found, ledger.wear(found) + more)
+            found = model.resolve_wearing(node)
+            model.write(found, model.wear(found) + more)
 
     @verb("wear_from_use")
     def use(self, entity: str, source: str, amount: float = 1.0) -> str | None:
         """Add `amount` times a tuning key's rate to one intact node that it suits, and name the node."""
-        self._ledger.require_nodes(entity)
+        self._model.require_nodes(entity)
         checks.choice(source, "source of wear", _SOURCES)
-        return self._ledger.use(entity, source, checks.number(amount, "amount", 0, _MOST_TIMES))
+        return self._model.use(entity, source, checks.number(amount, "amount", 0, _MAX_USE_AMOUNT))
 
     @verb("restore_condition")
     def restore(self, node: str) -> None:
         """Take the wear off a node, or a whole entity, as a dockyard does. It neither repairs nor tunes."""
         whole = isinstance(node, str) and node in self._ctx.entities
-        for one in self._ledger.nodes(node) if whole else [self._ledger.resolve(node)]:
-            self._ledger.restore(one)
+        for one in self._model.nodes(node) if whole else [self._model.resolve(node)]:
+            self._model.restore(one)
 
     @verb("grid_set_wear_tuning")
     def grid_set_wear_tuning(
@@ -116,28 +114,28 @@ class Condition(Service):
     ) -> None:
         """Move thresholds and rates, in this world only. A key that is left out keeps its value."""
         named = locals()
-        given = {key: named[key] for key in Tuning.model_fields if named[key] is not None} | others
-        ledger = self._ledger
-        if unknown_keys := [key for key in others if camel(key) not in field_types(Tuning)]:
-            raise unknown("tuning key", unknown_keys[0], Tuning.model_fields, "grid_set_wear_tuning")
-        tuning = revise(ledger.tuning, given, "grid_set_wear_tuning")
+        given = {key: named[key] for key in WearTuning.model_fields if named[key] is not None} | others
+        model = self._model
+        if unknown_keys := [key for key in others if camel(key) not in field_types(WearTuning)]:
+            raise unknown("tuning key", unknown_keys[0], WearTuning.model_fields, "grid_set_wear_tuning")
+        tuning = revise(model.tuning, given, "grid_set_wear_tuning")
         values = tuning.model_dump()
-        ledger.state.tuning |= {camel(key): values[camel(key)] for key in given}
-        ledger.retune(tuning)
+        model.state.tuning |= {camel(key): values[camel(key)] for key in given}
+        model.retune(tuning)
 
     # For kits.
 
     def maintain(self, node: str) -> None:
         """Carry out maintenance, which tunes. It is for whoever does the work of an order."""
-        self._ledger.maintain(self._ledger.resolve_wearing(node))
+        self._model.maintain(self._model.resolve_wearing(node))
 
     @contextmanager
     def workshop(self) -> Iterator[None]:
-        before, self._ledger.in_workshop = self._ledger.in_workshop, True
+        before, self._model.in_workshop = self._model.in_workshop, True
         try:
             yield
         finally:
-            self._ledger.in_workshop = before
+            self._model.in_workshop = before
 
 
 def in_workshop(ctx: Context) -> AbstractContextManager[None]:

@@ -20,7 +20,7 @@ _EFFECTS: dict[str, list[Stat]] = {
 }
 
 
-class Tuning(Settings):
+class WearTuning(Settings):
     worn_factor: Share = Field(0.75, description="What a worn node weighs")
     tuned_bonus: Share = Field(0.1, description="What a tuned node weighs above 1")
     worn_min: Share = Field(0.6, description="With this much wear or more, a node is worn")
@@ -45,7 +45,7 @@ class Tuning(Settings):
 
 class ConditionSettings(Settings):
     sources: bool = Field(False, description="Firing, hits, travel and time cause wear")
-    tuning: Tuning = Field(default_factory=Tuning)
+    tuning: WearTuning = Field(default_factory=WearTuning)
     effects: dict[Name, list[Stat]] = Field(
         _EFFECTS, description="By owner of parts, what their weight multiplies. Other parts do not wear"
     )

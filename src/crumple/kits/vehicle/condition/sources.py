@@ -8,7 +8,7 @@ from crumple.core.context import Context
 from crumple.kits.play.combat import ShieldAbsorbed
 from crumple.kits.ship.internals import Internals
 from crumple.kits.vehicle.components import Parts
-from crumple.kits.vehicle.condition.ledger import Ledger
+from crumple.kits.vehicle.condition.wear import WearModel
 from crumple.kits.vehicle.core import Damaged, Fleet
 from crumple.kits.vehicle.spaceship import Fired, Spaceships
 from crumple.physics import Bodies
@@ -20,55 +20,55 @@ _GUNS = {"beam": "beam_hit", "torpedo": "tube_shot"}
 
 
 @dataclass
-class Tally:
+class Usage:
     seconds: int = 0
     use: dict[str, float] = field(default_factory=dict)
     """By source, the multiple of its rate that is still to be applied."""
 
 
 @dataclass
-class Tallies:
-    by_entity: dict[str, Tally] = field(default_factory=dict)
+class UsageState:
+    by_entity: dict[str, Usage] = field(default_factory=dict)
     """Usage in the current minute."""
 
 
-class Sources:
-    def __init__(self, ctx: Context, ledger: Ledger) -> None:
-        self._ctx, self._ledger, self.state = ctx, ledger, ctx.state(Tallies, "use")
+class WearSources:
+    def __init__(self, ctx: Context, model: WearModel) -> None:
+        self._ctx, self._model, self.state = ctx, model, ctx.state(UsageState, "use")
         self._fleet, self._bodies = ctx.service(Fleet), ctx.service(Bodies)
 
     def fired(self, shot: Fired) -> None:
-        self._charge(shot.entity, _GUNS[shot.weapon])
+        self._add_wear(shot.entity, _GUNS[shot.weapon])
 
     def shielded(self, hit: ShieldAbsorbed) -> None:
-        self._charge(hit.target, "shield_hit")
+        self._add_wear(hit.target, "shield_hit")
 
     def damaged(self, hit: Damaged) -> None:
         if hit.kind != "fire":
-            self._charge(hit.entity, "part_hit")
+            self._add_wear(hit.entity, "part_hit")
 
-    def beat(self) -> None:
+    def update(self) -> None:
         """Usage is sampled each second, so that wear reflects the whole minute and not its last moment."""
-        if self._ctx.tick % self._ctx.hz or not self._on():
+        if self._ctx.tick % self._ctx.hz or not self._is_enabled():
             return
         for entity, use in self._sample().items():
-            tally = self.state.by_entity.setdefault(entity, Tally())
-            tally.seconds += 1
+            usage = self.state.by_entity.setdefault(entity, Usage())
+            usage.seconds += 1
             for source, times in use.items():
                 if times > 0.0:
-                    tally.use[source] = tally.use.get(source, 0.0) + times
-            if tally.seconds >= _MINUTE_S:
+                    usage.use[source] = usage.use.get(source, 0.0) + times
+            if usage.seconds >= _MINUTE_S:
                 del self.state.by_entity[entity]
-                self._ledger.add_everywhere(entity, self._ledger.tuning.upkeep_rate)
-                for source, times in tally.use.items():
-                    self._ledger.use(entity, source, times)
+                self._model.add_everywhere(entity, self._model.tuning.upkeep_rate)
+                for source, times in usage.use.items():
+                    self._model.use(entity, source, times)
 
-    def _on(self) -> bool:
-        return self._ledger.settings().sources and self._ctx.authority
+    def _is_enabled(self) -> bool:
+        return self._model.settings().sources and self._ctx.authority
 
-    def _charge(self, entity: str, source: str) -> None:
-        if self._on():
-            self._ledger.use(entity, source, 1.0)
+    def _add_wear(self, entity: str, source: str) -> None:
+        if self._is_enabled():
+            self._model.use(entity, source, 1.0)
 
     def _sample(self) -> dict[str, dict[str, float]]:
         """What each entity that can wear has used in this second."""

@@ -1,15 +1,15 @@
 """The kit `vehicle.core`: what all vehicles share. Identity, seats, control, health and wrecking."""
 
-from crumple.kits.vehicle.core.admission import Gate
+from crumple.kits.vehicle.core.admission import DamageFilter
 from crumple.kits.vehicle.core.cabin import Cabin, SeatPlace, seat_row
 from crumple.kits.vehicle.core.capability import (
-    USABLE as USABLE,
+    MIN_USABLE_SHARE as MIN_USABLE_SHARE,
     Ability,
     Assessment,
     Capabilities,
     CapabilityReport,
 )
-from crumple.kits.vehicle.core.claims import Answer, Claims, Ticket
+from crumple.kits.vehicle.core.claims import Claims, CommandResult, Ticket
 from crumple.kits.vehicle.core.contract import (
     BoostHook,
     CapabilityChanged,
@@ -46,8 +46,8 @@ from crumple.kits.vehicle.core.control import (
     use_boost,
 )
 from crumple.kits.vehicle.core.drive import (
-    LEAST_FACTOR as LEAST_FACTOR,
-    MOST_FACTOR as MOST_FACTOR,
+    MAX_FACTOR as MAX_FACTOR,
+    MIN_FACTOR as MIN_FACTOR,
     Drive,
     Factors,
     VehicleState,
@@ -57,36 +57,35 @@ from crumple.kits.vehicle.core.health import Health
 from crumple.kits.vehicle.core.hits import (
     MIN_IMPACT_MPS as MIN_IMPACT_MPS,
     SIDES as SIDES,
+    DamageListener,
     DamageModel,
     DamageRules,
     Dent,
+    HealthPoints,
     Hit,
     Hull,
-    PartKeeper,
-    Points,
     side_at as side_at,
 )
+from crumple.kits.vehicle.core.mobility import is_stranded as is_stranded
+from crumple.kits.vehicle.core.outcomes import give_verdict, impairment
 from crumple.kits.vehicle.core.ownership import Ownership, OwnershipRule
 from crumple.kits.vehicle.core.replication import Replicator
 from crumple.kits.vehicle.core.rows import (
+    CommandOutcome,
+    ControlSource,
     GoalStatus,
     Limit,
-    Outcome,
     OwnVehicle,
     Posture,
-    Source,
     Vehicle,
     label,
 )
 from crumple.kits.vehicle.core.seats import Seats
-from crumple.kits.vehicle.core.stranding import is_stranded as is_stranded
 from crumple.kits.vehicle.core.tuning import TuningOverrides as TuningOverrides, given_fields as given_fields
 from crumple.kits.vehicle.core.type_kit import VehicleTypeKit as VehicleTypeKit
-from crumple.kits.vehicle.core.verdicts import give_verdict, impairment
 
 __all__ = [
     "Ability",
-    "Answer",
     "Assessment",
     "BoostHook",
     "Cabin",
@@ -97,10 +96,15 @@ __all__ = [
     "Collided",
     "CombatHit",
     "CombatKilled",
+    "CommandOutcome",
     "CommandRefused",
+    "CommandResult",
     "ControlChanged",
+    "ControlSource",
     "CrashHook",
+    "DamageFilter",
     "DamageHook",
+    "DamageListener",
     "DamageModel",
     "DamageRefused",
     "DamageRules",
@@ -112,29 +116,25 @@ __all__ = [
     "DriverChanged",
     "Factors",
     "Fleet",
-    "Gate",
     "GoalStatus",
     "HazardRaised",
     "Health",
+    "HealthPoints",
     "Hit",
     "Hull",
     "Kept",
     "Limit",
-    "Outcome",
     "OwnVehicle",
     "Ownership",
     "OwnershipRule",
-    "PartKeeper",
     "PassengerChanged",
     "PassengerHazard",
-    "Points",
     "Posture",
     "RepairHook",
     "Repaired",
     "Replicator",
     "SeatPlace",
     "Seats",
-    "Source",
     "SpawnHook",
     "Spawned",
     "SpeedReport",

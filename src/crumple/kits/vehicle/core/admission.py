@@ -10,22 +10,22 @@ from crumple.kits.vehicle.core.hits import Hit
 
 
 @dataclass(frozen=True)
-class Gate:
+class DamageFilter:
     """An extension point: a further test that every hit must pass."""
 
     refusal: Callable[[Hit], str | None]
 
 
 @dataclass
-class Refusals:
+class RefusalState:
     last: dict[str, str] = field(default_factory=dict)
 
 
 class Admission:
     def __init__(self, ctx: Context, fleet: Fleet) -> None:
         self._ctx, self._table = ctx, fleet.table
-        self._gates = ctx.contributions(Gate)
-        self._refusals = ctx.state(Refusals, "refusals")
+        self._filters = ctx.contributions(DamageFilter)
+        self._refusals = ctx.state(RefusalState, "refusals")
 
     def admits(self, hit: Hit, *, forced: bool = False) -> bool:
         """A forced hit skips immunity and the filters, but still needs a world with authority."""
@@ -60,7 +60,7 @@ class Admission:
             return None
         if self._ctx.tick < vitals.immune_until_tick:
             return "invulnerable"
-        for gate in self._gates:
-            if reason := gate.refusal(hit):
+        for damage_filter in self._filters:
+            if reason := damage_filter.refusal(hit):
                 return reason
         return None

@@ -12,7 +12,7 @@ from crumple.core.vectors import Vec
 CABIN = "cabin"
 """The component that replaces a type's own cabin."""
 DRIVERS_SEAT = "Seat_FL"
-_MOST_PLACES = 256
+_MAX_PLACES = 256
 _STANDOFF_M = 0.5
 
 Offset = Annotated[float, Field(ge=-1e3, le=1e3)]
@@ -29,11 +29,11 @@ class SeatPlace(Settings):
 
 
 class Cabin(Settings):
-    seats: list[SeatPlace] = Field(min_length=1, max_length=_MOST_PLACES, description="Every seat")
+    seats: list[SeatPlace] = Field(min_length=1, max_length=_MAX_PLACES, description="Every seat")
     driver: Name | None = Field(
         DRIVERS_SEAT, description="The seat that it is driven from. Null if all are for passengers"
     )
-    doors: list[Name] = Field([], max_length=_MOST_PLACES, description="Doors that lead to no seat")
+    doors: list[Name] = Field([], max_length=_MAX_PLACES, description="Doors that lead to no seat")
     size: tuple[Side, Side, Side] | None = Field(
         None, description="The size that it was measured at. It stretches from that to the vehicle's own"
     )

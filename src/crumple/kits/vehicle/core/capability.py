@@ -18,12 +18,12 @@ from crumple.kits.vehicle.core.seats import Seats
 Ability = Literal["propel", "steer", "brake", "lane"]
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 
-USABLE = 0.05
+MIN_USABLE_SHARE = 0.05
 """With less than this share of an ability, the ability counts as lost."""
-_HOLDS_LANE = 0.6
-_NOTICEABLE = 0.05
-_PASSING_RECHECK_S, _WORSENING_RECHECK_S = 0.25, 1.0
-_LOST_IN = {
+_MIN_LANE_SHARE = 0.6
+_MIN_REPORTED_CHANGE = 0.05
+_TRANSIENT_RECHECK_S, _WORSENING_RECHECK_S = 0.25, 1.0
+_LOST_BY_POSTURE = {
     Posture.SLIDING: ("lane",),
     Posture.AIRBORNE: ABILITIES,
     Posture.OVERTURNED: ABILITIES,
@@ -83,14 +83,18 @@ class Capabilities(Service):
 
     def of(self, entity: str) -> CapabilityReport:
         vehicle = self._table[entity]
-        able, posture, parts = vehicle.capability, Posture(vehicle.execution.posture), self._parts(entity)
+        able, posture, parts = (
+            vehicle.capability,
+            Posture(vehicle.execution.posture),
+            self._assessments(entity),
+        )
         reasons: dict[str, list[str]] = {}
         for ability, _, reason in (loss for part in parts for loss in part.losses):
             reasons.setdefault(ability, []).append(reason)
-        lost = () if vehicle.vitals.wrecked else _LOST_IN.get(posture, ())
+        lost = () if vehicle.vitals.wrecked else _LOST_BY_POSTURE.get(posture, ())
         for ability in lost:
             reasons.setdefault(ability, []).append(label(posture))
-        can = {name: getattr(able, name) >= USABLE and name not in lost for name in ABILITIES}
+        can = {name: getattr(able, name) >= MIN_USABLE_SHARE and name not in lost for name in ABILITIES}
         worsening = _WORSENING_RECHECK_S if any(part.worsening for part in parts) else None
         return CapabilityReport(
             propel=able.propel,
@@ -100,12 +104,12 @@ class Capabilities(Service):
             can_propel=can["propel"],
             can_steer=can["steer"],
             can_brake=can["brake"],
-            can_hold_lane=can["lane"] and able.lane >= _HOLDS_LANE,
+            can_hold_lane=can["lane"] and able.lane >= _MIN_LANE_SHARE,
             can_navigate=can["propel"] and can["steer"],
             safe_speed=None if math.isinf(able.safe_speed) else able.safe_speed,
             hazards=self.hazards(entity),
             reasons=reasons,
-            recheck=_PASSING_RECHECK_S if lost else worsening,
+            recheck=_TRANSIENT_RECHECK_S if lost else worsening,
         )
 
     def shares(self, entities: Iterable[str]) -> dict[str, Floats]:
@@ -114,7 +118,7 @@ class Capabilities(Service):
         return {name: self._table.column(f"capability.{name}")[rows] for name in ABILITIES}
 
     def hazards(self, entity: str) -> list[str]:
-        return sorted({hazard for part in self._parts(entity) for hazard in part.hazards})
+        return sorted({hazard for part in self._assessments(entity) for hazard in part.hazards})
 
     # For kits.
 
@@ -154,13 +158,13 @@ class Capabilities(Service):
         for hazard in self.hazards(entity):
             self._ctx.emit(PassengerHazard(passenger=person, vehicle=entity, hazard=hazard))
 
-    def _parts(self, entity: str) -> list[Assessment]:
+    def _assessments(self, entity: str) -> list[Assessment]:
         self._table.index(entity)
         by_kit = self._state.by_kit.get(entity, {})
         return [by_kit[kit] for kit in sorted(by_kit)]
 
     def _derive(self, entity: str) -> None:
-        able, parts = self._table[entity].capability, self._parts(entity)
+        able, parts = self._table[entity].capability, self._assessments(entity)
         losses = [loss for part in parts for loss in part.losses]
         shares = [math.prod(share for lost, share, _ in losses if lost == name) * 1.0 for name in ABILITIES]
         able.propel, able.steer, able.brake, able.lane = shares
@@ -171,7 +175,7 @@ class Capabilities(Service):
         reasons, hazards = list(dict.fromkeys(reason for _, _, reason in losses)), self.hazards(entity)
         old_shares, old_reasons, old_hazards = self._state.told.get(entity, ([1.0] * len(shares), [], []))
         drift = max(abs(now - before) for now, before in zip(shares, old_shares, strict=True))
-        if drift < _NOTICEABLE and (reasons, hazards) == (old_reasons, old_hazards):
+        if drift < _MIN_REPORTED_CHANGE and (reasons, hazards) == (old_reasons, old_hazards):
             return
         self._state.told[entity] = shares, reasons, hazards
         named = dict(zip(map(str, ABILITIES), shares, strict=True))

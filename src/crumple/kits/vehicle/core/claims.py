@@ -4,20 +4,27 @@ from collections.abc import Mapping
 from typing import Any
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.record import Record
 from crumple.core.schema import parse
-from crumple.kits.vehicle.core.control import CHANNELS, counts
+from crumple.kits.vehicle.core.control import CHANNELS, has_claim
 from crumple.kits.vehicle.core.fleet import Fleet
-from crumple.kits.vehicle.core.rows import UNBOUND, Limit, Outcome, Request, Source, label
+from crumple.kits.vehicle.core.rows import (
+    UNBOUND,
+    CommandOutcome,
+    ControlRequest,
+    ControlSource,
+    Limit,
+    label,
+)
 
-_SOURCES = {label(source): source for source in Source if source != Source.NONE}
-DRIVERS = (Source.AI, Source.PLAYER, Source.SCRIPT)
+_SOURCES = {label(source): source for source in ControlSource if source != ControlSource.NONE}
+DRIVING_SOURCES = (ControlSource.AI, ControlSource.PLAYER, ControlSource.SCRIPT)
 """The sources that count as a driver. The others are temporary overrides."""
-_STAND_INS = (Source.POST_FAILURE, Source.REACTION)
+_OVERRIDE_SOURCES = (ControlSource.POST_FAILURE, ControlSource.REACTION)
 
 
 class Ticket(Record):
@@ -29,7 +36,7 @@ class Ticket(Record):
     goal_version: int
 
 
-class Answer(Record):
+class CommandResult(Record):
     """The result of a source's request in the last tick."""
 
     outcome: str
@@ -37,18 +44,18 @@ class Answer(Record):
     reason: str
 
 
-Proof = Ticket | Mapping[str, Any]
+TicketLike = Ticket | Mapping[str, Any]
 """A ticket, or one that has been through JSON."""
 
 
-def ticket_for(entity: str, proof: Proof | None) -> Ticket | None:
+def ticket_for(entity: str, proof: TicketLike | None) -> Ticket | None:
     ticket = proof if isinstance(proof, Ticket | None) else parse(Ticket, proof, "ticket", "key")
     if ticket is not None and ticket.entity != entity:
         raise CrumpleError(f"That ticket is for {ticket.entity!r}, not for {entity!r}.")
     return ticket
 
 
-def source_named(name: str) -> Source:
+def source_named(name: str) -> ControlSource:
     return _SOURCES[checks.choice(name, "control source", _SOURCES)]
 
 
@@ -69,8 +76,8 @@ class Claims(Service):
         never puts a seated player out.
         """
         vehicle, which = self._table[entity], source_named(source)
-        if which in DRIVERS:
-            for older in (Source.SCRIPT, *_STAND_INS):
+        if which in DRIVING_SOURCES:
+            for older in (ControlSource.SCRIPT, *_OVERRIDE_SOURCES):
                 _drop(vehicle.requests[older])
             vehicle.control.epoch += 1
         request = vehicle.requests[which]
@@ -79,7 +86,7 @@ class Claims(Service):
         return Ticket(entity=entity, source=source, serial=request.serial, goal_version=vehicle.goal.version)
 
     @command
-    def release(self, entity: str, source: str = "script", *, ticket: Proof | None = None) -> None:
+    def release(self, entity: str, source: str = "script", *, ticket: TicketLike | None = None) -> None:
         """Give up a claim, so that the next source down takes over. With a `ticket`, only that very claim."""
         requests, proof = self._table[entity].requests, ticket_for(entity, ticket)
         request = requests[source_named(proof.source if proof else source)]
@@ -98,18 +105,20 @@ class Claims(Service):
     @command
     def leave_parked(self, entity: str) -> None:
         """Keep the brakes on for as long as nobody commands the vehicle."""
-        idle = self._table[entity].requests[Source.NONE].command
+        idle = self._table[entity].requests[ControlSource.NONE].command
         idle.brake, idle.handbrake = 1.0, True
 
     def claims(self, entity: str) -> list[str]:
         """The sources that have a claim, the winner first."""
         vehicle = self._table[entity]
-        return [label(source) for source in reversed(Source) if counts(vehicle, source)]
+        return [label(source) for source in reversed(ControlSource) if has_claim(vehicle, source)]
 
     def driving_source(self, entity: str) -> str | None:
         """The ai, player or script that has the vehicle, or will have it back after a reaction."""
         vehicle = self._table[entity]
-        return next((label(source) for source in reversed(DRIVERS) if counts(vehicle, source)), None)
+        return next(
+            (label(source) for source in reversed(DRIVING_SOURCES) if has_claim(vehicle, source)), None
+        )
 
     def epoch(self, entity: str) -> int:
         """Changes with every new driver."""
@@ -121,43 +130,45 @@ class Claims(Service):
         request = vehicle.requests[source_named(ticket.source)]
         if request.serial != ticket.serial or not request.claimed:
             return "stale_source"
-        follows_goal = source_named(ticket.source) in DRIVERS
+        follows_goal = source_named(ticket.source) in DRIVING_SOURCES
         return "stale_goal" if follows_goal and ticket.goal_version != vehicle.goal.version else None
 
-    def answer(self, entity: str, source: str | None = None) -> Answer:
+    def answer(self, entity: str, source: str | None = None) -> CommandResult:
         """The executor's outcome if this source's command counted, and else why it did not."""
         vehicle = self._table[entity]
-        which = Source(vehicle.control.source) if source is None else source_named(source)
+        which = ControlSource(vehicle.control.source) if source is None else source_named(source)
         request = vehicle.requests[which]
         if request.revoked:
-            return Answer(outcome="rejected", reason="stale_source")
-        if source is not None and not counts(vehicle, which):
-            return Answer(outcome="rejected", reason="stale_goal" if request.claimed else "no_request")
+            return CommandResult(outcome="rejected", reason="stale_source")
+        if source is not None and not has_claim(vehicle, which):
+            return CommandResult(outcome="rejected", reason="stale_goal" if request.claimed else "no_request")
         if which != vehicle.control.source:
-            return Answer(
+            return CommandResult(
                 outcome="delayed", reason="pending" if self.claims(entity)[0] == source else "outranked"
             )
         execution = vehicle.execution
-        return Answer(outcome=label(Outcome(execution.outcome)), reason=label(Limit(execution.limit)))
+        return CommandResult(
+            outcome=label(CommandOutcome(execution.outcome)), reason=label(Limit(execution.limit))
+        )
 
     # For kits.
 
-    def start_afresh(self, entity: str) -> None:
+    def reset_claims(self, entity: str) -> None:
         """For a new driver: drop earlier requests and clear revocations."""
         vehicle = self._table[entity]
-        for source in (*DRIVERS, *_STAND_INS):
+        for source in (*DRIVING_SOURCES, *_OVERRIDE_SOURCES):
             _drop(vehicle.requests[source])
-        self.pardon(entity, Source.PLAYER)
+        self.clear_revocations(entity, ControlSource.PLAYER)
 
-    def pardon(self, entity: str, *also: Source) -> None:
+    def clear_revocations(self, entity: str, *also: ControlSource) -> None:
         """Let bots and scripts command the vehicle again."""
         vehicle = self._table[entity]
-        for source in (Source.AI, Source.SCRIPT, *also):
+        for source in (ControlSource.AI, ControlSource.SCRIPT, *also):
             vehicle.requests[source].revoked = False
         vehicle.control.epoch += 1
 
 
-def _drop(request: Request) -> None:
+def _drop(request: ControlRequest) -> None:
     if request.claimed:
         request.serial += 1
     request.claimed, request.goal_version = False, UNBOUND

@@ -9,8 +9,8 @@ from crumple.core.events import Event
 from crumple.core.hooks import Hook, Mutable
 from crumple.core.schema import Name, Point
 
-MOST_DAMAGE = 1e9
-Amount = Annotated[float, Field(ge=0, le=MOST_DAMAGE)]
+MAX_DAMAGE = 1e9
+Amount = Annotated[float, Field(ge=0, le=MAX_DAMAGE)]
 MutableAmount = Annotated[Amount, Mutable]
 
 

@@ -2,7 +2,7 @@
 
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Floats, Ints, Rows
-from crumple.kits.vehicle.core.rows import UNBOUND, Limit, Outcome, Posture, Source, Vehicle
+from crumple.kits.vehicle.core.rows import UNBOUND, CommandOutcome, ControlSource, Limit, Posture, Vehicle
 from crumple.physics import Body, Presence
 
 CHANNELS = ("throttle", "steer", "brake", "handbrake", "boost", "pitch", "roll")
@@ -12,7 +12,7 @@ NO_FAULT = -1
 
 
 @helper
-def lowest(channel: int) -> float:
+def channel_min(channel: int) -> float:
     """Every channel's highest value is 1."""
     return -1.0 if channel in (THROTTLE, STEER, PITCH, ROLL) else 0.0
 
@@ -27,7 +27,9 @@ def submit(vehicles: Rows[Vehicle], rows: Ints, source: int, values: Floats, giv
     for channel in range(len(values)):
         for index in range(len(rows) if given >> channel & 1 else 0):
             value = values[channel, index]
-            if not lowest(channel) <= value <= 1.0 or (channel in (HANDBRAKE, BOOST) and 0.0 < value < 1.0):
+            if not channel_min(channel) <= value <= 1.0 or (
+                channel in (HANDBRAKE, BOOST) and 0.0 < value < 1.0
+            ):
                 return channel, index
     for index in range(len(rows)):
         request = vehicles[rows[index]].requests[source]
@@ -52,7 +54,7 @@ def submit(vehicles: Rows[Vehicle], rows: Ints, source: int, values: Floats, giv
 
 
 @helper
-def counts(vehicle: Vehicle, source: int) -> bool:
+def has_claim(vehicle: Vehicle, source: int) -> bool:
     """Whether a source has a claim that was not made for an older goal."""
     request = vehicle.requests[source]
     return request.claimed and (
@@ -69,10 +71,10 @@ def arbitrate(vehicles: Rows[Vehicle]) -> tuple[int, int]:
         if vehicle.id == 0:
             continue
         winner = len(vehicle.requests) - 1
-        while winner > Source.NONE and not counts(vehicle, winner):
+        while winner > ControlSource.NONE and not has_claim(vehicle, winner):
             winner -= 1
-        if Source.NONE < winner <= Source.SCRIPT:  # only a driver lets the parking brake off
-            idle = vehicle.requests[Source.NONE.value].command
+        if ControlSource.NONE < winner <= ControlSource.SCRIPT:  # only a driver lets the parking brake off
+            idle = vehicle.requests[ControlSource.NONE.value].command
             idle.brake, idle.handbrake = 0.0, False
         control, wanted = vehicle.control, vehicle.requests[winner].command
         control.previous_source, control.source = control.source, winner
@@ -107,7 +109,7 @@ def is_out_of_play(vehicle: Vehicle, body: Body, dt: float) -> bool:
             Limit.DISTANT if distant else Limit.WAITING if body.presence == Presence.WAITING else Limit.FROZEN
         )
         note_posture(vehicle, Posture.DISTANT if distant else Posture.WAITING, dt)
-        vehicle.execution.outcome, vehicle.execution.limit = Outcome.DELAYED.value, limit.value
+        vehicle.execution.outcome, vehicle.execution.limit = CommandOutcome.DELAYED.value, limit.value
         vehicle.execution.boosting = False
     return body.frozen
 

@@ -29,20 +29,20 @@ class LastCrash:
 
 
 @dataclass
-class Ongoing:
+class ImpactState:
     impacts: dict[str, tuple[int, float]] = field(default_factory=dict)
     """For each pair, the tick of its last contact and the speed that damage has been applied for."""
     last: dict[str, LastCrash] = field(default_factory=dict)
 
 
-class Crashes:
+class CrashHandler:
     def __init__(self, ctx: Context, fleet: Fleet, health: Health) -> None:
         self._ctx, self._fleet, self._vehicles, self._health = ctx, fleet, fleet.table, health
         self._bodies = ctx.service(Bodies).table
         self._contacts = ctx.service(Contacts)
-        self._ongoing = ctx.state(Ongoing, "impacts")
+        self._ongoing = ctx.state(ImpactState, "impacts")
 
-    def price_impacts(self) -> None:
+    def process_impacts(self) -> None:
         impacts, ongoing = self._contacts.impacts(), self._ongoing
         if ongoing.impacts:
             oldest = self._ctx.tick - self._ctx.ticks(_SAME_IMPACT_S)
@@ -58,7 +58,7 @@ class Crashes:
 
     def on_collided(self, crash: Collided) -> None:
         if not crash.simulated and crash.entity in self._vehicles:
-            self._charge(crash)
+            self._apply_damage(crash)
 
     def on_combat_hit(self, hit: CombatHit) -> None:
         if hit.target in self._vehicles:
@@ -101,18 +101,20 @@ class Crashes:
                 simulated=True,
             )
             self._ctx.emit(crash)
-            self._charge(crash, already_for=applied_mps)
+            self._apply_damage(crash, applied_mps=applied_mps)
 
     def _mass_factor(self, contact: Contact) -> float:
         if contact.other is None or (other := self._bodies[contact.other]).fixed:
             return 1.0
         return min(1.0, 2.0 * other.mass / (self._bodies[contact.entity].mass + other.mass))
 
-    def _charge(self, crash: Collided, already_for: float = 0.0) -> None:
+    def _apply_damage(self, crash: Collided, applied_mps: float = 0.0) -> None:
         entity = crash.entity
-        price = self._fleet.type_of(entity).price or partial(self._health.rules.price, entity)
+        impact_damage = self._fleet.type_of(entity).impact_damage or partial(
+            self._health.rules.impact_damage, entity
+        )
         self._ongoing.last[entity] = LastCrash(self._ctx.tick, crash.speed, crash.other)
-        amount = price(crash.speed) - (price(already_for) if already_for else 0.0)
+        amount = impact_damage(crash.speed) - (impact_damage(applied_mps) if applied_mps else 0.0)
         if amount <= 0.0 or self._health.destroyed(entity):
             return
         answer = self._ctx.ask(CrashHook(vehicle=entity, other=crash.other, speed=crash.speed, amount=amount))

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.kit import Service
 from crumple.core.record import Record
@@ -21,17 +21,17 @@ from crumple.core.vectors import ZERO, dot, facing, length, vec, yaw_of
 from crumple.core.verbs import verb
 from crumple.kits.play.actions import Actions
 from crumple.kits.vehicle.core import control
-from crumple.kits.vehicle.core.claims import DRIVERS, Claims, Proof, source_named, ticket_for
+from crumple.kits.vehicle.core.claims import DRIVING_SOURCES, Claims, TicketLike, source_named, ticket_for
 from crumple.kits.vehicle.core.contract import CommandRefused
 from crumple.kits.vehicle.core.control import CHANNELS
 from crumple.kits.vehicle.core.fleet import Fleet
-from crumple.kits.vehicle.core.rows import Limit, Outcome, Source, label
+from crumple.kits.vehicle.core.rows import CommandOutcome, ControlSource, Limit, label
 from crumple.kits.vehicle.core.seats import Seats
 from crumple.kits.world.spawn import Spawner
 from crumple.physics import Bodies
 
-LEAST_FACTOR, MOST_FACTOR = 0.05, 20.0
-Factor = Annotated[float, Field(ge=LEAST_FACTOR, le=MOST_FACTOR)]
+MIN_FACTOR, MAX_FACTOR = 0.05, 20.0
+Factor = Annotated[float, Field(ge=MIN_FACTOR, le=MAX_FACTOR)]
 
 
 class Factors(Settings):
@@ -43,7 +43,7 @@ class Factors(Settings):
 
 
 @dataclass
-class Modified:
+class ModifierState:
     factors: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)
     """By vehicle, then by whoever set them."""
 
@@ -82,7 +82,7 @@ class Drive(Service):
         self._table = fleet.table
         self._bodies = ctx.service(Bodies)
         self._actions, self._spawner = ctx.service(Actions), ctx.service(Spawner)
-        self._modified = ctx.state(Modified, "modifiers")
+        self._modified = ctx.state(ModifierState, "modifiers")
         self._values = np.zeros((len(CHANNELS), 1))
 
     # Commands.
@@ -100,7 +100,7 @@ class Drive(Service):
         pitch: float | None = None,
         roll: float | None = None,
         source: str = "script",
-        ticket: Proof | None = None,
+        ticket: TicketLike | None = None,
     ) -> bool:
         """Submit a command. It holds until it is changed, and an omitted argument keeps its value.
 
@@ -117,7 +117,7 @@ class Drive(Service):
             self._ctx.emit(CommandRefused(entity=entity, source=source, reason=str(stale)))
             return False
         self._submit([entity], source, (throttle, steer, brake, handbrake, boost, pitch, roll))
-        if proof is not None and source_named(source) in DRIVERS:
+        if proof is not None and source_named(source) in DRIVING_SOURCES:
             request.goal_version = proof.goal_version
         return True
 
@@ -144,7 +144,7 @@ class Drive(Service):
         self._claims.release(entity, source)
 
     def submit_rows(
-        self, rows: Ints, source: Source, values: Floats, given: int = control.ALL_CHANNELS
+        self, rows: Ints, source: ControlSource, values: Floats, given: int = control.ALL_CHANNELS
     ) -> None:
         """For kits with kernels: `drive_many` by table row, with one line of `values` per channel."""
         channel, index = control.submit(self._table.rows, rows, int(source), values, given)
@@ -153,7 +153,7 @@ class Drive(Service):
                 f"{CHANNELS[channel]} for {self._table.entity_at(rows[index])}",
                 values[channel, index],
             )
-            checks.number(value, name, control.lowest(channel), 1)
+            checks.number(value, name, control.channel_min(channel), 1)
             checks.flag(float(value), name)
 
     # Seats.
@@ -216,7 +216,7 @@ class Drive(Service):
         by_key[owner] = dict(factors)
         for name in Factors.model_fields:
             total = math.prod(one[name] for one in by_key.values())
-            setattr(product, name, min(max(total, LEAST_FACTOR), MOST_FACTOR))
+            setattr(product, name, min(max(total, MIN_FACTOR), MAX_FACTOR))
 
     @command
     def teleport(self, entity: str, at: Any, yaw: float | None = None, velocity: Any = ZERO) -> None:
@@ -251,7 +251,7 @@ class Drive(Service):
 
     def source(self, entity: str) -> str:
         """Whose command counted in the last tick."""
-        return label(Source(self._table[entity].control.source))
+        return label(ControlSource(self._table[entity].control.source))
 
     def nearest(self, to: Any, radius: float | None = None, *, wrecks: bool = False) -> str | None:
         """The vehicle closest to a point, or to another entity."""
@@ -285,7 +285,7 @@ class Drive(Service):
             forward_speed=dot(vec(body.velocity), vec(body.forward)),
             health=self._fleet.points(entity).health,
             destroyed=vehicle.vitals.wrecked,
-            outcome=label(Outcome(vehicle.execution.outcome)),
+            outcome=label(CommandOutcome(vehicle.execution.outcome)),
             limit=label(Limit(vehicle.execution.limit)),
             modifiers={
                 str(info.alias): getattr(vehicle.modifiers, name)

@@ -7,17 +7,17 @@ from crumple.core.context import Context
 from crumple.core.explanation import listed, with_article
 from crumple.kits.vehicle.core.capability import Capabilities
 from crumple.kits.vehicle.core.claims import Claims
-from crumple.kits.vehicle.core.crashes import Crashes
+from crumple.kits.vehicle.core.crashes import CrashHandler
 from crumple.kits.vehicle.core.drive import Drive, VehicleState
 from crumple.kits.vehicle.core.fleet import Fleet
 from crumple.kits.vehicle.core.health import Health
-from crumple.kits.vehicle.core.rows import Source, label
+from crumple.kits.vehicle.core.rows import ControlSource, label
 from crumple.kits.vehicle.core.seats import Seats
 from crumple.physics import Bodies
 
 OWNER = "vehicle.core"
 _MOVING_MPS = 0.2
-_BECAUSE = {
+_LIMIT_TEXT = {
     "wrecked": "it is a wreck",
     "frozen": "it is out of play",
     "airborne": "its wheels are off the ground",
@@ -42,7 +42,7 @@ _BECAUSE = {
     "derailed": "it is off the track",
     "no_lift": "it has too little lift",
 }
-_REFUSED_BECAUSE = {
+_REFUSAL_TEXT = {
     "non-authoritative": "this world has no authority",
     "disabled": "damage is off for its type",
     "invulnerable": "it is immune",
@@ -75,30 +75,33 @@ _REMEDIES = {
     "its brake is on": "Release the brake.",
     "its throttle is 0": "Give it some throttle.",
     _HOLDERS["post_failure"]: "Seat another driver, or claim its controls.",
-    _BECAUSE["overturned"]: "Request recovery to put it back on its wheels.",
-    _BECAUSE["blocked"]: "Reverse, or steer round what blocks it.",
-    _BECAUSE["shallows"]: "Reverse into deeper water.",
-    _BECAUSE["derailed"]: "Put it back on the track.",
-    _BECAUSE["stall"]: "Lower the nose to gain speed.",
-    _BECAUSE["no_lift"]: "Gain speed or power.",
+    _LIMIT_TEXT["overturned"]: "Request recovery to put it back on its wheels.",
+    _LIMIT_TEXT["blocked"]: "Reverse, or steer round what blocks it.",
+    _LIMIT_TEXT["shallows"]: "Reverse into deeper water.",
+    _LIMIT_TEXT["derailed"]: "Put it back on the track.",
+    _LIMIT_TEXT["stall"]: "Lower the nose to gain speed.",
+    _LIMIT_TEXT["no_lift"]: "Gain speed or power.",
 }
 """By the reason that is given."""
 
 
-def explain_vehicle(ctx: Context, entity: str, crashes: Crashes) -> dict[str, Any]:
+def explain_vehicle(ctx: Context, entity: str, crashes: CrashHandler) -> dict[str, Any]:
     drive, health, control = ctx.service(Drive), ctx.service(Health), ctx.service(Claims)
     state, claims, requests = (
         drive.state(entity),
         control.claims(entity),
         ctx.service(Fleet).table[entity].requests,
     )
-    barred = [label(source) for source in Source if requests[source].revoked]
-    refusal, most, crash = health.last_refusal(entity), health.max_health(entity), crashes.last(entity)
+    barred = [label(source) for source in ControlSource if requests[source].revoked]
+    refusal, max_health, crash = health.last_refusal(entity), health.max_health(entity), crashes.last(entity)
     able, ready = ctx.service(Capabilities).of(entity), not ctx.service(Bodies).table[entity].frozen
 
     reason = None if state.speed >= _MOVING_MPS else _why_still(state, claims)
     name = f"{ctx.entities[entity].kind.replace('_', ' ').capitalize()} {entity}"
-    headline = [f"{name} {_condition(state, health.stage(entity), most)}.", _motion(state, reason)]
+    headline = [
+        f"{name} {_describe_health(state, health.stage(entity), max_health)}.",
+        _describe_motion(state, reason),
+    ]
     notes, history = [], []
     if claims and not state.destroyed:
         outranked = f", ahead of {listed(claims[1:])}" if claims[1:] else ""
@@ -109,7 +112,7 @@ def explain_vehicle(ctx: Context, entity: str, crashes: Crashes) -> dict[str, An
     if crash is not None:
         history.append(_last_crash(ctx, crash))
     if refusal:
-        because = f", because {_REFUSED_BECAUSE[refusal]}" if refusal in _REFUSED_BECAUSE else ""
+        because = f", because {_REFUSAL_TEXT[refusal]}" if refusal in _REFUSAL_TEXT else ""
         history.append(f"The last hit was refused: {refusal}{because}.")
     return {
         "moving": reason is None,
@@ -128,7 +131,7 @@ def explain_vehicle(ctx: Context, entity: str, crashes: Crashes) -> dict[str, An
         "damage": {
             "owner": OWNER,
             "health": state.health,
-            "maxHealth": most,
+            "maxHealth": max_health,
             "refused": refusal,
             **health.model(entity),
         },
@@ -155,7 +158,7 @@ def explain_vehicle(ctx: Context, entity: str, crashes: Crashes) -> dict[str, An
     }
 
 
-def _condition(state: VehicleState, stage: str, max_health: float) -> str:
+def _describe_health(state: VehicleState, stage: str, max_health: float) -> str:
     if state.destroyed:
         return "is wrecked"
     if state.health >= max_health:
@@ -164,10 +167,10 @@ def _condition(state: VehicleState, stage: str, max_health: float) -> str:
     return f"has {health}" if stage == "intact" else f"is {stage}, with {health}"
 
 
-def _motion(state: VehicleState, why_still: str | None) -> str:
+def _describe_motion(state: VehicleState, why_still: str | None) -> str:
     if why_still:
         return f"It is not moving, because {why_still}."
-    limit = f", and {_BECAUSE[state.limit]}" if state.limit in _BECAUSE else ""
+    limit = f", and {_LIMIT_TEXT[state.limit]}" if state.limit in _LIMIT_TEXT else ""
     return f"It is moving at {state.speed:.1f} m/s{limit}."
 
 
@@ -186,15 +189,15 @@ def _advice(state: VehicleState, why_still: str | None, hazards: Sequence[str]) 
     if "submerged" in hazards:
         return ["Move it out of the water."]
     urgent = ["A repair would put the fire out."] if "fire" in hazards else []
-    remedy = _REMEDIES.get(why_still or _BECAUSE.get(state.limit or "", ""))
+    remedy = _REMEDIES.get(why_still or _LIMIT_TEXT.get(state.limit or "", ""))
     return [*urgent, remedy] if remedy else urgent
 
 
 def _why_still(state: VehicleState, claims: list[str]) -> str:
     if state.destroyed:
-        return _BECAUSE["wrecked"]
+        return _LIMIT_TEXT["wrecked"]
     if state.limit in ("frozen", "waiting", "distant", "derailed", "shallows", "airborne", "overturned"):
-        return _BECAUSE[state.limit]
+        return _LIMIT_TEXT[state.limit]
     if not claims:
         return "nobody commands it"
     if claims[0] in _HOLDERS:
@@ -205,4 +208,6 @@ def _why_still(state: VehicleState, claims: list[str]) -> str:
         return "its handbrake is on" if state.handbrake else "its brake is on"
     if state.throttle == 0.0:
         return "its throttle is 0"
-    return _BECAUSE[state.limit] if state.limit in ("no_power", "blocked") else "it is only now pulling away"
+    return (
+        _LIMIT_TEXT[state.limit] if state.limit in ("no_power", "blocked") else "it is only now pulling away"
+    )

@@ -14,8 +14,8 @@ from crumple.core.vectors import Vec, length, vec
 from crumple.kits.play.actions import Actions
 from crumple.kits.vehicle.core.cabin import Cabin
 from crumple.kits.vehicle.core.contract import Spawned, SpawnHook
-from crumple.kits.vehicle.core.hits import Hull, Points
-from crumple.kits.vehicle.core.rows import Source, Vehicle
+from crumple.kits.vehicle.core.hits import HealthPoints, Hull
+from crumple.kits.vehicle.core.rows import ControlSource, Vehicle
 from crumple.kits.world.spawn import Placement, Spawner, SpawnKind
 from crumple.physics import Bodies, Presence
 
@@ -41,7 +41,7 @@ class VehicleType:
     """Where its seats, doors and entry points are."""
     cabins_by_asset: Mapping[str, Cabin] = field(default_factory=dict, hash=False)
     """For those of its models that are laid out differently."""
-    price: Callable[[float], float] | None = None
+    impact_damage: Callable[[float], float] | None = None
     """The damage of an impact at a speed. It overrides the damage rules."""
     recover: Callable[[str, Vec, float], None] | None = None
     """Puts one back in service near a place and a yaw, if a teleport is not enough."""
@@ -73,7 +73,7 @@ class Fleet(Service):
         """Whoever holds a vehicle's health, if its own row does not."""
         return next((hull for hull in self._hulls if entity in hull), None) if self._hulls else None
 
-    def points(self, entity: str) -> Points:
+    def points(self, entity: str) -> HealthPoints:
         """The one place where a vehicle's health is kept."""
         vitals, hull = self.table[entity].vitals, self.hull(entity)
         return vitals if hull is None else hull.points(entity)
@@ -105,7 +105,7 @@ class Fleet(Service):
         """m/s. A frozen body keeps its velocity for later, but goes nowhere unless a route carries it."""
         vehicle = self.table[entity]
         body = self._bodies.table.at(vehicle.body)
-        carried = body.travelled and vehicle.control.source == Source.AI
+        carried = body.travelled and vehicle.control.source == ControlSource.AI
         return length(vec(body.velocity)) if carried or not body.frozen else 0.0
 
     def subject(self, entity: str | None) -> str | None:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.kit import Service
 from crumple.core.tables import Floats
 from crumple.core.vectors import vec
@@ -18,7 +18,7 @@ from crumple.kits.play.routes import report_death, report_hit
 from crumple.kits.vehicle.core.admission import Admission
 from crumple.kits.vehicle.core.capability import ABILITIES, Assessment, Capabilities
 from crumple.kits.vehicle.core.contract import (
-    MOST_DAMAGE,
+    MAX_DAMAGE,
     Damaged,
     DamageHook,
     Destroyed,
@@ -30,11 +30,11 @@ from crumple.kits.vehicle.core.contract import (
 from crumple.kits.vehicle.core.fleet import Fleet
 from crumple.kits.vehicle.core.hits import (
     ZONES,
+    DamageListener,
     DamageModel,
     DamageRules,
     Dent,
     Hit,
-    PartKeeper,
     side_at,
     side_toward,
 )
@@ -44,7 +44,7 @@ from crumple.physics import Bodies, nearest_point
 _BUILT_IN = DamageRules()
 _DEFAULT_HEALTH = 100.0
 _SPARED_HEALTH = 1.0
-_NOTHING = 1e-9
+_EPSILON = 1e-9
 """Less health than this is rounding error."""
 
 
@@ -60,15 +60,15 @@ class Health(Service):
         super().__init__(ctx)
         self._fleet, self._table, self._seats, self._capabilities = fleet, fleet.table, seats, capabilities
         self._bodies = ctx.service(Bodies)
-        self._plugged_in = ctx.contributions(DamageRules)
-        self._keepers = ctx.contributions(PartKeeper)
+        self._custom_rules = ctx.contributions(DamageRules)
+        self._listeners = ctx.contributions(DamageListener)
         self.admission = Admission(ctx, fleet)
-        self._aftermath: deque[Hit] = deque()
+        self._wreck_queue: deque[Hit] = deque()
         self._wreck_reasons = ctx.state(WreckReasons, "wreck_reasons")
 
     @property
     def rules(self) -> DamageRules:
-        return self._plugged_in[-1] if self._plugged_in else _BUILT_IN
+        return self._custom_rules[-1] if self._custom_rules else _BUILT_IN
 
     # Reading.
 
@@ -133,7 +133,7 @@ class Health(Service):
     ) -> float:
         """Damage a vehicle and return the amount. With no zone, `point` or else `source` picks the side."""
         self._table.index(entity)
-        hit = Hit(entity, checks.number(amount, "amount", 0, MOST_DAMAGE), checks.word(kind, "kind", "ring"))
+        hit = Hit(entity, checks.number(amount, "amount", 0, MAX_DAMAGE), checks.word(kind, "kind", "ring"))
         hit.source, hit.instigator = self._blame(source, instigator)
         if context is not None:
             hit.context = checks.word(context, "context", "heist")
@@ -149,7 +149,7 @@ class Health(Service):
         """Make a wreck whatever its health, unless the hook `vehicle.wreck` says no. Says whether it did."""
         hit = Hit(entity, self.health(entity), checks.word(reason, "reason", "script"))
         hit.source, hit.instigator = self._blame(source, None)
-        return self.finish_off(hit)
+        return self.force_wreck(hit)
 
     @verb("repair_vehicle")
     def repair(self, entity: str, amount: float | None = None) -> float:
@@ -159,7 +159,7 @@ class Health(Service):
         wanted = missing if amount is None else min(missing, checks.number(amount, "amount", 0))
         if not self._ctx.authority or (amount is not None and wanted <= 0.0):
             return 0.0
-        if wanted <= 0.0 and not self._keepers:  # at full health, only parts can need it
+        if wanted <= 0.0 and not self._listeners:  # at full health, only parts can need it
             return 0.0
         answer = self._ctx.ask(
             RepairHook(
@@ -171,8 +171,8 @@ class Health(Service):
     @command
     def renew(self, entity: str, health: float | None = None) -> None:
         """Start a new life, by default at full health, as a respawn does. No hook is asked."""
-        most = self.max_health(entity)
-        wanted = most if health is None else min(most, checks.number(health, "health", 1))
+        maximum = self.max_health(entity)
+        wanted = maximum if health is None else min(maximum, checks.number(health, "health", 1))
         self._heal(entity, max(0.0, wanted - self.health(entity)), new_life=True)
 
     @verb("protect_vehicle")
@@ -198,7 +198,7 @@ class Health(Service):
             if absorbed > 0.0:
                 report_hit(self._ctx, entity, hit, absorbed)
             return 0.0
-        lethal = before - hit.amount < _NOTHING
+        lethal = before - hit.amount < _EPSILON
         after = 0.0 if lethal else before - hit.amount
         if lethal:
             spared = self._ctx.ask(
@@ -207,7 +207,7 @@ class Health(Service):
             if spared or not self._may_wreck(hit):
                 lethal, after, hit.amount = False, _SPARED_HEALTH, before - _SPARED_HEALTH
         self._fleet.points(entity).health = after
-        if hit.amount < _NOTHING and not lethal:
+        if hit.amount < _EPSILON and not lethal:
             self.rules.rescaled(entity)
             return 0.0
         if hull is not None:
@@ -227,8 +227,8 @@ class Health(Service):
         report_hit(self._ctx, entity, hit, absorbed + hit.amount)
         with self._capabilities.batch():
             self.rules.hurt(hit)
-            for keeper in self._keepers:
-                keeper.route(hit, before)
+            for listener in self._listeners:
+                listener.route(hit, before)
             if lethal and not self.destroyed(entity):
                 self._become_wreck(hit)
         return hit.amount
@@ -236,8 +236,8 @@ class Health(Service):
     def mark_changed(self, entity: str, cause: str) -> None:
         """Say that state which a `Replicator` copies has changed. Anything but a vehicle is ignored."""
         if self._ctx.authority and entity in self._table:
-            for keeper in self._keepers:
-                keeper.marked(entity, cause)
+            for listener in self._listeners:
+                listener.marked(entity, cause)
 
     def place(self, hit: Hit) -> None:
         """Find the side that a hit lands on, from its point or else from its source."""
@@ -248,7 +248,7 @@ class Health(Service):
             toward = nearest_point(self._bodies.table[source], vec(body.box_centre))
             hit.zone, hit.point = side_toward(body, toward), nearest_point(body, toward)
 
-    def finish_off(self, hit: Hit, *, asked: bool = True) -> bool:
+    def force_wreck(self, hit: Hit, *, asked: bool = True) -> bool:
         """Make a wreck whatever its health, and say whether it did. Hooks may save it if `asked`."""
         if not self.admission.admits(hit, forced=True) or (asked and not self._may_wreck(hit)):
             return False
@@ -257,7 +257,7 @@ class Health(Service):
             self._become_wreck(hit)
         return True
 
-    def lets_through(self, hit: Hit) -> bool:
+    def admits_part_damage(self, hit: Hit) -> bool:
         """Whether damage that costs no health, as to one part, passes admission and the damage hook."""
         return self.admission.admits(hit) and not self._ask_damage(hit).cancelled
 
@@ -268,8 +268,8 @@ class Health(Service):
         self._set_wrecked(entity, True)
         self._wreck_reasons.by_vehicle[entity] = hit.kind
         self.rules.rescaled(entity)
-        for keeper in self._keepers:
-            keeper.wrecked(hit)
+        for listener in self._listeners:
+            listener.wrecked(hit)
         if (hull := self._fleet.hull(entity)) is not None:
             hull.failed(hit)
         self._ctx.emit(
@@ -284,10 +284,10 @@ class Health(Service):
     def refit(self, entity: str, rules: DamageRules | None = None) -> None:
         """Bring a vehicle's maximum in line with the settings, keeping its share of health."""
         vitals, of_type = self._table[entity].vitals, self._fleet.type_of(entity).max_health()
-        most = vitals.own_max_health or (rules or self.rules).max_health(of_type or _DEFAULT_HEALTH)
-        if most != vitals.max_health and not self.has_hull(entity):
-            vitals.health = most * vitals.health / vitals.max_health if vitals.max_health else most
-            vitals.max_health = most
+        maximum = vitals.own_max_health or (rules or self.rules).max_health(of_type or _DEFAULT_HEALTH)
+        if maximum != vitals.max_health and not self.has_hull(entity):
+            vitals.health = maximum * vitals.health / vitals.max_health if vitals.max_health else maximum
+            vitals.max_health = maximum
         vitals.vulnerable = of_type is not None
         (rules or self.rules).rescaled(entity)
 
@@ -332,14 +332,14 @@ class Health(Service):
     def _become_wreck(self, hit: Hit) -> None:
         self.end_life(hit)
         # A queue rather than recursion keeps a chain of explosions in order, however long it is.
-        self._aftermath.append(hit)
-        if len(self._aftermath) == 1:
+        self._wreck_queue.append(hit)
+        if len(self._wreck_queue) == 1:
             try:
-                while self._aftermath:
-                    self.rules.wrecked(self._aftermath[0])
-                    self._aftermath.popleft()
+                while self._wreck_queue:
+                    self.rules.wrecked(self._wreck_queue[0])
+                    self._wreck_queue.popleft()
             finally:
-                self._aftermath.clear()
+                self._wreck_queue.clear()
 
     def _heal(self, entity: str, restored: float, *, new_life: bool = False) -> float:
         points, revived = self._fleet.points(entity), self.destroyed(entity)
@@ -355,8 +355,8 @@ class Health(Service):
                     hull.healed(entity, restored, revived=revived)
                 self._ctx.emit(Repaired(entity=entity, health=points.health))
                 self.rules.healed(entity, share)
-            for keeper in self._keepers if share > 0.0 else ():
-                keeper.healed(entity, share, points.max_health - missing, new_life=new_life)
+            for listener in self._listeners if share > 0.0 else ():
+                listener.healed(entity, share, points.max_health - missing, new_life=new_life)
         return restored
 
     def _set_wrecked(self, entity: str, wrecked: bool) -> None:

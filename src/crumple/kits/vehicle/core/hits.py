@@ -63,7 +63,7 @@ class DamageRules:
     def max_health(self, of_type: float) -> float:
         return of_type
 
-    def price(self, vehicle: str, speed: float) -> float:
+    def impact_damage(self, vehicle: str, speed: float) -> float:
         """The damage that an impact does."""
         return speed if speed >= MIN_IMPACT_MPS else 0.0
 
@@ -86,7 +86,7 @@ class DamageRules:
         """Its health was set without a hit or a repair."""
 
 
-class PartKeeper:
+class DamageListener:
     """An extension point: a kit that keeps parts beside health, and cannot change the damage."""
 
     def route(self, hit: Hit, health_before: float) -> None:
@@ -102,7 +102,7 @@ class PartKeeper:
         """State that a `Replicator` copies has changed."""
 
 
-class Points(Protocol):
+class HealthPoints(Protocol):
     """The live row that holds a vehicle's health."""
 
     health: float
@@ -118,7 +118,7 @@ class Hull:
     def __contains__(self, vehicle: str) -> bool:
         raise NotImplementedError
 
-    def points(self, vehicle: str) -> Points:
+    def points(self, vehicle: str) -> HealthPoints:
         raise NotImplementedError
 
     def screen(self, hit: Hit) -> tuple[float, float]:

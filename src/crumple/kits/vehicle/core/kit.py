@@ -16,13 +16,13 @@ from crumple.kits.vehicle.core.cabin import CABIN, Cabin
 from crumple.kits.vehicle.core.capability import Capabilities
 from crumple.kits.vehicle.core.claims import Claims
 from crumple.kits.vehicle.core.control import arbitrate
-from crumple.kits.vehicle.core.crashes import Crashes
+from crumple.kits.vehicle.core.crashes import CrashHandler
 from crumple.kits.vehicle.core.drive import Drive
 from crumple.kits.vehicle.core.explain import explain_vehicle
 from crumple.kits.vehicle.core.fleet import Fleet
 from crumple.kits.vehicle.core.health import Health
 from crumple.kits.vehicle.core.ownership import Ownership
-from crumple.kits.vehicle.core.rows import Source, label
+from crumple.kits.vehicle.core.rows import ControlSource, label
 from crumple.kits.vehicle.core.seats import Seats
 from crumple.kits.world.spawn import Component
 
@@ -88,11 +88,11 @@ class VehicleCoreKit(Kit):
         capabilities = self._capabilities = ctx.provide(Capabilities(ctx, fleet, seats))
         health = self._health = ctx.provide(Health(ctx, fleet, seats, capabilities))
         self._ownership = ctx.provide(Ownership(ctx, fleet, seats, claims))
-        crashes = self._crashes = Crashes(ctx, fleet, health)
+        crashes = self._crashes = CrashHandler(ctx, fleet, health)
         self._report_every = max(1, ctx.ticks(_REPORT_S))
 
         ctx.each_tick(Phase.ARBITRATE, self.arbitrate)
-        ctx.each_tick(Phase.DAMAGE, crashes.price_impacts)
+        ctx.each_tick(Phase.DAMAGE, crashes.process_impacts)
         ctx.each_tick(Phase.PUBLISH, self.report_speeds)
         ctx.on(contract.Collided, crashes.on_collided)
         ctx.on(contract.CombatHit, crashes.on_combat_hit)
@@ -115,7 +115,10 @@ class VehicleCoreKit(Kit):
         if handovers and ctx.heard(contract.ControlChanged):
             changed = table.column("control.source") != table.column("control.previous_source")
             for row in np.flatnonzero(changed).tolist():
-                entity, previous = table.entity_at(row), label(Source(table.at(row).control.previous_source))
+                entity, previous = (
+                    table.entity_at(row),
+                    label(ControlSource(table.at(row).control.previous_source)),
+                )
                 ctx.emit(
                     contract.ControlChanged(
                         entity=entity, source=self._drive.source(entity), previous=previous
@@ -132,7 +135,10 @@ class VehicleCoreKit(Kit):
         if self.ctx.tick % self._report_every == 0 and self.ctx.heard(contract.SpeedReport):
             for entity in self._fleet.not_distant():
                 speed = self._drive.speed(entity)
-                if speed > _REPORT_ABOVE_MPS or self._fleet.table[entity].control.source != Source.NONE:
+                if (
+                    speed > _REPORT_ABOVE_MPS
+                    or self._fleet.table[entity].control.source != ControlSource.NONE
+                ):
                     self.ctx.emit(contract.SpeedReport(entity=entity, kmh=speed * KMH_PER_MPS, mps=speed))
 
     def start(self) -> None:

@@ -8,7 +8,7 @@ from crumple.core.tables import Group, Indexes, Row, Rows
 from crumple.physics import OwnBody
 
 
-class Source(IntEnum):
+class ControlSource(IntEnum):
     """Who may command a vehicle. Of those that have a claim, the highest wins."""
 
     NONE = 0
@@ -21,7 +21,7 @@ class Source(IntEnum):
     """The rules of the game: a countdown, or being out."""
 
 
-class Outcome(IntEnum):
+class CommandOutcome(IntEnum):
     ACCEPTED = 0
     CLAMPED = 1
     DELAYED = 2
@@ -88,7 +88,7 @@ def label(member: IntEnum) -> str:
     return member.name.lower()
 
 
-class Command(Group):
+class DriveCommand(Group):
     throttle: float
     steer: float
     brake: float
@@ -98,10 +98,10 @@ class Command(Group):
     roll: float
 
 
-class Request(Group):
+class ControlRequest(Group):
     """Written by its source, through `vehicle.drive` and `vehicle.control`. It holds until it is changed."""
 
-    command: Command
+    command: DriveCommand
     serial: int
     """Counts the claims that have ended, which makes their tickets stale."""
     goal_version: int = UNBOUND
@@ -113,10 +113,10 @@ class Request(Group):
 class Control(Group):
     """Written by arbitration."""
 
-    source: Annotated[int, Indexes(Source)]
-    previous_source: Annotated[int, Indexes(Source)]
+    source: Annotated[int, Indexes(ControlSource)]
+    previous_source: Annotated[int, Indexes(ControlSource)]
     epoch: int
-    command: Command
+    command: DriveCommand
     boost_held: bool
     boost_pressed: bool
     """The press began this tick."""
@@ -126,7 +126,7 @@ class Control(Group):
 class Execution(Group):
     """Written by the vehicle type's executor."""
 
-    outcome: Annotated[int, Indexes(Outcome)]
+    outcome: Annotated[int, Indexes(CommandOutcome)]
     limit: Annotated[int, Indexes(Limit)]
     posture: Annotated[int, Indexes(Posture)]
     posture_s: float
@@ -156,7 +156,7 @@ class Capability(Group):
     safe_speed: float = math.inf
 
 
-class GoalMark(Group):
+class GoalInfo(Group):
     """What other kits may know of its goal. Written by the goal's owner, `vehicle.tasks`."""
 
     version: int
@@ -186,12 +186,12 @@ class Vehicle(Row):
     """An entity number, or 0."""
     ejected: int
     """The driver whom wrecking threw out, until it is repaired."""
-    requests: Annotated[Rows[Request], len(Source)]
+    requests: Annotated[Rows[ControlRequest], len(ControlSource)]
     control: Control
     execution: Execution
     vitals: Vitals
     capability: Capability
-    goal: GoalMark
+    goal: GoalInfo
     modifiers: Modifiers
     tank: Tank
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.entities import EntityInfo
 from crumple.core.errors import CrumpleError, Refused
 from crumple.core.kit import Service
@@ -19,11 +19,11 @@ from crumple.kits.vehicle.core.fleet import Fleet
 from crumple.kits.world.spawn import Spawner
 from crumple.physics import Bodies
 
-_LIFELESS = ("wall", "ramp", "prop")
+_INANIMATE_KINDS = ("wall", "ramp", "prop")
 
 
 @dataclass
-class Aboard:
+class PassengerState:
     passengers: dict[str, dict[str, str]] = field(default_factory=dict)
     """By vehicle, then by seat."""
 
@@ -34,7 +34,7 @@ class Seats(Service):
     def __init__(self, ctx: Context, fleet: Fleet, claims: Claims) -> None:
         super().__init__(ctx)
         self._fleet, self._table, self._claims = fleet, fleet.table, claims
-        self._aboard = ctx.state(Aboard, "passengers")
+        self._aboard = ctx.state(PassengerState, "passengers")
         self._bodies, self._spawner = ctx.service(Bodies), ctx.service(Spawner)
         self._fitted: dict[str, tuple[EntityInfo, Cabin]] = {}
         self.when_seated: list[Callable[[str, str], None]] = []
@@ -89,7 +89,7 @@ class Seats(Service):
         self.leave(passenger)
         self._aboard.passengers.setdefault(entity, {})[free[0]] = passenger
         self._ctx.emit(PassengerChanged(entity=entity, seat=free[0], passenger=passenger, previous=None))
-        self._welcome(entity, passenger)
+        self._notify_seated(entity, passenger)
         return free[0]
 
     @command
@@ -128,12 +128,12 @@ class Seats(Service):
             self.leave(driver)
             if wreck := self._fleet.driven_by(driver, or_ejected=True):
                 self._table[wreck].ejected = 0
-            self._claims.start_afresh(entity)
+            self._claims.reset_claims(entity)
         vehicle.driver = number_of(driver) if driver else 0
         self._fleet.index_seats(entity)
         self._ctx.emit(DriverChanged(entity=entity, driver=driver, previous=previous))
         if driver is not None:
-            self._welcome(entity, driver)
+            self._notify_seated(entity, driver)
         for listener in self.when_player_leaves if player_left else ():
             listener(entity)
         return True
@@ -152,7 +152,7 @@ class Seats(Service):
         self.leave(entity)
         self._fleet.unindex(entity)
 
-    def _welcome(self, entity: str, person: str) -> None:
+    def _notify_seated(self, entity: str, person: str) -> None:
         for listener in self.when_seated:
             listener(entity, person)
 
@@ -164,7 +164,7 @@ class Seats(Service):
 
     def _check_person(self, entity: str, person: str) -> None:
         kind = self._ctx.entities[person].kind
-        if person in self._table or kind in _LIFELESS:
+        if person in self._table or kind in _INANIMATE_KINDS:
             raise CrumpleError(
                 f"{person!r} is a {kind}. A driver or passenger is a spawned 'player' or 'npc'."
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from crumple.core.kit import KitView
-from crumple.core.schema import Settings, merge, parse, respell
+from crumple.core.schema import Settings, merge, normalise_keys, parse
 from crumple.core.tables import Table
 
 T = TypeVar("T", bound=Settings)
@@ -49,7 +49,7 @@ class TuningOverrides(Generic[T]):
     def update(self, entity: str, changes: Mapping[str, Any]) -> None:
         """Merge changes into a vehicle's overrides. If they are refused, nothing changes."""
         self._table.index(entity)
-        overrides = merge(self._state.given.get(entity, {}), respell(self._kind, changes, "tune"))
+        overrides = merge(self._state.given.get(entity, {}), normalise_keys(self._kind, changes, "tune"))
         overrides = parse(self._kind, overrides, "tune").given()
         self._validate(self._merged(overrides))
         self._state.given[entity] = overrides

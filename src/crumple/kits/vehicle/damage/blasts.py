@@ -3,19 +3,19 @@
 from crumple.core.context import Context
 from crumple.core.tables import number_of
 from crumple.core.vectors import UP, along, length, scale, sub, unit, vec
-from crumple.kits.play.combat import Blow, Combat
+from crumple.kits.play.combat import Combat, DamageInfo
 from crumple.kits.vehicle.core import Fleet, Health, Hit
 from crumple.kits.vehicle.damage.contract import DamageSettings, Exploded, ExplodeHook
 from crumple.physics import Bodies, Body, nearest_point
 
-_FASTEST_THROW_MPS = 14.0
+_MAX_THROW_MPS = 14.0
 _LIFT = 0.5
 """How much of the push is bent upward."""
 _HOP_SHARE = 0.6
 """The share of the push that lifts the wreck itself."""
 
 
-def _is_loose(body: Body) -> bool:
+def _is_dynamic(body: Body) -> bool:
     return not body.fixed and not body.frozen
 
 
@@ -41,7 +41,7 @@ class Blasts:
         near = [
             entity
             for entity in self._bodies.overlap(centre, blast.radius)
-            if _is_loose(table[entity]) or (combat is not None and entity in combat)
+            if _is_dynamic(table[entity]) or (combat is not None and entity in combat)
         ]
         near += self._bodies.streamed_out_within(centre, blast.radius)
         distances = {entity: length(sub(vec(table[entity].box_centre), centre)) for entity in near}
@@ -51,11 +51,11 @@ class Blasts:
                 break
             away = unit(along(unit(sub(vec(body.box_centre), centre)), UP, _LIFT))
             push = settings.explosion_push * (_HOP_SHARE if entity == wreck else share)
-            if _is_loose(body):
-                max_impulse = _FASTEST_THROW_MPS * share * body.mass
+            if _is_dynamic(body):
+                max_impulse = _MAX_THROW_MPS * share * body.mass
                 self._bodies.apply_impulse(entity, scale(away, min(push, max_impulse)))
             if entity != wreck and combat is not None and combat.takes_hits(entity):
-                combat.enter(Blow(entity, blast.damage * share, "blast", wreck, instigator, centre))
+                combat.enter(DamageInfo(entity, blast.damage * share, "blast", wreck, instigator, centre))
             elif entity != wreck and entity in self._vehicles:
                 point = nearest_point(body, centre)
                 self._health.enter(

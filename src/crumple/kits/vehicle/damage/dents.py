@@ -6,7 +6,7 @@ from crumple.core.vectors import ZERO, along, length, scale, sub, to_local, unit
 from crumple.kits.vehicle.core import SIDES, Dent, Hit
 from crumple.physics import Body, axes, nearest_point
 
-MOST_DENTS = 16
+MAX_DENTS = 16
 _SAME_DENT_M = 0.6
 _FULL_DEPTH_SHARE = 0.3
 """Losing this share of its health in one place makes the deepest dent."""
@@ -33,7 +33,7 @@ def add_dent(dents: list[Dent], body: Body, hit: Hit, max_health: float, *, by_e
     share = hit.amount / max_health
     depth = _BARRIER_CRUSH_M * math.sqrt(share / _BARRIER_SHARE) if by_energy else share / _FULL_DEPTH_SHARE
     nearest = min(dents, key=lambda dent: length(sub(dent.point, point)), default=None)
-    if nearest is not None and (len(dents) >= MOST_DENTS or length(sub(nearest.point, point)) < _SAME_DENT_M):
+    if nearest is not None and (len(dents) >= MAX_DENTS or length(sub(nearest.point, point)) < _SAME_DENT_M):
         nearest.depth = min(1.0, math.hypot(nearest.depth, depth) if by_energy else nearest.depth + depth)
     else:
         dents.append(Dent(point=point, direction=inward, depth=min(1.0, depth)))

@@ -14,18 +14,18 @@ COMPONENT = "damage_model"
 _STAGES = (("wrecked", 0.0), ("burning", 0.25), ("smoking", 0.5))
 """Each stage, with the share of health at or below which it starts."""
 _BURN_SHARE_PER_S = 0.05
-_BEAT_S = 0.2
+_BURN_INTERVAL_S = 0.2
 
 
 @dataclass
-class Harm:
+class VehicleDamage:
     zones: dict[str, float] = field(default_factory=dict)
     dents: list[Dent] = field(default_factory=list)
     stage: str = "intact"
 
 
 @dataclass
-class Fire:
+class VehicleFire:
     ticks: int = 0
     source: str | None = None
     instigator: str | None = None
@@ -33,8 +33,8 @@ class Fire:
 
 @dataclass
 class DamageState:
-    harm: dict[str, Harm] = field(default_factory=dict)
-    fires: dict[str, Fire] = field(default_factory=dict)
+    harm: dict[str, VehicleDamage] = field(default_factory=dict)
+    fires: dict[str, VehicleFire] = field(default_factory=dict)
 
 
 class ZonedDamage(DamageRules):
@@ -49,16 +49,16 @@ class ZonedDamage(DamageRules):
     def max_health(self, of_type: float) -> float:
         return self._kit.settings.health
 
-    def price(self, vehicle: str, speed: float) -> float:
+    def impact_damage(self, vehicle: str, speed: float) -> float:
         settings = self._kit.settings
         if speed < settings.min_impact_speed:
             return 0.0
         severity = speed if settings.curve == "linear" else speed * speed / BARRIER_TEST_MPS
-        cost = severity * float(self._own(vehicle, "collisionScale", settings.collision_scale))
+        cost = severity * float(self._override(vehicle, "collisionScale", settings.collision_scale))
         return cost if settings.max_hit is None else min(cost, settings.max_hit)
 
     def model(self, vehicle: str, wrecked: bool) -> DamageModel:
-        harm, fire = self._state.harm.get(vehicle) or Harm(), self._state.fires.get(vehicle)
+        harm, fire = self._state.harm.get(vehicle) or VehicleDamage(), self._state.fires.get(vehicle)
         return DamageModel(
             zones=dict(harm.zones), stage=harm.stage, burn=fire.ticks / self._ctx.hz if fire else 0.0
         )
@@ -68,7 +68,7 @@ class ZonedDamage(DamageRules):
         return [replace(dent) for dent in harm.dents] if harm and self._kit.settings.deformation else []
 
     def hurt(self, hit: Hit) -> None:
-        harm = self._state.harm.setdefault(hit.vehicle, Harm())
+        harm = self._state.harm.setdefault(hit.vehicle, VehicleDamage())
         harm.zones[hit.zone] = harm.zones.get(hit.zone, 0.0) + hit.amount
         body, max_health = self._bodies[hit.vehicle], self._health.max_health(hit.vehicle)
         by_energy = hit.kind == "crash" and self._kit.settings.curve == "energy"
@@ -79,7 +79,7 @@ class ZonedDamage(DamageRules):
             fire.source, fire.instigator = hit.source, hit.instigator
 
     def wrecked(self, hit: Hit) -> None:
-        if self._own(hit.vehicle, "explode", self._kit.settings.explode):
+        if self._override(hit.vehicle, "explode", self._kit.settings.explode):
             self._blasts.explode(hit, self._kit.settings)
 
     def healed(self, vehicle: str, share: float) -> None:
@@ -94,9 +94,9 @@ class ZonedDamage(DamageRules):
         stage = next((name for name, limit in _STAGES if share <= limit * (1 + 1e-12)), "intact")
         if stage == (state.harm[vehicle].stage if vehicle in state.harm else "intact"):
             return
-        state.harm.setdefault(vehicle, Harm()).stage = stage
+        state.harm.setdefault(vehicle, VehicleDamage()).stage = stage
         if stage == "burning":
-            state.fires[vehicle] = Fire()
+            state.fires[vehicle] = VehicleFire()
         else:
             state.fires.pop(vehicle, None)
         fire = Assessment(hazards=["fire"], worsening=True) if stage == "burning" else None
@@ -106,11 +106,11 @@ class ZonedDamage(DamageRules):
     def burn(self) -> None:
         if not self._state.fires:
             return
-        beat = max(1, self._ctx.ticks(_BEAT_S))
+        interval = max(1, self._ctx.ticks(_BURN_INTERVAL_S))
         for vehicle, fire in list(self._state.fires.items()):
             fire.ticks += 1
-            if fire.ticks % beat == 0:
-                amount = self._health.max_health(vehicle) * _BURN_SHARE_PER_S * beat / self._ctx.hz
+            if fire.ticks % interval == 0:
+                amount = self._health.max_health(vehicle) * _BURN_SHARE_PER_S * interval / self._ctx.hz
                 self._health.enter(Hit(vehicle, amount, "fire", "fire", fire.source, fire.instigator))
 
     def forget(self, entity: str) -> None:
@@ -120,6 +120,6 @@ class ZonedDamage(DamageRules):
             fire.source = None if fire.source == entity else fire.source
             fire.instigator = None if fire.instigator == entity else fire.instigator
 
-    def _own(self, vehicle: str, key: str, default: Any) -> Any:
+    def _override(self, vehicle: str, key: str, default: Any) -> Any:
         value = self._ctx.entities[vehicle].components.get(COMPONENT, {}).get(key)
         return default if value is None else value

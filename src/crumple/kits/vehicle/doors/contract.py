@@ -10,8 +10,8 @@ from crumple.core.hooks import Hook, Mutable
 from crumple.core.record import Record
 from crumple.core.schema import Name, Settings
 
-LONGEST_HOLD_S = 3600.0
-Hold = Annotated[float, Field(ge=0, le=LONGEST_HOLD_S)]
+MAX_HOLD_S = 3600.0
+Hold = Annotated[float, Field(ge=0, le=MAX_HOLD_S)]
 
 
 class DoorsSettings(Settings):

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import Literal, overload
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.kit import Service
 from crumple.core.vectors import dot, vec
 from crumple.core.verbs import verb
 from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import Seats
 from crumple.kits.vehicle.doors.contract import (
-    LONGEST_HOLD_S,
+    MAX_HOLD_S,
     DoorHook,
     DoorMoved,
     DoorRefused,
@@ -23,9 +23,9 @@ from crumple.kits.vehicle.doors.contract import (
 )
 from crumple.physics import Bodies
 
-Condition = Literal["sound", "jammed", "lost"]
-_WIND_BEAT_S = 0.25
-_WIDE_ENOUGH = 0.5
+DoorCondition = Literal["sound", "jammed", "lost"]
+_WIND_CHECK_S = 0.25
+_MIN_PASSABLE_AMOUNT = 0.5
 _ROUNDING = 1e-9
 
 
@@ -53,7 +53,7 @@ class Doors(Service):
         super().__init__(ctx)
         self._settings, self._state = settings, ctx.state(Hinges)
         self._seats, self._bodies = ctx.service(Seats), ctx.service(Bodies).table
-        self._wind_beat = max(1, ctx.ticks(_WIND_BEAT_S))
+        self._wind_check_ticks = max(1, ctx.ticks(_WIND_CHECK_S))
 
     # Commands.
 
@@ -67,7 +67,7 @@ class Doors(Service):
         self, vehicle: str, door: str | None = None, hold: float | None = None, by: str | None = None
     ) -> bool:
         """Open a door, by default the driver's, and shut it after `hold` seconds. Says False if refused."""
-        seconds = self._settings().hold if hold is None else checks.number(hold, "hold", 0, LONGEST_HOLD_S)
+        seconds = self._settings().hold if hold is None else checks.number(hold, "hold", 0, MAX_HOLD_S)
         if door is None:
             door = self.door_of(vehicle, self._seats.cabin(vehicle).driver) or self._settings().driver_door
         return self.request(vehicle, door, True, by, hold=seconds) is None
@@ -95,7 +95,7 @@ class Doors(Service):
             for vehicle, hinges in self._state.ajar.items()
         }
 
-    def condition(self, vehicle: str, door: str) -> Condition:
+    def condition(self, vehicle: str, door: str) -> DoorCondition:
         """sound, jammed or lost."""
         checks.choice(door, "door", self.doors(vehicle))
         parts = self._ctx.find(Parts)
@@ -122,9 +122,12 @@ class Doors(Service):
 
     def is_passable(self, vehicle: str, door: str) -> bool:
         """Whether it can open, or is gone, or jammed wide enough to let someone through."""
-        return self.condition(vehicle, door) != "jammed" or self.state(vehicle, door).amount >= _WIDE_ENOUGH
+        return (
+            self.condition(vehicle, door) != "jammed"
+            or self.state(vehicle, door).amount >= _MIN_PASSABLE_AMOUNT
+        )
 
-    def usual_hold(self) -> float:
+    def default_hold(self) -> float:
         return self._settings().hold
 
     def request(
@@ -148,7 +151,7 @@ class Doors(Service):
             if not (reason := answer.cancelled or ""):
                 hinge.hold = answer.hold if opening and (cycle or answer.hold) else None
                 hinge.travel_s = travel_s
-                self._aim(vehicle, door, hinge, opening, by, "request")
+                self._set_target(vehicle, door, hinge, opening, by, "request")
                 return None
         ctx.emit(DoorRefused(vehicle=vehicle, door=door, open=opening, by=by, reason=reason))
         return reason
@@ -161,7 +164,7 @@ class Doors(Service):
     def swing(self) -> None:
         state = self._state
         if state.ajar:
-            if self._ctx.tick % self._wind_beat == 0:
+            if self._ctx.tick % self._wind_check_ticks == 0:
                 self._blow_shut()
             state.moving = [place for place in state.moving if self._advance(*place)]
 
@@ -182,7 +185,9 @@ class Doors(Service):
         checks.choice(door, "door", self.doors(vehicle))
         return self._state.ajar.get(vehicle, {}).get(door) or Hinge()
 
-    def _aim(self, vehicle: str, door: str, hinge: Hinge, opening: bool, by: str | None, cause: str) -> None:
+    def _set_target(
+        self, vehicle: str, door: str, hinge: Hinge, opening: bool, by: str | None, cause: str
+    ) -> None:
         if hinge.target != float(opening):
             hinge.target = float(opening)
             self._ctx.emit(DoorMoved(vehicle=vehicle, door=door, open=opening, by=by, cause=cause))
@@ -207,7 +212,7 @@ class Doors(Service):
             hinge.hold -= dt
             if hinge.hold <= _ROUNDING:
                 hinge.hold = None
-                self._aim(vehicle, door, hinge, False, None, "hold")
+                self._set_target(vehicle, door, hinge, False, None, "hold")
             return True
         if hinge.amount == 0.0:
             self._drop(vehicle, door)
@@ -221,7 +226,7 @@ class Doors(Service):
                 for door, hinge in hinges.items():
                     if hinge.target > 0.0 and self.condition(vehicle, door) == "sound":
                         hinge.hold = hinge.travel_s = None
-                        self._aim(vehicle, door, hinge, False, None, "wind")
+                        self._set_target(vehicle, door, hinge, False, None, "wind")
 
     def _drop(self, vehicle: str, door: str) -> None:
         del self._state.ajar[vehicle][door]

@@ -10,7 +10,7 @@ def _four_doors(hips_y: float, front_z: float, rear_z: float, rear_entry_z: floa
 
 
 SALOON = _four_doors(0.56, 0.03, -0.49, -0.74)
-BY_ASSET = {
+CABINS_BY_ASSET = {
     "van": _four_doors(0.76, 0.19, -0.49, -0.58),
     "pickup": _four_doors(0.68, 0.09, -0.36, -0.68),
     "kart": Cabin(

@@ -22,23 +22,33 @@ from crumple.core.vectors import (
     wrap_angle,
 )
 from crumple.kits.vehicle.core import Vehicle, is_out_of_play, use_boost
-from crumple.kits.vehicle.driveable.rows import Car, Wheel
+from crumple.kits.vehicle.driveable.outcome import UPRIGHT, report_outcome
+from crumple.kits.vehicle.driveable.rows import Car, CarWheel
 from crumple.kits.vehicle.driveable.tyres import (
     NOMINAL_GRAVITY,
-    Demand,
+    TyreDemand,
     droop_m,
-    is_overwhelmed,
+    is_slipping,
     spring_load,
     tyre_forces,
 )
-from crumple.kits.vehicle.driveable.verdict import UPRIGHT, judge
-from crumple.physics import Body, Scenery, axes, doze, footing, gather_fixed, push, ray_scenery, velocity_at
+from crumple.physics import (
+    Body,
+    Scenery,
+    apply_force_at,
+    axes,
+    query_fixed,
+    ray_scenery,
+    surface_at_hit,
+    update_sleep,
+    velocity_at,
+)
 
 _HALF_AIR_DENSITY = 0.6
 _REVERSE_BELOW_MPS = 0.5
 WRECK_BRAKE = 0.5
 """How hard a wreck's brakes are on."""
-_STEEPEST_FOOTING = 0.35
+_MIN_SUPPORT_COS = 0.35
 """A wheel gets no support from a face whose normal is further than this cosine from the car's up."""
 _SPARE_LOCK_RAD = 0.025
 """Steering assist allows this much beyond the grip limit, to cover the tyres' slip."""
@@ -47,7 +57,7 @@ _SLIDE_GRIP, _SLIDE_AIM_PER_S, _SLIDE_SPIN_PER_S = 0.8, 4.0, 10.0
 _RIGHTING_AFTER_S, _RIGHTING_RAD_S, _RIGHTING_PER_S, _RIGHTING_LIFT = 1.2, 2.4, 14.0, 0.7
 
 
-class Pedals(NamedTuple):
+class WheelInputs(NamedTuple):
     """The drive, brake and steering inputs for all wheels."""
 
     drive_n: float
@@ -77,7 +87,7 @@ def _steer(car: Car, vehicle: Vehicle, speed: float, dt: float) -> float:
 
 
 @helper
-def read_pedals(car: Car, vehicle: Vehicle, body: Body, dt: float) -> tuple[Pedals, bool]:
+def compute_wheel_inputs(car: Car, vehicle: Vehicle, body: Body, dt: float) -> tuple[WheelInputs, bool]:
     """The wheels' inputs, and whether the car is at its top speed."""
     setup, command, modifiers = car.setup, vehicle.control.command, vehicle.modifiers
     speed, forward_mps = length(vec(body.velocity)), dot(vec(body.velocity), vec(body.forward))
@@ -85,7 +95,7 @@ def read_pedals(car: Car, vehicle: Vehicle, body: Body, dt: float) -> tuple[Peda
     full_brake = setup.braking / NOMINAL_GRAVITY
     if vehicle.vitals.wrecked:
         car.sliding = vehicle.execution.boosting = False
-        return Pedals(0.0, WRECK_BRAKE * full_brake, False, steer_rad), False
+        return WheelInputs(0.0, WRECK_BRAKE * full_brake, False, steer_rad), False
 
     starts = speed > _SLIDE_START_MPS and abs(command.steer) > _SLIDE_STEER and forward_mps > 0.0
     goes_on = car.sliding and speed > _SLIDE_END_MPS and abs(command.steer) > _SLIDE_STEER
@@ -112,28 +122,28 @@ def read_pedals(car: Car, vehicle: Vehicle, body: Body, dt: float) -> tuple[Peda
     pull = max(0.0, body.mass * setup.acceleration * modifiers.acceleration * (1.0 - share * share) + losses)
     drive_n = pull * throttle * (1.0 - brake) * vehicle.capability.propel
     braking = brake * full_brake * modifiers.brake
-    return Pedals(drive_n, braking, command.handbrake and not car.sliding, steer_rad), share > 0.99
+    return WheelInputs(drive_n, braking, command.handbrake and not car.sliding, steer_rad), share > 0.99
 
 
 @inlined
-def _run_wheel(
+def _update_wheel(
     scenery: Scenery,
     bodies: Rows[Body],
     nearby: int,
     car: Car,
     vehicle: Vehicle,
-    wheel: Wheel,
-    pedals: Pedals,
+    wheel: CarWheel,
+    inputs: WheelInputs,
     dt: float,
 ) -> None:
     setup, body = car.setup, bodies[vehicle.body]
     left, up, forward = axes(body)
-    wheel.steer_rad = (pedals.steer_rad if wheel.front else 0.0) + wheel.condition.toe_rad
+    wheel.steer_rad = (inputs.steer_rad if wheel.front else 0.0) + wheel.condition.toe_rad
     top_m, hang_m = setup.wheel_radius + setup.clearance, droop_m(setup, wheel)
     mount = add(vec(body.position), to_world((left, up, forward), (wheel.x, top_m, wheel.z)))
     rest_m = top_m - wheel.condition.sag_m
     distance, normal, row = ray_scenery(scenery, bodies, nearby, mount, scale(up, -1.0), rest_m + hang_m)
-    wheel.contact = distance < math.inf and dot(normal, up) > _STEEPEST_FOOTING
+    wheel.contact = distance < math.inf and dot(normal, up) > _MIN_SUPPORT_COS
     if not wheel.contact:
         wheel.compression_m = -hang_m
         wheel.load_n = wheel.slip_angle_rad = wheel.slip_ratio = wheel.skid = 0.0
@@ -144,7 +154,7 @@ def _run_wheel(
     moving = velocity_at(body, patch)
     wheel.compression_m = rest_m - distance
     wheel.load_n = spring_load(setup, wheel, -dot(moving, normal))
-    grip, wheel.material = footing(scenery, bodies, row, patch)
+    grip, wheel.material = surface_at_hit(scenery, bodies, row, patch)
     pointing = forward
     if wheel.steer_rad != 0.0:
         pointing = along(scale(forward, math.cos(wheel.steer_rad)), left, -math.sin(wheel.steer_rad))
@@ -152,18 +162,18 @@ def _run_wheel(
     heading = cross(across, normal)
 
     grip *= wheel.grip * wheel.condition.grip * vehicle.modifiers.grip * (_SLIDE_GRIP if car.sliding else 1.0)
-    brake_n = pedals.brake_per_load * wheel.load_n * wheel.condition.brake
+    brake_n = inputs.brake_per_load * wheel.load_n * wheel.condition.brake
     locked, lean = (
-        pedals.handbrake and not wheel.front,
+        inputs.handbrake and not wheel.front,
         dot(up, across) + wheel.camber_gain * wheel.compression_m,
     )
-    demand = Demand(pedals.drive_n * wheel.drive_share, brake_n, locked, grip, lean)
+    demand = TyreDemand(inputs.drive_n * wheel.drive_share, brake_n, locked, grip, lean)
     rolling = dot(moving, heading)
     along_n, across_n = tyre_forces(setup, wheel, demand, rolling, dot(moving, across), dt)
     if not demand.locked:
         wheel.roll_rad = wrap_angle(wheel.roll_rad + rolling * dt / setup.wheel_radius)
-    push(body, scale(normal, wheel.load_n), patch)
-    push(
+    apply_force_at(body, scale(normal, wheel.load_n), patch)
+    apply_force_at(
         body,
         along(scale(heading, along_n), across, across_n),
         along(patch, up, setup.roll_centre * setup.mass_height),
@@ -182,7 +192,7 @@ def _hold_slide(car: Car, body: Body) -> None:
 
 
 @helper
-def _tumble(car: Car, vehicle: Vehicle, body: Body, grounded: int, dt: float) -> None:
+def _apply_air_control(car: Car, vehicle: Vehicle, body: Body, grounded: int, dt: float) -> None:
     """Airborne or overturned: damp its spin, level its nose, and let the driver rock it back upright."""
     settled = length(vec(body.velocity)) < 2.0 or car.overturned_s > _RIGHTING_AFTER_S
     car.overturned_s = car.overturned_s + dt if body.up[1] < UPRIGHT and grounded < 3 and settled else 0.0
@@ -204,14 +214,14 @@ def _tumble(car: Car, vehicle: Vehicle, body: Body, grounded: int, dt: float) ->
 
 
 @helper
-def _is_asleep(car: Car, vehicle: Vehicle, body: Body, pedals: Pedals, dt: float) -> bool:
+def _is_asleep(car: Car, vehicle: Vehicle, body: Body, inputs: WheelInputs, dt: float) -> bool:
     """A car at rest, with no input and no contacts, skips the tyre model."""
     was = car.stance
-    now = pedals.brake_per_load, pedals.steer_rad, vehicle.modifiers.grip, pedals.handbrake
+    now = inputs.brake_per_load, inputs.steer_rad, vehicle.modifiers.grip, inputs.handbrake
     unchanged = now == (was.brake_per_load, was.steer_rad, was.grip, was.handbrake)
     was.brake_per_load, was.steer_rad, was.grip, was.handbrake = now
-    idle = pedals.drive_n == 0.0 and vec(body.force) == ZERO and body.solver_s == 0.0
-    return doze(body, unchanged and idle and body.up[1] >= UPRIGHT, dt)
+    idle = inputs.drive_n == 0.0 and vec(body.force) == ZERO and body.solver_s == 0.0
+    return update_sleep(body, unchanged and idle and body.up[1] >= UPRIGHT, dt)
 
 
 @kernel
@@ -227,23 +237,23 @@ def execute(
         if is_out_of_play(vehicle, body, dt):
             continue
         grounded, slipping = 0, False
-        pedals, flat_out = read_pedals(car, vehicle, body, dt)
-        if _is_asleep(car, vehicle, body, pedals, dt):
+        inputs, flat_out = compute_wheel_inputs(car, vehicle, body, dt)
+        if _is_asleep(car, vehicle, body, inputs, dt):
             for index in range(len(car.wheels)):
                 grounded += car.wheels[index].contact
-            judge(car, vehicle, body, grounded, False, flat_out, dt)
+            report_outcome(car, vehicle, body, grounded, False, flat_out, dt)
             continue
-        nearby = gather_fixed(
+        nearby = query_fixed(
             scenery, vec(body.box_centre), length(vec(body.half)) + 2.0 * car.setup.wheel_radius
         )
         for index in range(len(car.wheels)):
             wheel = car.wheels[index]
-            _run_wheel(scenery, bodies, nearby, car, vehicle, wheel, pedals, dt)
+            _update_wheel(scenery, bodies, nearby, car, vehicle, wheel, inputs, dt)
             grounded += wheel.contact
-            slipping |= is_overwhelmed(wheel)
+            slipping |= is_slipping(wheel)
         drag = _HALF_AIR_DENSITY * car.setup.drag_area * length(vec(body.velocity))
         put(body.force, along(vec(body.force), vec(body.velocity), -drag))
         if car.sliding and grounded > 0:
             _hold_slide(car, body)
-        _tumble(car, vehicle, body, grounded, dt)
-        judge(car, vehicle, body, grounded, slipping and not car.sliding, flat_out, dt)
+        _apply_air_control(car, vehicle, body, grounded, dt)
+        report_outcome(car, vehicle, body, grounded, slipping and not car.sliding, flat_out, dt)

@@ -8,17 +8,17 @@ from crumple.core.jit import helper, kernel
 from crumple.core.tables import Ints, Rows
 from crumple.core.vectors import add, along, clamp, dot, put, to_world, vec, wrap_angle
 from crumple.kits.vehicle.core import Vehicle, is_out_of_play
-from crumple.kits.vehicle.driveable.executor import Pedals, read_pedals
-from crumple.kits.vehicle.driveable.rows import Car, Wheel
+from crumple.kits.vehicle.driveable.executor import WheelInputs, compute_wheel_inputs
+from crumple.kits.vehicle.driveable.outcome import report_outcome
+from crumple.kits.vehicle.driveable.rows import Car, CarWheel
 from crumple.kits.vehicle.driveable.tyres import droop_m
-from crumple.kits.vehicle.driveable.verdict import judge
 from crumple.physics import Body, axes, velocity_at
 
 _SKID_FROM_RAD, _FULL_SKID_RAD = 0.15, 0.45
 
 
 @dataclass(frozen=True)
-class Undercarriage:
+class HostWheels:
     """An extension point: a physics provider that has its own wheels and its own ground."""
 
     touching: Callable[[], Ints]
@@ -26,8 +26,8 @@ class Undercarriage:
 
 
 @helper
-def _follow_wheel(car: Car, body: Body, wheel: Wheel, pedals: Pedals, dt: float) -> None:
-    wheel.steer_rad = (pedals.steer_rad if wheel.front else 0.0) + wheel.condition.toe_rad
+def _follow_wheel(car: Car, body: Body, wheel: CarWheel, inputs: WheelInputs, dt: float) -> None:
+    wheel.steer_rad = (inputs.steer_rad if wheel.front else 0.0) + wheel.condition.toe_rad
     if not wheel.contact:
         wheel.compression_m = -droop_m(car.setup, wheel)
         wheel.load_n = wheel.slip_angle_rad = wheel.slip_ratio = wheel.skid = 0.0
@@ -38,7 +38,7 @@ def _follow_wheel(car: Car, body: Body, wheel: Wheel, pedals: Pedals, dt: float)
     rolling, across = ahead * cosine - aside * sine, aside * cosine + ahead * sine
     wheel.compression_m, wheel.load_n = 0.0, wheel.rest_load_n
     wheel.slip_angle_rad = math.atan(across / max(abs(rolling), 1.0))
-    if pedals.handbrake and not wheel.front and abs(rolling) > 1.0:
+    if inputs.handbrake and not wheel.front and abs(rolling) > 1.0:
         wheel.slip_ratio, wheel.skid = -1.0, 1.0
         return
     beyond = (abs(wheel.slip_angle_rad) - _SKID_FROM_RAD) / (_FULL_SKID_RAD - _SKID_FROM_RAD)
@@ -47,7 +47,9 @@ def _follow_wheel(car: Car, body: Body, wheel: Wheel, pedals: Pedals, dt: float)
 
 
 @kernel
-def follow(cars: Rows[Car], vehicles: Rows[Vehicle], bodies: Rows[Body], touching: Ints, dt: float) -> None:
+def execute_hosted(
+    cars: Rows[Car], vehicles: Rows[Vehicle], bodies: Rows[Body], touching: Ints, dt: float
+) -> None:
     for row in range(len(cars)):
         car = cars[row]
         if car.id == 0:
@@ -57,11 +59,11 @@ def follow(cars: Rows[Car], vehicles: Rows[Vehicle], bodies: Rows[Body], touchin
         if is_out_of_play(vehicle, body, dt):
             continue
         grounded = 0
-        pedals, flat_out = read_pedals(car, vehicle, body, dt)
+        inputs, flat_out = compute_wheel_inputs(car, vehicle, body, dt)
         for index in range(len(car.wheels)):
             wheel = car.wheels[index]
             wheel.contact = touching[vehicle.body] >> index & 1 == 1
-            _follow_wheel(car, body, wheel, pedals, dt)
+            _follow_wheel(car, body, wheel, inputs, dt)
             grounded += wheel.contact
-        put(body.force, along(vec(body.force), vec(body.forward), pedals.drive_n))
-        judge(car, vehicle, body, grounded, False, flat_out, dt)
+        put(body.force, along(vec(body.force), vec(body.forward), inputs.drive_n))
+        report_outcome(car, vehicle, body, grounded, False, flat_out, dt)

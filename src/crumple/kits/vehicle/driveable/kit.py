@@ -11,18 +11,18 @@ from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO
 from crumple.kits.vehicle.components import Anatomy
 from crumple.kits.vehicle.core import VehicleType, VehicleTypeKit
-from crumple.kits.vehicle.driveable.cabins import BY_ASSET, SALOON
+from crumple.kits.vehicle.driveable.cabins import CABINS_BY_ASSET, SALOON
 from crumple.kits.vehicle.driveable.contract import Reservation
 from crumple.kits.vehicle.driveable.executor import execute
-from crumple.kits.vehicle.driveable.hosted import Undercarriage, follow
-from crumple.kits.vehicle.driveable.law import CarLaw
+from crumple.kits.vehicle.driveable.hosted import HostWheels, execute_hosted
 from crumple.kits.vehicle.driveable.parts import CarParts
 from crumple.kits.vehicle.driveable.pilot import pilot_cars
-from crumple.kits.vehicle.driveable.senses import MOST_HULKS, crowd_of
+from crumple.kits.vehicle.driveable.recovery import CarLaw
+from crumple.kits.vehicle.driveable.sensors import MAX_OBSTACLES, sort_vehicles
 from crumple.kits.vehicle.driveable.service import Cars
 from crumple.kits.vehicle.driveable.settings import DriveableSettings, Tuning
 from crumple.kits.vehicle.recovery import RecoveryLaw
-from crumple.kits.vehicle.tasks import Errand, Pilot
+from crumple.kits.vehicle.tasks import NavTarget, Pilot
 from crumple.kits.world.spawn import Placement, SpawnKind, Velocity
 
 
@@ -42,7 +42,7 @@ class DriveableKit(VehicleTypeKit):
         super().wire()
         ctx = self.ctx
         self._reservations = ctx.contributions(Reservation)
-        self._hosts = ctx.contributions(Undercarriage)
+        self._hosts = ctx.contributions(HostWheels)
         cars = self._cars = ctx.provide(Cars(self, self._limit))
         self._table = cars.table
         ctx.contribute(
@@ -54,7 +54,7 @@ class DriveableKit(VehicleTypeKit):
                 cars.moved,
                 resume=cars.resume,
                 cabin=SALOON,
-                cabins_by_asset=BY_ASSET,
+                cabins_by_asset=CABINS_BY_ASSET,
             ),
         )
         parts = CarParts(cars.table, self._bodies.table)
@@ -70,7 +70,7 @@ class DriveableKit(VehicleTypeKit):
     def execute(self) -> None:
         cars, vehicles, bodies = self._table.rows, self._fleet.table.rows, self._bodies
         if self._hosts:
-            follow(cars, vehicles, bodies.table.rows, self._hosts[0].touching(), self.ctx.dt)
+            execute_hosted(cars, vehicles, bodies.table.rows, self._hosts[0].touching(), self.ctx.dt)
         else:
             execute(cars, vehicles, bodies.table.rows, bodies.scenery, self.ctx.dt)
 
@@ -94,12 +94,20 @@ class DriveableKit(VehicleTypeKit):
         handling = self._cars.tuning(entity).handling
         return {"execution": {"owner": self.id, "handling": handling, "wheelsOnGround": grounded}}
 
-    def _pilot(self, errands: Rows[Errand], number: int) -> None:
+    def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
         cars, vehicles, bodies = self._table.rows, self._fleet.table.rows, self._bodies
-        hulks = np.zeros(MOST_HULKS, np.int64)
-        crowd = crowd_of(self._fleet, bodies)
+        obstacles = np.zeros(MAX_OBSTACLES, np.int64)
+        crowd = sort_vehicles(self._fleet, bodies)
         pilot_cars(
-            errands, number, cars, vehicles, crowd, bodies.table.rows, bodies.scenery, hulks, self.ctx.dt
+            nav_targets,
+            number,
+            cars,
+            vehicles,
+            crowd,
+            bodies.table.rows,
+            bodies.scenery,
+            obstacles,
+            self.ctx.dt,
         )
 
     def _max_health(self) -> float | None:

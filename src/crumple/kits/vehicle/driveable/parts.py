@@ -8,7 +8,7 @@ from crumple.core.tables import Table
 from crumple.core.vectors import ZERO, Vec, vec
 from crumple.kits.vehicle.components import Layout, Part, PartSpec, Place, assess_power
 from crumple.kits.vehicle.core import Assessment
-from crumple.kits.vehicle.driveable.rows import Car, Wheel
+from crumple.kits.vehicle.driveable.rows import Car, CarWheel
 from crumple.physics import Body, wake
 
 CORNERS = ("fl", "fr", "rl", "rr")
@@ -48,7 +48,7 @@ CAR_NODES = (
 """The model's node for each part that every car has."""
 
 
-class _Handicap(NamedTuple):
+class _FaultEffect(NamedTuple):
     """What one fault does to its corner of the car."""
 
     grip: float = 1.0
@@ -64,20 +64,20 @@ class _Handicap(NamedTuple):
     safe_mps: float = 0.0
 
 
-_HANDICAPS = {
-    ("wheel", "punctured"): _Handicap(
+_FAULT_EFFECTS = {
+    ("wheel", "punctured"): _FaultEffect(
         grip=0.85, sag=0.06, drag=0.02, pull_rad=0.002, lane=0.9, safe_mps=22.0
     ),
-    ("wheel", "flat"): _Handicap(0.55, 0.7, 1.0, 0.2, 0.1, 0.01, steer=0.85, lane=0.55, safe_mps=13.0),
-    ("wheel", "rim"): _Handicap(0.35, 0.45, 1.0, 0.32, 0.16, 0.016, steer=0.7, lane=0.35, safe_mps=8.0),
-    ("suspension", "bent"): _Handicap(
+    ("wheel", "flat"): _FaultEffect(0.55, 0.7, 1.0, 0.2, 0.1, 0.01, steer=0.85, lane=0.55, safe_mps=13.0),
+    ("wheel", "rim"): _FaultEffect(0.35, 0.45, 1.0, 0.32, 0.16, 0.016, steer=0.7, lane=0.35, safe_mps=8.0),
+    ("suspension", "bent"): _FaultEffect(
         brake=0.7, spring=0.85, pull_rad=0.008, steer=0.9, lane=0.8, safe_mps=25.0
     ),
-    ("suspension", "broken"): _Handicap(
+    ("suspension", "broken"): _FaultEffect(
         0.8, 0.25, 0.55, 0.0, 0.06, 0.02, steer=0.65, lane=0.5, safe_mps=11.0
     ),
 }
-_BENT_CHASSIS = _Handicap(pull_rad=0.002, lane=0.9, safe_mps=30.0)
+_BENT_CHASSIS = _FaultEffect(pull_rad=0.002, lane=0.9, safe_mps=30.0)
 _REAR_PULL = -0.3
 """A rear wheel turns the car the other way, and less."""
 
@@ -99,37 +99,37 @@ class CarParts:
         braking, weak_brakes = 0.0, []
         for index, corner in enumerate(CORNERS):
             names = [(owner, f"{owner}_{corner}") for owner in ("wheel", "suspension")]
-            handicaps = {
-                f"{name} {faults[name].state}": _HANDICAPS[owner, faults[name].state]
+            effects = {
+                f"{name} {faults[name].state}": _FAULT_EFFECTS[owner, faults[name].state]
                 for owner, name in names
                 if name in faults
             }
             if index == 0 and "body" in faults:
-                handicaps[f"body {faults['body'].state}"] = _BENT_CHASSIS
+                effects[f"body {faults['body'].state}"] = _BENT_CHASSIS
             wheel = car.wheels[index]
-            _impair(wheel, car.setup.wheel_radius, handicaps, found)
+            _impair(wheel, car.setup.wheel_radius, effects, found)
             braking += wheel.condition.brake / len(CORNERS)
-            weak_brakes += [reason for reason, handicap in handicaps.items() if handicap.brake < 1.0]
+            weak_brakes += [reason for reason, effect in effects.items() if effect.brake < 1.0]
         found.losses += [("brake", braking ** (1.0 / len(weak_brakes)), reason) for reason in weak_brakes]
         return found
 
 
-def _impair(wheel: Wheel, radius: float, handicaps: Mapping[str, _Handicap], found: Assessment) -> None:
+def _impair(wheel: CarWheel, radius: float, effects: Mapping[str, _FaultEffect], found: Assessment) -> None:
     condition = wheel.condition
     condition.grip = condition.brake = condition.spring = 1.0
     condition.sag_m = condition.drag = condition.toe_rad = 0.0
     toward_its_side = (-1.0 if wheel.x > 0.0 else 1.0) * (1.0 if wheel.front else _REAR_PULL)
-    for reason, handicap in handicaps.items():
-        condition.grip *= handicap.grip
-        condition.brake *= handicap.brake
-        condition.spring *= handicap.spring
-        condition.sag_m += handicap.sag * radius
-        condition.drag += handicap.drag
-        condition.toe_rad += handicap.pull_rad * toward_its_side
-        found.losses.append(("lane", handicap.lane, reason))
-        if wheel.front and handicap.steer < 1.0:
-            found.losses.append(("steer", handicap.steer, reason))
-        found.safe_speed = min(found.safe_speed or handicap.safe_mps, handicap.safe_mps)
+    for reason, effect in effects.items():
+        condition.grip *= effect.grip
+        condition.brake *= effect.brake
+        condition.spring *= effect.spring
+        condition.sag_m += effect.sag * radius
+        condition.drag += effect.drag
+        condition.toe_rad += effect.pull_rad * toward_its_side
+        found.losses.append(("lane", effect.lane, reason))
+        if wheel.front and effect.steer < 1.0:
+            found.losses.append(("steer", effect.steer, reason))
+        found.safe_speed = min(found.safe_speed or effect.safe_mps, effect.safe_mps)
 
 
 @lru_cache(maxsize=256)

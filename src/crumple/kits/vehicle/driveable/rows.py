@@ -8,7 +8,7 @@ from crumple.kits.vehicle.core import OwnVehicle
 WHEELS = ("front_left", "front_right", "rear_left", "rear_right")
 
 
-class WheelCondition(Group):
+class WheelDamage(Group):
     """What damage has left of a wheel. The executor reads these, and a damage kit writes them."""
 
     grip: float = 1.0
@@ -22,7 +22,7 @@ class WheelCondition(Group):
     """How far it is bent to the right."""
 
 
-class Wheel(Group):
+class CarWheel(Group):
     x: float
     """Where it meets the ground at rest, in the car's axes."""
     z: float
@@ -36,7 +36,7 @@ class Wheel(Group):
     camber_gain: float
     """Lean to the car's left for each metre of compression, rad."""
     front: bool
-    condition: WheelCondition
+    condition: WheelDamage
 
     contact: bool
     material: int
@@ -57,7 +57,7 @@ class Wheel(Group):
     anchor_across_m: float
 
 
-class Setup(Group):
+class CarSetup(Group):
     """A car's tuning, as the executor uses it. Most columns are `Chassis` settings by the same name."""
 
     max_speed: float
@@ -91,7 +91,7 @@ class Setup(Group):
     self_righting: bool
 
 
-class Stance(Group):
+class LastInputs(Group):
     """The inputs of the last tick. A change of any wakes it, since it may then roll."""
 
     brake_per_load: float
@@ -102,10 +102,10 @@ class Stance(Group):
 
 class Car(Row):
     vehicle: OwnVehicle
-    setup: Setup
-    wheels: Annotated[Rows[Wheel], len(WHEELS)]
+    setup: CarSetup
+    wheels: Annotated[Rows[CarWheel], len(WHEELS)]
     steering: float
     """The rate-limited steering position, from -1 to 1."""
     overturned_s: float
     sliding: bool
-    stance: Stance
+    stance: LastInputs

@@ -4,15 +4,21 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from crumple.core.calls import command
+from crumple.core.dispatch import command
 from crumple.core.kit import KitView, Service
 from crumple.core.vectors import UP, Vec, along, axes_of, cross, dot, facing, scale, sub, unit, vec, yaw_of
 from crumple.kits.vehicle.core import Fleet, TuningOverrides
 from crumple.kits.vehicle.driveable.contract import WheelState, WheelStates
-from crumple.kits.vehicle.driveable.fitting import WHEELBASE_SHARE, check_fit, fit_car, inertia, mass_centre
-from crumple.kits.vehicle.driveable.hosted import Undercarriage
+from crumple.kits.vehicle.driveable.hosted import HostWheels
 from crumple.kits.vehicle.driveable.rows import WHEELS, Car
 from crumple.kits.vehicle.driveable.settings import DriveableSettings, Tuning
+from crumple.kits.vehicle.driveable.setup import (
+    WHEELBASE_SHARE,
+    apply_tuning,
+    check_tuning,
+    inertia,
+    mass_centre,
+)
 from crumple.physics import Bodies
 
 _SETTLE_WITHIN_M = 0.3
@@ -26,9 +32,9 @@ class Cars(Service):
     def __init__(self, kit: KitView[DriveableSettings], limit: Callable[[], int]) -> None:
         super().__init__(kit.ctx)
         self._kit, self._limit = kit, limit
-        self._hosts = kit.ctx.contributions(Undercarriage)
+        self._hosts = kit.ctx.contributions(HostWheels)
         self.table = kit.ctx.table("car", Car)
-        self.overrides = TuningOverrides(kit, Tuning, self.table, check_fit)
+        self.overrides = TuningOverrides(kit, Tuning, self.table, check_tuning)
         self._bodies = kit.ctx.service(Bodies)
         self._fleet = kit.ctx.service(Fleet)
 
@@ -96,7 +102,7 @@ class Cars(Service):
         """Apply a car's tuning to its row, its body and its tank."""
         tuning, boost, car = self.tuning(entity), self._kit.settings.boost, self.table[entity]
         chassis = tuning.full_chassis()
-        fit_car(car, tuning, chassis, boost)
+        apply_tuning(car, tuning, chassis, boost)
         self._bodies.reshape(
             entity,
             tuning.size,
@@ -118,8 +124,8 @@ class Cars(Service):
         _, _, long = self._kit.settings.size
         reach, corners = 0.5 * WHEELBASE_SHARE * long, []
         for quarter in range(4):
-            bearing = yaw + quarter * math.pi / 2
-            spot_x, spot_z = x + reach * math.sin(bearing), z + reach * math.cos(bearing)
+            heading = yaw + quarter * math.pi / 2
+            spot_x, spot_z = x + reach * math.sin(heading), z + reach * math.cos(heading)
             corners.append((spot_x, (self._bodies.ground_at(spot_x, spot_z, ground[0]) or ground)[0], spot_z))
         ahead, left, behind, right = corners
         level = ahead[1] == left[1] == behind[1] == right[1]

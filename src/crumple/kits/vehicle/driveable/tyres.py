@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from crumple.core.jit import helper
 from crumple.core.vectors import clamp
-from crumple.kits.vehicle.driveable.rows import Setup, Wheel
+from crumple.kits.vehicle.driveable.rows import CarSetup, CarWheel
 
 NOMINAL_GRAVITY = 9.81
 """Springs are sized for it, so a car rides higher in weaker gravity."""
@@ -15,21 +15,21 @@ _BUMP_STOP_SHARE = 0.5
 _BUMP_STOP_STIFFNESS = 3.0
 _GRIP_LOSS = 0.08
 """Grip lost for each rest load added. It is why load transfer costs grip."""
-_LEAST_SHARE = 0.5
+_MIN_GRIP_SHARE = 0.5
 """Of its grip and stiffness, that a tyre keeps under any load."""
 _STANDING_MPS = 0.5
 _ANCHOR_PER_S2, _ANCHOR_PER_S = 100.0, 10.0
 """Stiffness and damping of a standing tyre, for each kilogram that it carries."""
 _STABLE_MASS_SHARE = 0.45
 """A tyre may stop this share of its mass's sliding in one tick. More, and the car rocks."""
-_MOST_CARRIED = 1.6
+_MAX_LOAD_RATIO = 1.6
 """The outer tyre in a bend counts as carrying up to this many times its own share of the mass."""
 _SIDE_GRIP_SPENT = 0.8
 """The share of its friction circle that full power or braking takes from cornering."""
 _PEAK_SLIP_RATIO = 0.1
 
 
-class Demand(NamedTuple):
+class TyreDemand(NamedTuple):
     """What the car asks of one tyre."""
 
     drive_n: float
@@ -41,7 +41,7 @@ class Demand(NamedTuple):
 
 
 @helper
-def spring_load(setup: Setup, wheel: Wheel, closing_mps: float) -> float:
+def spring_load(setup: CarSetup, wheel: CarWheel, closing_mps: float) -> float:
     rate = 2.0 * math.pi * setup.spring_hz
     stiffness, damper = rate * rate * wheel.spring_scale, 2.0 * setup.damping * rate * wheel.damper_scale
     bump = max(0.0, wheel.compression_m - _BUMP_STOP_SHARE * setup.clearance)
@@ -53,27 +53,29 @@ def spring_load(setup: Setup, wheel: Wheel, closing_mps: float) -> float:
 
 
 @helper
-def droop_m(setup: Setup, wheel: Wheel) -> float:
+def droop_m(setup: CarSetup, wheel: CarWheel) -> float:
     """How far a wheel hangs below its rest when it carries nothing."""
     rate = 2.0 * math.pi * setup.spring_hz
     return NOMINAL_GRAVITY / (rate * rate * wheel.spring_scale)
 
 
 @helper
-def _anchored(stretch_m: float, speed: float, mass: float, limit_n: float, dt: float) -> tuple[float, float]:
+def _static_friction(
+    stretch_m: float, speed: float, mass: float, limit_n: float, dt: float
+) -> tuple[float, float]:
     """The force of a tread that sticks to the ground until it is pulled past a limit, and its new stretch."""
-    most_m = limit_n / (mass * _ANCHOR_PER_S2)
-    stretch_m = clamp(stretch_m + speed * dt, -most_m, most_m)
+    max_stretch_m = limit_n / (mass * _ANCHOR_PER_S2)
+    stretch_m = clamp(stretch_m + speed * dt, -max_stretch_m, max_stretch_m)
     return clamp(-mass * (_ANCHOR_PER_S2 * stretch_m + _ANCHOR_PER_S * speed), -limit_n, limit_n), stretch_m
 
 
 @helper
 def tyre_forces(
-    setup: Setup, wheel: Wheel, demand: Demand, along_mps: float, across_mps: float, dt: float
+    setup: CarSetup, wheel: CarWheel, demand: TyreDemand, along_mps: float, across_mps: float, dt: float
 ) -> tuple[float, float]:
     """The force along the wheel and across it. It also records the wheel's slip."""
     mass, load = wheel.rest_load_n / NOMINAL_GRAVITY, wheel.load_n
-    friction = demand.friction * max(_LEAST_SHARE, 1.0 - _GRIP_LOSS * (load / wheel.rest_load_n - 1.0))
+    friction = demand.friction * max(_MIN_GRIP_SHARE, 1.0 - _GRIP_LOSS * (load / wheel.rest_load_n - 1.0))
     side_limit = friction * load + 1e-9
     length_limit = side_limit * setup.traction
     brake_n = demand.brake_n + load * (setup.rolling_resistance + wheel.condition.drag)
@@ -82,8 +84,10 @@ def tyre_forces(
 
     if speed < _STANDING_MPS:
         hold_n = length_limit if demand.locked else min(brake_n, length_limit)
-        held, wheel.anchor_along_m = _anchored(wheel.anchor_along_m, along_mps, mass, hold_n, dt)
-        side, wheel.anchor_across_m = _anchored(wheel.anchor_across_m, across_mps, mass, side_limit, dt)
+        held, wheel.anchor_along_m = _static_friction(wheel.anchor_along_m, along_mps, mass, hold_n, dt)
+        side, wheel.anchor_across_m = _static_friction(
+            wheel.anchor_across_m, across_mps, mass, side_limit, dt
+        )
         wanted = held if demand.locked else held + demand.drive_n
         wheel.slip_ratio, wheel.skid = _slip_ratio(wanted / length_limit), 0.0
         return clamp(wanted, -length_limit, length_limit), side
@@ -97,10 +101,10 @@ def tyre_forces(
     wanted = demand.drive_n - clamp(mass * along_mps / dt, -brake_n, brake_n)
     used = clamp(wanted / length_limit, -1.0, 1.0)
     side_limit *= math.sqrt(1.0 - _SIDE_GRIP_SPENT * used * used)
-    softening = max(_LEAST_SHARE, 1.0 + setup.load_sensitivity - setup.stiffness_loss_per_n * load)
+    softening = max(_MIN_GRIP_SHARE, 1.0 + setup.load_sensitivity - setup.stiffness_loss_per_n * load)
     per_load = wheel.stiffness * softening * wheel.slip_angle_rad - setup.camber_stiffness * demand.lean_rad
     strain = per_load * wheel.condition.grip * load / side_limit
-    carried = mass * clamp(load / wheel.rest_load_n, 1.0, _MOST_CARRIED)
+    carried = mass * clamp(load / wheel.rest_load_n, 1.0, _MAX_LOAD_RATIO)
     steady_n = _STABLE_MASS_SHARE * carried * abs(across_mps) / dt
     wheel.slip_ratio = _slip_ratio(wanted / length_limit) * (1.0 if along_mps >= 0.0 else -1.0)
     wheel.skid = clamp(
@@ -117,6 +121,6 @@ def _slip_ratio(share_of_grip: float) -> float:
 
 
 @helper
-def is_overwhelmed(wheel: Wheel) -> bool:
+def is_slipping(wheel: CarWheel) -> bool:
     """Whether the tyre is past its grip limit."""
     return wheel.slip_ratio != -1.0 and (abs(wheel.slip_ratio) > _PEAK_SLIP_RATIO or wheel.skid > 0.5)

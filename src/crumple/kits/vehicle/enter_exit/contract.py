@@ -14,7 +14,7 @@ from crumple.core.vectors import Vec
 Direction = Literal["enter", "exit"]
 Step = Literal["approach", "open", "sit", "rise", "close"]
 Offset = Annotated[float, Field(ge=-100, le=100)]
-USUAL_EXIT_OFFSET = (1.6, 0.0, 0.0)
+DEFAULT_EXIT_OFFSET = (1.6, 0.0, 0.0)
 
 
 class EnterExitSettings(Settings):
@@ -25,7 +25,7 @@ class EnterExitSettings(Settings):
     exit_duration: float = Field(1.5, ge=0, le=60, description="Seconds. A long way clear adds to it")
     enter_radius: float = Field(3.0, ge=0, le=100, description="From a person to the vehicle's hull, m")
     exit_offset: tuple[Offset, Offset, Offset] = Field(
-        USUAL_EXIT_OFFSET,
+        DEFAULT_EXIT_OFFSET,
         description="Where to stand after leaving, in the vehicle's axes. Mirrored if blocked",
     )
     owned_tag: Name = Field("player_owned", description="A vehicle without this tag is reported as stolen")

@@ -12,9 +12,9 @@ from crumple.kits.play.interaction import Offer, Offerer
 from crumple.kits.vehicle.core import DriverChanged, Fleet, OwnershipRule, PassengerChanged, Seats
 from crumple.kits.vehicle.enter_exit import contract
 from crumple.kits.vehicle.enter_exit.contract import EnterExitSettings
+from crumple.kits.vehicle.enter_exit.paths import CHEST_M, EntryPathFinder
+from crumple.kits.vehicle.enter_exit.sequence import EntrySequence
 from crumple.kits.vehicle.enter_exit.service import Enter, Exit
-from crumple.kits.vehicle.enter_exit.usher import Usher
-from crumple.kits.vehicle.enter_exit.ways import CHEST_M, Ways
 from crumple.physics import Bodies, nearest_point
 
 _ENTER, _EXIT = "vehicle.enter", "vehicle.exit"
@@ -44,32 +44,34 @@ class EnterExitKit(Kit):
         ctx = self.ctx
         self._fleet, self._seats, self._bodies = ctx.service(Fleet), ctx.service(Seats), ctx.service(Bodies)
         self._actions, self._characters = ctx.service(Actions), ctx.service(Characters)
-        ways = self._ways = Ways(ctx, self._settings)
-        usher = self._usher = Usher(ctx, self._settings, ways)
-        self._enter = ctx.provide(Enter(ctx, self._settings, ways, usher))
-        ctx.provide(Exit(ctx, self._settings, ways, usher))
+        paths = self._paths = EntryPathFinder(ctx, self._settings)
+        sequence = self._sequence = EntrySequence(ctx, self._settings, paths)
+        self._enter = ctx.provide(Enter(ctx, self._settings, paths, sequence))
+        ctx.provide(Exit(ctx, self._settings, paths, sequence))
         ctx.contribute(Offerer, Offerer(self.id, self._offers, self._use))
         ctx.contribute(OwnershipRule, OwnershipRule(self._has_owned_tag))
-        ctx.each_tick(Phase.RULES, usher.advance)
+        ctx.each_tick(Phase.RULES, sequence.advance)
         ctx.on(DriverChanged, lambda change: self._on_seat(change.entity, change.previous, change.driver))
         ctx.on(
             PassengerChanged, lambda change: self._on_seat(change.entity, change.previous, change.passenger)
         )
         self._variable("vehicle.current", self._seats.vehicle_of, "The vehicle that they are seated in")
         self._variable("vehicle.transition", self._phase, "The phase of their entry or exit, if any")
-        self._variable("camera.target", usher.camera_target, "What their camera follows: a vehicle, or them")
+        self._variable(
+            "camera.target", sequence.camera_target, "What their camera follows: a vehicle, or them"
+        )
 
     def start(self) -> None:
         for vehicle in self._fleet.table:
             for person in self._seats.occupants(vehicle):
-                self._usher.notice(person, "unseated")
+                self._sequence.sync_seat(person, "unseated")
 
     def stop(self) -> None:
-        for person in list(self._usher.people.passages):
-            self._usher.interrupt(person, "removed")
+        for person in list(self._sequence.people.passages):
+            self._sequence.interrupt(person, "removed")
 
     def forget(self, entity: str) -> None:
-        self._usher.forget(entity)
+        self._sequence.forget(entity)
 
     def explain(self, entity: str) -> Mapping[str, Any]:
         concerned = [one for one in self._enter.transitions() if entity in (one.entity, one.vehicle)]
@@ -97,26 +99,26 @@ class EnterExitKit(Kit):
         self.ctx.variable(name, read_person, description, per_entity=True)
 
     def _phase(self, person: str) -> str | None:
-        passage = self._usher.people.passages.get(person)
-        return passage.phase if passage else None
+        transition = self._sequence.people.passages.get(person)
+        return transition.phase if transition else None
 
     def _on_seat(self, vehicle: str, *people: str | None) -> None:
         wrecked = vehicle in self._fleet.table and self._fleet.table[vehicle].vitals.wrecked
         for person in filter(None, people):
-            self._usher.notice(person, "wrecked" if wrecked else "unseated")
+            self._sequence.sync_seat(person, "wrecked" if wrecked else "unseated")
 
     def _offers(self, player: str, position: Vec) -> list[Offer]:
-        if player in self._usher.people.passages:
+        if player in self._sequence.people.passages:
             return []
         if vehicle := self._seats.vehicle_of(player):
             slow = self._fleet.ground_speed(vehicle) <= self.settings.max_speed
             return [Offer(id=_EXIT, label="Get out", target=vehicle, at=None, priority=-1)] if slow else []
         chest, offers = along(position, UP, CHEST_M), []
         for vehicle in self._bodies.overlap(chest, self.settings.enter_radius):
-            if vehicle not in self._fleet.table or self._enter.hindrance(vehicle, player):
+            if vehicle not in self._fleet.table or self._enter.refusal_reason(vehicle, player):
                 continue
-            if (seat := self._enter.seat_for(vehicle, player)) and self._ways.in_sight(vehicle, player):
-                driving = self._usher.is_drivers(vehicle, seat)
+            if (seat := self._enter.seat_for(vehicle, player)) and self._paths.in_sight(vehicle, player):
+                driving = self._sequence.is_driver_seat(vehicle, seat)
                 label = "Take" if self._enter.is_stolen(vehicle, seat) else "Get in" if driving else "Ride"
                 at = nearest_point(self._bodies.table[vehicle], chest)
                 reach = self.settings.enter_radius + CHEST_M

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.verbs import verb
@@ -22,9 +22,9 @@ from crumple.kits.vehicle.enter_exit.contract import (
     ExitStarted,
     Transition,
 )
-from crumple.kits.vehicle.enter_exit.state import Way
-from crumple.kits.vehicle.enter_exit.usher import Usher
-from crumple.kits.vehicle.enter_exit.ways import Ways
+from crumple.kits.vehicle.enter_exit.paths import EntryPathFinder
+from crumple.kits.vehicle.enter_exit.sequence import EntrySequence
+from crumple.kits.vehicle.enter_exit.state import EntryPath
 from crumple.physics import Bodies
 
 
@@ -34,10 +34,14 @@ class Enter(Service):
     name = "vehicle.enter"
 
     def __init__(
-        self, ctx: Context, settings: Callable[[], EnterExitSettings], ways: Ways, usher: Usher
+        self,
+        ctx: Context,
+        settings: Callable[[], EnterExitSettings],
+        paths: EntryPathFinder,
+        sequence: EntrySequence,
     ) -> None:
         super().__init__(ctx)
-        self._settings, self._ways, self._usher, self._people = settings, ways, usher, usher.people
+        self._settings, self._paths, self._sequence, self._people = settings, paths, sequence, sequence.people
         self._fleet, self._seats = ctx.service(Fleet), ctx.service(Seats)
         self._characters, self._actions = ctx.service(Characters), ctx.service(Actions)
         self._bodies = ctx.service(Bodies)
@@ -52,7 +56,7 @@ class Enter(Service):
         person, animated = self._person(entity), self._is_animated(instant)
         names = [place.name for place in self._seats.cabin(vehicle).seats]
         chosen = self.seat_for(vehicle, person, None if seat is None else checks.choice(seat, "seat", names))
-        reason = self.hindrance(vehicle, person) or ("taken" if chosen is None else None)
+        reason = self.refusal_reason(vehicle, person) or ("taken" if chosen is None else None)
         if chosen is not None and reason is None:
             reason = self._enter(vehicle, person, chosen, animated)
         if reason is not None:
@@ -63,9 +67,9 @@ class Enter(Service):
     def exit(self, entity: str | None = None, instant: bool = False) -> bool:
         """Start to get out. Says False, with no event, for someone who is in no vehicle."""
         person, animated = self._person(entity), self._is_animated(instant)
-        passage, place = self._people.passages.get(person), self._usher.seat_of(person)
-        if passage is not None:
-            self._ctx.emit(ExitRefused(vehicle=passage.vehicle, entity=person, reason="busy"))
+        transition, place = self._people.passages.get(person), self._sequence.seat_of(person)
+        if transition is not None:
+            self._ctx.emit(ExitRefused(vehicle=transition.vehicle, entity=person, reason="busy"))
         elif place is not None:
             if (reason := self._exit(*place, person, animated)) is None:
                 return True
@@ -77,8 +81,8 @@ class Enter(Service):
         """Put someone out at once, at any speed. No hook is asked, and nothing can refuse it."""
         person = self._person(entity)
         if person in self._people.passages:
-            self._usher.interrupt(person, "script")
-        self._usher.eject(person, "script")
+            self._sequence.interrupt(person, "script")
+        self._sequence.eject(person, "script")
 
     # Reading.
 
@@ -89,10 +93,10 @@ class Enter(Service):
 
     def transition(self, entity: str | None = None) -> Transition | None:
         person = self._actions.player() if entity is None else self._person(entity)
-        return self._usher.report(person) if person and person in self._people.passages else None
+        return self._sequence.report(person) if person and person in self._people.passages else None
 
     def transitions(self) -> list[Transition]:
-        return [self._usher.report(person) for person in self._people.passages]
+        return [self._sequence.report(person) for person in self._people.passages]
 
     # For this kit.
 
@@ -100,10 +104,12 @@ class Enter(Service):
         cabin = self._seats.cabin(vehicle)
         wanted = [seat] if seat else [*filter(None, [cabin.driver]), *cabin.passenger_seats()]
         reserved = [one.seat for one in self._people.passages.values() if one.vehicle == vehicle]
-        free = (one for one in wanted if one not in reserved and self._usher.may_take(person, vehicle, one))
+        free = (
+            one for one in wanted if one not in reserved and self._sequence.may_take(person, vehicle, one)
+        )
         return next(free, None)
 
-    def hindrance(self, vehicle: str, person: str) -> str | None:
+    def refusal_reason(self, vehicle: str, person: str) -> str | None:
         """Why someone cannot get into any seat of a vehicle."""
         settings = self._settings()
         if person in self._people.passages or self._seats.vehicle_of(person) is not None:
@@ -112,7 +118,7 @@ class Enter(Service):
             return "unable"
         if self._fleet.table[vehicle].vitals.wrecked:
             return "wrecked"
-        if self._ways.gap(vehicle, self._bodies.position(person)) > settings.enter_radius:
+        if self._paths.gap(vehicle, self._bodies.position(person)) > settings.enter_radius:
             return "far"
         if self._fleet.ground_speed(vehicle) > settings.max_speed:
             return "moving"
@@ -120,11 +126,11 @@ class Enter(Service):
 
     def is_stolen(self, vehicle: str, seat: str) -> bool:
         owned = self._ctx.entities.has_tag(vehicle, self._settings().owned_tag)
-        return not owned and self._usher.is_drivers(vehicle, seat)
+        return not owned and self._sequence.is_driver_seat(vehicle, seat)
 
     def _enter(self, vehicle: str, person: str, seat: str, animated: bool) -> str | None:
-        ctx, usher = self._ctx, self._usher
-        way = self._ways.way_in(vehicle, seat, person)
+        ctx, sequence = self._ctx, self._sequence
+        way = self._paths.path_in(vehicle, seat, person)
         if isinstance(way, str):
             return way
         answer = ctx.ask(
@@ -133,50 +139,50 @@ class Enter(Service):
         if answer.cancelled:
             return answer.cancelled
         if animated:
-            passage = usher.plan(vehicle, seat, "enter", way)
-            passage.stolen = answer.stolen
-            usher.begin_entry(person, passage)
+            transition = sequence.plan(vehicle, seat, "enter", way)
+            transition.stolen = answer.stolen
+            sequence.begin_entry(person, transition)
             ctx.emit(
                 EntryStarted(vehicle=vehicle, entity=person, seat=seat, door=way.door, stolen=answer.stolen)
             )
         elif reason := self._cycle(vehicle, way, person):
             return reason
         else:
-            usher.seat(person, vehicle, seat, answer.stolen, usher.displace(vehicle, seat))
+            sequence.seat(person, vehicle, seat, answer.stolen, sequence.displace(vehicle, seat))
         return None
 
     def _exit(self, vehicle: str, seat: str, person: str, animated: bool) -> str | None:
-        ctx, usher, speed = self._ctx, self._usher, self._fleet.ground_speed(vehicle)
+        ctx, sequence, speed = self._ctx, self._sequence, self._fleet.ground_speed(vehicle)
         if self._characters.table[person].dead:
             return "unable"
         if speed > self._settings().max_speed:
             return "moving"
-        way = self._ways.way_out(vehicle, seat)
+        way = self._paths.path_out(vehicle, seat)
         if isinstance(way, str):
             return way
         if veto := ctx.ask(ExitHook(vehicle=vehicle, entity=person, seat=seat, speed=speed)).cancelled:
             return veto
         if animated:
-            passage = usher.plan(vehicle, seat, "exit", way)
-            if reason := usher.open_door(person, passage):
+            transition = sequence.plan(vehicle, seat, "exit", way)
+            if reason := sequence.open_door(person, transition):
                 return reason
-            usher.begin_exit(person, passage)
+            sequence.begin_exit(person, transition)
             ctx.emit(ExitStarted(vehicle=vehicle, entity=person, seat=seat, door=way.door))
         elif reason := self._cycle(vehicle, way, person):
             return reason
         else:
-            usher.unseat(person)
-            usher.put_out(person, vehicle, seat, way.spot, "exit")
+            sequence.unseat(person)
+            sequence.put_out(person, vehicle, seat, way.spot, "exit")
         return None
 
-    def _cycle(self, vehicle: str, way: Way, person: str) -> str | None:
+    def _cycle(self, vehicle: str, way: EntryPath, person: str) -> str | None:
         """Cycle the door for an instant entry or exit. Returns the reason if it will not open."""
         doors = self._ctx.find(Doors)
         if doors is None or way.door is None or not doors.cycles_on_enter_exit():
             return None
         if doors.condition(vehicle, way.door) != "sound":
             return None
-        return doors.request(vehicle, way.door, True, person, hold=doors.usual_hold())
+        return doors.request(vehicle, way.door, True, person, hold=doors.default_hold())
 
     def _is_animated(self, instant: bool) -> bool:
         wanted = not checks.flag(instant, "instant") and self._settings().animated_transitions

@@ -7,7 +7,7 @@ from crumple.kits.vehicle.enter_exit.contract import Direction, Step
 
 
 @dataclass
-class Way:
+class EntryPath:
     """One way into or out of a vehicle."""
 
     door: str | None
@@ -20,11 +20,11 @@ class Way:
 
 
 @dataclass
-class Passage:
+class ActiveTransition:
     vehicle: str
     seat: str
     direction: Direction
-    way: Way
+    way: EntryPath
     phases: list[tuple[Step, int]]
     """Each with its length in ticks."""
     index: int = 0
@@ -47,8 +47,8 @@ class Passage:
 
 
 @dataclass
-class People:
-    passages: dict[str, Passage] = field(default_factory=dict)
+class OccupantState:
+    passages: dict[str, ActiveTransition] = field(default_factory=dict)
     inside: dict[str, tuple[str, str]] = field(default_factory=dict)
     """The vehicle and the seat that each was last known to be in."""
     cameras: dict[str, str] = field(default_factory=dict)

@@ -15,13 +15,13 @@ _STAYS_CLOSED = 2.0
 """A closed crossing looks this many times as far, so that it does not open for a train that slows."""
 
 
-def work_crossings(ctx: Context, rails: Rails, cars: Table[Railcar], warning_s: float) -> None:
+def update_crossings(ctx: Context, rails: Rails, cars: Table[Railcar], warning_s: float) -> None:
     column, closed = cars.column, rails.barriers.closed
     speed, half_m = column("speed"), column("build.half_m")
     present = (column("id") != 0) & (column("astray_m") < half_m)
     for crossing in rails.crossings():
         track = rails.index(crossing.track)
-        line, apart = rails.survey.lines.items[track], crossing.mark - column("mark_m")
+        line, apart = rails.geometry.lines.items[track], crossing.mark - column("mark_m")
         ahead = apart * np.sign(speed)
         if line.loop:
             apart, ahead = (

@@ -26,16 +26,16 @@ from crumple.core.vectors import (
     unit,
     vec,
 )
-from crumple.kits.vehicle.rail.network import Line, Sample, point_at
-from crumple.kits.vehicle.rail.rows import BOGIE_SHARE, Mishap, Railcar, Rules
+from crumple.kits.vehicle.rail.network import TrackLine, TrackSample, point_at
+from crumple.kits.vehicle.rail.rows import BOGIE_SHARE, DerailCause, Railcar, RailParams
 from crumple.physics import Body, axes
-from crumple.physics.body import refresh
+from crumple.physics.body import update_derived
 
 _MOVED_M = 1.0
 
 
 @helper
-def pose_on(samples: Rows[Sample], line: Line, car: Railcar) -> tuple[Vec, Quat, Vec]:
+def pose_on(samples: Rows[TrackSample], line: TrackLine, car: Railcar) -> tuple[Vec, Quat, Vec]:
     """Position, rotation and the track's direction, for a vehicle with both bogies on the centre line."""
     reach = BOGIE_SHARE * car.build.half_m
     low, high = point_at(samples, line, car.mark_m - reach), point_at(samples, line, car.mark_m + reach)
@@ -46,7 +46,7 @@ def pose_on(samples: Rows[Sample], line: Line, car: Railcar) -> tuple[Vec, Quat,
 
 
 @helper
-def feel(car: Railcar, body: Body, rules: Rules) -> None:
+def absorb_impulses(car: Railcar, body: Body, params: RailParams) -> None:
     """Absorb what contacts and impulses did along the track, and derail if it exceeds the limits."""
     tangent, knock = vec(car.tangent), sub(vec(body.velocity), vec(car.aimed_velocity))
     shift, shove = sub(vec(body.position), vec(car.aimed_position)), dot(knock, tangent)
@@ -55,18 +55,18 @@ def feel(car: Railcar, body: Body, rules: Rules) -> None:
         car.speed += shove
         if car.streamed_out:  # streaming shifts a vehicle to find it room, but this one has only one place
             put(body.position, vec(car.aimed_position))
-            refresh(body)
+            update_derived(body)
         elif math.hypot(shift[0], shift[2]) > _MOVED_M:
-            car.mishap = Mishap.MOVED.value
+            car.mishap = DerailCause.MOVED.value
         return
     car.speed += shove * body.mass / car.build.inertial_kg
     car.mark_m += dot(shift, tangent)
-    if abs(shove) > rules.end_hit_mps or length(along(knock, tangent, -shove)) > rules.side_hit_mps:
-        car.mishap = Mishap.IMPACT.value
+    if abs(shove) > params.end_hit_mps or length(along(knock, tangent, -shove)) > params.side_hit_mps:
+        car.mishap = DerailCause.IMPACT.value
 
 
 @helper
-def guide(car: Railcar, body: Body, position: Vec, rotation: Quat, dt: float) -> None:
+def constrain_to_track(car: Railcar, body: Body, position: Vec, rotation: Quat, dt: float) -> None:
     """Apply the force and the torque that take the body to a pose in one step."""
     centre = add(position, to_world(axes_of(rotation), vec(body.mass_offset)))  # type: ignore[arg-type]
     velocity = scale(sub(centre, vec(body.mass_centre)), 1.0 / dt)
@@ -82,7 +82,7 @@ def guide(car: Railcar, body: Body, position: Vec, rotation: Quat, dt: float) ->
 
 
 @helper
-def carry(car: Railcar, body: Body, position: Vec, rotation: Quat) -> None:
+def move_distant(car: Railcar, body: Body, position: Vec, rotation: Quat) -> None:
     """Move a distant body, which physics leaves alone."""
     velocity = scale(vec(car.tangent), car.speed)
     put(body.previous_position, position)
@@ -94,4 +94,4 @@ def carry(car: Railcar, body: Body, position: Vec, rotation: Quat) -> None:
     put(car.aimed_position, position)
     put(car.aimed_velocity, velocity)
     body.travelled |= car.speed != 0.0
-    refresh(body)
+    update_derived(body)

@@ -10,22 +10,22 @@ from crumple.core.tables import Rows
 from crumple.kits.vehicle.components import Anatomy, Ladder, PartOwner
 from crumple.kits.vehicle.core import Cabin, CrashHook, VehicleType, VehicleTypeKit, seat_row
 from crumple.kits.vehicle.rail import contract
-from crumple.kits.vehicle.rail.crossings import work_crossings
+from crumple.kits.vehicle.rail.crossings import update_crossings
 from crumple.kits.vehicle.rail.executor import execute
-from crumple.kits.vehicle.rail.law import RailLaw
 from crumple.kits.vehicle.rail.layout import TrackDocument
 from crumple.kits.vehicle.rail.parts import RailParts
 from crumple.kits.vehicle.rail.pilot import permitted_speed, pilot_trains
+from crumple.kits.vehicle.rail.railcars import Railcars
 from crumple.kits.vehicle.rail.rails import Rails
-from crumple.kits.vehicle.rail.recovery import TrainRecovery
-from crumple.kits.vehicle.rail.rows import Rules
+from crumple.kits.vehicle.rail.recovery import RailLaw
+from crumple.kits.vehicle.rail.rerailing import TrainRecovery
+from crumple.kits.vehicle.rail.rows import RailParams
 from crumple.kits.vehicle.rail.settings import RailSettings, TrainOptions, WagonOptions
+from crumple.kits.vehicle.rail.spawn import TrainSpawner
 from crumple.kits.vehicle.rail.timetable import Timetable
 from crumple.kits.vehicle.rail.trains import Trains
-from crumple.kits.vehicle.rail.works import Works
-from crumple.kits.vehicle.rail.yard import Yard
 from crumple.kits.vehicle.recovery import RecoveryLaw
-from crumple.kits.vehicle.tasks import Errand, Pilot
+from crumple.kits.vehicle.tasks import NavTarget, Pilot
 from crumple.kits.world.spawn import SpawnKind
 
 _WAGON_STEP = (2.2, 0.0, 4.2)
@@ -41,7 +41,7 @@ _CABINS = {
 _KMH_PER_MPS = 3.6
 _OVERSPEED_MPS = 0.15
 """So that the warning waits until the speedometer reads more than the limit."""
-_LOOK_S = 0.25
+_UPDATE_PERIOD_S = 0.25
 """How often crossings and the timetable are updated."""
 
 
@@ -66,27 +66,40 @@ class RailKit(VehicleTypeKit):
         super().wire()
         ctx = self.ctx
         rails = self._rails = ctx.provide(Rails(ctx))
-        yard = self._yard = Yard(self, rails)
-        self._table = yard.table
-        timetable = self._timetable = Timetable(ctx, rails, yard)
-        trains = self._trains = ctx.provide(Trains(ctx, rails, yard, timetable))
-        works, parts = Works(ctx, rails, yard, timetable), RailParts(yard.table, self._bodies.table)
-        ctx.contribute(SpawnKind, works.kind("train", TrainOptions))
-        ctx.contribute(SpawnKind, works.kind("wagon", WagonOptions))
-        recover = TrainRecovery(ctx, rails, yard).recover
+        railcars = self._railcars = Railcars(self, rails)
+        self._table = railcars.table
+        timetable = self._timetable = Timetable(ctx, rails, railcars)
+        trains = self._trains = ctx.provide(Trains(ctx, rails, railcars, timetable))
+        spawner, parts = (
+            TrainSpawner(ctx, rails, railcars, timetable),
+            RailParts(railcars.table, self._bodies.table),
+        )
+        ctx.contribute(SpawnKind, spawner.kind("train", TrainOptions))
+        ctx.contribute(SpawnKind, spawner.kind("wagon", WagonOptions))
+        recover = TrainRecovery(ctx, rails, railcars).recover
         for name, cabin in _CABINS.items():
             kind = VehicleType(
-                name, lambda: self.settings.health, yard.stand, yard.moved, cabin=cabin, recover=recover
+                name,
+                lambda: self.settings.health,
+                railcars.stand,
+                railcars.moved,
+                cabin=cabin,
+                recover=recover,
             )
             ctx.contribute(VehicleType, kind)
             ctx.contribute(Anatomy, Anatomy(name, parts.layout, parts.interpret))
             ctx.contribute(RecoveryLaw, RailLaw(ctx, name))
         for name in ("bogie", "coupler", "brakes"):
-            ctx.contribute(PartOwner, PartOwner(name, partial(self._ladder, name)))
+            ctx.contribute(PartOwner, PartOwner(name, partial(self._thresholds, name)))
         ctx.contribute(
             Pilot,
             Pilot(
-                "train", yard.table.index, self._pilot, timetable.can_reach, glides=False, units=yard.table
+                "train",
+                railcars.table.index,
+                self._pilot,
+                timetable.can_reach,
+                glides=False,
+                units=railcars.table,
             ),
         )
         ctx.each_tick(Phase.EXECUTE, self.execute)
@@ -107,14 +120,14 @@ class RailKit(VehicleTypeKit):
     def execute(self) -> None:
         if cars := self._table:
             vehicles, bodies = self._fleet.table.rows, self._bodies.table.rows
-            if execute(cars.rows, vehicles, bodies, self._rails.survey.network, self._rules()):
-                self._yard.attend()
+            if execute(cars.rows, vehicles, bodies, self._rails.geometry.network, self._params()):
+                self._railcars.apply_events()
 
     def signal(self) -> None:
         ctx, cars = self.ctx, self._table
-        if (cars or self._rails.barriers.closed) and ctx.tick % max(1, ctx.ticks(_LOOK_S)) == 0:
+        if (cars or self._rails.barriers.closed) and ctx.tick % max(1, ctx.ticks(_UPDATE_PERIOD_S)) == 0:
             self._timetable.dispatch()
-            work_crossings(ctx, self._rails, cars, self.settings.crossing_warning)
+            update_crossings(ctx, self._rails, cars, self.settings.crossing_warning)
 
     def start(self) -> None:
         self._rails.lay(strict=True)
@@ -124,14 +137,14 @@ class RailKit(VehicleTypeKit):
 
     def audit(self) -> None:
         tracks = in_use(self._table, "track")
-        require_within("track of a rail vehicle", tracks, 0, len(self._rails.survey.ids))
+        require_within("track of a rail vehicle", tracks, 0, len(self._rails.geometry.ids))
 
     def _fit(self, entity: str) -> None:
-        self._yard.fit(entity)
+        self._railcars.fit(entity)
 
     def forget(self, entity: str) -> None:
         self._timetable.end(entity)
-        self._yard.forget(entity)
+        self._railcars.forget(entity)
 
     def _explain(self, entity: str) -> Mapping[str, Any]:
         state, car, notes = self._trains.state(entity), self._table[entity], []
@@ -143,9 +156,9 @@ class RailKit(VehicleTypeKit):
             notes.append("Its brakes are held on until it is at rest and has a driver, as its train parted.")
         return {"execution": {"owner": self.id, **state.to_json()}, "notes": notes}
 
-    def _rules(self) -> Rules:
+    def _params(self) -> RailParams:
         settings, off = self.settings, self.settings.derailment
-        return Rules(
+        return RailParams(
             float(self._bodies.ground.gravity),
             settings.adhesion,
             settings.brake_delay,
@@ -158,10 +171,10 @@ class RailKit(VehicleTypeKit):
             self.ctx.dt,
         )
 
-    def _pilot(self, errands: Rows[Errand], number: int) -> None:
+    def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
         if cars := self._table:
-            network = self._rails.survey.network
-            pilot_trains(errands, number, cars.rows, self._fleet.table.rows, network, self._rules())
+            network = self._rails.geometry.network
+            pilot_trains(nav_targets, number, cars.rows, self._fleet.table.rows, network, self._params())
 
     def _crush(self, crash: CrashHook) -> None:
         """Crash damage is at most that of hitting a wall, but a train keeps pushing, so scale it up."""
@@ -170,17 +183,17 @@ class RailKit(VehicleTypeKit):
             trains_share = min(1.0, abs(cars[crash.other].speed) / max(crash.speed, 1e-9))
             crash.amount *= 1.0 + (self.settings.crush - 1.0) * trains_share
 
-    def _ladder(self, owner: str) -> Ladder:
-        ladder: Ladder = getattr(self.settings, owner)
-        return ladder
+    def _thresholds(self, owner: str) -> Ladder:
+        thresholds: Ladder = getattr(self.settings, owner)
+        return thresholds
 
     def _speed_limit(self, entity: str) -> float:
-        return self._rails.survey.lines.items[self._table[entity].track].speed_limit
+        return self._rails.geometry.lines.items[self._table[entity].track].speed_limit
 
     def _permitted_speed(self, entity: str) -> float:
-        cars, network = self._table, self._rails.survey.network
+        cars, network = self._table, self._rails.geometry.network
         vehicles, bodies = self._fleet.table.rows, self._bodies.table.rows
-        return permitted_speed(cars.rows, cars.index(entity), vehicles, bodies, network, self._rules())
+        return permitted_speed(cars.rows, cars.index(entity), vehicles, bodies, network, self._params())
 
     def _is_speeding(self, entity: str) -> bool:
         car = self._table[entity]

@@ -9,17 +9,17 @@ from pydantic import Field, model_validator
 from crumple.core.schema import Name, Settings, Spot
 from crumple.core.tables import Floats
 
-LONGEST_TRACK_M = 200_000.0
-TIGHTEST_BEND_M = 30.0
+MAX_TRACK_LENGTH_M = 200_000.0
+MIN_BEND_RADIUS_M = 30.0
 ON_TRACK_M = 8.0
 """A station, a crossing or a goal this near to the centre line is on the track."""
-_SHORTEST_TRACK_M = 20.0
+_MIN_TRACK_LENGTH_M = 20.0
 _SAME_POINT_M = 0.01
 _SAMPLE_M = 1.0
 _ARC_STEP_RAD = 0.005
 
 
-def spell(at: Spot | Floats) -> str:
+def xz_text(at: Spot | Floats) -> str:
     """A position, formatted for messages."""
     return f"({round(float(at[0]), 1) + 0:.10g}, {round(float(at[-1]), 1) + 0:.10g})"
 
@@ -44,7 +44,10 @@ class TrackDocument(Settings):
     loop: bool = Field(False, description="It closes on itself: its last point repeats its first")
     buffers: bool = Field(False, description="It is a line with a buffer stop at each end")
     radius: float = Field(
-        120.0, ge=TIGHTEST_BEND_M, le=1e5, description="Of its bends, m. Less where the points leave no room"
+        120.0,
+        ge=MIN_BEND_RADIUS_M,
+        le=1e5,
+        description="Of its bends, m. Less where the points leave no room",
     )
     speed_limit: float = Field(25.0, gt=0, le=150, description="What pilots keep to, m/s")
     stations: list[StationDocument] = Field([], max_length=256)
@@ -57,12 +60,12 @@ class TrackDocument(Settings):
             raise ValueError(f"{name} is either a loop or a line with buffers, not both")
         if self.loop and math.dist(first, last) > _SAME_POINT_M:
             raise ValueError(
-                f"{name} is open: it is a loop, but ends at {spell(last)}, {math.dist(first, last):.1f} m "
-                f"from its start. Add {spell(first)} as its last point"
+                f"{name} is open: it is a loop, but ends at {xz_text(last)}, {math.dist(first, last):.1f} m "
+                f"from its start. Add {xz_text(first)} as its last point"
             )
         if not (self.loop or self.buffers):
             raise ValueError(
-                f"{name} is open: it ends at {spell(last)} with no buffer stop. "
+                f"{name} is open: it ends at {xz_text(last)} with no buffer stop. "
                 "Set buffers to true, or close it and set loop to true"
             )
         plan, _ = self.plan()
@@ -73,7 +76,7 @@ class TrackDocument(Settings):
                     raise ValueError(f"{name} has two of the {noun} {place.id!r}")
                 if (off := nearest(plan, place.at)[1]) > ON_TRACK_M:
                     raise ValueError(
-                        f"the {noun} {place.id!r} at {spell(place.at)} is {off:.0f} m off {name}"
+                        f"the {noun} {place.id!r} at {xz_text(place.at)} is {off:.0f} m off {name}"
                     )
         return self
 
@@ -82,10 +85,10 @@ class TrackDocument(Settings):
         outline = self._rounded()
         reached = np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(outline, axis=0).T))])
         length = float(reached[-1])
-        if not _SHORTEST_TRACK_M <= length <= LONGEST_TRACK_M:
+        if not _MIN_TRACK_LENGTH_M <= length <= MAX_TRACK_LENGTH_M:
             raise ValueError(
                 f"the track {self.id!r} is {length:.0f} m long, and must be from "
-                f"{_SHORTEST_TRACK_M:.0f} to {LONGEST_TRACK_M:.0f} m"
+                f"{_MIN_TRACK_LENGTH_M:.0f} to {MAX_TRACK_LENGTH_M:.0f} m"
             )
         marks = np.linspace(0.0, length, math.ceil(length / _SAMPLE_M) + 1)
         return np.column_stack([np.interp(marks, reached, axis) for axis in outline.T]), float(marks[1])
@@ -96,7 +99,7 @@ class TrackDocument(Settings):
         legs = np.diff(points, axis=0)
         lengths, headings = np.hypot(*legs.T), np.arctan2(*legs.T)
         if lengths.min() < _SAME_POINT_M:
-            raise ValueError(f"the track {self.id!r} repeats the point {spell(points[lengths.argmin()])}")
+            raise ValueError(f"the track {self.id!r} repeats the point {xz_text(points[lengths.argmin()])}")
         # Corner i starts leg i, so a line has no turn at its first.
         turns = (headings - np.roll(headings, 1) + math.pi) % math.tau - math.pi
         turns[0] *= self.loop
@@ -105,11 +108,11 @@ class TrackDocument(Settings):
         radii = np.minimum(self.radius, np.minimum(room, np.roll(room, 1)))
         pieces = []
         for point, heading, turn, radius, share in zip(points, headings, turns, radii, reach, strict=False):
-            if abs(turn) > 1e-9 and radius < TIGHTEST_BEND_M - 1e-6:
+            if abs(turn) > 1e-9 and radius < MIN_BEND_RADIUS_M - 1e-6:
                 raise ValueError(
-                    f"the track {self.id!r} has a kink at {spell(point)}: it turns "
+                    f"the track {self.id!r} has a kink at {xz_text(point)}: it turns "
                     f"{math.degrees(abs(turn)):.0f}° with room for a radius of {radius:.0f} m, and a train "
-                    f"needs {TIGHTEST_BEND_M:.0f} m. Move the points further apart"
+                    f"needs {MIN_BEND_RADIUS_M:.0f} m. Move the points further apart"
                 )
             before = heading - turn
             angles = np.linspace(before, heading, math.ceil(abs(turn) / _ARC_STEP_RAD) + 1)

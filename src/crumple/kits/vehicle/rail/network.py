@@ -9,11 +9,11 @@ from crumple.core.errors import CrumpleError
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Block, Group, Rows
 from crumple.core.vectors import Vec, index_at
-from crumple.kits.vehicle.rail.layout import TrackDocument, nearest, spell
+from crumple.kits.vehicle.rail.layout import TrackDocument, nearest, xz_text
 from crumple.physics import Scenery, ground_at
 
 
-class Sample(Group):
+class TrackSample(Group):
     x: float
     y: float
     z: float
@@ -21,7 +21,7 @@ class Sample(Group):
     """1/m, to the left."""
 
 
-class Line(Group):
+class TrackLine(Group):
     first: int
     """Its first sample."""
     legs: int
@@ -31,32 +31,32 @@ class Line(Group):
     loop: bool
 
 
-class Network(NamedTuple):
-    lines: Rows[Line]
-    samples: Rows[Sample]
+class TrackNetwork(NamedTuple):
+    lines: Rows[TrackLine]
+    samples: Rows[TrackSample]
 
 
 @helper
-def wrapped(line: Line, mark_m: float) -> float:
+def wrapped(line: TrackLine, mark_m: float) -> float:
     return mark_m % line.length_m if line.loop else mark_m
 
 
 @helper
-def between(line: Line, from_m: float, to_m: float) -> float:
+def signed_distance(line: TrackLine, from_m: float, to_m: float) -> float:
     """The signed distance along a track. On a loop it is the shorter way."""
     half = 0.5 * line.length_m
     return (to_m - from_m + half) % line.length_m - half if line.loop else to_m - from_m
 
 
 @helper
-def _leg(line: Line, mark_m: float) -> tuple[int, float]:
+def _leg(line: TrackLine, mark_m: float) -> tuple[int, float]:
     place = wrapped(line, mark_m) / line.step_m
     leg = index_at(place, line.legs - 1)
     return line.first + leg, place - leg
 
 
 @helper
-def point_at(samples: Rows[Sample], line: Line, mark_m: float) -> Vec:
+def point_at(samples: Rows[TrackSample], line: TrackLine, mark_m: float) -> Vec:
     """Past the end of a line, it runs straight on."""
     index, share = _leg(line, mark_m)
     a, b = samples[index], samples[index + 1]
@@ -64,12 +64,12 @@ def point_at(samples: Rows[Sample], line: Line, mark_m: float) -> Vec:
 
 
 @helper
-def curvature_at(samples: Rows[Sample], line: Line, mark_m: float) -> float:
+def curvature_at(samples: Rows[TrackSample], line: TrackLine, mark_m: float) -> float:
     return samples[_leg(line, mark_m)[0]].curvature
 
 
 @kernel
-def _drape(samples: Rows[Sample], scenery: Scenery) -> int:
+def _drape(samples: Rows[TrackSample], scenery: Scenery) -> int:
     """Lay the samples on the ground. Returns the first that has none under it, or -1."""
     missing, height = -1, 0.0
     for index in range(len(samples)):
@@ -82,15 +82,18 @@ def _drape(samples: Rows[Sample], scenery: Scenery) -> int:
     return missing
 
 
-class Survey:
+class TrackGeometry:
     """The sampled geometry of all tracks, derived from their documents."""
 
     def __init__(self, documents: list[TrackDocument]) -> None:
         self.documents, self.ids = documents, [document.id for document in documents]
         planned = [document.plan() for document in documents]
         self.plans = [plan for plan, _ in planned]
-        self.lines, self.samples = Block(Line, len(documents)), Block(Sample, sum(map(len, self.plans)))
-        self.network = Network(self.lines.rows, self.samples.rows)
+        self.lines, self.samples = (
+            Block(TrackLine, len(documents)),
+            Block(TrackSample, sum(map(len, self.plans))),
+        )
+        self.network = TrackNetwork(self.lines.rows, self.samples.rows)
         first = 0
         for index, (document, (plan, step)) in enumerate(zip(documents, planned, strict=True)):
             line = self.lines.items[index]
@@ -105,7 +108,7 @@ class Survey:
         if self.documents and (missing := _drape(self.samples.rows, scenery)) >= 0 and strict:
             track = self.ids[int(np.searchsorted(self.lines.array["first"], missing, "right")) - 1]
             sample = self.samples.items[missing]
-            raise CrumpleError(f"The track {track!r} runs off the ground at {spell((sample.x, sample.z))}.")
+            raise CrumpleError(f"The track {track!r} runs off the ground at {xz_text((sample.x, sample.z))}.")
 
     def mark_of(self, track: int, at: tuple[float, float]) -> tuple[float, float]:
         """The nearest mark of a track to a place, and how far off the place is."""

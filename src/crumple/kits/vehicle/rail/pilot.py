@@ -7,22 +7,28 @@ from crumple.core.tables import Rows
 from crumple.core.vectors import clamp
 from crumple.kits.vehicle.core import Vehicle
 from crumple.kits.vehicle.rail.executor import CRAWL_MPS, brake_force, tractive_effort
-from crumple.kits.vehicle.rail.network import Line, Network, Sample, between, curvature_at
-from crumple.kits.vehicle.rail.rows import Railcar, Rules
-from crumple.kits.vehicle.tasks import Errand
+from crumple.kits.vehicle.rail.network import (
+    TrackLine,
+    TrackNetwork,
+    TrackSample,
+    curvature_at,
+    signed_distance,
+)
+from crumple.kits.vehicle.rail.rows import Railcar, RailParams
+from crumple.kits.vehicle.tasks import NavTarget
 from crumple.physics import Body
 
 BUFFER_GAP_M = 2.0
 _BRAKE_SHARE = 0.55
 """Of the train's brakes, that it plans with."""
-_LEAST_BRAKING_MPS2 = 0.02
+_MIN_BRAKING_MPS2 = 0.02
 _BEND_SHARE = 0.45
 """Of the sideways acceleration that would derail it."""
 _PERMITTED_SHARE = 0.92
 """Of the speed that would derail it, that a driver is shown as the limit."""
 _GAIN_PER_S = 0.8
-_SIGHT_STEP_M, _MOST_SIGHT_M = 5.0, 10_000.0
-_MOST_LOOKS = 10_000
+_SIGHT_STEP_M, _MAX_SIGHT_M = 5.0, 10_000.0
+_MAX_SIGHT_STEPS = 10_000
 """A bound on the loop, far above what the longest train needs."""
 _TRAIN_GAP_M = 15.0
 _FOULING_M = 9.0
@@ -34,19 +40,19 @@ _MOVING_MPS = 0.2
 
 
 @helper
-def way_to(line: Line, from_m: float, to_m: float, facing: float) -> float:
+def travel_distance(line: TrackLine, from_m: float, to_m: float, facing: float) -> float:
     """The signed distance that a train goes from one mark to another."""
-    way = between(line, from_m, to_m)
+    way = signed_distance(line, from_m, to_m)
     return way + facing * line.length_m if line.loop and way * facing < -_BACKS_UP_M else way
 
 
 @helper
-def _locate(car: Railcar, errand: Errand, samples: Rows[Sample], line: Line) -> None:
+def _locate(car: Railcar, nav: NavTarget, samples: Rows[TrackSample], line: TrackLine) -> None:
     heading = car.heading
-    if abs(errand.x - heading.x) + abs(errand.z - heading.z) > _RETARGET_M:
-        heading.x, heading.z, least = errand.x, errand.z, math.inf
+    if abs(nav.x - heading.x) + abs(nav.z - heading.z) > _RETARGET_M:
+        heading.x, heading.z, least = nav.x, nav.z, math.inf
         for index in range(line.legs + 1):
-            x, z = samples[line.first + index].x - errand.x, samples[line.first + index].z - errand.z
+            x, z = samples[line.first + index].x - nav.x, samples[line.first + index].z - nav.z
             if x * x + z * z < least:
                 least, heading.mark_m = x * x + z * z, index * line.step_m
         heading.off_m = math.sqrt(least)
@@ -61,7 +67,7 @@ def _approach(distance_m: float, then_mps: float, braking: float, lag_s: float) 
 
 
 @helper
-def _clear_m(cars: Rows[Railcar], car: Railcar, line: Line, way: float, nose_m: float) -> float:
+def _clear_m(cars: Rows[Railcar], car: Railcar, line: TrackLine, way: float, nose_m: float) -> float:
     """How far its nose may go before it is too near to a buffer stop or another train."""
     to_end = line.length_m - car.mark_m if way > 0.0 else car.mark_m
     clear = math.inf if line.loop else to_end - nose_m - BUFFER_GAP_M
@@ -79,7 +85,7 @@ def _clear_m(cars: Rows[Railcar], car: Railcar, line: Line, way: float, nose_m: 
 
 @helper
 def _bend_limit(
-    network: Network,
+    network: TrackNetwork,
     car: Railcar,
     way: float,
     allowed: float,
@@ -91,8 +97,8 @@ def _bend_limit(
     line = network.lines[car.track]
     nose_m, tail_m = (car.ahead_m, car.behind_m) if way == car.facing else (car.behind_m, car.ahead_m)
     ahead_m = -tail_m
-    for _ in range(_MOST_LOOKS):
-        if ahead_m >= nose_m + min(_MOST_SIGHT_M, allowed * (lag_s + 0.5 * allowed / braking)):
+    for _ in range(_MAX_SIGHT_STEPS):
+        if ahead_m >= nose_m + min(_MAX_SIGHT_M, allowed * (lag_s + 0.5 * allowed / braking)):
             break
         bend = abs(curvature_at(network.samples, line, car.mark_m + way * ahead_m))
         bend_mps = math.sqrt(sideways_mps2 / max(bend, 1e-9))
@@ -102,16 +108,21 @@ def _bend_limit(
 
 
 @helper
-def _braking(car: Railcar, full_mps2: float, way: float, rules: Rules) -> tuple[float, float]:
+def _braking(car: Railcar, full_mps2: float, way: float, params: RailParams) -> tuple[float, float]:
     """The deceleration to plan with, and the delay before that takes hold."""
-    uphill = way * car.tangent[1] * rules.gravity
-    planned = max(_LEAST_BRAKING_MPS2, _BRAKE_SHARE * (full_mps2 + min(0.0, uphill)))
-    return planned, max(rules.brake_delay_s + rules.brake_s, 2.0 / _GAIN_PER_S)
+    uphill = way * car.tangent[1] * params.gravity
+    planned = max(_MIN_BRAKING_MPS2, _BRAKE_SHARE * (full_mps2 + min(0.0, uphill)))
+    return planned, max(params.brake_delay_s + params.brake_s, 2.0 / _GAIN_PER_S)
 
 
 @kernel
 def permitted_speed(
-    cars: Rows[Railcar], row: int, vehicles: Rows[Vehicle], bodies: Rows[Body], network: Network, rules: Rules
+    cars: Rows[Railcar],
+    row: int,
+    vehicles: Rows[Vehicle],
+    bodies: Rows[Body],
+    network: TrackNetwork,
+    params: RailParams,
 ) -> float:
     """The track's limit, or less for a damaged bogie, or to brake in time for a bend or a buffer stop."""
     car = cars[row]
@@ -122,56 +133,56 @@ def permitted_speed(
         other = cars[index]
         if other.id != 0 and other.first == car.first:
             holds, kg = min(holds, other.wear.bend_share), kg + other.build.inertial_kg
-            brake_n += brake_force(other, vehicles[other.vehicle], bodies[other.body], rules)
+            brake_n += brake_force(other, vehicles[other.vehicle], bodies[other.body], params)
             if other.wear.broken_bogie:
                 allowed = min(allowed, _PERMITTED_SHARE * CRAWL_MPS)
-    braking, lag_s = _braking(car, brake_n / kg, way, rules)
+    braking, lag_s = _braking(car, brake_n / kg, way, params)
     if not line.loop:
         to_end = line.length_m - car.mark_m if way > 0.0 else car.mark_m
         nose_m = car.ahead_m if way == car.facing else car.behind_m
-        at_buffer = _PERMITTED_SHARE * rules.buffer_mps
+        at_buffer = _PERMITTED_SHARE * params.buffer_mps
         allowed = min(allowed, _approach(to_end - nose_m, at_buffer, braking, lag_s))
-    sideways_mps2 = _PERMITTED_SHARE**2 * holds * rules.bend_mps2
+    sideways_mps2 = _PERMITTED_SHARE**2 * holds * params.bend_mps2
     return _bend_limit(network, car, way, allowed, sideways_mps2, braking, lag_s)
 
 
 @kernel
 def pilot_trains(
-    errands: Rows[Errand],
+    nav_targets: Rows[NavTarget],
     number: int,
     cars: Rows[Railcar],
     vehicles: Rows[Vehicle],
-    network: Network,
-    rules: Rules,
+    network: TrackNetwork,
+    params: RailParams,
 ) -> None:
-    for row in range(len(errands)):
-        errand = errands[row]
-        if errand.id == 0 or errand.pilot != number:
+    for row in range(len(nav_targets)):
+        nav = nav_targets[row]
+        if nav.id == 0 or nav.pilot != number:
             continue
-        car = cars[errand.unit]
+        car = cars[nav.unit]
         line, consist = network.lines[car.track], cars[car.first].consist
-        _locate(car, errand, network.samples, line)
+        _locate(car, nav, network.samples, line)
         # It can get no nearer than the track does, and it cannot pull over.
-        errand.radius = math.inf if errand.anywhere else max(errand.radius, car.heading.off_m + _BESIDE_M)
-        to_go = way_to(line, car.mark_m, car.heading.mark_m, car.facing)
+        nav.radius = math.inf if nav.anywhere else max(nav.radius, car.heading.off_m + _BESIDE_M)
+        to_go = travel_distance(line, car.mark_m, car.heading.mark_m, car.facing)
         way = math.copysign(1.0, to_go)
         speed, forward = way * car.speed, way == car.facing
         nose_m = car.ahead_m if forward else car.behind_m
         if speed > _MOVING_MPS:  # a track may lead away from a place for miles on the way to it
-            errand.fruitless_s = 0.0
+            nav.fruitless_s = 0.0
 
-        kg, uphill = max(consist.inertial_kg, car.build.inertial_kg), way * car.tangent[1] * rules.gravity
-        full = max(_LEAST_BRAKING_MPS2, consist.brake_n / kg)
-        braking, lag_s = _braking(car, full, way, rules)
-        goal = _approach(abs(to_go), errand.exit_speed, braking, lag_s)
+        kg, uphill = max(consist.inertial_kg, car.build.inertial_kg), way * car.tangent[1] * params.gravity
+        full = max(_MIN_BRAKING_MPS2, consist.brake_n / kg)
+        braking, lag_s = _braking(car, full, way, params)
+        goal = _approach(abs(to_go), nav.exit_speed, braking, lag_s)
         route = _approach(abs(to_go) + car.heading.run_on_m, 0.0, braking, lag_s)
         clear = _approach(_clear_m(cars, car, line, way, nose_m), 0.0, braking, lag_s)
-        allowed = min(errand.speed, line.speed_limit, goal, route, clear)
-        allowed = _bend_limit(network, car, way, allowed, _BEND_SHARE * rules.bend_mps2, braking, lag_s)
+        allowed = min(nav.speed, line.speed_limit, goal, route, clear)
+        allowed = _bend_limit(network, car, way, allowed, _BEND_SHARE * params.bend_mps2, braking, lag_s)
 
         wanted = _GAIN_PER_S * (allowed - speed) + uphill
-        halt = errand.halting or errand.anywhere or allowed < _MOVING_MPS
+        halt = nav.halting or nav.anywhere or allowed < _MOVING_MPS
         effort = max(1.0, tractive_effort(car, vehicles[car.vehicle]))
-        errand.throttle = 0.0 if halt else way * car.facing * clamp(wanted * kg / effort, 0.0, 1.0)
-        errand.brake = 1.0 if halt else clamp(-wanted / full, 0.0, 1.0)
-        errand.steer = 0.0
+        nav.throttle = 0.0 if halt else way * car.facing * clamp(wanted * kg / effort, 0.0, 1.0)
+        nav.brake = 1.0 if halt else clamp(-wanted / full, 0.0, 1.0)
+        nav.steer = 0.0

@@ -12,7 +12,7 @@ from crumple.core.record import Record
 from crumple.core.tables import Floats
 from crumple.core.vectors import Vec
 from crumple.kits.vehicle.rail.layout import TrackDocument
-from crumple.kits.vehicle.rail.network import Survey
+from crumple.kits.vehicle.rail.network import TrackGeometry
 from crumple.physics import Bodies, Ground
 
 GAUGE_M = 1.435
@@ -66,18 +66,18 @@ class Rails(Service):
         super().__init__(ctx)
         self._bodies = ctx.service(Bodies)
         self.barriers = ctx.state(Barriers, "barriers")
-        self._survey = Survey([])
+        self._geometry = TrackGeometry([])
         self._ground: Ground | None = None
         self._stations: list[list[float]] = []
         self._crossings: list[list[float]] = []
 
     def tracks(self) -> list[Track]:
-        return [self.track(name) for name in self._survey.ids]
+        return [self.track(name) for name in self._geometry.ids]
 
     def track(self, name: str) -> Track:
-        survey, index = self.survey, self.index(name)
-        line = survey.lines.items[index]
-        own = survey.samples.array[line.first : line.first + line.legs + 1]
+        geometry, index = self.geometry, self.index(name)
+        line = geometry.lines.items[index]
+        own = geometry.samples.array[line.first : line.first + line.legs + 1]
         return Track(
             id=name,
             points=np.column_stack([own[axis] for axis in "xyz"]),
@@ -90,61 +90,63 @@ class Rails(Service):
         )
 
     def stations(self) -> list[Station]:
-        survey = self.survey
+        geometry = self.geometry
         return [
             Station(
                 id=one.id,
                 track=track.id,
-                at=survey.point(index, mark),
-                yaw=survey.yaw(index, mark),
+                at=geometry.point(index, mark),
+                yaw=geometry.yaw(index, mark),
                 mark=mark,
                 dwell=one.dwell,
             )
-            for index, track in enumerate(survey.documents)
+            for index, track in enumerate(geometry.documents)
             for one, mark in zip(track.stations, self._stations[index], strict=True)
         ]
 
     def crossings(self) -> list[Crossing]:
-        survey = self.survey
+        geometry = self.geometry
         return [
             Crossing(
                 id=one.id,
                 track=track.id,
-                at=survey.point(index, mark),
-                yaw=survey.yaw(index, mark),
+                at=geometry.point(index, mark),
+                yaw=geometry.yaw(index, mark),
                 mark=mark,
                 width=one.width,
                 closed=one.id in self.barriers.closed,
             )
-            for index, track in enumerate(survey.documents)
+            for index, track in enumerate(geometry.documents)
             for one, mark in zip(track.crossings, self._crossings[index], strict=True)
         ]
 
     # For the kit.
 
     def index(self, name: str) -> int:
-        return self._survey.ids.index(checks.choice(name, "track", self._survey.ids))
+        return self._geometry.ids.index(checks.choice(name, "track", self._geometry.ids))
 
     @property
-    def survey(self) -> Survey:
+    def geometry(self) -> TrackGeometry:
         if self._ground is not self._bodies.ground:
             self._ground = self._bodies.ground
-            self._survey.drape(self._bodies.scenery)
-        return self._survey
+            self._geometry.drape(self._bodies.scenery)
+        return self._geometry
 
     def lay(self, *, strict: bool) -> None:
         documents = self._ctx.documents("tracks", TrackDocument)
-        if documents != self._survey.documents:
-            survey = self._survey = Survey(documents)
+        if documents != self._geometry.documents:
+            geometry = self._geometry = TrackGeometry(documents)
             tracks = list(enumerate(documents))
-            self._stations = [[survey.mark_of(i, one.at)[0] for one in track.stations] for i, track in tracks]
+            self._stations = [
+                [geometry.mark_of(i, one.at)[0] for one in track.stations] for i, track in tracks
+            ]
             self._crossings = [
-                [survey.mark_of(i, one.at)[0] for one in track.crossings] for i, track in tracks
+                [geometry.mark_of(i, one.at)[0] for one in track.crossings] for i, track in tracks
             ]
         self._ground = None
         if strict:
             crossings = [crossing.id for track in documents for crossing in track.crossings]
-            for noun, ids in (("tracks", self._survey.ids), ("crossings", crossings)):
+            for noun, ids in (("tracks", self._geometry.ids), ("crossings", crossings)):
                 if twice := [name for name in ids if ids.count(name) > 1]:
                     raise CrumpleError(f"Two {noun} have the id {twice[0]!r}. Give each its own.")
-            self._survey.drape(self._bodies.scenery, strict=True)
+            self._geometry.drape(self._bodies.scenery, strict=True)

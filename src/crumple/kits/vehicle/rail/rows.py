@@ -8,7 +8,7 @@ from crumple.core.tables import Group, Indexes, Row, Rows, Vector
 from crumple.kits.vehicle.core import OwnVehicle
 from crumple.physics import OwnBody
 
-NOBODY = -1
+NO_ROW = -1
 FRONT, REAR = 0, 1
 GAP_M = 1.2
 """Between the boxes of coupled vehicles. It keeps their corners apart in the tightest bend."""
@@ -18,7 +18,7 @@ BOGIE_SHARE = 0.66
 AT_REST_MPS = 0.05
 
 
-class Mishap(IntEnum):
+class DerailCause(IntEnum):
     NONE = 0
     BEND = 1
     IMPACT = 2
@@ -29,7 +29,7 @@ class Mishap(IntEnum):
     SCRIPT = 7
 
 
-class Rules(NamedTuple):
+class RailParams(NamedTuple):
     """The settings, as kernels take them."""
 
     gravity: float
@@ -45,7 +45,7 @@ class Rules(NamedTuple):
 
 
 class Coupler(Group):
-    other: Annotated[int, Indexes("rail vehicle", NOBODY)] = NOBODY
+    other: Annotated[int, Indexes("rail vehicle", NO_ROW)] = NO_ROW
     """The row of the vehicle that it holds."""
     other_end: Annotated[int, Indexes((FRONT, REAR))]
     gap_m: float
@@ -56,7 +56,7 @@ class Coupler(Group):
     snapped: bool
 
 
-class Build(Group):
+class RailcarSpec(Group):
     half_m: float
     inertial_kg: float
     resistance: Vector
@@ -67,7 +67,7 @@ class Build(Group):
     max_speed: float
 
 
-class Wear(Group):
+class RunningGearDamage(Group):
     """What damage has done to its running gear."""
 
     bend_share: float = 1.0
@@ -89,7 +89,7 @@ class Consist(Group):
     """One of them is off the rails."""
 
 
-class Heading(Group):
+class TrackTarget(Group):
     """The pilot's target."""
 
     x: float = math.inf
@@ -104,8 +104,8 @@ class Heading(Group):
 class Railcar(Row):
     vehicle: OwnVehicle
     body: OwnBody
-    build: Build
-    wear: Wear
+    build: RailcarSpec
+    wear: RunningGearDamage
     couplers: Annotated[Rows[Coupler], 2]
     first: Annotated[int, Indexes("rail vehicle")]
     """The row that holds its `consist`."""
@@ -136,8 +136,8 @@ class Railcar(Row):
     vented: bool
     """Its brake pipe was opened, which holds the brakes on until it is at rest and has a driver."""
     derailed: bool
-    mishap: Annotated[int, Indexes(Mishap)]
+    mishap: Annotated[int, Indexes(DerailCause)]
     """Why it is derailed, or is about to be."""
     astray_m: float
     """How far from the centre line it lies."""
-    heading: Heading
+    heading: TrackTarget

@@ -10,7 +10,7 @@ from crumple.kits.vehicle.components import Ladder
 from crumple.kits.vehicle.core import given_fields
 from crumple.kits.world.spawn import Placement, Velocity
 
-MOST_WAGONS = 200
+MAX_WAGONS = 200
 
 Mass = Annotated[float, Field(ge=1000, le=1e7, description="kg")]
 Side = Annotated[float, Field(ge=1, le=6)]
@@ -34,7 +34,7 @@ class Wagon(Settings):
     braking: float = Field(0.9, ge=0.05, le=5, description="With the brakes fully on, m/s²")
     coupler_strength: float = Field(2e6, ge=1e3, le=1e9, description="The pull that breaks a coupler, N")
 
-    def stock_given(self) -> dict[str, Any]:
+    def overrides(self) -> dict[str, Any]:
         """The fields that were set explicitly, without the options of `spawn` that a subclass adds."""
         return given_fields(self, Locomotive)
 
@@ -104,5 +104,5 @@ class WagonOptions(OnTrack, Wagon):
 
 
 class TrainOptions(OnTrack, Locomotive):
-    wagons: int = Field(0, ge=0, le=MOST_WAGONS, description="Coupled behind it")
+    wagons: int = Field(0, ge=0, le=MAX_WAGONS, description="Coupled behind it")
     service: bool = Field(False, description="It runs from station to station by itself")

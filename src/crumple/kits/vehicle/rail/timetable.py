@@ -10,10 +10,10 @@ from crumple.core.vectors import clamp
 from crumple.kits.vehicle.core import Health, Kept
 from crumple.kits.vehicle.rail.contract import StationReached
 from crumple.kits.vehicle.rail.layout import ON_TRACK_M
-from crumple.kits.vehicle.rail.pilot import BUFFER_GAP_M, way_to
+from crumple.kits.vehicle.rail.pilot import BUFFER_GAP_M, travel_distance
+from crumple.kits.vehicle.rail.railcars import Railcars
 from crumple.kits.vehicle.rail.rails import Rails
 from crumple.kits.vehicle.rail.rows import Railcar
-from crumple.kits.vehicle.rail.yard import Yard
 from crumple.kits.vehicle.tasks import Completed, Failed, Started, Tasks, WaypointReached
 
 _HERE_M = 6.0
@@ -29,7 +29,7 @@ class Stop(NamedTuple):
 
 
 @dataclass
-class Duty:
+class ServiceRun:
     way: float
     """Along the track: 1 or -1."""
     due_tick: int | None
@@ -41,14 +41,14 @@ class Duty:
 
 
 @dataclass
-class Duties:
-    by_train: dict[str, Duty] = field(default_factory=dict)
+class ServiceRuns:
+    by_train: dict[str, ServiceRun] = field(default_factory=dict)
 
 
 class Timetable:
-    def __init__(self, ctx: Context, rails: Rails, yard: Yard) -> None:
-        self._ctx, self._rails, self._cars = ctx, rails, yard.table
-        self.duties = ctx.state(Duties, "duties")
+    def __init__(self, ctx: Context, rails: Rails, railcars: Railcars) -> None:
+        self._ctx, self._rails, self._cars = ctx, rails, railcars.table
+        self.duties = ctx.state(ServiceRuns, "duties")
         self._health = ctx.service(Health)
         ctx.on(Started, self._on_started)
         ctx.on(WaypointReached, lambda event: self._look_ahead(event.entity))
@@ -62,7 +62,7 @@ class Timetable:
 
     def begin(self, entity: str) -> None:
         goal = self._ctx.service(Tasks).goal(entity)
-        duty = Duty(self._cars[entity].facing, self._ctx.tick, goal.version if goal else 0)
+        duty = ServiceRun(self._cars[entity].facing, self._ctx.tick, goal.version if goal else 0)
         self.duties.by_train[entity] = duty
 
     def end(self, entity: str) -> None:
@@ -70,7 +70,7 @@ class Timetable:
 
     def can_reach(self, entity: str, x: float, z: float) -> bool:
         car = self._cars[entity]
-        return not car.derailed and self._rails.survey.mark_of(car.track, (x, z))[1] <= ON_TRACK_M
+        return not car.derailed and self._rails.geometry.mark_of(car.track, (x, z))[1] <= ON_TRACK_M
 
     def dispatch(self) -> None:
         for entity, duty in list(self.duties.by_train.items()):
@@ -81,22 +81,24 @@ class Timetable:
                 else:
                     self._set_off(entity, duty, tasks)
 
-    def _set_off(self, entity: str, duty: Duty, tasks: Tasks) -> None:
-        car, survey = self._cars[entity], self._rails.survey
-        line, ahead = survey.lines.items[car.track], self._stops_ahead(car, duty)
+    def _set_off(self, entity: str, duty: ServiceRun, tasks: Tasks) -> None:
+        car, geometry = self._cars[entity], self._rails.geometry
+        line, ahead = geometry.lines.items[car.track], self._stops_ahead(car, duty)
         endless = line.loop and not ahead
         nowhere = Stop(line.length_m if endless else 0.0, None, _PAUSE_S)
         distance_m, duty.station, duty.dwell_s = min(ahead, key=lambda stop: stop.metres, default=nowhere)
         # On a loop, a point half way keeps it from taking a stop just behind it for one to back up to.
         shares = (0.5, 1.0) if line.loop and distance_m > 0.5 * line.length_m else (1.0,)
-        route = [survey.point(car.track, car.mark_m + duty.way * distance_m * share)[::2] for share in shares]
+        route = [
+            geometry.point(car.track, car.mark_m + duty.way * distance_m * share)[::2] for share in shares
+        ]
         duty.due_tick = None
         duty.version = tasks.follow(entity, route, speed=line.speed_limit, loop=endless)
 
-    def _stops_ahead(self, car: Railcar, duty: Duty) -> list[Stop]:
+    def _stops_ahead(self, car: Railcar, duty: ServiceRun) -> list[Stop]:
         """With the distance to each. A train that has passed the last on a line is turned round."""
-        survey = self._rails.survey
-        line, track = survey.lines.items[car.track], survey.ids[car.track]
+        geometry = self._rails.geometry
+        line, track = geometry.lines.items[car.track], geometry.ids[car.track]
         stops = [Stop(one.mark, one.id, one.dwell) for one in self._rails.stations() if one.track == track]
         if line.loop:
             duty.way = car.facing
@@ -142,12 +144,12 @@ class Timetable:
         tasks = self._ctx.find(Tasks)
         if entity not in self._cars or tasks is None or (goal := tasks.goal(entity)) is None:
             return
-        car, survey = self._cars[entity], self._rails.survey
-        line, points = survey.lines.items[car.track], goal.route[goal.index :]
+        car, geometry = self._cars[entity], self._rails.geometry
+        line, points = geometry.lines.items[car.track], goal.route[goal.index :]
         mark_m, legs, stops = car.mark_m, list[float](), goal.stop and not goal.loop and bool(points)
         for point in points + goal.route if goal.loop else points:
-            next_m = survey.mark_of(car.track, point)[0]
-            leg, mark_m = way_to(line, mark_m, next_m, car.facing), next_m
+            next_m = geometry.mark_of(car.track, point)[0]
+            leg, mark_m = travel_distance(line, mark_m, next_m, car.facing), next_m
             if legs and abs(legs[0]) > _HERE_M and leg * legs[0] < 0.0:
                 stops = True
                 break

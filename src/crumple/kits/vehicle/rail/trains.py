@@ -3,19 +3,19 @@
 from typing import Any
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError, Refused
 from crumple.core.kit import Service
 from crumple.core.vectors import yaw_of
 from crumple.kits.vehicle.core import label
 from crumple.kits.vehicle.rail.contract import Coupled, RailState
-from crumple.kits.vehicle.rail.layout import spell
-from crumple.kits.vehicle.rail.network import between
+from crumple.kits.vehicle.rail.layout import xz_text
+from crumple.kits.vehicle.rail.network import signed_distance
+from crumple.kits.vehicle.rail.railcars import MAX_RERAIL_M, Railcars
 from crumple.kits.vehicle.rail.rails import Rails
-from crumple.kits.vehicle.rail.rows import FRONT, GAP_M, REAR, Mishap
+from crumple.kits.vehicle.rail.rows import FRONT, GAP_M, REAR, DerailCause
 from crumple.kits.vehicle.rail.timetable import Timetable
-from crumple.kits.vehicle.rail.yard import CRANE_M, Yard
 from crumple.physics import Bodies
 
 _ENDS = {"front": FRONT, "rear": REAR}
@@ -27,25 +27,25 @@ class Trains(Service):
 
     name = "vehicle.trains"
 
-    def __init__(self, ctx: Context, rails: Rails, yard: Yard, timetable: Timetable) -> None:
+    def __init__(self, ctx: Context, rails: Rails, railcars: Railcars, timetable: Timetable) -> None:
         super().__init__(ctx)
-        self._rails, self._yard, self._timetable = rails, yard, timetable
-        self._cars, self._bodies = yard.table, ctx.service(Bodies).table
+        self._rails, self._railcars, self._timetable = rails, railcars, timetable
+        self._cars, self._bodies = railcars.table, ctx.service(Bodies).table
 
     def consist(self, entity: str) -> list[str]:
         """The vehicles coupled together with one, from the end that it faces to the other."""
-        return self._yard.train_of(entity)
+        return self._railcars.train_of(entity)
 
     def state(self, entity: str) -> RailState:
         car = self._cars[entity]
         return RailState(
-            track=self._rails.survey.ids[car.track],
+            track=self._rails.geometry.ids[car.track],
             mark=car.mark_m,
             speed=car.speed * car.facing,
-            derailed=label(Mishap(car.mishap)) if car.derailed else None,
+            derailed=label(DerailCause(car.mishap)) if car.derailed else None,
             brakes=car.cylinder,
-            front=self._yard.neighbour(entity, FRONT),
-            rear=self._yard.neighbour(entity, REAR),
+            front=self._railcars.neighbour(entity, FRONT),
+            rear=self._railcars.neighbour(entity, REAR),
             tension=(car.couplers[FRONT].tension_n, car.couplers[REAR].tension_n),
         )
 
@@ -66,7 +66,7 @@ class Trains(Service):
             raise Refused(f"{cannot}: one is derailed. Call rerail() first.", "derailed")
         if car.track != mate.track:
             raise Refused(f"{cannot}: they are on different tracks.", "too_far")
-        apart = between(self._rails.survey.lines.items[car.track], car.mark_m, mate.mark_m)
+        apart = signed_distance(self._rails.geometry.lines.items[car.track], car.mark_m, mate.mark_m)
         gap_m = abs(apart) - car.build.half_m - mate.build.half_m
         end, other_end = (FRONT if way > 0.0 else REAR for way in (apart * car.facing, -apart * mate.facing))
         if gap_m > _COUPLING_M:
@@ -78,43 +78,43 @@ class Trains(Service):
             )
         if car.couplers[end].strength * mate.couplers[other_end].strength == 0.0:
             raise Refused(f"{cannot}: a coupler is broken. Repair it first.", "broken")
-        self._yard.join(entity, end, other, other_end, gap_m)
+        self._railcars.join(entity, end, other, other_end, gap_m)
         self._ctx.emit(Coupled(entity=entity, other=other))
 
     @command
     def uncouple(self, entity: str, end: str = "rear") -> None:
         """Wagons that are left with no locomotive put their brakes on."""
         which = _ENDS[checks.choice(end, "end", _ENDS)]
-        if self._yard.neighbour(entity, which) is None:
+        if self._railcars.neighbour(entity, which) is None:
             raise Refused(f"Nothing is coupled to the {end} of {entity!r}.", "uncoupled")
-        self._yard.part(entity, which, "script")
+        self._railcars.part(entity, which, "script")
 
     @command
     def derail(self, entity: str) -> None:
-        self._yard.derail(entity, Mishap.SCRIPT)
+        self._railcars.derail(entity, DerailCause.SCRIPT)
 
     @command
     def rerail(self, entity: str, at: Any = None) -> None:
         """Lift a derailed vehicle onto the nearest free track, or to `at`. It is left alone and at rest."""
-        car, body, yard = self._cars[entity], self._bodies[entity], self._yard
+        car, body, railcars = self._cars[entity], self._bodies[entity], self._railcars
         if not car.derailed:
             raise Refused(f"{entity!r} is on the rails already.", "on_track")
         if car.wear.broken_bogie:
             raise Refused(f"{entity!r} has a broken bogie. Repair it first.", "broken")
         yaw, room_m = yaw_of(body.rotation), car.build.half_m + GAP_M
         if at is None:
-            berth = yard.berth_near((body.position[0], body.position[2]), yaw, reach_m=CRANE_M)
+            spot = railcars.position_near((body.position[0], body.position[2]), yaw, reach_m=MAX_RERAIL_M)
         else:
-            berth = yard.berth_near(checks.spot(at, "at"), yaw)
-        obstacle = yard.obstacle(berth, room_m, room_m, [entity])
-        free = None if obstacle and at is not None else yard.free_near(berth, room_m, room_m, [entity])
+            spot = railcars.position_near(checks.spot(at, "at"), yaw)
+        obstacle = railcars.obstacle(spot, room_m, room_m, [entity])
+        free = None if obstacle and at is not None else railcars.free_near(spot, room_m, room_m, [entity])
         if free is None:
-            place = spell(self._rails.survey.point(berth.track, berth.mark_m)[::2])
+            place = xz_text(self._rails.geometry.point(spot.track, spot.mark_m)[::2])
             raise Refused(
                 f"There is no room for {entity!r} at {place}: {obstacle} is in the way.", "occupied"
             )
-        yard.isolate(entity, "moved")
-        yard.seat(entity, free, 0.0)
+        railcars.isolate(entity, "moved")
+        railcars.place(entity, free, 0.0)
         car.vented, car.cylinder = True, 1.0
 
     @command

@@ -14,7 +14,7 @@ from crumple.kits.vehicle.recovery.contract import (
     RecoverySettings,
     RecoverySucceeded,
 )
-from crumple.kits.vehicle.recovery.law import Exit, Manoeuvre, Reaction, RecoveryLaw
+from crumple.kits.vehicle.recovery.extension import Manoeuvre, Reaction, ReactionExit, RecoveryLaw
 from crumple.kits.vehicle.recovery.manoeuvres import AwaitLanding, BringToRest, Watchful
 from crumple.kits.vehicle.recovery.service import Recovery
 
@@ -24,11 +24,11 @@ __all__ = [
     "ControlLost",
     "ControlRegained",
     "DriverFailed",
-    "Exit",
     "LossOfControl",
     "Manoeuvre",
     "Reaction",
     "ReactionEnded",
+    "ReactionExit",
     "ReactionHook",
     "ReactionStarted",
     "Recovery",

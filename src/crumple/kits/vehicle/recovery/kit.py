@@ -13,7 +13,7 @@ from crumple.kits.play.actions import Actions
 from crumple.kits.play.knockout import Respawned
 from crumple.kits.vehicle.components import Fault
 from crumple.kits.vehicle.core import (
-    USABLE,
+    MIN_USABLE_SHARE,
     CapabilityChanged,
     Claims,
     CombatKilled,
@@ -25,7 +25,7 @@ from crumple.kits.vehicle.core import (
 )
 from crumple.kits.vehicle.recovery import contract
 from crumple.kits.vehicle.recovery.contract import RecoverySettings
-from crumple.kits.vehicle.recovery.law import Exit
+from crumple.kits.vehicle.recovery.extension import ReactionExit
 from crumple.kits.vehicle.recovery.reactions import Reactions
 from crumple.kits.vehicle.recovery.service import Recovery
 from crumple.kits.vehicle.recovery.state import RecoveryState
@@ -36,7 +36,7 @@ _TRIGGERS = {Posture.SLIDING: "skid", Posture.AIRBORNE: "airborne", Posture.OVER
 
 
 @kernel
-def _find_upsets(
+def _find_control_losses(
     vehicles: Rows[Vehicle], rows: Ints, after_s: tuple[float, float, float], dt: float, found: Ints
 ) -> int:
     """List the vehicles whose slide, flight or roll has just now lasted too long. Returns how many."""
@@ -84,7 +84,7 @@ class RecoveryKit(Kit):
         ctx.each_tick(Phase.ASSESS, self.watch)
         ctx.on(Fault, self._on_fault)
         ctx.on(CapabilityChanged, lambda change: self._check_abilities(change.entity))
-        ctx.on(Repaired, lambda repair: self._take_stock(repair.entity))
+        ctx.on(Repaired, lambda repair: self._check_existing_loss(repair.entity))
         ctx.on(CombatKilled, self._on_killed)
         ctx.on(Destroyed, self._on_destroyed)
         ctx.on(PresenceChanged, self._on_presence)
@@ -100,25 +100,25 @@ class RecoveryKit(Kit):
             self._found = np.zeros(2 * len(table.array), np.int64)
         after_s = settings.skid_after, settings.airborne_after, settings.overturned_after
         for index in range(
-            _find_upsets(table.rows, self._fleet.in_play(), after_s, self.ctx.dt, self._found)
+            _find_control_losses(table.rows, self._fleet.in_play(), after_s, self.ctx.dt, self._found)
         ):
-            self._upset(table.entity_at(int(self._found[index])))
+            self._on_control_loss(table.entity_at(int(self._found[index])))
         self._supervisor.check()
 
     def start(self) -> None:
         for entity in self._fleet.table:
-            self._take_stock(entity)
+            self._check_existing_loss(entity)
 
     def stop(self) -> None:
         for entity in list(self._state.reactions):
-            self._reactions.end_all(entity, Exit("failure", "kit_removed"))
+            self._reactions.end_all(entity, ReactionExit("failure", "kit_removed"))
         for entity, loss in self._state.losses.items():
             if loss.needs_driver:
-                self._claims.pardon(entity)
+                self._claims.clear_revocations(entity)
 
     def forget(self, entity: str) -> None:
         if entity in self._fleet.table:
-            self._supervisor.close(entity, Exit("failure", "entity_left"), "entity_left")
+            self._supervisor.close(entity, ReactionExit("failure", "entity_left"), "entity_left")
             self._state.requests.pop(entity, None)
         for loss in self._state.losses.values():
             loss.source = None if loss.source == entity else loss.source
@@ -156,19 +156,19 @@ class RecoveryKit(Kit):
             for vehicle, loss in self._state.losses.items()
         )
 
-    def _upset(self, entity: str) -> None:
+    def _on_control_loss(self, entity: str) -> None:
         trigger = _TRIGGERS[Posture(self._fleet.table[entity].execution.posture)]
-        self._supervisor.lose(entity, trigger)
+        self._supervisor.open_loss(entity, trigger)
         if trigger == "overturned":
             self._supervisor.try_righting(entity)
         elif trigger == "airborne" and "overturned" not in self._recovery.reactions(entity):
             self._reactions.start(entity, "airborne")
 
-    def _take_stock(self, entity: str) -> None:
+    def _check_existing_loss(self, entity: str) -> None:
         """Detect a loss of control that began before this kit was installed, or while it was a wreck."""
         if entity in self._fleet.table and entity not in self._state.losses:
             if self._fleet.table[entity].execution.posture == Posture.OVERTURNED:
-                self._upset(entity)
+                self._on_control_loss(entity)
             self._check_abilities(entity)
 
     def _on_fault(self, fault: Fault) -> None:
@@ -180,13 +180,13 @@ class RecoveryKit(Kit):
         reflex = law.reflex(fault) if law else None
         if reflex and self._reactions.start(fault.entity, reflex, fault.part, self.settings.burst_strength):
             culprit = fault.instigator if fault.instigator in self.ctx.entities else None
-            self._supervisor.lose(fault.entity, reflex, culprit)
+            self._supervisor.open_loss(fault.entity, reflex, culprit)
 
     def _check_abilities(self, entity: str) -> None:
         if entity in self._fleet.table:
             able = self._fleet.table[entity].capability
-            if min(able.propel, able.steer) < USABLE:
-                self._supervisor.lose(entity, "power" if able.propel < USABLE else "steering")
+            if min(able.propel, able.steer) < MIN_USABLE_SHARE:
+                self._supervisor.open_loss(entity, "power" if able.propel < MIN_USABLE_SHARE else "steering")
 
     def _on_killed(self, killed: CombatKilled) -> None:
         if vehicle := self._fleet.driven_by(killed.target):
@@ -195,7 +195,7 @@ class RecoveryKit(Kit):
 
     def _on_destroyed(self, wreck: Destroyed) -> None:
         if wreck.entity in self._fleet.table and self._fleet.table[wreck.entity].vitals.wrecked:
-            self._start_over(wreck.entity, Exit("failure", "wrecked"), "irreversible")
+            self._reset(wreck.entity, ReactionExit("failure", "wrecked"), "irreversible")
 
     def _on_presence(self, change: PresenceChanged) -> None:
         if change.entity in self._fleet.table and change.presence == "distant":
@@ -205,14 +205,14 @@ class RecoveryKit(Kit):
 
     def _on_respawned(self, back: Respawned) -> None:
         if back.entity in self._fleet.table:
-            self._start_over(back.entity, Exit("failure", "respawned"), "entity_left")
+            self._reset(back.entity, ReactionExit("failure", "respawned"), "entity_left")
 
-    def _start_over(self, entity: str, ending: Exit, cause: contract.Cause) -> None:
+    def _reset(self, entity: str, ending: ReactionExit, cause: contract.Cause) -> None:
         """What went wrong in one life, a failed driver included, does not carry into the next."""
         loss = self._state.losses.get(entity)
         self._supervisor.close(entity, ending, cause)
         if loss is not None and loss.needs_driver:
-            self._claims.pardon(entity)
+            self._claims.clear_revocations(entity)
 
 
 def _words(names: list[str]) -> str:

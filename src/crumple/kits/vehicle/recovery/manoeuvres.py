@@ -7,7 +7,7 @@ from crumple.core.context import Context
 from crumple.core.vectors import clamp, length, vec
 from crumple.kits.vehicle.core import Fleet, Posture, Seats
 from crumple.kits.vehicle.recovery.contract import RecoverySettings
-from crumple.kits.vehicle.recovery.law import Exit, Manoeuvre, Reaction
+from crumple.kits.vehicle.recovery.extension import Manoeuvre, Reaction, ReactionExit
 from crumple.physics import Bodies
 
 _STOPPED_MPS = 0.3
@@ -61,14 +61,14 @@ class BringToRest(Watchful):
         memory["braking"] = 1.0
         return {"throttle": 0.0, "steer": 0.0, "brake": self._brake}
 
-    def exit(self, entity: str, reaction: Reaction, seconds: float) -> Exit | None:
+    def exit(self, entity: str, reaction: Reaction, seconds: float) -> ReactionExit | None:
         if "braking" not in reaction.memory or self._fleet.ground_speed(entity) > _STOPPED_MPS:
             return None
         if self._posture(entity) in (Posture.AIRBORNE, Posture.WAITING):
             return None
         if reaction.detail == "exit" and (driver := self._seats.driver_of(entity)):
             self._seats.leave(driver)
-        return Exit("normal", "exited" if reaction.detail == "exit" else "parked")
+        return ReactionExit("normal", "exited" if reaction.detail == "exit" else "parked")
 
 
 class AwaitLanding(Watchful):
@@ -79,9 +79,9 @@ class AwaitLanding(Watchful):
     def limit_s(self, settings: RecoverySettings) -> float:
         return settings.airborne_seconds
 
-    def exit(self, entity: str, reaction: Reaction, seconds: float) -> Exit | None:
+    def exit(self, entity: str, reaction: Reaction, seconds: float) -> ReactionExit | None:
         posture, held_s = self._posture(entity), self._vehicles[entity].execution.posture_s
         if posture == Posture.OVERTURNED:
-            return Exit("failure", "overturned")
+            return ReactionExit("failure", "overturned")
         landed = posture in (Posture.STEADY, Posture.SLIDING) and held_s >= _LANDED_S
-        return Exit("normal", "landed") if landed else None
+        return ReactionExit("normal", "landed") if landed else None

@@ -8,7 +8,7 @@ from crumple.kits.vehicle.recovery.contract import (
     ReactionStarted,
     RecoverySettings,
 )
-from crumple.kits.vehicle.recovery.law import Exit, Manoeuvre, Reaction, RecoveryLaw
+from crumple.kits.vehicle.recovery.extension import Manoeuvre, Reaction, ReactionExit, RecoveryLaw
 from crumple.kits.vehicle.recovery.state import RecoveryState
 from crumple.physics import Bodies, Presence
 
@@ -33,13 +33,17 @@ class Reactions:
         """Says whether it started. It replaces any reaction that uses the same source."""
         law = self.law(entity)
         manoeuvre = law.manoeuvres.get(name) if law else None
-        if manoeuvre is None or self._fleet.table[entity].vitals.wrecked or self._is_moot(entity, manoeuvre):
+        if (
+            manoeuvre is None
+            or self._fleet.table[entity].vitals.wrecked
+            or self._lacks_physics(entity, manoeuvre)
+        ):
             return False
         answer = self._ctx.ask(ReactionHook(vehicle=entity, reaction=name, detail=detail, strength=strength))
         reaction = Reaction(name, detail, answer.strength, self._ctx.tick)
         if answer.cancelled or not manoeuvre.begin(entity, reaction, self._random.uniform(-1.0, 1.0)):
             return False
-        self._end(entity, manoeuvre.source, Exit("normal", "superseded"))
+        self._end(entity, manoeuvre.source, ReactionExit("normal", "superseded"))
         if manoeuvre.commands:
             reaction.ticket = self._claims.claim(entity, manoeuvre.source)
         self._state.reactions.setdefault(entity, {})[manoeuvre.source] = reaction
@@ -54,7 +58,7 @@ class Reactions:
                 if ending := self._step(entity, reaction, law.manoeuvres[reaction.name]):
                     self._end(entity, source, ending)
 
-    def end_all(self, entity: str, ending: Exit) -> None:
+    def end_all(self, entity: str, ending: ReactionExit) -> None:
         for source in list(self._state.reactions.get(entity, ())):
             self._end(entity, source, ending)
 
@@ -62,14 +66,14 @@ class Reactions:
         """The part that set a reaction off has been repaired."""
         for source, reaction in list(self._state.reactions.get(entity, {}).items()):
             if reaction.detail == part:
-                self._end(entity, source, Exit("normal", "repaired"))
+                self._end(entity, source, ReactionExit("normal", "repaired"))
 
-    def _step(self, entity: str, reaction: Reaction, manoeuvre: Manoeuvre) -> Exit | None:
+    def _step(self, entity: str, reaction: Reaction, manoeuvre: Manoeuvre) -> ReactionExit | None:
         settings, seconds = self._kit.settings, (self._ctx.tick - reaction.started_tick) / self._ctx.hz
         if reaction.ticket is not None and self._claims.staleness(reaction.ticket):
-            return Exit("normal", "new_source")
-        if self._is_moot(entity, manoeuvre):
-            return Exit("failure", "distant")
+            return ReactionExit("normal", "new_source")
+        if self._lacks_physics(entity, manoeuvre):
+            return ReactionExit("failure", "distant")
         if self._bodies[entity].presence == Presence.WAITING:
             reaction.started_tick += 1  # its timer pauses while its body is frozen
             return None
@@ -83,11 +87,11 @@ class Reactions:
             )
         return None
 
-    def _is_moot(self, entity: str, manoeuvre: Manoeuvre) -> bool:
+    def _lacks_physics(self, entity: str, manoeuvre: Manoeuvre) -> bool:
         """A reflex needs physics, which a distant vehicle has none of. A failed driver stays failed."""
         return manoeuvre.source == "reaction" and self._bodies[entity].presence == Presence.DISTANT
 
-    def _end(self, entity: str, source: str, ending: Exit) -> None:
+    def _end(self, entity: str, source: str, ending: ReactionExit) -> None:
         by_source = self._state.reactions.get(entity, {})
         if (reaction := by_source.pop(source, None)) is None:
             return

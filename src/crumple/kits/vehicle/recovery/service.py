@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import cast, get_args
 
 from crumple.core import checks
-from crumple.core.calls import command
+from crumple.core.dispatch import command
 from crumple.core.errors import Refused
 from crumple.core.kit import KitView, Service
 from crumple.core.vectors import vec
@@ -133,5 +133,5 @@ class Recovery(Service):
             self._claims.revoke(entity, failed)
         self._ctx.emit(DriverFailed(entity=entity, driver=self._seats.driver_of(entity), mode=chosen))
         self._reactions.start(entity, "driver_failure", chosen)
-        self._supervisor.lose(entity, "driver_failure", source, needs_driver=True)
+        self._supervisor.open_loss(entity, "driver_failure", source, needs_driver=True)
         self._state.losses[entity].failed_driver = self._seats.driver_of(entity)

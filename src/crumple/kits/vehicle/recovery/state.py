@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from crumple.kits.vehicle.recovery.contract import RecoveryRequest
-from crumple.kits.vehicle.recovery.law import Reaction
+from crumple.kits.vehicle.recovery.extension import Reaction
 
 
 @dataclass

@@ -5,7 +5,6 @@ It reads damage, capability, control and goals, and owns none of them. It never 
 
 from crumple.core.kit import KitView
 from crumple.kits.vehicle.core import Claims, Fleet, GoalStatus, Posture, Seats
-from crumple.kits.vehicle.recovery.conditions import Conditions
 from crumple.kits.vehicle.recovery.contract import (
     Cause,
     ControlLost,
@@ -18,7 +17,8 @@ from crumple.kits.vehicle.recovery.contract import (
     RecoverySettings,
     RecoverySucceeded,
 )
-from crumple.kits.vehicle.recovery.law import Exit
+from crumple.kits.vehicle.recovery.criteria import RecoveryCriteria
+from crumple.kits.vehicle.recovery.extension import ReactionExit
 from crumple.kits.vehicle.recovery.reactions import Reactions
 from crumple.kits.vehicle.recovery.state import Loss, RecoveryState
 from crumple.physics import Bodies, Presence
@@ -41,10 +41,10 @@ class Supervisor:
         ctx = self._ctx = kit.ctx
         self._kit, self._state, self._reactions = kit, state, reactions
         self._fleet, self._claims, self._seats = ctx.service(Fleet), ctx.service(Claims), ctx.service(Seats)
-        self._conditions = Conditions(ctx, state)
+        self._criteria = RecoveryCriteria(ctx, state)
         self._bodies = ctx.service(Bodies).table
 
-    def lose(
+    def open_loss(
         self, entity: str, trigger: str, source: str | None = None, *, needs_driver: bool = False
     ) -> None:
         """Open a loss of control, unless one is open: it keeps its first trigger."""
@@ -56,7 +56,7 @@ class Supervisor:
             goal = vehicle.goal.version if vehicle.goal.status == GoalStatus.ACTIVE else None
             loss = self._state.losses[entity] = Loss(trigger, source, self._ctx.tick, goal)
             self._ctx.emit(ControlLost(entity=entity, trigger=trigger, source=source))
-            self._check_in(entity, _CHECK_S)
+            self._schedule_check(entity, _CHECK_S)
         loss.needs_driver |= needs_driver
         if is_new and self._kit.settings.auto and (needs_driver or self.active(entity) is None):
             self.request(entity, "drivable", ["park"])
@@ -82,7 +82,7 @@ class Supervisor:
         )
         request.waiting_for = self.unmet(entity, request)
         self._ctx.emit(RecoveryRequested(entity=entity, version=request.version, expected=expected))
-        self._check_in(entity, _CHECK_S)
+        self._schedule_check(entity, _CHECK_S)
         return request
 
     def try_righting(self, entity: str) -> Cause | None:
@@ -98,7 +98,7 @@ class Supervisor:
     def unmet(self, entity: str, request: RecoveryRequest | None = None) -> list[str]:
         loss = self._state.losses.get(entity)
         had_source = request.source if request else self._claims.driving_source(entity)
-        return self._conditions.unmet(
+        return self._criteria.unmet(
             entity,
             drivable=request is None or request.expected == "drivable",
             needs_source=had_source is not None or (loss is not None and loss.needs_driver),
@@ -110,7 +110,7 @@ class Supervisor:
             for entity in [entity for entity, due in self._state.due_tick.items() if due <= tick]:
                 self._check(entity)
 
-    def close(self, entity: str, ending: Exit, cause: Cause) -> None:
+    def close(self, entity: str, ending: ReactionExit, cause: Cause) -> None:
         """The vehicle's life is over, or it has left the world."""
         self._reactions.end_all(entity, ending)
         if request := self.active(entity):
@@ -126,7 +126,7 @@ class Supervisor:
     def resume(self, entity: str) -> None:
         """It is back in physics, so a loss that is still open is looked at afresh."""
         if entity in self._state.losses:
-            self._check_in(entity, _CHECK_S)
+            self._schedule_check(entity, _CHECK_S)
             last = self._state.requests.get(entity)
             if self._kit.settings.auto and last is not None and last.cause == "physics_not_ready":
                 self.request(entity, last.expected, last.fallbacks)
@@ -139,7 +139,7 @@ class Supervisor:
             del self._state.due_tick[entity]
             return
         if request := self.active(entity):
-            self._judge(entity, request)
+            self._evaluate(entity, request)
         loss, unmet = self._state.losses.get(entity), self.unmet(entity)
         if loss is not None and not unmet:
             del self._state.losses[entity]
@@ -147,13 +147,13 @@ class Supervisor:
                 ControlRegained(entity=entity, seconds=(self._ctx.tick - loss.started_tick) / self._ctx.hz)
             )
         if self.active(entity):
-            self._check_in(entity, _CHECK_S)
+            self._schedule_check(entity, _CHECK_S)
         elif entity in self._state.losses:
-            self._check_in(entity, _GIVEN_UP_CHECK_S)
+            self._schedule_check(entity, _GIVEN_UP_CHECK_S)
         else:
             del self._state.due_tick[entity]
 
-    def _judge(self, entity: str, request: RecoveryRequest) -> None:
+    def _evaluate(self, entity: str, request: RecoveryRequest) -> None:
         vehicle = self._fleet.table[entity]
         new_goal = vehicle.goal.version != request.goal_version
         if not new_goal and request.had_goal and vehicle.goal.status in _BY_GOAL:
@@ -190,7 +190,7 @@ class Supervisor:
             execution.posture == Posture.OVERTURNED
             and execution.posture_s >= self._kit.settings.overturned_after
         ):
-            self.lose(entity, "overturned")
+            self.open_loss(entity, "overturned")
             return self.try_righting(entity)
         return None
 
@@ -203,8 +203,8 @@ class Supervisor:
                 for person in self._seats.occupants(entity):
                     self._seats.leave(person)
             # A vehicle that is still rolling may coast: recovery does not brake it.
-            if "park" in request.fallbacks and self._conditions.is_at_rest(entity):
+            if "park" in request.fallbacks and self._criteria.is_at_rest(entity):
                 self._claims.leave_parked(entity)
 
-    def _check_in(self, entity: str, seconds: float) -> None:
+    def _schedule_check(self, entity: str, seconds: float) -> None:
         self._state.due_tick[entity] = self._ctx.tick + max(1, self._ctx.ticks(seconds))

@@ -11,11 +11,11 @@ from crumple.core.record import Record
 from crumple.core.schema import Name, NotModdable, Settings, Spot
 
 COMPONENT = "rivals.car"
-MOST_CARS = 16
+MAX_CARS = 16
 
 
 class RivalsSettings(Settings):
-    cars: int = Field(3, ge=1, le=MOST_CARS, description="Cars in the match, the player's included")
+    cars: int = Field(3, ge=1, le=MAX_CARS, description="Cars in the match, the player's included")
     player: Annotated[bool, NotModdable] = Field(True, description="The first car is the player's")
     names: list[Name] = Field(
         [], max_length=64, description="By seat. With bots only, the name 'You' is passed over"

@@ -11,24 +11,24 @@ from crumple.kits.play.knockout import Knockout
 from crumple.kits.vehicle.core import Destroyed, Drive, Fleet, Repaired
 from crumple.kits.vehicle.driveable import Cars
 from crumple.kits.vehicle.rivals.contract import COMPONENT, RivalsSettings
-from crumple.kits.vehicle.rivals.duelist import Duelist
-from crumple.kits.vehicle.rivals.rows import Mind
-from crumple.kits.vehicle.rivals.steering import DICE_SIDES
+from crumple.kits.vehicle.rivals.rows import BotState
+from crumple.kits.vehicle.rivals.service import Duelist
+from crumple.kits.vehicle.rivals.steering import RNG_MODULUS
 from crumple.kits.world.spawn import Spawner
 from crumple.physics import Bodies
 
 _PLAYER_NAME, _PLAYER_TAG = "You", "player_car"
-_BERTH_M, _NOSE_M = 2.4, 2.2
+_SLOT_WIDTH_M, _NOSE_M = 2.4, 2.2
 """The width that a car needs on the starting circle, measured this far ahead of its middle."""
 _CLEAR_M = 2.4
-_OTHER_MARKS = 48
+_SPAWN_CANDIDATES = 48
 _LEAD = (0.65, 1.05)
 
 
-class Lineup:
+class RivalLineup:
     def __init__(self, kit: KitView[RivalsSettings], duelist: Duelist) -> None:
         ctx = self._ctx = kit.ctx
-        self._kit, self._duelist, self._table, self._roster = kit, duelist, duelist.table, duelist.roster
+        self._kit, self._duelist, self._table, self._state = kit, duelist, duelist.table, duelist.state
         self._spawner, self._drive, self._bodies = (
             ctx.service(Spawner),
             ctx.service(Drive),
@@ -58,10 +58,10 @@ class Lineup:
                     knockout.withdraw(car)
                 self._ctx.despawn(car)
 
-    def to_marks(self) -> None:
+    def move_to_start(self) -> None:
         for car in self._table:
             if (seat := self._table[car].seat) < self._kit.settings.cars:
-                at, yaw = self._mark(seat / self._kit.settings.cars)
+                at, yaw = self._start_pose(seat / self._kit.settings.cars)
                 self._drive.teleport(car, self._spawner.position(at), yaw)
 
     def relabel(self, before: RivalsSettings) -> None:
@@ -75,15 +75,15 @@ class Lineup:
 
     def seat_player(self) -> None:
         """Bring in or take away the hidden driver, as `player` says."""
-        roster, car = self._roster, self._duelist.player_car()
-        if car is None and roster.driver is not None:
-            self._ctx.despawn(roster.driver)
-        elif car is not None and roster.driver is None:
-            roster.driver = self._spawner.spawn("player", tags=["hidden"])
+        state, car = self._state, self._duelist.player_car()
+        if car is None and state.driver is not None:
+            self._ctx.despawn(state.driver)
+        elif car is not None and state.driver is None:
+            state.driver = self._spawner.spawn("player", tags=["hidden"])
             if self._vehicles[car].vitals.wrecked:
-                roster.thrown_from = car
+                state.thrown_from = car
             elif not self._drive.has_player(car):
-                self._drive.set_driver(car, roster.driver)
+                self._drive.set_driver(car, state.driver)
         self.hand_over()
 
     def hand_over(self) -> None:
@@ -95,22 +95,22 @@ class Lineup:
                 rival.bot = self._ctx.entities[car].components[COMPONENT]["bot"] = bot
                 self._duelist.aim(car, None)
                 self._drive.release(car, "ai")
-                self.clear_mind(car)
+                self.reset_bot(car)
 
-    def clear_mind(self, car: str) -> None:
-        self._table.column("mind")[self._table.index(car)] = Block(Mind, 1).array[0]
+    def reset_bot(self, car: str) -> None:
+        self._table.column("mind")[self._table.index(car)] = Block(BotState, 1).array[0]
 
     def on_destroyed(self, wreck: Destroyed) -> None:
-        if wreck.driver is not None and wreck.driver == self._roster.driver:
-            self._roster.thrown_from = wreck.entity
+        if wreck.driver is not None and wreck.driver == self._state.driver:
+            self._state.thrown_from = wreck.entity
 
     def on_repaired(self, repaired: Repaired) -> None:
         """The hidden driver cannot walk back to its car, so it is put there."""
-        roster, car = self._roster, repaired.entity
-        if car == roster.thrown_from and not self._vehicles[car].vitals.wrecked:
-            roster.thrown_from = None
-            if roster.driver and not self._drive.vehicle_of(roster.driver) and not self._drive.driver_of(car):
-                self._drive.set_driver(car, roster.driver)
+        state, car = self._state, repaired.entity
+        if car == state.thrown_from and not self._vehicles[car].vitals.wrecked:
+            state.thrown_from = None
+            if state.driver and not self._drive.vehicle_of(state.driver) and not self._drive.driver_of(car):
+                self._drive.set_driver(car, state.driver)
         if car in self._table:
             self.hand_over()
 
@@ -122,7 +122,7 @@ class Lineup:
         )
 
     def _adopt(self, car: str) -> str:
-        settings, entities, (at, yaw) = self._kit.settings, self._ctx.entities, self._mark(0.0)
+        settings, entities, (at, yaw) = self._kit.settings, self._ctx.entities, self._start_pose(0.0)
         self._drive.teleport(car, self._spawner.position(at), yaw)
         entities[car].components[COMPONENT] = _component(settings, 0)
         for tag in settings.tags:
@@ -131,7 +131,9 @@ class Lineup:
 
     def _spawn(self, seat: int, in_play: bool) -> str:
         settings = self._kit.settings
-        at, yaw = self._free_mark(seat / settings.cars) if in_play else self._mark(seat / settings.cars)
+        at, yaw = (
+            self._free_start_pose(seat / settings.cars) if in_play else self._start_pose(seat / settings.cars)
+        )
         return self._spawner.spawn(
             "car",
             at=at,
@@ -144,18 +146,18 @@ class Lineup:
     def _enrol(self, car: str, seat: int) -> None:
         rival = self._table.add(car)
         rival.seat, rival.vehicle, rival.car = seat, self._vehicles.index(car), self._cars.table.index(car)
-        rival.bot, rival.dice = True, int(self._random.integers(1, DICE_SIDES))
+        rival.bot, rival.dice = True, int(self._random.integers(1, RNG_MODULUS))
         rival.lead = self._random.uniform(*_LEAD)
 
-    def _mark(self, turns: float) -> tuple[tuple[float, float], float]:
+    def _start_pose(self, turns: float) -> tuple[tuple[float, float], float]:
         """A place on the starting circle, and the yaw that faces the centre from it."""
         settings, yaw = self._kit.settings, 2 * math.pi * turns
-        tightest = _NOSE_M + settings.cars * _BERTH_M / (2 * math.pi) if settings.cars > 1 else 0.0
+        tightest = _NOSE_M + settings.cars * _SLOT_WIDTH_M / (2 * math.pi) if settings.cars > 1 else 0.0
         radius, (x, z) = max(settings.spawn_radius, tightest), settings.center
         return (x - radius * math.sin(yaw), z - radius * math.cos(yaw)), yaw
 
-    def _free_mark(self, turns: float) -> tuple[tuple[float, float], float]:
-        marks = [self._mark(turns + step / _OTHER_MARKS) for step in range(_OTHER_MARKS)]
+    def _free_start_pose(self, turns: float) -> tuple[tuple[float, float], float]:
+        marks = [self._start_pose(turns + step / _SPAWN_CANDIDATES) for step in range(_SPAWN_CANDIDATES)]
         return min(
             marks, key=lambda mark: len(self._bodies.overlap(self._spawner.position(mark[0]), _CLEAR_M))
         )

@@ -10,7 +10,7 @@ from crumple.kits.vehicle.core import OwnVehicle
 NO_TARGET = -1
 
 
-class Move(IntEnum):
+class BotMove(IntEnum):
     CHARGE = 0
     """At its target, or with none, back to the centre."""
     REVERSE = 1
@@ -18,10 +18,10 @@ class Move(IntEnum):
     """Away to open ground, to turn and charge from there."""
 
 
-class Mind(Group):
+class BotState(Group):
     """Written by the steering kernel, and wiped when a car comes back or changes hands."""
 
-    move: Annotated[int, Indexes(Move)]
+    move: Annotated[int, Indexes(BotMove)]
     move_s: float
     """Time spent in this move."""
     limit_s: float
@@ -51,11 +51,11 @@ class Rival(Row):
     """Its own random generator's state, seeded from the kit's stream."""
     lead: float
     """The share of a target's motion that it allows for."""
-    mind: Mind
+    mind: BotState
 
 
 @dataclass
-class Roster:
+class RivalsState:
     ready: bool = False
     driver: str | None = None
     """The hidden player."""

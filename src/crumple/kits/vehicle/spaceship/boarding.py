@@ -31,13 +31,13 @@ class Boarding:
 
     def nearest(self, ships: Iterable[str], person: str) -> str | None:
         """Of the ships that someone could board."""
-        open_to = (ship for ship in ships if self._hindrance(ship, person, anywhere=False) is None)
+        open_to = (ship for ship in ships if self._refusal_reason(ship, person, anywhere=False) is None)
         return min(open_to, key=lambda ship: self._gap(ship, person), default=None)
 
     def board(self, ship: str, person: str, *, anywhere: bool) -> bool:
         if self._drive.driver_of(ship) == person:
             return True
-        reason = self._hindrance(ship, person, anywhere=anywhere)
+        reason = self._refusal_reason(ship, person, anywhere=anywhere)
         reason = reason or self._ctx.ask(BoardHook(ship=ship, entity=person)).cancelled
         if reason:
             self._ctx.emit(BoardingRefused(ship=ship, entity=person, reason=reason))
@@ -70,7 +70,7 @@ class Boarding:
             if reason := self._ctx.ask(question).cancelled:
                 leaving.cancel(reason)
 
-    def _hindrance(self, ship: str, person: str, *, anywhere: bool) -> str | None:
+    def _refusal_reason(self, ship: str, person: str, *, anywhere: bool) -> str | None:
         reasons = {
             "wrecked": self._health.destroyed(ship),
             "taken": self._drive.driver_of(ship) is not None,

@@ -19,10 +19,17 @@ from crumple.core.vectors import (
     unit,
     vec,
 )
-from crumple.kits.vehicle.core import PITCH, GoalStatus, Source, Vehicle
-from crumple.kits.vehicle.spaceship.pilot import aim, clear_of_ground, look_ahead, pace, skirt, stoppable
-from crumple.kits.vehicle.spaceship.rows import NOBODY, Limits, Ship, helm_axes
-from crumple.kits.vehicle.spaceship.sensors import AVOID_S, berth, closest_pass
+from crumple.kits.vehicle.core import PITCH, ControlSource, GoalStatus, Vehicle
+from crumple.kits.vehicle.spaceship.pilot import (
+    aim,
+    avoid_wall,
+    clear_of_ground,
+    controls_for_speed,
+    look_ahead,
+    stopping_speed,
+)
+from crumple.kits.vehicle.spaceship.rows import NO_ROW, ShipParams, ShipRow, control_axes
+from crumple.kits.vehicle.spaceship.sensors import AVOID_S, closest_pass, safe_distance
 from crumple.physics import Body, Scenery
 
 _GAP_PER_S = 1.2
@@ -31,28 +38,30 @@ _CIRCLING, _CIRCLE_WITHIN = 0.6, 1.8
 _TORPEDO_RANGES, _TORPEDO_CONE = 2.0, 0.95
 """It launches within this many fire ranges, at a target whose bearing has this cosine."""
 _PATROL_M, _PATROL_SHARE = 30.0, 0.5
-_SWERVE, _LEAST_FACING = 2.5, 0.2
+_SWERVE, _MIN_FACING = 2.5, 0.2
 
 
 @helper
-def _attack(ship: Ship, vehicle: Vehicle, body: Body, target: Body, limits: Limits) -> tuple[float, float]:
+def _attack(
+    ship: ShipRow, vehicle: Vehicle, body: Body, target: Body, limits: ShipParams
+) -> tuple[float, float]:
     """Pull the triggers if the shot is good. Returns the speed and strafe that hold it at its stand-off."""
-    apart, order = sub(vec(target.box_centre), vec(body.box_centre)), ship.orders[Source.AI.value]
+    apart, order = sub(vec(target.box_centre), vec(body.box_centre)), ship.orders[ControlSource.AI.value]
     distance, on_aim = length(apart), dot(vec(ship.lock.lead), vec(body.forward))
     cone = max(limits.aim_assist, math.atan2(min(target.half[0], target.half[1], target.half[2]), distance))
     order.fire = distance <= limits.fire_range and on_aim >= math.cos(cone)
     order.torpedo = distance <= _TORPEDO_RANGES * limits.fire_range and on_aim >= _TORPEDO_CONE
-    stand_off = max(limits.stand_off, berth(body, target))
+    stand_off = max(limits.stand_off, safe_distance(body, target))
     receding, gap = dot(vec(target.velocity), unit(apart)), distance - stand_off
     # One that comes at it needs room to stop in too.
-    speed = receding + min(_GAP_PER_S * gap, stoppable(ship, vehicle, gap) if gap > 0.0 else 0.0)
+    speed = receding + min(_GAP_PER_S * gap, stopping_speed(ship, vehicle, gap) if gap > 0.0 else 0.0)
     circling = _CIRCLING if distance < _CIRCLE_WITHIN * stand_off else 0.0
     facing = dot(unit(apart), vec(body.forward))
-    return speed * (max(_LEAST_FACING, facing) if speed > 0.0 else facing), circling * (1 - ship.id % 2 * 2)
+    return speed * (max(_MIN_FACING, facing) if speed > 0.0 else facing), circling * (1 - ship.id % 2 * 2)
 
 
 @helper
-def _patrol(ship: Ship, body: Body) -> tuple[Vec, float]:
+def _patrol(ship: ShipRow, body: Body) -> tuple[Vec, float]:
     """The way and the speed to its post, and then round it."""
     way = sub(vec(ship.mind.post), vec(body.position))
     inward = clamp(length(way) / _PATROL_M - 1.0, -1.0, 1.0)
@@ -61,10 +70,10 @@ def _patrol(ship: Ship, body: Body) -> tuple[Vec, float]:
 
 
 @helper
-def _dodge(ship: Ship, vehicle: Vehicle, body: Body, other: Body) -> tuple[Vec, float]:
+def _dodge(ship: ShipRow, vehicle: Vehicle, body: Body, other: Body) -> tuple[Vec, float]:
     """Which way to slide, and how urgently, to miss another ship; and the maximum safe speed."""
     seconds, miss = closest_pass(body, other)
-    room = berth(body, other)
+    room = safe_distance(body, other)
     if other.id == 0 or length(miss) >= room:
         return ZERO, math.inf
     apart = sub(vec(other.box_centre), vec(body.box_centre))
@@ -72,20 +81,20 @@ def _dodge(ship: Ship, vehicle: Vehicle, body: Body, other: Body) -> tuple[Vec, 
     away = unit(along(scale(miss, -1.0), vec(body.left), -0.05 * room))
     urgency = min(1.0, _SWERVE * (1.0 - length(miss) / room) * (1.0 - 0.5 * seconds / AVOID_S))
     ahead, safe = dot(unit(apart), vec(body.forward)), math.inf
-    if ahead > _LEAST_FACING:
+    if ahead > _MIN_FACING:
         gap = length(apart) - room
-        closing = stoppable(ship, vehicle, 0.5 * gap) if gap > 0.0 else _GAP_PER_S * gap
+        closing = stopping_speed(ship, vehicle, 0.5 * gap) if gap > 0.0 else _GAP_PER_S * gap
         safe = (closing + dot(vec(other.velocity), unit(apart))) / ahead
     return scale(away, urgency), safe
 
 
 @kernel
 def fly_bots(
-    ships: Rows[Ship],
+    ships: Rows[ShipRow],
     vehicles: Rows[Vehicle],
     bodies: Rows[Body],
     scenery: Scenery,
-    limits: Limits,
+    limits: ShipParams,
     rows: Ints,
     values: Floats,
 ) -> int:
@@ -95,9 +104,13 @@ def fly_bots(
         ship = ships[row]
         if ship.id == 0 or not ship.bot:
             continue
-        vehicle, order = vehicles[ship.vehicle], ship.orders[Source.AI.value]
+        vehicle, order = vehicles[ship.vehicle], ship.orders[ControlSource.AI.value]
         body = bodies[vehicle.body]
-        order.serial, order.fire, order.torpedo = vehicle.requests[Source.AI.value].serial, False, False
+        order.serial, order.fire, order.torpedo = (
+            vehicle.requests[ControlSource.AI.value].serial,
+            False,
+            False,
+        )
         order.strafe = order.lift = 0.0
         if vehicle.vitals.wrecked or body.frozen or vehicle.goal.status == GoalStatus.ACTIVE:
             continue
@@ -112,18 +125,18 @@ def fly_bots(
             if ship.mind.has_post:
                 toward, speed = _patrol(ship, body)
         look_ahead(ship, body, scenery, bodies, toward, max(0.1, clear_m))
-        toward, safe = skirt(ship, vehicle, body, toward)
+        toward, safe = avoid_wall(ship, vehicle, body, toward)
         slide = ZERO
-        if ship.mind.threat != NOBODY and ship.mind.threat < len(bodies):
+        if ship.mind.threat != NO_ROW and ship.mind.threat < len(bodies):
             slide, gentle = _dodge(ship, vehicle, body, bodies[ship.mind.threat])
             safe = min(safe, gentle)
-        left, up, _ = to_local(helm_axes(ship, body), slide)
+        left, up, _ = to_local(control_axes(ship, body), slide)
         order.strafe = clamp(strafe * (1.0 - length(slide)) - left, -1.0, 1.0)
         order.lift = 1.0 if ship.mind.wall_m < math.inf else up
         steer, pitch = aim(
             ship, body, toward if speed <= 0.0 else clear_of_ground(ship, body, limits, toward)
         )
-        throttle, brake = pace(ship, vehicle, body, min(speed, safe))
+        throttle, brake = controls_for_speed(ship, vehicle, body, min(speed, safe))
         rows[count] = ship.vehicle
         values[0, count], values[1, count], values[2, count], values[PITCH, count] = (
             throttle,

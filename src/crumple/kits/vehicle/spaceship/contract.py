@@ -12,16 +12,16 @@ from crumple.core.schema import Coordinate, Name, Settings
 from crumple.core.vectors import ZERO, Vec
 from crumple.kits.vehicle.components import Ladder
 from crumple.kits.vehicle.core import MutableAmount
-from crumple.kits.vehicle.spaceship.documents import FASTEST_MPS
+from crumple.kits.vehicle.spaceship.documents import MAX_SPEED_MPS
 from crumple.kits.world.spawn import Placement, Velocity
 
 KIND = "spaceship"
 PLAYER_TEAM, ENEMY_TEAM = "player", "enemy"
-MOST_COEFFICIENT = 10.0
+MAX_COEFFICIENT = 10.0
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Metres = Annotated[float, Field(ge=0, le=1e6)]
-Coefficient = Annotated[float, Field(ge=0, le=MOST_COEFFICIENT)]
+Coefficient = Annotated[float, Field(ge=0, le=MAX_COEFFICIENT)]
 Weapon = Literal["beam", "torpedo"]
 
 
@@ -216,7 +216,7 @@ class ShipBoostHook(Hook):
     topic = "spaceship.boost"
     ship: Entity
     pilot: str | None
-    speed: Annotated[float, Field(ge=0, le=FASTEST_MPS), Mutable]
+    speed: Annotated[float, Field(ge=0, le=MAX_SPEED_MPS), Mutable]
 
 
 class CollideHook(Hook):

@@ -7,16 +7,16 @@ from pydantic import Field, model_validator
 
 from crumple.core.schema import Name, Settings
 
-MOST_GUNS = 8
-MOST_WARP = 9
-FASTEST_MPS = 390.0
+MAX_GUNS = 8
+MAX_WARP = 9
+MAX_SPEED_MPS = 390.0
 """Just under the most that physics lets a body do."""
 _KG_PER_M3 = 100.0
 
 Offset = Annotated[float, Field(ge=-1e3, le=1e3)]
 Side = Annotated[float, Field(ge=0.2, le=500)]
 Points = Annotated[float, Field(ge=0, le=1e9)]
-Speed = Annotated[float, Field(gt=0, le=FASTEST_MPS)]
+Speed = Annotated[float, Field(gt=0, le=MAX_SPEED_MPS)]
 Rate = Annotated[float, Field(ge=0, le=10)]
 
 
@@ -42,7 +42,7 @@ class Torpedoes(Gun):
 
 class WarpDrive(Settings):
     speed: Speed = Field(90.0, description="For each level, m/s")
-    levels: int = Field(4, ge=1, le=MOST_WARP, description="The highest level")
+    levels: int = Field(4, ge=1, le=MAX_WARP, description="The highest level")
     spool: float = Field(1.0, ge=0, le=600, description="From the order until it engages, s")
 
 
@@ -62,7 +62,7 @@ class ShipDocument(Settings):
     aft_shield: Points | None = Field(None, description="A second shield, for hits from behind")
     shield_regen: Points = Field(8.0, description="Shield that comes back in a second")
     shield_delay: float = Field(3.0, ge=0, le=1e6, description="From the last hit until it does, s")
-    guns: list[Gun] = Field([Gun()], max_length=MOST_GUNS, description="They fire together")
+    guns: list[Gun] = Field([Gun()], max_length=MAX_GUNS, description="They fire together")
     torpedoes: Torpedoes | None = Field(None, description="A tube and its magazine")
     warp: WarpDrive | None = Field(None, description="A warp drive")
     sensor_range: float | None = Field(None, ge=0, le=1e6, description="m. By default, `enemyRange`")

@@ -7,9 +7,9 @@ from crumple.core.jit import helper, kernel
 from crumple.core.tables import Group, Rows
 from crumple.core.vectors import UP, Vec, add, along, clamp, dot, put, scale, sub, to_local, to_world, vec
 from crumple.kits.vehicle.core import (
+    ControlSource,
     Limit,
     Posture,
-    Source,
     Vehicle,
     give_verdict,
     impairment,
@@ -17,8 +17,15 @@ from crumple.kits.vehicle.core import (
     note_posture,
     use_boost,
 )
-from crumple.kits.vehicle.spaceship.documents import FASTEST_MPS
-from crumple.kits.vehicle.spaceship.rows import TUBE, Limits, Order, Ship, effective, helm_axes
+from crumple.kits.vehicle.spaceship.documents import MAX_SPEED_MPS
+from crumple.kits.vehicle.spaceship.rows import (
+    TUBE,
+    ShipCommand,
+    ShipParams,
+    ShipRow,
+    control_axes,
+    effective,
+)
 from crumple.physics import Body, Scenery, axes, extent, ground_at
 
 REVERSE_SHARE, SIDEWAYS_SHARE = 0.4, 0.4
@@ -35,33 +42,33 @@ _LIMIT_PER_S, _LIMIT_MPS, _TOUCH_M = 20.0, 10.0, 0.05
 _READY_S = 1e-9
 
 
-class News(IntEnum):
+class ShipEvent(IntEnum):
     SHOT = 0
     WARP = 1
     GROUNDED = 2
 
 
-class Report(Group):
+class ShipReport(Group):
     row: int
-    news: int
+    event: int
     mount: int
     speed: float
 
 
-MOST_REPORTS = TUBE + 3
+MAX_REPORTS = TUBE + 3
 """For one ship in one tick."""
 
 
 @helper
-def _order(ship: Ship, vehicle: Vehicle) -> Order:
+def _order(ship: ShipRow, vehicle: Vehicle) -> ShipCommand:
     """The command of the source in control, unless it was given under a claim that has ended."""
     source = vehicle.control.source
     current = ship.orders[source].serial == vehicle.requests[source].serial
-    return ship.orders[source if current and not vehicle.vitals.wrecked else Source.NONE.value]
+    return ship.orders[source if current and not vehicle.vitals.wrecked else ControlSource.NONE.value]
 
 
 @helper
-def _spool(ship: Ship, vehicle: Vehicle, order: Order, dt: float) -> None:
+def _spool(ship: ShipRow, vehicle: Vehicle, order: ShipCommand, dt: float) -> None:
     command = vehicle.control.command
     able = ship.coefficients.warp > 0.0 and command.brake == 0.0 and not command.handbrake
     level = min(order.warp, ship.spec.warp_levels) if able else 0
@@ -70,8 +77,8 @@ def _spool(ship: Ship, vehicle: Vehicle, order: Order, dt: float) -> None:
 
 
 @helper
-def _turn(ship: Ship, vehicle: Vehicle, body: Body, auto_level: float, dt: float) -> None:
-    command, spec, helm = vehicle.control.command, ship.spec, helm_axes(ship, body)
+def _turn(ship: ShipRow, vehicle: Vehicle, body: Body, auto_level: float, dt: float) -> None:
+    command, spec, helm = vehicle.control.command, ship.spec, control_axes(ship, body)
     agility = effective(vehicle.capability.steer, ship.coefficients.maneuver) * vehicle.modifiers.steer
     agility *= _WARP_TURN_SHARE if ship.warp > 0 else 1.0
     left, up, forward = helm
@@ -83,7 +90,7 @@ def _turn(ship: Ship, vehicle: Vehicle, body: Body, auto_level: float, dt: float
     leaning = _LEAN_PER_S * (lean - ship.lean)
     ship.lean += leaning * dt
     pitch = command.pitch * spec.pitch_rate * agility
-    if vehicle.control.source == Source.NONE:
+    if vehicle.control.source == ControlSource.NONE:
         pitch -= levelling * forward[1] * math.copysign(1.0, up[1])
     roll = command.roll * spec.roll_rate * agility - levelling * bank + leaning
     wanted = to_world(helm, (-pitch, -command.steer * spec.yaw_rate * agility, roll))
@@ -93,7 +100,7 @@ def _turn(ship: Ship, vehicle: Vehicle, body: Body, auto_level: float, dt: float
 
 
 @helper
-def _boost_speed(ship: Ship, vehicle: Vehicle, dt: float) -> float:
+def _boost_speed(ship: ShipRow, vehicle: Vehicle, dt: float) -> float:
     """0 unless it is boosting."""
     if not vehicle.control.boost_held:
         ship.boost_answer = -1.0
@@ -103,16 +110,16 @@ def _boost_speed(ship: Ship, vehicle: Vehicle, dt: float) -> float:
 
 
 @helper
-def _propel(ship: Ship, vehicle: Vehicle, body: Body, order: Order, dt: float) -> Vec:
+def _propel(ship: ShipRow, vehicle: Vehicle, body: Body, order: ShipCommand, dt: float) -> Vec:
     """The velocity that its drives give it by the end of the tick."""
     command, spec, modifiers = vehicle.control.command, ship.spec, vehicle.modifiers
-    helm, power = helm_axes(ship, body), effective(vehicle.capability.propel, ship.coefficients.impulse)
+    helm, power = control_axes(ship, body), effective(vehicle.capability.propel, ship.coefficients.impulse)
     brake, boost = 1.0 if command.handbrake else command.brake, _boost_speed(ship, vehicle, dt)
     throttle = (1.0 if boost > 0.0 else command.throttle) * (1.0 - brake)
     ship.throttle = abs(throttle) if power > 0.0 else 0.0
     cruise = spec.max_speed * modifiers.top_speed * power
     top = boost * modifiers.top_speed * power if boost > 0.0 else cruise
-    wanted = min(FASTEST_MPS, top * throttle * (1.0 if throttle > 0.0 else REVERSE_SHARE))
+    wanted = min(MAX_SPEED_MPS, top * throttle * (1.0 if throttle > 0.0 else REVERSE_SHARE))
     thrust = spec.thrust * modifiers.acceleration * power * (_BOOST_THRUST if boost > 0.0 else 1.0)
 
     x, y, z = to_local(helm, vec(body.velocity))
@@ -120,7 +127,7 @@ def _propel(ship: Ship, vehicle: Vehicle, body: Body, order: Order, dt: float) -
     across, above = x + (-order.strafe * sideways - x) * grip, y + (order.lift * sideways - y) * grip
     slip = across * across + above * above
     if ship.warp > 0:
-        warp = min(FASTEST_MPS, max(cruise, spec.warp_speed * ship.warp * ship.coefficients.warp))
+        warp = min(MAX_SPEED_MPS, max(cruise, spec.warp_speed * ship.warp * ship.coefficients.warp))
         return to_world(helm, (across, above, z + (warp - z) * _WARP_PER_S * dt))
     if wanted > 0.0 and z > 0.0:
         # Under power, a turn bends its path and costs no speed.
@@ -137,8 +144,8 @@ def _propel(ship: Ship, vehicle: Vehicle, body: Body, order: Order, dt: float) -
 
 
 @helper
-def _keep_within(
-    ship: Ship, body: Body, scenery: Scenery, limits: Limits, velocity: Vec, dt: float
+def _clamp_altitude(
+    ship: ShipRow, body: Body, scenery: Scenery, limits: ShipParams, velocity: Vec, dt: float
 ) -> tuple[Vec, float]:
     """The velocity that respects the altitude limits, and how hard it has just come down on the lower."""
     x, y, z = vec(body.box_centre)
@@ -149,16 +156,16 @@ def _keep_within(
         room = limits.max_altitude - (body.position[1] - (height if has_ground else 0.0))
         velocity = along(velocity, UP, min(0.0, max(-_LIMIT_MPS, room * _LIMIT_PER_S) - velocity[1]))
     gap, was_grounded = ship.altitude - limits.min_altitude, ship.grounded
-    least = -gap / dt if gap >= 0.0 else min(_LIMIT_MPS, -gap * _LIMIT_PER_S)
+    min_climb = -gap / dt if gap >= 0.0 else min(_LIMIT_MPS, -gap * _LIMIT_PER_S)
     rising = dot(velocity, normal)
-    ship.grounded = rising < least or gap < _TOUCH_M
-    if rising < least:
-        velocity, impact = along(velocity, normal, least - rising), 0.0 if was_grounded else -rising
+    ship.grounded = rising < min_climb or gap < _TOUCH_M
+    if rising < min_climb:
+        velocity, impact = along(velocity, normal, min_climb - rising), 0.0 if was_grounded else -rising
     return velocity, impact
 
 
 @helper
-def _is_due(ship: Ship, mount: int, pulled: bool, pace: float, dt: float) -> bool:
+def _is_due(ship: ShipRow, mount: int, pulled: bool, pace: float, dt: float) -> bool:
     """Reload a mount, and say whether it fires. Time left over counts, so that any rate is kept exactly."""
     one = ship.mounts[mount]
     one.wait_s = one.wait_s - pace * dt if one.wait_s > _READY_S else 0.0
@@ -169,14 +176,16 @@ def _is_due(ship: Ship, mount: int, pulled: bool, pace: float, dt: float) -> boo
 
 
 @helper
-def _report(reports: Rows[Report], count: int, row: int, news: News, mount: int, speed: float) -> int:
+def _report(
+    reports: Rows[ShipReport], count: int, row: int, event: ShipEvent, mount: int, speed: float
+) -> int:
     report = reports[count]
-    report.row, report.news, report.mount, report.speed = row, news.value, mount, speed
+    report.row, report.event, report.mount, report.speed = row, event.value, mount, speed
     return count + 1
 
 
 @helper
-def _shortfall(ship: Ship, vehicle: Vehicle, body: Body, order: Order) -> Limit:
+def _limiting_factor(ship: ShipRow, vehicle: Vehicle, body: Body, order: ShipCommand) -> Limit:
     command, limit = vehicle.control.command, impairment(vehicle, body)
     if limit != Limit.NONE:
         return limit
@@ -191,13 +200,13 @@ def _shortfall(ship: Ship, vehicle: Vehicle, body: Body, order: Order) -> Limit:
 
 @kernel
 def execute(
-    ships: Rows[Ship],
+    ships: Rows[ShipRow],
     vehicles: Rows[Vehicle],
     bodies: Rows[Body],
     scenery: Scenery,
-    limits: Limits,
+    limits: ShipParams,
     dt: float,
-    reports: Rows[Report],
+    reports: Rows[ShipReport],
 ) -> int:
     """Returns how many reports there are."""
     count = 0
@@ -211,24 +220,24 @@ def execute(
             continue
         _spool(ship, vehicle, order, dt)
         if ship.warp != warp:
-            count = _report(reports, count, row, News.WARP, 0, 0.0)
+            count = _report(reports, count, row, ShipEvent.WARP, 0, 0.0)
         if vehicle.vitals.wrecked:
             ship.throttle, vehicle.execution.boosting = 0.0, False
         else:
             _turn(ship, vehicle, body, limits.auto_level, dt)
             velocity = _propel(ship, vehicle, body, order, dt)
-            velocity, impact = _keep_within(ship, body, scenery, limits, velocity, dt)
+            velocity, impact = _clamp_altitude(ship, body, scenery, limits, velocity, dt)
             if impact > 1.0:
-                count = _report(reports, count, row, News.GROUNDED, 0, impact)
+                count = _report(reports, count, row, ShipEvent.GROUNDED, 0, impact)
             gain = along(scale(sub(velocity, vec(body.velocity)), 1.0 / dt), UP, scenery.terrain[0].gravity)
             put(body.force, along(vec(body.force), gain, body.mass))
             armed = ship.warp == 0
             for mount in range(ship.spec.guns):
                 if _is_due(ship, mount, order.fire and armed and ship.coefficients.beam > 0.0, 1.0, dt):
-                    count = _report(reports, count, row, News.SHOT, mount, 0.0)
+                    count = _report(reports, count, row, ShipEvent.SHOT, mount, 0.0)
             pulled = order.torpedo and armed and ship.torpedoes > 0
             if _is_due(ship, TUBE, pulled, ship.coefficients.torpedo, dt):
-                count = _report(reports, count, row, News.SHOT, TUBE, 0.0)
+                count = _report(reports, count, row, ShipEvent.SHOT, TUBE, 0.0)
         note_posture(vehicle, Posture.STEADY, dt)
-        give_verdict(vehicle, body, _shortfall(ship, vehicle, body, order))
+        give_verdict(vehicle, body, _limiting_factor(ship, vehicle, body, order))
     return count

@@ -17,6 +17,7 @@ from crumple.kits.vehicle.core import (
     CHANNELS,
     Cabin,
     Collided,
+    ControlSource,
     CrashHook,
     Destroyed,
     Drive,
@@ -24,7 +25,6 @@ from crumple.kits.vehicle.core import (
     Hull,
     Ownership,
     SeatPlace,
-    Source,
     VehicleType,
     VehicleTypeKit,
 )
@@ -34,14 +34,14 @@ from crumple.kits.vehicle.spaceship import contract
 from crumple.kits.vehicle.spaceship.bots import fly_bots
 from crumple.kits.vehicle.spaceship.contract import KIND, PLAYER_TEAM, ShipOptions, SpaceshipSettings
 from crumple.kits.vehicle.spaceship.documents import BUILT_IN, ShipDocument
-from crumple.kits.vehicle.spaceship.executor import MOST_REPORTS, News, Report, execute
-from crumple.kits.vehicle.spaceship.hangar import COLLECTION, Hangar
+from crumple.kits.vehicle.spaceship.executor import MAX_REPORTS, ShipEvent, ShipReport, execute
+from crumple.kits.vehicle.spaceship.factory import COLLECTION, ShipFactory
 from crumple.kits.vehicle.spaceship.parts import WING, ShipLaw, interpret, layout_for
 from crumple.kits.vehicle.spaceship.pilot import pilot_ships
-from crumple.kits.vehicle.spaceship.rows import Limits
+from crumple.kits.vehicle.spaceship.rows import ShipParams
 from crumple.kits.vehicle.spaceship.sensors import sense
 from crumple.kits.vehicle.spaceship.service import Spaceships
-from crumple.kits.vehicle.tasks import Errand, Pilot
+from crumple.kits.vehicle.tasks import NavTarget, Pilot
 from crumple.kits.world.spawn import SpawnKind
 from crumple.physics import new_grid
 
@@ -104,10 +104,10 @@ class SpaceshipKit(VehicleTypeKit):
         super().wire()
         ctx = self.ctx
         self._drive, self._actions = ctx.service(Drive), ctx.service(Actions)
-        hangar = self._hangar = Hangar(ctx, lambda: self.settings)
-        ships = self._ships = ctx.provide(Spaceships(ctx, hangar, lambda: self.settings))
-        self._table = hangar.table
-        self._make_room(0)
+        factory = self._factory = ShipFactory(ctx, lambda: self.settings)
+        ships = self._ships = ctx.provide(Spaceships(ctx, factory, lambda: self.settings))
+        self._table = factory.table
+        self._reserve(0)
         self._add_type()
         for name, (kind, description) in _ACTIONS.items():
             ctx.contribute(Action, Action(f"vehicle.{name}", kind, description, partial(self._act, name)))
@@ -123,11 +123,11 @@ class SpaceshipKit(VehicleTypeKit):
         ctx.on(TeamChanged, self._on_team)
         ctx.each_tick(Phase.INTEND, self.think)
         ctx.each_tick(Phase.EXECUTE, self.execute)
-        ctx.each_tick(Phase.RULES, hangar.clear_hulks)
+        ctx.each_tick(Phase.RULES, factory.remove_wrecks)
 
     def check(self) -> None:
         settings = self.settings
-        self._hangar.named(settings.player_ship, f"{self.id}.playerShip")
+        self._factory.named(settings.player_ship, f"{self.id}.playerShip")
         if 0.0 < settings.max_altitude <= settings.min_altitude:
             raise CrumpleError(f"{self.id}: maxAltitude must be over minAltitude, or 0 for no ceiling.")
 
@@ -145,8 +145,8 @@ class SpaceshipKit(VehicleTypeKit):
         ships, bodies, ctx = self._table, self._bodies, self.ctx
         if not ships:
             return
-        self._make_room(len(ships.array))
-        vehicles, instant = self._fleet.table.rows, self._ships.armoury.is_instant()
+        self._reserve(len(ships.array))
+        vehicles, instant = self._fleet.table.rows, self._ships.weapons.is_instant()
         every = max(1, ctx.ticks(_SWEEP_S))
         if sense(ships.rows, vehicles, bodies.table.rows, self._grid, ctx.tick, every, instant):
             count = fly_bots(
@@ -154,40 +154,40 @@ class SpaceshipKit(VehicleTypeKit):
                 vehicles,
                 bodies.table.rows,
                 bodies.scenery,
-                self._limits(),
+                self._params(),
                 self._rows,
                 self._values,
             )
-            self._drive.submit_rows(self._rows[:count], Source.AI, self._values)
+            self._drive.submit_rows(self._rows[:count], ControlSource.AI, self._values)
 
     def execute(self) -> None:
         ships, bodies, ctx = self._table, self._bodies, self.ctx
         if not ships:
             return
-        self._make_room(len(ships.array))
+        self._reserve(len(ships.array))
         if ctx.tapped(contract.ShipBoostHook):
             self._ask_boosts()
         vehicles, reports = self._fleet.table.rows, self._reports
         count = execute(
-            ships.rows, vehicles, bodies.table.rows, bodies.scenery, self._limits(), ctx.dt, reports.rows
+            ships.rows, vehicles, bodies.table.rows, bodies.scenery, self._params(), ctx.dt, reports.rows
         )
-        for row, news, mount, speed in reports.array[:count].tolist():
+        for row, event, mount, speed in reports.array[:count].tolist():
             entity = ships.entity_at(row)
-            if news == News.WARP:
+            if event == ShipEvent.WARP:
                 ctx.emit(contract.WarpChanged(entity=entity, level=ships.at(row).warp))
-            elif news == News.GROUNDED:
+            elif event == ShipEvent.GROUNDED:
                 ctx.emit(Collided(entity=entity, speed=speed, normal=UP))
             else:
-                self._ships.armoury.shoot(entity, self._hangar.document(entity), mount)
+                self._ships.weapons.shoot(entity, self._factory.document(entity), mount)
 
     def configured(self, before: SpaceshipSettings) -> None:
         """Health is left alone: it comes from a ship's document, not from the settings."""
         for entity in self._table:
-            self._hangar.fit(entity)
+            self._factory.fit(entity)
 
     def forget(self, entity: str) -> None:
         self._ships.forget(entity)
-        self._hangar.forget(entity)
+        self._factory.forget(entity)
 
     def _explain(self, entity: str) -> Mapping[str, Any]:
         coefficients = self._ships.coefficients(entity)
@@ -199,22 +199,22 @@ class SpaceshipKit(VehicleTypeKit):
         }
 
     def _add_type(self) -> None:
-        ctx, hangar, bodies = self.ctx, self._hangar, self._bodies.table
+        ctx, factory, bodies = self.ctx, self._factory, self._bodies.table
         ctx.contribute(
             VehicleType,
             VehicleType(
                 KIND,
                 lambda: BUILT_IN[0].hull,
-                hangar.stand,
-                hangar.moved,
-                resume=hangar.resume,
+                factory.stand,
+                factory.moved,
+                resume=factory.resume,
                 cabin=_CABIN,
-                price=self._price,
+                impact_damage=self._crash_damage,
             ),
         )
         ctx.contribute(Hull, CombatHull(ctx, self._table))
         ctx.contribute(
-            SpawnKind, SpawnKind(KIND, ShipOptions, self._build, hangar.admit, hangar.finish, "vehicle")
+            SpawnKind, SpawnKind(KIND, ShipOptions, self._build, factory.admit, factory.finish, "vehicle")
         )
         ctx.contribute(PartOwner, PartOwner(WING, lambda: self.settings.wing))
         ctx.contribute(Anatomy, Anatomy(KIND, lambda entity: layout_for(vec(bodies[entity].half)), interpret))
@@ -233,28 +233,31 @@ class SpaceshipKit(VehicleTypeKit):
         ctx.contribute(RecoveryLaw, ShipLaw(ctx))
 
     def _build(self, entity: str, options: ShipOptions) -> None:
-        hangar = self._hangar
-        document = hangar.named(options.ship)
+        factory = self._factory
+        document = factory.named(options.ship)
         self._build_vehicle(
             entity,
             options,
-            hangar.stand,
+            factory.stand,
             size=document.size,
             mass=document.mass_kg(),
             velocity=options.velocity,
-            add_row=lambda: hangar.add(entity, document, options),
+            add_row=lambda: factory.add(entity, document, options),
         )
 
-    def _make_room(self, ships: int) -> None:
+    def _reserve(self, ships: int) -> None:
         """Grow the kernels' scratch buffers."""
         if ships == 0 or ships > len(self._rows):
-            room = 2 * ships
-            self._rows, self._values = np.zeros(room, np.int64), np.zeros((len(CHANNELS), room))
-            self._grid, self._reports = new_grid(room, room), Block(Report, room * MOST_REPORTS)
+            capacity = 2 * ships
+            self._rows, self._values = np.zeros(capacity, np.int64), np.zeros((len(CHANNELS), capacity))
+            self._grid, self._reports = (
+                new_grid(capacity, capacity),
+                Block(ShipReport, capacity * MAX_REPORTS),
+            )
 
-    def _limits(self) -> Limits:
+    def _params(self) -> ShipParams:
         settings = self.settings
-        return Limits(
+        return ShipParams(
             settings.min_altitude,
             settings.max_altitude,
             settings.auto_level,
@@ -263,14 +266,21 @@ class SpaceshipKit(VehicleTypeKit):
             settings.aim_assist,
         )
 
-    def _pilot(self, errands: Rows[Errand], number: int) -> None:
+    def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
         if ships := self._table:
             vehicles, bodies, dt = self._fleet.table.rows, self._bodies, self.ctx.dt
             pilot_ships(
-                errands, number, ships.rows, vehicles, bodies.table.rows, bodies.scenery, self._limits(), dt
+                nav_targets,
+                number,
+                ships.rows,
+                vehicles,
+                bodies.table.rows,
+                bodies.scenery,
+                self._params(),
+                dt,
             )
 
-    def _price(self, speed: float) -> float:
+    def _crash_damage(self, speed: float) -> float:
         return self.settings.collision_damage * max(0.0, speed - self.settings.collision_speed)
 
     def _ask_boosts(self) -> None:
@@ -318,13 +328,13 @@ class SpaceshipKit(VehicleTypeKit):
     def _on_team(self, change: TeamChanged) -> None:
         for entity in (change.entity, self._fleet.driven_by(change.entity)):
             if entity is not None and entity in self._table:
-                self._hangar.note_team(entity)
+                self._factory.sync_team(entity)
 
     def _on_driver(self, change: DriverChanged) -> None:
         ship, driver = change.entity, change.driver
         if ship not in self._table:
             return
-        self._hangar.note_team(ship)
+        self._factory.sync_team(ship)
         if change.previous is not None:
             self.ctx.emit(contract.Left(ship=ship, entity=change.previous))
         if driver is not None:
@@ -337,7 +347,7 @@ class SpaceshipKit(VehicleTypeKit):
         if wreck.entity not in self._table:
             return
         if not self.ctx.service(Ownership).is_kept(wreck.entity):
-            self._hangar.register.hulks[wreck.entity] = self.ctx.tick
+            self._factory.registry.hulks[wreck.entity] = self.ctx.tick
         self.ctx.emit(
             contract.ShipDestroyed(
                 entity=wreck.entity,

@@ -6,17 +6,17 @@ from typing import Annotated, NamedTuple
 from crumple.core.jit import helper
 from crumple.core.tables import Group, Indexes, Row, Rows, Vector
 from crumple.core.vectors import Axes, along, scale, vec
-from crumple.kits.vehicle.core import OwnVehicle, Source
-from crumple.kits.vehicle.spaceship.documents import MOST_GUNS
+from crumple.kits.vehicle.core import ControlSource, OwnVehicle
+from crumple.kits.vehicle.spaceship.documents import MAX_GUNS
 from crumple.physics import Body
 
-NOBODY = -1
+NO_ROW = -1
 NO_TEAM = 0
-TUBE = MOST_GUNS
+TUBE = MAX_GUNS
 """The torpedo tube's place among the mounts."""
 
 
-class Spec(Group):
+class ShipSpec(Group):
     """From its document."""
 
     thrust: float
@@ -30,7 +30,7 @@ class Spec(Group):
     spool_s: float
     sensor_range: float
     shot_speed: float
-    guns: Annotated[int, Indexes(range(MOST_GUNS + 1))]
+    guns: Annotated[int, Indexes(range(MAX_GUNS + 1))]
 
 
 class Efficiency(Group):
@@ -46,7 +46,7 @@ class Efficiency(Group):
     aft_shield: float = 1.0
 
 
-class Order(Group):
+class ShipCommand(Group):
     """One source's command beyond `vehicle.drive`. It counts while that source's command does."""
 
     serial: int
@@ -65,13 +65,13 @@ class Mount(Group):
     wait_s: float
 
 
-class Lock(Group):
+class TargetLock(Group):
     """Written by the sensors."""
 
     entity: int
     """The target's number, or 0."""
     body: Annotated[int, Indexes("body")]
-    vehicle: Annotated[int, Indexes("vehicle", NOBODY)] = NOBODY
+    vehicle: Annotated[int, Indexes("vehicle", NO_ROW)] = NO_ROW
     given: bool
     """It was named by `set_target`, so the sensors choose no other."""
     seen: bool
@@ -79,28 +79,28 @@ class Lock(Group):
     """The direction in which a shot meets it."""
 
 
-class Mind(Group):
+class ShipBotState(Group):
     """Written by the bot."""
 
     post: Vector
     has_post: bool
-    threat: Annotated[int, Indexes("body", NOBODY)] = NOBODY
+    threat: Annotated[int, Indexes("body", NO_ROW)] = NO_ROW
     """The row of the body that it is most likely to hit."""
     wall_m: float = math.inf
     """How far it is from something fixed in its way, and which way that faces."""
     wall_normal: Vector
 
 
-class Ship(Row):
+class ShipRow(Row):
     vehicle: OwnVehicle
     team: int
     bot: bool
-    spec: Spec
+    spec: ShipSpec
     coefficients: Efficiency
-    orders: Annotated[Rows[Order], len(Source)]
-    mounts: Annotated[Rows[Mount], MOST_GUNS + 1]
-    lock: Lock
-    mind: Mind
+    orders: Annotated[Rows[ShipCommand], len(ControlSource)]
+    mounts: Annotated[Rows[Mount], MAX_GUNS + 1]
+    lock: TargetLock
+    mind: ShipBotState
     torpedoes: int
     beams_fired: int
     torpedoes_fired: int
@@ -118,7 +118,7 @@ class Ship(Row):
     """It is held up by `minAltitude`."""
 
 
-class Limits(NamedTuple):
+class ShipParams(NamedTuple):
     """The settings that kernels read."""
 
     min_altitude: float
@@ -130,7 +130,7 @@ class Limits(NamedTuple):
 
 
 @helper
-def helm_axes(ship: Ship, body: Body) -> Axes:
+def control_axes(ship: ShipRow, body: Body) -> Axes:
     """The left, up and forward that the controls act about."""
     left, up, cosine, sine = vec(body.left), vec(body.up), math.cos(ship.lean), math.sin(ship.lean)
     return along(scale(left, cosine), up, -sine), along(scale(up, cosine), left, sine), vec(body.forward)

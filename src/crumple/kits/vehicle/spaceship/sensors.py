@@ -6,15 +6,15 @@ from crumple.core.jit import helper, kernel
 from crumple.core.tables import Rows
 from crumple.core.vectors import Vec, along, clamp, dot, length, put, sub, unit, vec
 from crumple.kits.vehicle.core import Vehicle
-from crumple.kits.vehicle.spaceship.rows import NO_TEAM, NOBODY, Ship
-from crumple.physics import Body, Grid, empty, gather, insert
+from crumple.kits.vehicle.spaceship.rows import NO_ROW, NO_TEAM, ShipRow
+from crumple.physics import Body, Grid, clear_grid, insert_in_grid, query_grid
 
 AVOID_S = 1.5
 """How far ahead a bot looks for collisions."""
-_BERTH_M = 3.0
+_MARGIN_M = 3.0
 _LOOKOUT_M = 120.0
 """A bot sees what it might hit this far out, even with no sensors."""
-_LOYALTY = 0.6
+_CURRENT_TARGET_BIAS = 0.6
 """Its present target seems this much nearer, so that it does not dither between two."""
 _ASTERN = 1.5
 """A ship dead astern seems further by twice this, and one abeam by this."""
@@ -22,14 +22,14 @@ _GRID_CELL = 8.0
 
 
 @helper
-def sight(ship: Ship) -> float:
+def sensor_range_of(ship: ShipRow) -> float:
     return ship.spec.sensor_range * ship.coefficients.sensor
 
 
 @helper
-def berth(body: Body, other: Body) -> float:
+def safe_distance(body: Body, other: Body) -> float:
     """The distance between centres at which two cannot touch, however they lie."""
-    return length(vec(body.half)) + length(vec(other.half)) + _BERTH_M
+    return length(vec(body.half)) + length(vec(other.half)) + _MARGIN_M
 
 
 @helper
@@ -55,14 +55,18 @@ def lead(apart: Vec, drift: Vec, shot_mps: float) -> Vec:
 
 @helper
 def _sweep(
-    row: int, ships: Rows[Ship], vehicles: Rows[Vehicle], bodies: Rows[Body], grid: Grid, per_m: float
+    row: int, ships: Rows[ShipRow], vehicles: Rows[Vehicle], bodies: Rows[Body], grid: Grid, per_m: float
 ) -> None:
     ship = ships[row]
     body, lock = bodies[vehicles[ship.vehicle].body], ship.lock
-    x, z, reach = body.box_centre[0] * per_m, body.box_centre[2] * per_m, max(sight(ship), _LOOKOUT_M) * per_m
-    best, best_score, soonest = NOBODY, math.inf, math.inf
-    ship.mind.threat = NOBODY
-    for index in range(gather(grid, (x - reach, z - reach, x + reach, z + reach))):
+    x, z, reach = (
+        body.box_centre[0] * per_m,
+        body.box_centre[2] * per_m,
+        max(sensor_range_of(ship), _LOOKOUT_M) * per_m,
+    )
+    best, best_score, soonest = NO_ROW, math.inf, math.inf
+    ship.mind.threat = NO_ROW
+    for index in range(query_grid(grid, (x - reach, z - reach, x + reach, z + reach))):
         found = grid.found[index]
         if found == row:
             continue
@@ -72,38 +76,43 @@ def _sweep(
         distance = length(apart)
         if ship.bot:
             seconds, miss = closest_pass(body, other)
-            urgency = seconds + length(miss) / berth(body, other)
-            if length(miss) < berth(body, other) and urgency < soonest:
+            urgency = seconds + length(miss) / safe_distance(body, other)
+            if length(miss) < safe_distance(body, other) and urgency < soonest:
                 soonest, ship.mind.threat = urgency, vehicle.body
-        if team != NO_TEAM and team != ship.team and distance <= sight(ship) and not vehicle.vitals.wrecked:
+        if (
+            team != NO_TEAM
+            and team != ship.team
+            and distance <= sensor_range_of(ship)
+            and not vehicle.vitals.wrecked
+        ):
             score = distance + _ASTERN * (distance - dot(apart, vec(body.forward)))
-            score *= _LOYALTY if other.id == lock.entity else 1.0
+            score *= _CURRENT_TARGET_BIAS if other.id == lock.entity else 1.0
             if score < best_score:
                 best, best_score = found, score
     if not lock.given:
-        lock.entity = 0 if best == NOBODY else ships[best].id
-        if best != NOBODY:
+        lock.entity = 0 if best == NO_ROW else ships[best].id
+        if best != NO_ROW:
             lock.vehicle = ships[best].vehicle
             lock.body = vehicles[lock.vehicle].body
 
 
 @helper
-def _track(ship: Ship, body: Body, vehicles: Rows[Vehicle], bodies: Rows[Body], instant: bool) -> None:
+def _track(ship: ShipRow, body: Body, vehicles: Rows[Vehicle], bodies: Rows[Body], instant: bool) -> None:
     lock = ship.lock
-    if lock.entity != 0 and lock.vehicle != NOBODY and vehicles[lock.vehicle].vitals.wrecked:
+    if lock.entity != 0 and lock.vehicle != NO_ROW and vehicles[lock.vehicle].vitals.wrecked:
         lock.entity, lock.given = 0, False
     lock.seen = False
     if lock.entity != 0:
         other = bodies[lock.body]
         apart = sub(vec(other.box_centre), vec(body.box_centre))
-        lock.seen = length(apart) <= sight(ship) and not other.frozen
+        lock.seen = length(apart) <= sensor_range_of(ship) and not other.frozen
         drift = sub(vec(other.velocity), vec(body.velocity))
         put(lock.lead, lead(apart, drift, math.inf if instant else ship.spec.shot_speed))
 
 
 @kernel
 def sense(
-    ships: Rows[Ship],
+    ships: Rows[ShipRow],
     vehicles: Rows[Vehicle],
     bodies: Rows[Body],
     grid: Grid,
@@ -114,13 +123,13 @@ def sense(
     """Track every target. Each ship looks round once in `every` ticks. Returns how many ships are bots."""
     furthest, used, bots = _LOOKOUT_M, 0, 0
     for row in range(len(ships)):
-        furthest = max(furthest, sight(ships[row]))
+        furthest = max(furthest, sensor_range_of(ships[row]))
     per_m = 2.0 * _GRID_CELL / furthest  # the grid's cells are made for cars, so the map is shrunk to fit
-    empty(grid)
+    clear_grid(grid)
     for row in range(len(ships)):
         if ships[row].id != 0 and not bodies[vehicles[ships[row].vehicle].body].frozen:
             x, _, z = vec(bodies[vehicles[ships[row].vehicle].body].box_centre)
-            used = insert(grid, used, row, (x * per_m, z * per_m, x * per_m, z * per_m), 1)
+            used = insert_in_grid(grid, used, row, (x * per_m, z * per_m, x * per_m, z * per_m), 1)
     for row in range(len(ships)):
         ship = ships[row]
         if ship.id == 0:

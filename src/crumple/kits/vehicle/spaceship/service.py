@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.kit import Service
 from crumple.core.schema import parse
@@ -17,28 +17,28 @@ from crumple.core.tables import number_of
 from crumple.core.vectors import UP, along, length, put, sub, vec
 from crumple.core.verbs import verb
 from crumple.kits.play.combat import Combat
-from crumple.kits.vehicle.core import Drive, Fleet, Source
-from crumple.kits.vehicle.spaceship.armoury import Armoury
+from crumple.kits.vehicle.core import ControlSource, Drive, Fleet
 from crumple.kits.vehicle.spaceship.boarding import Boarding
 from crumple.kits.vehicle.spaceship.contract import (
     COEFFICIENTS,
     KIND,
-    MOST_COEFFICIENT,
+    MAX_COEFFICIENT,
     Coefficients,
     ShipState,
     SpaceshipSettings,
 )
-from crumple.kits.vehicle.spaceship.documents import MOST_WARP, ShipDocument
-from crumple.kits.vehicle.spaceship.hangar import Hangar
-from crumple.kits.vehicle.spaceship.rows import NOBODY, TUBE
-from crumple.kits.vehicle.spaceship.sensors import sight
+from crumple.kits.vehicle.spaceship.documents import MAX_WARP, ShipDocument
+from crumple.kits.vehicle.spaceship.factory import ShipFactory
+from crumple.kits.vehicle.spaceship.rows import NO_ROW, TUBE
+from crumple.kits.vehicle.spaceship.sensors import sensor_range_of
+from crumple.kits.vehicle.spaceship.weapons import ShipWeapons
 from crumple.kits.world.spawn import Spawner
 from crumple.kits.world.water import Water
 from crumple.physics import Bodies, extent
 
 
 @dataclass
-class Given:
+class CoefficientsByKey:
     coefficients: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)
     """By ship, then by whoever set them."""
 
@@ -46,11 +46,14 @@ class Given:
 class Spaceships(Service):
     name = "vehicle.spaceship"
 
-    def __init__(self, ctx: Context, hangar: Hangar, settings: Callable[[], SpaceshipSettings]) -> None:
+    def __init__(self, ctx: Context, factory: ShipFactory, settings: Callable[[], SpaceshipSettings]) -> None:
         super().__init__(ctx)
-        self._hangar, self.table = hangar, hangar.table
-        self.armoury, self.boarding = Armoury(ctx, self.table, settings), Boarding(ctx, self.table, settings)
-        self._given = ctx.state(Given, "coefficients")
+        self._factory, self.table = factory, factory.table
+        self.weapons, self.boarding = (
+            ShipWeapons(ctx, self.table, settings),
+            Boarding(ctx, self.table, settings),
+        )
+        self._given = ctx.state(CoefficientsByKey, "coefficients")
         self._fleet, self._drive, self._combat = ctx.service(Fleet), ctx.service(Drive), ctx.service(Combat)
         self._bodies = ctx.service(Bodies).table
 
@@ -65,10 +68,10 @@ class Spaceships(Service):
 
     def documents(self) -> list[ShipDocument]:
         """The classes of ship that can be spawned."""
-        return list(self._hangar.documents().values())
+        return list(self._factory.documents().values())
 
     def document(self, entity: str) -> ShipDocument:
-        return self._hangar.document(entity)
+        return self._factory.document(entity)
 
     def layout(self, entity: str) -> str | None:
         """The name of its interior."""
@@ -84,7 +87,7 @@ class Spaceships(Service):
 
     def contacts(self, entity: str) -> list[str]:
         """The other ships within its sensor range, nearest first."""
-        reach, table = sight(self.table[entity]), self.table
+        reach, table = sensor_range_of(self.table[entity]), self.table
         rows = self._fleet.table.column("body")[table.column("vehicle")]
         centres = self._bodies.column("box_centre")[rows]
         apart = np.linalg.norm(centres - vec(self._bodies[entity].box_centre), axis=1)
@@ -121,7 +124,7 @@ class Spaceships(Service):
             warp=ship.warp,
             torpedoes=ship.torpedoes,
             altitude=self._altitude(entity),
-            sensor_range=sight(ship),
+            sensor_range=sensor_range_of(ship),
             target=self.target(entity),
             lead=lead,
         )
@@ -185,7 +188,7 @@ class Spaceships(Service):
             raise CrumpleError(f"{entity!r} cannot be its own target.")
         if target is not None:
             lock.body = self._bodies.index(target)
-            lock.vehicle = vehicles.index(target) if target in vehicles else NOBODY
+            lock.vehicle = vehicles.index(target) if target in vehicles else NO_ROW
         lock.entity, lock.given, lock.seen = number_of(target or "e0"), target is not None, False
 
     @verb("set_spaceship_bot")
@@ -221,7 +224,7 @@ class Spaceships(Service):
         by_key = self._given.coefficients.setdefault(entity, {})
         by_key[owner] = dict(given)
         for name in COEFFICIENTS:
-            setattr(product, name, min(math.prod(one[name] for one in by_key.values()), MOST_COEFFICIENT))
+            setattr(product, name, min(math.prod(one[name] for one in by_key.values()), MAX_COEFFICIENT))
         self._combat.set_shield_factors(entity, fore=product.forward_shield, aft=product.aft_shield)
 
     @command
@@ -244,13 +247,13 @@ class Spaceships(Service):
         changes = {
             "fire": None if fire is None else checks.flag(fire, "fire"),
             "torpedo": None if torpedo is None else checks.flag(torpedo, "torpedo"),
-            "warp": None if warp is None else checks.whole(warp, "warp", 0, MOST_WARP),
+            "warp": None if warp is None else checks.whole(warp, "warp", 0, MAX_WARP),
             "strafe": None if strafe is None else checks.number(strafe, "strafe", -1, 1),
             "lift": None if lift is None else checks.number(lift, "lift", -1, 1),
         }
         if not self._drive.drive(entity, source=source):
             return False
-        which = Source[source.upper()]
+        which = ControlSource[source.upper()]
         order, serial = ship.orders[which], self._fleet.table[entity].requests[which].serial
         for name, value in changes.items():
             if value is not None or order.serial != serial:
@@ -272,7 +275,7 @@ class Spaceships(Service):
         if one.wait_s > 0.0 or ship.warp or vehicle.vitals.wrecked or self._bodies[entity].frozen:
             return False
         one.wait_s = one.period_s
-        return self.armoury.shoot(entity, self.document(entity), mount)
+        return self.weapons.shoot(entity, self.document(entity), mount)
 
     def _altitude(self, entity: str) -> float | None:
         altitude, body = self.table[entity].altitude, self._bodies[entity]

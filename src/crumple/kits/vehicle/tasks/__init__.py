@@ -10,16 +10,16 @@ from crumple.kits.vehicle.tasks.contract import (
     TasksSettings,
     WaypointReached,
 )
-from crumple.kits.vehicle.tasks.errands import Errand, Pilot
+from crumple.kits.vehicle.tasks.nav_targets import NavTarget, Pilot
 from crumple.kits.vehicle.tasks.service import Tasks
 
 __all__ = [
     "Completed",
     "DecideHook",
     "Decided",
-    "Errand",
     "Failed",
     "Goal",
+    "NavTarget",
     "Pilot",
     "Started",
     "Tasks",

@@ -11,7 +11,7 @@ from crumple.core.hooks import Hook, Mutable
 from crumple.core.record import Record
 from crumple.core.schema import Point, Settings, Spot
 
-MOST_POINTS = 10_000
+MAX_POINTS = 10_000
 Decision = Literal["continue", "degrade", "terminate"]
 Kind = Literal["go_to", "follow", "pursue", "park"]
 
@@ -29,12 +29,10 @@ class TasksSettings(Settings):
     park_on_fire: bool = Field(True, description="A goal that fire terminates is replaced by parking")
 
 
-class Route(Settings):
+class RouteComponent(Settings):
     """The component `route`: a vehicle starts with the goal of following it."""
 
-    points: list[Spot | Point] = Field(
-        min_length=2, max_length=MOST_POINTS, description="[x, z] or [x, y, z]"
-    )
+    points: list[Spot | Point] = Field(min_length=2, max_length=MAX_POINTS, description="[x, z] or [x, y, z]")
     speed: float | None = Field(None, ge=0.1, le=400, description="m/s")
     loop: bool = False
 

@@ -9,9 +9,9 @@ from crumple.kits.vehicle.core import Fleet
 from crumple.kits.vehicle.tasks.contract import Goal, Kind, TasksSettings
 from crumple.physics import Bodies
 
-_PARKING_MPS2, _LEAST_PULL_OVER_M, _PARKING_RADIUS_M = 4.0, 10.0, 1.5
+_PARKING_MPS2, _MIN_PULL_OVER_M, _PARKING_RADIUS_M = 4.0, 10.0, 1.5
 _ROLLING_MPS = 1.0
-_LEAST_RADIUS_M, _MOST_RADIUS_M = 0.5, 1000.0
+_MIN_RADIUS_M, _MAX_RADIUS_M = 0.5, 1000.0
 
 
 class GoalFactory:
@@ -25,7 +25,7 @@ class GoalFactory:
         speed, here = dot(vec(body.velocity), vec(body.forward)), vec(body.position)
         if spot is not None:
             return self.make(entity, "park", [spot], None, _PARKING_RADIUS_M)
-        ahead = along(here, vec(body.forward), max(_LEAST_PULL_OVER_M, speed * speed / (2 * _PARKING_MPS2)))
+        ahead = along(here, vec(body.forward), max(_MIN_PULL_OVER_M, speed * speed / (2 * _PARKING_MPS2)))
         for aside in (self._kit.settings.pull_over, 0.0) if speed > _ROLLING_MPS else ():
             x, y, z = along(ahead, vec(body.left), -aside)
             support = self._bodies.support_at(x, z)
@@ -39,7 +39,7 @@ class GoalFactory:
                     goal.anywhere = True
                     return goal
         # There is nowhere better, so it stops where it is.
-        return self.make(entity, "park", [(here[0], here[2])], None, _MOST_RADIUS_M)
+        return self.make(entity, "park", [(here[0], here[2])], None, _MAX_RADIUS_M)
 
     def make(
         self,
@@ -62,4 +62,4 @@ class GoalFactory:
 
 
 def check_radius(metres: float, name: str) -> float:
-    return checks.number(metres, name, _LEAST_RADIUS_M, _MOST_RADIUS_M)
+    return checks.number(metres, name, _MIN_RADIUS_M, _MAX_RADIUS_M)

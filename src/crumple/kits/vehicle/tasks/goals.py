@@ -8,7 +8,7 @@ from crumple.core.audit import in_use, require_within
 from crumple.core.errors import Refused
 from crumple.core.kit import KitView
 from crumple.core.vectors import wrap_angle
-from crumple.kits.vehicle.core import USABLE, Capabilities, Claims, Drive, Fleet, GoalStatus
+from crumple.kits.vehicle.core import MIN_USABLE_SHARE, Capabilities, Claims, Drive, Fleet, GoalStatus
 from crumple.kits.vehicle.tasks.contract import (
     Completed,
     Decided,
@@ -20,15 +20,15 @@ from crumple.kits.vehicle.tasks.contract import (
     TasksSettings,
     WaypointReached,
 )
-from crumple.kits.vehicle.tasks.errands import NO_QUARRY, Errand, Pilot
 from crumple.kits.vehicle.tasks.factory import GoalFactory
+from crumple.kits.vehicle.tasks.nav_targets import NO_BODY, NavTarget, Pilot
 from crumple.physics import Bodies
 
 _SOURCE = "ai"
 
 
 @dataclass
-class Agenda:
+class GoalState:
     goals: dict[str, Goal] = field(default_factory=dict)
     """Each vehicle's latest."""
     after_player: list[str] = field(default_factory=list)
@@ -39,8 +39,8 @@ class Goals:
     def __init__(self, kit: KitView[TasksSettings], factory: GoalFactory) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._factory = kit, factory
-        self.agenda = ctx.state(Agenda)
-        self.errands = ctx.table("vehicle with a task", Errand)
+        self.state = ctx.state(GoalState)
+        self.nav_targets = ctx.table("vehicle with a task", NavTarget)
         self.pilots = ctx.contributions(Pilot)
         self._fleet, self._claims, self._bodies = ctx.service(Fleet), ctx.service(Claims), ctx.service(Bodies)
         self._capabilities, self._drive = ctx.service(Capabilities), ctx.service(Drive)
@@ -48,23 +48,23 @@ class Goals:
         """Whatever a goal may name, so that other despawns need not read every goal."""
 
     def active(self, entity: str) -> Goal | None:
-        return self.agenda.goals[entity] if entity in self.errands else None
+        return self.state.goals[entity] if entity in self.nav_targets else None
 
     def begin(self, goal: Goal, *, take_over: bool = True) -> None:
         entity, pilot = goal.entity, self._pilot_for(goal)
         if self._fleet.table[entity].vitals.wrecked:
             raise Refused(f"{entity!r} is a wreck, so it cannot be given a task. Repair it first.", "wrecked")
-        self.agenda.goals[entity] = goal
-        self.unmark(entity)
+        self.state.goals[entity] = goal
+        self.clear_after_player(entity)
         if self._drive.has_player(entity):
-            self.agenda.after_player.append(entity)
+            self.state.after_player.append(entity)
         if goal.target:
             self._targets.add(goal.target)
         mark = self._fleet.table[entity].goal
         mark.version, mark.status = goal.version, GoalStatus.ACTIVE
         # A game may give a new goal every tick, so the pilot keeps what it was in the middle of.
-        if entity not in self.errands:
-            self.errands.add(entity).vehicle = self._fleet.table.index(entity)
+        if entity not in self.nav_targets:
+            self.nav_targets.add(entity).vehicle = self._fleet.table.index(entity)
         self._assign(entity, pilot)
         # A new goal for whoever drives already is no hand-over, and cuts no reaction short.
         if take_over and self._claims.driving_source(entity) not in (_SOURCE, "player"):
@@ -86,7 +86,7 @@ class Goals:
             self._aim(goal)
 
     def arrive(self, entity: str) -> None:
-        goal = self.agenda.goals[entity]
+        goal = self.state.goals[entity]
         if goal.kind == "follow":
             self._ctx.emit(WaypointReached(entity=entity, index=goal.index))
         if goal.loop or goal.index + 1 < len(goal.route):
@@ -98,7 +98,7 @@ class Goals:
     def decide(self, entity: str) -> None:
         if (goal := self.active(entity)) is None:
             return
-        decision, reason = self._judgement(goal)
+        decision, reason = self._default_decision(goal)
         decision = self._ctx.ask(
             DecideHook(vehicle=entity, kind=goal.kind, decision=decision, reason=reason)
         ).decision
@@ -116,8 +116,8 @@ class Goals:
         if (goal := self.active(entity)) is None:
             return
         goal.status, goal.reason = status, reason
-        self.errands.discard(entity)
-        self.unmark(entity)
+        self.nav_targets.discard(entity)
+        self.clear_after_player(entity)
         ending = GoalStatus.UNREACHABLE if reason == "unreachable" else GoalStatus.ABANDONED
         self._fleet.table[entity].goal.status = GoalStatus.DONE if status == "done" else ending
         self._claims.release(entity, _SOURCE)
@@ -132,32 +132,32 @@ class Goals:
         if goal.stop or status != "done":
             self._claims.leave_parked(entity)
 
-    def stay(self, entity: str) -> None:
+    def cancel_interrupted(self, entity: str) -> None:
         """Cancel the goal that a player interrupted, so that the vehicle stays where they left it."""
-        interrupted = entity in self.errands and entity not in self.agenda.after_player
+        interrupted = entity in self.nav_targets and entity not in self.state.after_player
         # A wreck's goal is about to fail, with its reason.
         if interrupted and not self._fleet.table[entity].vitals.wrecked:
             self.end(entity, "cancelled")
 
-    def unmark(self, entity: str) -> None:
-        if entity in self.agenda.after_player:
-            self.agenda.after_player.remove(entity)
+    def clear_after_player(self, entity: str) -> None:
+        if entity in self.state.after_player:
+            self.state.after_player.remove(entity)
 
     def forget(self, entity: str) -> None:
         self.end(entity, "failed", "entity_left")
-        self.agenda.goals.pop(entity, None)
+        self.state.goals.pop(entity, None)
         if entity in self._targets:
             self._targets.remove(entity)
-            for goal in list(self.agenda.goals.values()):
+            for goal in list(self.state.goals.values()):
                 if goal.target == entity:
                     self.end(goal.entity, "failed", "target_lost")
                     goal.target = None
 
     def restored(self) -> None:
-        self._targets = {goal.target for goal in self.agenda.goals.values() if goal.target}
+        self._targets = {goal.target for goal in self.state.goals.values() if goal.target}
 
     def audit(self) -> None:
-        pilots, units = in_use(self.errands, "pilot"), in_use(self.errands, "unit")
+        pilots, units = in_use(self.nav_targets, "pilot"), in_use(self.nav_targets, "unit")
         for pilot in self.pilots:
             if pilot.units is not None:
                 own = units[pilots == pilot.number]
@@ -176,22 +176,22 @@ class Goals:
         return next((why for why in able.reasons.get("propel", ()) if why in able.hazards), "no_power")
 
     def _assign(self, entity: str, pilot: Pilot) -> None:
-        errand = self.errands[entity]
-        errand.pilot, errand.unit, errand.glides = pilot.number, pilot.unit(entity), pilot.glides
-        if pilot.flies and not errand.flies:
-            errand.extra_m = math.inf
-        errand.flies = pilot.flies
+        nav = self.nav_targets[entity]
+        nav.pilot, nav.unit, nav.glides = pilot.number, pilot.unit(entity), pilot.glides
+        if pilot.flies and not nav.flies:
+            nav.extra_m = math.inf
+        nav.flies = pilot.flies
 
     def _has_ground(self, entity: str, x: float, z: float) -> bool:
         return self._bodies.support_at(x, z) is not None
 
-    def _judgement(self, goal: Goal) -> tuple[Decision, str]:
+    def _default_decision(self, goal: Goal) -> tuple[Decision, str]:
         able = self._capabilities.of(goal.entity)
         if "fire" in able.hazards and goal.kind != "park":
             return "terminate", "fire"
-        if able.steer < USABLE:
+        if able.steer < MIN_USABLE_SHARE:
             return "terminate", "no_steering"
-        if able.propel < USABLE:
+        if able.propel < MIN_USABLE_SHARE:
             return "degrade", self.why_powerless(goal.entity)  # it may still coast there
         if min(able.propel, able.steer, able.brake, able.lane) < 1.0:
             return "degrade", "damaged"
@@ -200,30 +200,30 @@ class Goals:
     def _set_speed(self, goal: Goal) -> None:
         able, speed = self._fleet.table[goal.entity].capability, goal.speed
         # With no power, speed is all that it has left to get there with.
-        if goal.decision == "degrade" and able.propel >= USABLE:
+        if goal.decision == "degrade" and able.propel >= MIN_USABLE_SHARE:
             speed = min(speed * self._kit.settings.degraded_speed, able.safe_speed)
-        self.errands[goal.entity].speed = speed
+        self.nav_targets[goal.entity].speed = speed
 
     def _aim(self, goal: Goal) -> None:
-        errand = self.errands[goal.entity]
-        errand.radius, errand.corner_rad, errand.halting = goal.radius, 0.0, False
-        errand.nearest_m, errand.fruitless_s = math.inf, 0.0
-        errand.quarry = NO_QUARRY if goal.target is None else self._bodies.table.index(goal.target)
+        nav = self.nav_targets[goal.entity]
+        nav.radius, nav.corner_rad, nav.halting = goal.radius, 0.0, False
+        nav.nearest_m, nav.fruitless_s = math.inf, 0.0
+        nav.quarry = NO_BODY if goal.target is None else self._bodies.table.index(goal.target)
         is_last = not goal.loop and goal.index + 1 >= len(goal.route)
-        errand.stop, errand.anywhere = goal.stop and is_last, goal.anywhere
-        errand.exit_speed = 0.0 if errand.stop else goal.speed
+        nav.stop, nav.anywhere = goal.stop and is_last, goal.anywhere
+        nav.exit_speed = 0.0 if nav.stop else goal.speed
         if goal.route:
             x, z = goal.route[goal.index]
             height = goal.heights[goal.index] if goal.heights else None
-            if errand.flies and (x, height or 0.0, z) != (errand.x, errand.y, errand.z):
-                errand.extra_m = math.inf
-            errand.x, errand.z = x, z
-            errand.y, errand.has_height = height or 0.0, height is not None
+            if nav.flies and (x, height or 0.0, z) != (nav.x, nav.y, nav.z):
+                nav.extra_m = math.inf
+            nav.x, nav.z = x, z
+            nav.y, nav.has_height = height or 0.0, height is not None
             if not is_last:
                 (from_x, _, from_z), (to_x, to_z) = (
                     self._bodies.position(goal.entity),
                     goal.route[(goal.index + 1) % len(goal.route)],
                 )
-                errand.corner_rad = abs(
+                nav.corner_rad = abs(
                     wrap_angle(math.atan2(to_x - x, to_z - z) - math.atan2(x - from_x, z - from_z))
                 )

@@ -11,19 +11,19 @@ from crumple.core.tables import Block
 from crumple.kits.vehicle.core import (
     CHANNELS,
     CapabilityChanged,
+    ControlSource,
     Drive,
     DriverChanged,
     Fleet,
     Kept,
     Posture,
-    Source,
 )
 from crumple.kits.vehicle.recovery import RecoveryFailed
 from crumple.kits.vehicle.tasks import contract
-from crumple.kits.vehicle.tasks.contract import Route, TasksSettings
-from crumple.kits.vehicle.tasks.errands import News, Report, collect, track
+from crumple.kits.vehicle.tasks.contract import RouteComponent, TasksSettings
 from crumple.kits.vehicle.tasks.factory import GoalFactory
 from crumple.kits.vehicle.tasks.goals import Goals
+from crumple.kits.vehicle.tasks.nav_targets import NavEvent, NavReport, collect, track
 from crumple.kits.vehicle.tasks.service import Tasks
 from crumple.kits.world.spawn import Component
 from crumple.physics import Bodies
@@ -53,39 +53,39 @@ class TasksKit(Kit):
         factory = GoalFactory(self)
         self._goals = Goals(self, factory)
         self._tasks = ctx.provide(Tasks(ctx, self._goals, factory))
-        self._make_room(4)
-        ctx.contribute(Component, Component("route", Route, self._set_off, only_for="vehicle"))
+        self._allocate(4)
+        ctx.contribute(Component, Component("route", RouteComponent, self._apply_route, only_for="vehicle"))
         ctx.each_tick(Phase.INTEND, self.pursue_goals)
         ctx.on(CapabilityChanged, self._on_capability)
         ctx.on(DriverChanged, self._on_driver)
-        ctx.on(Kept, lambda kept: self._goals.stay(kept.entity))
+        ctx.on(Kept, lambda kept: self._goals.cancel_interrupted(kept.entity))
         ctx.on(RecoveryFailed, self._on_recovery_failed)
 
     def pursue_goals(self) -> None:
-        goals, errands = self._goals, self._goals.errands
-        if not errands:
+        goals, nav_targets = self._goals, self._goals.nav_targets
+        if not nav_targets:
             return
-        if len(self._rows) < len(errands.array):
-            self._make_room(2 * len(errands.array))
+        if len(self._rows) < len(nav_targets.array):
+            self._allocate(2 * len(nav_targets.array))
         vehicles, bodies, reports = self._vehicles.rows, self._bodies.rows, self._reports
         for index in range(
-            track(errands.rows, vehicles, bodies, self.settings.patience, self.ctx.dt, reports.rows)
+            track(nav_targets.rows, vehicles, bodies, self.settings.patience, self.ctx.dt, reports.rows)
         ):
             report = reports.items[index]
-            entity = errands.entity_at(report.row)
-            if report.news == News.ARRIVED:
+            entity = nav_targets.entity_at(report.row)
+            if report.event == NavEvent.ARRIVED:
                 goals.arrive(entity)
-            elif report.news == News.STRANDED:
+            elif report.event == NavEvent.STRANDED:
                 goals.end(entity, "failed", goals.why_powerless(entity))
             else:
                 goals.end(entity, "failed", "unreachable")
         for pilot in goals.pilots:
-            pilot.steer(errands.rows, pilot.number)
-        count = collect(errands.rows, self._rows, self._values)
-        self._drive.submit_rows(self._rows[:count], Source.AI, self._values)
+            pilot.steer(nav_targets.rows, pilot.number)
+        count = collect(nav_targets.rows, self._rows, self._values)
+        self._drive.submit_rows(self._rows[:count], ControlSource.AI, self._values)
 
     def stop(self) -> None:
-        for entity in self._goals.errands:
+        for entity in self._goals.nav_targets:
             self._goals.end(entity, "cancelled")
 
     def restored(self, cache: bytes | None) -> None:
@@ -110,12 +110,12 @@ class TasksKit(Kit):
             "notes": [f"Its goal, {goal.kind.replace('_', ' ')}, is {state}{detail}."],
         }
 
-    def _set_off(self, entity: str, route: Route) -> None:
+    def _apply_route(self, entity: str, route: RouteComponent) -> None:
         self._tasks.follow(entity, route.points, speed=route.speed, loop=route.loop)
 
     def _on_driver(self, change: DriverChanged) -> None:
         if change.driver is not None:
-            self._goals.unmark(change.entity)
+            self._goals.clear_after_player(change.entity)
 
     def _on_capability(self, change: CapabilityChanged) -> None:
         if change.entity in self._vehicles and self._vehicles[change.entity].vitals.wrecked:
@@ -127,6 +127,6 @@ class TasksKit(Kit):
         if for_good and self._vehicles[failure.entity].execution.posture == Posture.OVERTURNED:
             self._goals.end(failure.entity, "failed", "overturned")
 
-    def _make_room(self, errands: int) -> None:
-        self._reports = Block(Report, errands)
-        self._rows, self._values = np.zeros(errands, np.int64), np.zeros((len(CHANNELS), errands))
+    def _allocate(self, nav_targets: int) -> None:
+        self._reports = Block(NavReport, nav_targets)
+        self._rows, self._values = np.zeros(nav_targets, np.int64), np.zeros((len(CHANNELS), nav_targets))

@@ -10,7 +10,7 @@ from crumple.core.errors import CrumpleError, quote
 from crumple.core.kit import Service
 from crumple.core.verbs import verb
 from crumple.kits.vehicle.core import Claims, Fleet
-from crumple.kits.vehicle.tasks.contract import MOST_POINTS, Goal
+from crumple.kits.vehicle.tasks.contract import MAX_POINTS, Goal
 from crumple.kits.vehicle.tasks.factory import GoalFactory, check_radius
 from crumple.kits.vehicle.tasks.goals import Goals
 from crumple.physics import Bodies
@@ -33,7 +33,7 @@ class Tasks(Service):
     def goal(self, entity: str) -> Goal | None:
         """The latest goal, whether it is active or has ended."""
         self._vehicles.index(entity)
-        return copy.deepcopy(self._goals.agenda.goals.get(entity))
+        return copy.deepcopy(self._goals.state.goals.get(entity))
 
     def suspended(self, entity: str) -> bool:
         """Whether it has a goal that must wait, for a player, a reaction, a new driver or physics."""
@@ -71,9 +71,9 @@ class Tasks(Service):
         """Pass each point of a route in turn."""
         points = list(route) if isinstance(route, Iterable) else []
         min_points = 2 if checks.flag(loop, "loop") else 1
-        if not min_points <= len(points) <= MOST_POINTS:
+        if not min_points <= len(points) <= MAX_POINTS:
             raise CrumpleError(
-                f"route must be a list of {min_points} to {MOST_POINTS} places (got {quote(route)})."
+                f"route must be a list of {min_points} to {MAX_POINTS} places (got {quote(route)})."
             )
         spots = [checks.place(point, f"route[{index}]") for index, point in enumerate(points)]
         goal = self._factory.make(entity, "follow", spots, speed, radius)

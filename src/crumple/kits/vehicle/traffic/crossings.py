@@ -19,7 +19,7 @@ class Crossings:
             radius = max(_CLEAR_OF_TRACK_M, 0.5 * crossing.width + 2.0)
             self._roads.set_barrier(_PREFIX + crossing.id, crossing.at, radius, crossing.closed)
 
-    def lift_orphans(self) -> None:
+    def remove_orphans(self) -> None:
         """A crossing that was closed when `vehicle.rail` was removed would never open."""
         if self._ctx.tick % self._ctx.hz == 0 and self._ctx.find(Rails) is None:
             self.unmark_all()

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from crumple.core.kit import KitView
 from crumple.core.vectors import yaw_of
-from crumple.kits.vehicle.core import USABLE, Capabilities, Claims, Fleet, GoalStatus
+from crumple.kits.vehicle.core import MIN_USABLE_SHARE, Capabilities, Claims, Fleet, GoalStatus
 from crumple.kits.vehicle.driveable import Cars
 from crumple.kits.vehicle.tasks import Tasks
 from crumple.kits.vehicle.traffic.contract import Joined, Left, TrafficSettings
 from crumple.kits.vehicle.traffic.lanes import choose_turn
-from crumple.kits.vehicle.traffic.rows import CRUISING, ROUTE_WAYS, Driver, News
-from crumple.kits.world.roads import NO_PATH, Roads, quickest
+from crumple.kits.vehicle.traffic.rows import CRUISING, ROUTE_WAYS, Driver, DriverEvent
+from crumple.kits.world.roads import NO_PATH, Roads, find_route
 from crumple.physics import Bodies
 
 _OFF_ROAD_M = 12.0
@@ -21,7 +21,7 @@ _PULL_OVER_M, _PULL_OVER_S, _VERGE_M = 12.0, 2.0, 1.2
 
 
 @dataclass
-class Roster:
+class TrafficMembership:
     members: dict[str, str] = field(default_factory=dict)
     """The cars that have been traffic and are not now, each with the reason."""
     due_tick: dict[str, int] = field(default_factory=dict)
@@ -34,13 +34,13 @@ class Drivers:
     def __init__(self, kit: KitView[TrafficSettings]) -> None:
         ctx = self._ctx = kit.ctx
         self._kit = kit
-        self.table, self.roster = ctx.table("car in traffic", Driver), ctx.state(Roster)
+        self.table, self.membership = ctx.table("car in traffic", Driver), ctx.state(TrafficMembership)
         self._random = ctx.random("drivers")
         self._roads, self._tasks, self._claims = ctx.service(Roads), ctx.service(Tasks), ctx.service(Claims)
         self._vehicles, self._cars = ctx.service(Fleet).table, ctx.service(Cars).table
         self._bodies, self._capabilities = ctx.service(Bodies).table, ctx.service(Capabilities)
 
-    def seat(self, entity: str) -> Driver:
+    def add_driver(self, entity: str) -> Driver:
         """Give a car a driver, who has yet to be put on a path."""
         if entity not in self.table:
             driver = self.table.add(entity)
@@ -51,7 +51,7 @@ class Drivers:
         self.forget(entity)
         return self.table[entity]
 
-    def put_on(self, driver: Driver, path: int, along_m: float) -> None:
+    def set_path(self, driver: Driver, path: int, along_m: float) -> None:
         graph = self._roads.network.view
         driver.path, driver.along_m, driver.turning = path, along_m, True
         driver.turn = driver.held = driver.trailing = driver.borrowed = NO_PATH
@@ -62,7 +62,7 @@ class Drivers:
             choose_turn(graph, driver)
 
     def join(self, entity: str) -> None:
-        driver = self.seat(entity)
+        driver = self.add_driver(entity)
         driver.leg, driver.most_mps = CRUISING, math.inf
         if self._claims.driving_source(entity) != "ai":
             self._claims.claim(entity, "ai")
@@ -75,23 +75,23 @@ class Drivers:
         was_cruising = self.table[entity].leg == CRUISING
         self.table.discard(entity)
         if was_cruising:
-            self.roster.members[entity] = reason
+            self.membership.members[entity] = reason
             if self._vehicles[entity].goal.status != GoalStatus.ACTIVE:
                 self._claims.release(entity, "ai")
                 self._claims.leave_parked(entity)
             self._ctx.emit(Left(entity=entity, reason=reason))
 
     def forget(self, entity: str) -> None:
-        for listed in (self.roster.members, self.roster.due_tick, self.roster.returning):
+        for listed in (self.membership.members, self.membership.due_tick, self.membership.returning):
             listed.pop(entity, None)
 
-    def is_fit(self, entity: str) -> bool:
+    def is_roadworthy(self, entity: str) -> bool:
         """Whether the car is in good enough condition to be traffic."""
         vitals, able = self._vehicles[entity].vitals, self._capabilities.of(entity)
         battered = (
             vitals.vulnerable and vitals.health < self._kit.settings.pull_over_below * vitals.max_health
         )
-        broken = min(able.propel, able.steer, able.brake) < USABLE
+        broken = min(able.propel, able.steer, able.brake) < MIN_USABLE_SHARE
         return not (vitals.wrecked or battered or broken or "fire" in able.hazards)
 
     def locate(self, entity: str, turn_by: float = 0.0, *, turns: bool = False) -> tuple[int, float, float]:
@@ -108,13 +108,13 @@ class Drivers:
         if path == NO_PATH:
             self.give_up(entity)
             return
-        self.put_on(driver, path, along_m)
+        self.set_path(driver, path, along_m)
         if driver.leg != CRUISING:
             self._plan_or_give_up(entity)
         elif apart > _OFF_ROAD_M:
             spot, _ = network.pose(path, along_m)
             self.table.discard(entity)
-            self.roster.returning[entity] = self._tasks.go_to(
+            self.membership.returning[entity] = self._tasks.go_to(
                 entity, spot, speed=_BACK_ON_ROAD_MPS, radius=_BACK_ON_ROAD_M, stop=False
             )
 
@@ -124,8 +124,8 @@ class Drivers:
             if self.table[entity].leg == CRUISING:
                 self._ctx.emit(Left(entity=entity, reason="task"))
         elif (found := self.locate(entity, turns=True))[0] != NO_PATH:
-            self.put_on(self.seat(entity), *found[:2])
-        self.seat(entity).leg = 0
+            self.set_path(self.add_driver(entity), *found[:2])
+        self.add_driver(entity).leg = 0
         return self.table.index(entity)
 
     def plan(self, entity: str, x: float, z: float) -> bool:
@@ -138,7 +138,7 @@ class Drivers:
         promised = driver.held != NO_PATH and not path.is_turn
         turn = network.paths.items[driver.held] if promised else path
         lane, along_m = (turn.first_next, 0.0) if turn.is_turn else (driver.path, driver.along_m)
-        found = quickest(network, lane, along_m, (x, z))
+        found = find_route(network, lane, along_m, (x, z))
         if found is None:
             return False
         ways = [turn.way] * promised + found[0]
@@ -150,16 +150,16 @@ class Drivers:
             choose_turn(network.view, driver)
         return True
 
-    def attend(self, entity: str, news: News) -> None:
-        if news in (News.LOST, News.BLOCKED):
+    def handle_event(self, entity: str, event: DriverEvent) -> None:
+        if event in (DriverEvent.LOST, DriverEvent.BLOCKED):
             driver = self.table[entity]
             obstructed = self._roads.network.paths.items[driver.path].way
-            self.find_road(entity, back=news == News.BLOCKED)
-            if news == News.BLOCKED and entity in self.table and self._leads_back(entity, obstructed):
+            self.find_road(entity, back=event == DriverEvent.BLOCKED)
+            if event == DriverEvent.BLOCKED and entity in self.table and self._leads_back(entity, obstructed):
                 self.give_up(entity)
-        elif news == News.NEEDS_ROUTE:
+        elif event == DriverEvent.NEEDS_ROUTE:
             self._plan_or_give_up(entity)
-        elif news == News.ARRIVING:
+        elif event == DriverEvent.ARRIVING:
             self.table.discard(entity)
             self._tasks.go_direct(entity)
         else:

@@ -5,34 +5,40 @@ import math
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Ints, Rows
 from crumple.core.vectors import clamp, dot, index_at, vec, wrap_angle, yaw_of
-from crumple.kits.vehicle.core import USABLE, GoalStatus, Source, Vehicle
-from crumple.kits.vehicle.driveable import Car, limits_of, lock_rad, pedals, steer_back_for
-from crumple.kits.vehicle.tasks import Errand
+from crumple.kits.vehicle.core import MIN_USABLE_SHARE, ControlSource, GoalStatus, Vehicle
+from crumple.kits.vehicle.driveable import Car, controls_for_speed, limits_of, lock_rad, steer_back_for
+from crumple.kits.vehicle.tasks import NavTarget
 from crumple.kits.vehicle.traffic.junctions import negotiate, to_line
 from crumple.kits.vehicle.traffic.lanes import (
-    behind,
-    file_drivers,
+    advance_path,
+    following_speed,
+    index_drivers,
     leader,
-    move_on,
     road_speed,
-    stopping,
+    stopping_speed,
     to_barrier,
+)
+from crumple.kits.vehicle.traffic.obstacles import (
+    ObstacleScan,
+    at_bumper,
+    index_bodies,
+    sample_path,
+    scan_path,
 )
 from crumple.kits.vehicle.traffic.passing import can_turn_back, try_to_pass
 from crumple.kits.vehicle.traffic.rows import (
     CRUISING,
-    NOBODY,
+    NO_ROW,
     STANDING_MPS,
+    DriveOutputs,
     Driver,
-    Manner,
-    News,
-    Orders,
-    Street,
+    DriverEvent,
+    TrafficParams,
+    TrafficView,
     Wait,
 )
-from crumple.kits.vehicle.traffic.sight import Sighting, at_bumper, file_bodies, look, trace
 from crumple.kits.world.roads import NO_PATH, offsets_from, point_on, segment_at
-from crumple.physics import Presence, Scenery, glide
+from crumple.physics import Presence, Scenery, move_toward
 
 _NEAR_THINK_S, _DISTANT_THINKS = 1 / 12, 4
 """A distant driver thinks once for every so many times that a near one does."""
@@ -43,38 +49,38 @@ _SHORT_OF_LINE_M, _SHORT_OF_OBSTACLE_M, _ROOM_TO_PULL_OUT_M = 0.8, 6.0, 4.5
 _CRAWL_MPS, _PASSING_MPS, _SLOW_MPS = 2.0, 6.0, 3.0
 _ASKEW_RAD, _ASTRAY_M = 0.9, 1.2
 _LOST_M, _LOST_AFTER_S = 6.0, 2.0
-_PASS_AFTER_S, _TURN_BACK_AFTER_S, _LONGEST_WAIT_TO_PASS_S = 1.0, 10.0, 40.0
+_PASS_AFTER_S, _TURN_BACK_AFTER_S, _MAX_WAIT_TO_PASS_S = 1.0, 10.0, 40.0
 _STUCK_S, _BACK_OUT_S, _BUMPER_M, _BUMPER_S = 2.0, 1.6, 0.4, 0.35
 _ARRIVING_M = 12.0
 
 
 @helper
-def _follow_body(street: Street, driver: Driver) -> float:
+def _follow_body(view: TrafficView, driver: Driver) -> float:
     """Find it on its path. Returns the angle from its nose to the path's direction."""
-    graph, body = street.graph, street.bodies[driver.body]
+    graph, body = view.graph, view.bodies[driver.body]
     driver.speed = dot(vec(body.velocity), vec(body.forward))
     for _ in range(3):
         segment = graph.segments[segment_at(graph, driver.path, driver.along_m)]
         ahead_m, driver.left_m = offsets_from(segment, body.position[0], body.position[2])
         driver.along_m = segment.start_m + ahead_m
-        move_on(graph, driver)
+        advance_path(graph, driver)
     return wrap_angle(math.atan2(segment.sin, segment.cos) - yaw_of(body.rotation))
 
 
 @helper
-def _glide(street: Street, driver: Driver, dt: float) -> None:
-    graph, body = street.graph, street.bodies[driver.body]
+def _glide(view: TrafficView, driver: Driver, dt: float) -> None:
+    graph, body = view.graph, view.bodies[driver.body]
     driver.along_m += driver.speed * dt
     driver.left_m = driver.pass_m = driver.backing_s = 0.0
     driver.borrowed, driver.turning = NO_PATH, False
-    move_on(graph, driver)
+    advance_path(graph, driver)
     segment = graph.segments[segment_at(graph, driver.path, driver.along_m)]
     x, z = point_on(segment, driver.along_m, 0.0)
     # From one step back, so that it arrives facing along the lane.
     step_m = driver.speed * dt
     if step_m > 0.0:
         body.position[0], body.position[2] = x - step_m * segment.sin, z - step_m * segment.cos
-    glide(body, (x + segment.sin, body.position[1], z + segment.cos), driver.speed, dt)
+    move_toward(body, (x + segment.sin, body.position[1], z + segment.cos), driver.speed, dt)
 
 
 @helper
@@ -86,36 +92,42 @@ def _slow_for(driver: Driver, wanted: float, allowed: float, why: int, whom: int
 
 @helper
 def _wanted_speed(
-    street: Street, driver: Driver, seen: Sighting, manner: Manner, pace: float, braking: float, now_s: float
+    view: TrafficView,
+    driver: Driver,
+    seen: ObstacleScan,
+    params: TrafficParams,
+    pace: float,
+    braking: float,
+    now_s: float,
 ) -> float:
     horizon_m = _horizon_m(driver, braking)
-    wanted = min(driver.most_mps, road_speed(street.graph, driver, pace, braking, horizon_m))
+    wanted = min(driver.most_mps, road_speed(view.graph, driver, pace, braking, horizon_m))
     driver.wait, driver.wait_for, jam_m = Wait.NONE.value, 0, seen.obstacle_m
-    if not street.graph.paths[driver.path].is_turn:
-        why = negotiate(street, driver, seen.obstacle_m, braking, now_s)
+    if not view.graph.paths[driver.path].is_turn:
+        why = negotiate(view, driver, seen.obstacle_m, braking, now_s)
         if why != Wait.NONE:
-            allowed = stopping(to_line(street, driver) - _SHORT_OF_LINE_M, braking)
+            allowed = stopping_speed(to_line(view, driver) - _SHORT_OF_LINE_M, braking)
             wanted = _slow_for(driver, wanted, allowed, why, 0)
-    gap_m, row = leader(street, driver, horizon_m)
-    if row != NOBODY:
-        ahead = street.drivers[row]
-        allowed = behind(gap_m, ahead.speed, braking, manner.headway_s)
+    gap_m, row = leader(view, driver, horizon_m)
+    if row != NO_ROW:
+        ahead = view.drivers[row]
+        allowed = following_speed(gap_m, ahead.speed, braking, params.headway_s)
         wanted = _slow_for(driver, wanted, allowed, Wait.QUEUE.value, ahead.id)
         jam_m = min(jam_m, gap_m if ahead.speed < _PASSING_MPS else math.inf)
-    barrier_m, why = to_barrier(street, driver, jam_m, braking)
-    wanted = _slow_for(driver, wanted, stopping(barrier_m - _SHORT_OF_LINE_M, braking), why, 0)
-    if seen.body != NOBODY:
+    barrier_m, why = to_barrier(view, driver, jam_m, braking)
+    wanted = _slow_for(driver, wanted, stopping_speed(barrier_m - _SHORT_OF_LINE_M, braking), why, 0)
+    if seen.body != NO_ROW:
         # Two that meet head on share the room between them.
-        allowed = behind(
-            seen.gap_m * (0.5 if seen.speed < -1.0 else 1.0), seen.speed, braking, manner.headway_s
+        allowed = following_speed(
+            seen.gap_m * (0.5 if seen.speed < -1.0 else 1.0), seen.speed, braking, params.headway_s
         )
         if driver.pass_m <= 0.0:
-            allowed = min(allowed, stopping(seen.obstacle_m - _SHORT_OF_OBSTACLE_M, braking))
-        why = Wait.QUEUE.value if street.driven[seen.body] == street.stamp else Wait.OBSTACLE.value
-        wanted = _slow_for(driver, wanted, allowed, why, street.bodies[seen.body].id)
+            allowed = min(allowed, stopping_speed(seen.obstacle_m - _SHORT_OF_OBSTACLE_M, braking))
+        why = Wait.QUEUE.value if view.driven[seen.body] == view.stamp else Wait.OBSTACLE.value
+        wanted = _slow_for(driver, wanted, allowed, why, view.bodies[seen.body].id)
     if driver.leg == driver.legs:
         to_stop_m = driver.stop_m - driver.along_m - _ARRIVING_M
-        wanted = min(wanted, max(_PASSING_MPS, stopping(to_stop_m, braking)))
+        wanted = min(wanted, max(_PASSING_MPS, stopping_speed(to_stop_m, braking)))
     return wanted
 
 
@@ -125,23 +137,23 @@ def _horizon_m(driver: Driver, braking: float) -> float:
 
 
 @helper
-def _bearing_to_aim(street: Street, driver: Driver, count: int) -> tuple[float, float]:
+def _angle_to_aim(view: TrafficView, driver: Driver, count: int) -> tuple[float, float]:
     """The angle off its nose to a point a little way along the samples, and how far off that is."""
-    body, step_m = street.bodies[driver.body], street.samples[1].ahead_m
+    body, step_m = view.bodies[driver.body], view.samples[1].ahead_m
     steps = min((_AIM_M + _AIM_S * abs(driver.speed)) / step_m, count - 1.001)
-    step = index_at(steps, len(street.samples) - 2)
-    one, other, share = street.samples[step], street.samples[step + 1], steps % 1.0
+    step = index_at(steps, len(view.samples) - 2)
+    one, other, share = view.samples[step], view.samples[step + 1], steps % 1.0
     across = one.x + share * (other.x - one.x) - body.position[0]
     along = one.z + share * (other.z - one.z) - body.position[2]
     return wrap_angle(math.atan2(across, along) - yaw_of(body.rotation)), math.hypot(across, along)
 
 
 @helper
-def _work_controls(
+def _apply_controls(
     driver: Driver, car: Car, vehicle: Vehicle, wanted: float, error: float, aim_m: float
 ) -> None:
     if driver.backing_s > 0.0:
-        controls = pedals(-_CRAWL_MPS, driver.speed, steer_back_for(error), False)
+        controls = controls_for_speed(-_CRAWL_MPS, driver.speed, steer_back_for(error), False)
     else:
         # The arc from the rear axle through the point.
         rear_m = 0.5 * car.setup.wheelbase
@@ -149,12 +161,12 @@ def _work_controls(
         wheels_rad = math.atan(2.0 * car.setup.wheelbase * left / (ahead * ahead + left * left))
         steer = -wheels_rad / max(1e-3, lock_rad(car, vehicle, abs(driver.speed)))
         steer = -error if abs(error) > 0.5 * math.pi else steer
-        controls = pedals(wanted, driver.speed, clamp(steer, -1.0, 1.0), False)
+        controls = controls_for_speed(wanted, driver.speed, clamp(steer, -1.0, 1.0), False)
     # More is allowed to one that makes no headway, as up a hill.
-    gentle = _ACCELERATION_MPS2 / (car.setup.acceleration * max(USABLE, vehicle.capability.propel))
-    most = min(1.0, gentle * (1.0 + driver.stuck_s))
+    gentle = _ACCELERATION_MPS2 / (car.setup.acceleration * max(MIN_USABLE_SHARE, vehicle.capability.propel))
+    max_throttle = min(1.0, gentle * (1.0 + driver.stuck_s))
     driver.throttle, driver.steer, driver.brake = (
-        clamp(controls.throttle, -most, most),
+        clamp(controls.throttle, -max_throttle, max_throttle),
         controls.steer,
         controls.brake,
     )
@@ -164,11 +176,11 @@ def _work_controls(
 
 @helper
 def _get_unstuck(
-    street: Street, scenery: Scenery, driver: Driver, wanted: float, error: float, dt: float
+    view: TrafficView, scenery: Scenery, driver: Driver, wanted: float, error: float, dt: float
 ) -> float:
     """Stop for what is at the bumper, and back away from it. Returns the speed that is left."""
     if driver.backing_s > 0.0:
-        has_room = at_bumper(street, scenery, driver, -_BUMPER_M - _BUMPER_S * abs(driver.speed)) == NOBODY
+        has_room = at_bumper(view, scenery, driver, -_BUMPER_M - _BUMPER_S * abs(driver.speed)) == NO_ROW
         driver.backing_s = driver.backing_s - dt if has_room else 0.0
         return 0.0
     is_stuck = wanted > 3.0 * STANDING_MPS and driver.speed < STANDING_MPS
@@ -176,130 +188,141 @@ def _get_unstuck(
     if driver.stuck_s > _STUCK_S:
         driver.backing_s, driver.stuck_s = _BACK_OUT_S, 0.0
     if driver.speed < _PASSING_MPS:
-        body = at_bumper(street, scenery, driver, _BUMPER_M + _BUMPER_S * max(0.0, driver.speed))
-        if body != NOBODY:
-            return _slow_for(driver, wanted, 0.0, Wait.OBSTACLE.value, street.bodies[body].id)
+        body = at_bumper(view, scenery, driver, _BUMPER_M + _BUMPER_S * max(0.0, driver.speed))
+        if body != NO_ROW:
+            return _slow_for(driver, wanted, 0.0, Wait.OBSTACLE.value, view.bodies[body].id)
     # Turning round takes more than one go if it is to stay on the road.
-    body_yaw = yaw_of(street.bodies[driver.body].rotation)
-    outward = math.sin(wrap_angle(body_yaw - math.atan2(street.samples[0].sin, street.samples[0].cos)))
+    body_yaw = yaw_of(view.bodies[driver.body].rotation)
+    outward = math.sin(wrap_angle(body_yaw - math.atan2(view.samples[0].sin, view.samples[0].cos)))
     if abs(error) > _ASKEW_RAD and outward * driver.left_m > 0.5 and driver.speed > 0.5 * _CRAWL_MPS:
         driver.backing_s = _BACK_OUT_S
     return wanted
 
 
 @helper
-def _get_past(street: Street, scenery: Scenery, driver: Driver, seen: Sighting, dt: float) -> News:
+def _get_past(
+    view: TrafficView, scenery: Scenery, driver: Driver, seen: ObstacleScan, dt: float
+) -> DriverEvent:
     """Deal with having stopped for something that may never move."""
     is_blocked = driver.wait == Wait.OBSTACLE and seen.obstacle_m < _SHORT_OF_OBSTACLE_M + 2.0
     is_locked = driver.wait == Wait.QUEUE and (driver.pass_m > 0.0 or driver.held == driver.path)
     is_shut_in = driver.wait == Wait.ROAD_CLOSED
     if not (is_blocked or is_locked or is_shut_in) or driver.speed > _SLOW_MPS:
         driver.blocked_s = 0.0 if driver.speed > _SLOW_MPS else driver.blocked_s
-        return News.NONE
+        return DriverEvent.NONE
     driver.blocked_s += dt if driver.speed < 0.5 * _CRAWL_MPS else 0.0
     if driver.blocked_s < _PASS_AFTER_S or driver.backing_s > 0.0:
-        return News.NONE
-    patience_s = _LONGEST_WAIT_TO_PASS_S if is_locked else _TURN_BACK_AFTER_S
+        return DriverEvent.NONE
+    patience_s = _MAX_WAIT_TO_PASS_S if is_locked else _TURN_BACK_AFTER_S
     if is_blocked:
-        if try_to_pass(street, scenery, driver, seen):
-            patience_s, driver.wait = _LONGEST_WAIT_TO_PASS_S, Wait.ONCOMING.value
+        if try_to_pass(view, scenery, driver, seen):
+            patience_s, driver.wait = _MAX_WAIT_TO_PASS_S, Wait.ONCOMING.value
         elif seen.obstacle_m < _ROOM_TO_PULL_OUT_M:
             driver.backing_s = _BACK_OUT_S
-    return News.BLOCKED if driver.blocked_s > patience_s and can_turn_back(street, driver) else News.NONE
+    return (
+        DriverEvent.BLOCKED
+        if driver.blocked_s > patience_s and can_turn_back(view, driver)
+        else DriverEvent.NONE
+    )
 
 
 @helper
-def _think(
-    street: Street,
+def _update_driver(
+    view: TrafficView,
     scenery: Scenery,
     driver: Driver,
     car: Car,
     vehicle: Vehicle,
-    manner: Manner,
+    params: TrafficParams,
     now_s: float,
     dt: float,
-) -> News:
-    able, news, braking = vehicle.capability, News.NONE, _BRAKING_MPS2
-    pace = manner.pace * (1.0 - manner.pace_spread * driver.slowness)
+) -> DriverEvent:
+    able, event, braking = vehicle.capability, DriverEvent.NONE, _BRAKING_MPS2
+    pace = params.pace * (1.0 - params.pace_spread * driver.slowness)
     if min(able.propel, able.steer, able.brake, able.lane) < 1.0:
-        pace *= manner.limp_speed
-    seen, askew, count = Sighting(math.inf, NOBODY, 0.0, math.inf, 0.0), 0.0, 0
+        pace *= params.limp_speed
+    seen, askew, count = ObstacleScan(math.inf, NO_ROW, 0.0, math.inf, 0.0), 0.0, 0
     if driver.distant:
-        _glide(street, driver, dt)
+        _glide(view, driver, dt)
     else:
         braking = min(braking, 0.6 * limits_of(car, vehicle).braking)
-        askew = abs(_follow_body(street, driver))
+        askew = abs(_follow_body(view, driver))
         driver.turning &= askew > 0.5 * _ASKEW_RAD
         if driver.pass_m > 0.0:
             driver.pass_m -= driver.speed * dt
         elif driver.borrowed != NO_PATH and abs(driver.left_m) < 0.5 * _ASTRAY_M:
             driver.borrowed = NO_PATH
         driver.aside_m = driver.aside_m if driver.pass_m > 0.0 else 0.0
-        count = trace(street, driver, driver.aside_m, driver.pass_m, _horizon_m(driver, braking))
+        count = sample_path(view, driver, driver.aside_m, driver.pass_m, _horizon_m(driver, braking))
         if askew < _ASKEW_RAD or not driver.turning:
-            seen = look(street, scenery, driver, count)
+            seen = scan_path(view, scenery, driver, count)
     driver.standing_s = driver.standing_s + dt if abs(driver.speed) < STANDING_MPS else 0.0
     driver.settled_s += dt
     driver.queued_s += dt if driver.speed < _CRAWL_MPS else 0.0
-    wanted = min(able.safe_speed, _wanted_speed(street, driver, seen, manner, pace, braking, now_s))
+    wanted = min(able.safe_speed, _wanted_speed(view, driver, seen, params, pace, braking, now_s))
     if driver.distant:
-        wanted = wanted if wanted >= STANDING_MPS and able.propel >= USABLE else 0.0
+        wanted = wanted if wanted >= STANDING_MPS and able.propel >= MIN_USABLE_SHARE else 0.0
         driver.speed = min(wanted, max(0.0, driver.speed) + _ACCELERATION_MPS2 * dt)
         if driver.wait == Wait.ROAD_CLOSED and driver.standing_s > _TURN_BACK_AFTER_S:
-            news = News.BLOCKED if can_turn_back(street, driver) else news
+            event = DriverEvent.BLOCKED if can_turn_back(view, driver) else event
     else:
-        error, aim_m = _bearing_to_aim(street, driver, count)
+        error, aim_m = _angle_to_aim(view, driver, count)
         if askew > _ASKEW_RAD:
             wanted = _CRAWL_MPS if driver.turning else min(wanted, _CRAWL_MPS)
         elif abs(driver.left_m - driver.aside_m) > _ASTRAY_M:
             wanted = min(wanted, max(_SLOW_MPS, driver.speed - braking * _AIM_S))
         wanted = min(wanted, _PASSING_MPS) if driver.pass_m > 0.0 else wanted
-        wanted = _get_unstuck(street, scenery, driver, wanted, error if driver.turning else 0.0, dt)
-        news = _get_past(street, scenery, driver, seen, dt)
-        _work_controls(driver, car, vehicle, wanted, error, aim_m)
-        beyond_m = max(-driver.along_m, driver.along_m - street.graph.paths[driver.path].length_m)
+        wanted = _get_unstuck(view, scenery, driver, wanted, error if driver.turning else 0.0, dt)
+        event = _get_past(view, scenery, driver, seen, dt)
+        _apply_controls(driver, car, vehicle, wanted, error, aim_m)
+        beyond_m = max(-driver.along_m, driver.along_m - view.graph.paths[driver.path].length_m)
         is_astray = max(abs(driver.left_m - driver.aside_m), beyond_m) > _LOST_M
         if driver.settled_s > _LOST_AFTER_S and (is_astray or (askew > 0.5 * math.pi and not driver.turning)):
-            news = News.LOST
-    return _route_news(street, driver, manner) if news == News.NONE and driver.leg != CRUISING else news
+            event = DriverEvent.LOST
+    return (
+        _route_event(view, driver, params) if event == DriverEvent.NONE and driver.leg != CRUISING else event
+    )
 
 
 @helper
-def _route_news(street: Street, driver: Driver, manner: Manner) -> News:
-    if driver.standing_s > manner.patience_s:
-        return News.HOPELESS
-    if street.graph.paths[driver.path].is_turn:
-        return News.NONE
+def _route_event(view: TrafficView, driver: Driver, params: TrafficParams) -> DriverEvent:
+    if driver.standing_s > params.patience_s:
+        return DriverEvent.HOPELESS
+    if view.graph.paths[driver.path].is_turn:
+        return DriverEvent.NONE
     if driver.leg == driver.legs and driver.stop_m < math.inf:
-        return News.ARRIVING if driver.along_m > driver.stop_m - _ARRIVING_M else News.NONE
-    return News.NEEDS_ROUTE if driver.turn == NO_PATH else News.NONE
+        return DriverEvent.ARRIVING if driver.along_m > driver.stop_m - _ARRIVING_M else DriverEvent.NONE
+    return DriverEvent.NEEDS_ROUTE if driver.turn == NO_PATH else DriverEvent.NONE
 
 
 @kernel
 def drive(
-    street: Street,
+    view: TrafficView,
     scenery: Scenery,
     in_play: Ints,
     cars: Rows[Car],
     vehicles: Rows[Vehicle],
-    manner: Manner,
+    params: TrafficParams,
     tick: int,
     dt: float,
-    orders: Orders,
+    orders: DriveOutputs,
 ) -> tuple[int, int]:
     """Update the drivers that are due this tick. Returns the number of commands and of reports."""
-    file_drivers(street)
-    file_bodies(street, in_play)
+    index_drivers(view)
+    index_bodies(view, in_play)
     every, commands, reports = max(1, int(_NEAR_THINK_S / dt + 0.01)), 0, 0
-    for row in range(tick % every, len(street.drivers), every):
-        driver = street.drivers[row]
+    for row in range(tick % every, len(view.drivers), every):
+        driver = view.drivers[row]
         rests = (row // every + tick // every) % _DISTANT_THINKS != 0
-        if driver.id == 0 or (driver.distant and rests and street.bodies[driver.body].frozen):
+        if driver.id == 0 or (driver.distant and rests and view.bodies[driver.body].frozen):
             continue
-        vehicle, body = vehicles[driver.vehicle], street.bodies[driver.body]
-        driver.active = vehicle.control.source <= Source.AI and not vehicle.requests[Source.AI.value].revoked
+        vehicle, body = vehicles[driver.vehicle], view.bodies[driver.body]
+        driver.active = (
+            vehicle.control.source <= ControlSource.AI
+            and not vehicle.requests[ControlSource.AI.value].revoked
+        )
         driver.distant, driver.half_m = body.presence == Presence.DISTANT, body.half[2]
-        news = News.NONE
+        event = DriverEvent.NONE
         if not driver.active:
             driver.held = driver.trailing = driver.borrowed = NO_PATH
             driver.bid, driver.pass_m, driver.turning = -math.inf, 0.0, False
@@ -308,13 +331,15 @@ def drive(
             driver.standing_s += every * dt
         elif not (driver.distant and rests):
             span_s = every * dt * (_DISTANT_THINKS if driver.distant else 1)
-            news = _think(street, scenery, driver, cars[driver.car], vehicle, manner, tick * dt, span_s)
+            event = _update_driver(
+                view, scenery, driver, cars[driver.car], vehicle, params, tick * dt, span_s
+            )
         if driver.leg != CRUISING and vehicle.goal.status != GoalStatus.ACTIVE:
-            news = News.HOPELESS
-        if news != News.NONE:
-            orders.reports[reports].row, orders.reports[reports].news = row, news.value
+            event = DriverEvent.HOPELESS
+        if event != DriverEvent.NONE:
+            orders.reports[reports].row, orders.reports[reports].event = row, event.value
             reports += 1
-        if driver.leg == CRUISING and not (driver.distant and vehicle.control.source == Source.AI):
+        if driver.leg == CRUISING and not (driver.distant and vehicle.control.source == ControlSource.AI):
             orders.rows[commands] = driver.vehicle
             orders.values[0, commands], orders.values[1, commands] = driver.throttle, driver.steer
             orders.values[2, commands] = driver.brake
@@ -323,12 +348,12 @@ def drive(
 
 
 @kernel
-def run_errands(errands: Rows[Errand], pilot: int, drivers: Rows[Driver]) -> None:
+def sync_nav_targets(nav_targets: Rows[NavTarget], pilot: int, drivers: Rows[Driver]) -> None:
     """Pass the controls of each car that was sent by road to its goal, and the goal's speed back."""
-    for row in range(len(errands)):
-        errand = errands[row]
-        if errand.id != 0 and errand.pilot == pilot:
-            driver = drivers[errand.unit]
-            errand.throttle, errand.steer, errand.brake = driver.throttle, driver.steer, driver.brake
+    for row in range(len(nav_targets)):
+        nav = nav_targets[row]
+        if nav.id != 0 and nav.pilot == pilot:
+            driver = drivers[nav.unit]
+            nav.throttle, nav.steer, nav.brake = driver.throttle, driver.steer, driver.brake
             # A road may lead away from the goal for a long time, so the driver decides when to give up.
-            driver.most_mps, errand.fruitless_s = errand.speed, 0.0
+            driver.most_mps, nav.fruitless_s = nav.speed, 0.0

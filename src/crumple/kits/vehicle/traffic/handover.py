@@ -5,6 +5,7 @@ from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import (
     CapabilityChanged,
     Claims,
+    ControlSource,
     Damaged,
     Destroyed,
     Drive,
@@ -13,7 +14,6 @@ from crumple.kits.vehicle.core import (
     GoalStatus,
     Ownership,
     Repaired,
-    Source,
 )
 from crumple.kits.vehicle.driveable import UPRIGHT, Cars
 from crumple.kits.vehicle.tasks import Completed, Failed, Started, Tasks
@@ -26,7 +26,7 @@ from crumple.physics import Bodies
 _BROKE_DOWN = ("damaged", "wrecked")
 
 
-class Handover:
+class TrafficHandover:
     def __init__(self, kit: KitView[TrafficSettings], drivers: Drivers) -> None:
         ctx = self._ctx = kit.ctx
         self._kit, self._drivers = kit, drivers
@@ -38,14 +38,14 @@ class Handover:
         ctx.on(Started, self._on_goal)
         ctx.on(Completed, self._on_goal_ended)
         ctx.on(Failed, self._on_goal_ended)
-        ctx.on(Damaged, self._on_harm)
-        ctx.on(CapabilityChanged, self._on_harm)
-        ctx.on(Destroyed, self._on_harm)
+        ctx.on(Damaged, self._on_damage)
+        ctx.on(CapabilityChanged, self._on_damage)
+        ctx.on(Destroyed, self._on_damage)
         ctx.on(Repaired, self._on_repaired)
 
     def collect_cars(self) -> None:
         """Take over the cars that players left long enough ago."""
-        due = self._drivers.roster.due_tick
+        due = self._drivers.membership.due_tick
         for entity in [entity for entity, tick in due.items() if tick <= self._ctx.tick] if due else ():
             del due[entity]
             if self._is_free(entity) and self._is_wanted(entity):
@@ -55,7 +55,7 @@ class Handover:
         idle = self._vehicles[entity].goal.status != GoalStatus.ACTIVE
         unclaimed = self._claims.driving_source(entity) is None and self._drive.driver_of(entity) is None
         upright = self._bodies[entity].up[1] > UPRIGHT
-        return idle and unclaimed and upright and self._drivers.is_fit(entity)
+        return idle and unclaimed and upright and self._drivers.is_roadworthy(entity)
 
     def _is_wanted(self, entity: str) -> bool:
         rule, network = self._kit.settings.take_over, self._roads.network
@@ -63,7 +63,7 @@ class Handover:
             return False
         if rule == "always":
             return True
-        was_traffic = entity in self._drivers.roster.members
+        was_traffic = entity in self._drivers.membership.members
         return was_traffic and not self._ownership.is_kept(entity) and self._is_undamaged(entity)
 
     def _is_undamaged(self, entity: str) -> bool:
@@ -75,19 +75,19 @@ class Handover:
         if entity not in self._cars:
             return
         if self._drive.has_player(entity):
-            drivers.roster.due_tick.pop(entity, None)
-            if entity in drivers.roster.returning:
-                del drivers.roster.returning[entity]
-                drivers.roster.members[entity] = "driver"
+            drivers.membership.due_tick.pop(entity, None)
+            if entity in drivers.membership.returning:
+                del drivers.membership.returning[entity]
+                drivers.membership.members[entity] = "driver"
                 self._tasks.cancel(entity)
             elif entity in drivers.table and drivers.table[entity].leg == CRUISING:
                 drivers.leave(entity, "driver")
-            elif drivers.roster.members.get(entity) in _BROKE_DOWN:
-                drivers.roster.members[entity] = "driver"
+            elif drivers.membership.members.get(entity) in _BROKE_DOWN:
+                drivers.membership.members[entity] = "driver"
                 if (goal := self._tasks.goal(entity)) and goal.kind == "park":
                     self._tasks.cancel(entity)
-        elif change.driver is None and self._vehicles[entity].requests[Source.PLAYER].revoked:
-            drivers.roster.due_tick[entity] = self._ctx.tick + self._ctx.ticks(
+        elif change.driver is None and self._vehicles[entity].requests[ControlSource.PLAYER].revoked:
+            drivers.membership.due_tick[entity] = self._ctx.tick + self._ctx.ticks(
                 self._kit.settings.take_over_after
             )
 
@@ -99,18 +99,22 @@ class Handover:
 
     def _on_goal_ended(self, end: Completed | Failed) -> None:
         drivers, entity = self._drivers, end.entity
-        if drivers.roster.returning.get(entity) == end.version:
-            del drivers.roster.returning[entity]
+        if drivers.membership.returning.get(entity) == end.version:
+            del drivers.membership.returning[entity]
             if isinstance(end, Completed) and self._vehicles[entity].goal.version == end.version:
                 drivers.join(entity)
             else:
-                drivers.roster.members[entity] = "stuck"
+                drivers.membership.members[entity] = "stuck"
                 self._ctx.emit(Left(entity=entity, reason="stuck"))
 
-    def _on_harm(self, harm: Damaged | CapabilityChanged | Destroyed) -> None:
+    def _on_damage(self, harm: Damaged | CapabilityChanged | Destroyed) -> None:
         drivers, entity = self._drivers, harm.entity
         # The goal of one that was sent somewhere is for vehicle.tasks to keep or end.
-        if entity in drivers.table and drivers.table[entity].leg == CRUISING and not drivers.is_fit(entity):
+        if (
+            entity in drivers.table
+            and drivers.table[entity].leg == CRUISING
+            and not drivers.is_roadworthy(entity)
+        ):
             if self._vehicles[entity].vitals.wrecked:
                 drivers.leave(entity, "wrecked")
             else:
@@ -118,10 +122,10 @@ class Handover:
 
     def _on_repaired(self, repair: Repaired) -> None:
         entity, drivers = repair.entity, self._drivers
-        broke_down = drivers.roster.members.get(entity) in _BROKE_DOWN
+        broke_down = drivers.membership.members.get(entity) in _BROKE_DOWN
         if not broke_down or self._ownership.is_kept(entity):
             return
-        if drivers.is_fit(entity) and not self._drive.has_player(entity):
+        if drivers.is_roadworthy(entity) and not self._drive.has_player(entity):
             goal = self._tasks.goal(entity)
             if goal is None or goal.kind == "park" or goal.status != "active":
                 self._tasks.cancel(entity)

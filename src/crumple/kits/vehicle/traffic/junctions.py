@@ -8,7 +8,7 @@ import math
 
 from crumple.core.jit import helper
 from crumple.kits.vehicle.traffic.lanes import choose_turn, is_in_line, space_for
-from crumple.kits.vehicle.traffic.rows import CRUISING, NOBODY, Driver, Street, Wait, usage_of
+from crumple.kits.vehicle.traffic.rows import CRUISING, NO_ROW, Driver, TrafficView, Wait, usage_of
 from crumple.kits.world.roads import NO_BARRIER, NO_PATH
 
 _PRIORITY_S, _ACROSS_TRAFFIC_S = 12.0, 5.0
@@ -22,26 +22,26 @@ _MOUTH_M = 15.0
 
 
 @helper
-def to_line(street: Street, driver: Driver) -> float:
-    return street.graph.paths[driver.path].length_m - driver.along_m - driver.half_m
+def to_line(view: TrafficView, driver: Driver) -> float:
+    return view.graph.paths[driver.path].length_m - driver.along_m - driver.half_m
 
 
 @helper
-def _is_next(street: Street, driver: Driver) -> bool:
-    row = usage_of(street.usages, street.stamp, driver.path).first
-    while row != NOBODY:
-        other = street.drivers[row]
+def _is_next(view: TrafficView, driver: Driver) -> bool:
+    row = usage_of(view.usages, view.stamp, driver.path).first
+    while row != NO_ROW:
+        other = view.drivers[row]
         if other.along_m > driver.along_m and other.held == NO_PATH and is_in_line(other):
             return False
-        row = street.following[row]
+        row = view.following[row]
     return True
 
 
 @helper
-def _exit_trouble(street: Street, driver: Driver) -> int:
-    graph = street.graph
+def _exit_blocker(view: TrafficView, driver: Driver) -> int:
+    graph = view.graph
     lane = graph.paths[driver.turn].first_next
-    usage = usage_of(street.usages, street.stamp, lane)
+    usage = usage_of(view.usages, view.stamp, lane)
     needed_m = usage.promised_m + space_for(driver)
     for path in (driver.turn, lane):
         index = graph.paths[path].barrier
@@ -55,18 +55,18 @@ def _exit_trouble(street: Street, driver: Driver) -> int:
     if usage.taken_m + usage.promised_m > 0.0 and usage.taken_m + needed_m > graph.paths[lane].length_m:
         return Wait.EXIT_FULL.value
     row = usage.first
-    while row != NOBODY:
-        other = street.drivers[row]
+    while row != NO_ROW:
+        other = view.drivers[row]
         if other.speed < _FLOWING_MPS and other.along_m - other.half_m < needed_m and is_in_line(other):
             return Wait.EXIT_FULL.value
-        row = street.following[row]
+        row = view.following[row]
     return Wait.NONE.value
 
 
 @helper
-def negotiate(street: Street, driver: Driver, obstacle_m: float, braking: float, now_s: float) -> int:
+def negotiate(view: TrafficView, driver: Driver, obstacle_m: float, braking: float, now_s: float) -> int:
     """For a driver in a lane: why it must stop at the end of it, if it must."""
-    graph, line_m = street.graph, to_line(street, driver)
+    graph, line_m = view.graph, to_line(view, driver)
     if driver.held != NO_PATH:
         if driver.standing_s < _GIVE_BACK_S or line_m < 0.0:
             return Wait.NONE.value
@@ -77,9 +77,9 @@ def negotiate(street: Street, driver: Driver, obstacle_m: float, braking: float,
             return Wait.ROAD_CLOSED.value
     ask_m = _AT_THE_LINE_M + driver.speed * (_REACTION_S + driver.speed / (2.0 * braking))
     bid, driver.bid = driver.bid, -math.inf
-    if line_m > ask_m + _NOTICE_S * driver.speed or obstacle_m < line_m or not _is_next(street, driver):
+    if line_m > ask_m + _NOTICE_S * driver.speed or obstacle_m < line_m or not _is_next(view, driver):
         return Wait.QUEUE.value
-    turn, trouble = graph.paths[driver.turn], _exit_trouble(street, driver)
+    turn, trouble = graph.paths[driver.turn], _exit_blocker(view, driver)
     if obstacle_m < line_m + turn.length_m + _MOUTH_M and driver.standing_s < _TRY_ANYWAY_S:
         trouble = Wait.OBSTACLE.value
     if trouble != Wait.NONE:
@@ -93,7 +93,7 @@ def negotiate(street: Street, driver: Driver, obstacle_m: float, braking: float,
     driver.bid = bid
     is_minor = abs(turn.angle_rad) > _TURNS_RAD and turn.conflict_count > 0
     for index in range(turn.first_conflict, turn.first_conflict + turn.conflict_count):
-        rival = usage_of(street.usages, street.stamp, graph.conflicts[index])
+        rival = usage_of(view.usages, view.stamp, graph.conflicts[index])
         if rival.holds > 0 or rival.best_bid > bid:
             return Wait.GIVE_WAY.value
         is_minor |= graph.paths[graph.conflicts[index]].priority > turn.priority
@@ -101,6 +101,6 @@ def negotiate(street: Street, driver: Driver, obstacle_m: float, braking: float,
     if line_m > (min(ask_m, 2.0 * _AT_THE_LINE_M) if is_minor else ask_m):
         return Wait.GIVE_WAY.value
     driver.held, driver.bid, driver.standing_s = driver.turn, -math.inf, 0.0
-    usage_of(street.usages, street.stamp, driver.turn).holds += 1
-    usage_of(street.usages, street.stamp, turn.first_next).promised_m += space_for(driver)
+    usage_of(view.usages, view.stamp, driver.turn).holds += 1
+    usage_of(view.usages, view.stamp, turn.first_next).promised_m += space_for(driver)
     return Wait.NONE.value

@@ -10,22 +10,30 @@ from crumple.core.errors import CrumpleError, Refused
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.core.tables import Block, Rows
-from crumple.kits.vehicle.core import CHANNELS, Drive, Fleet, Ownership, Source
+from crumple.kits.vehicle.core import CHANNELS, ControlSource, Drive, Fleet, Ownership
 from crumple.kits.vehicle.driveable import Cars, Reservation
-from crumple.kits.vehicle.tasks import Errand, Pilot, Tasks
+from crumple.kits.vehicle.tasks import NavTarget, Pilot, Tasks
 from crumple.kits.vehicle.traffic.contract import TAG, Joined, Left, TrafficSettings
 from crumple.kits.vehicle.traffic.crossings import Crossings
 from crumple.kits.vehicle.traffic.drivers import Drivers
-from crumple.kits.vehicle.traffic.driving import drive, run_errands
-from crumple.kits.vehicle.traffic.handover import Handover
-from crumple.kits.vehicle.traffic.rows import Manner, News, Orders, Report, Sample, Street, Usage
+from crumple.kits.vehicle.traffic.driving import drive, sync_nav_targets
+from crumple.kits.vehicle.traffic.handover import TrafficHandover
+from crumple.kits.vehicle.traffic.obstacles import MAX_CELLS, SAMPLES
+from crumple.kits.vehicle.traffic.rows import (
+    DriveOutputs,
+    DriverEvent,
+    DriverReport,
+    PathSample,
+    PathUsage,
+    TrafficParams,
+    TrafficView,
+)
 from crumple.kits.vehicle.traffic.service import Traffic
-from crumple.kits.vehicle.traffic.sight import MOST_CELLS, SAMPLES
 from crumple.kits.world.roads import NO_BARRIER, NO_PATH, Roads, RoadsChanged
 from crumple.kits.world.spawn import Spawner
 from crumple.physics import Bodies, new_grid
 
-_BERTH_M, _CLEAR_M = 16.0, 4.0
+_SLOT_M, _CLEAR_M = 16.0, 4.0
 """The length of lane that each car starts in, and the radius that must be empty round it."""
 _NOTES = {
     "queue": "It waits in a queue{behind}.",
@@ -55,7 +63,7 @@ class TrafficKit(Kit):
         self._random = ctx.random("lineup")
         drivers = self._drivers = Drivers(self)
         self._traffic = ctx.provide(Traffic(ctx, drivers))
-        self._handover, self._crossings = Handover(self, drivers), Crossings(ctx)
+        self._handover, self._crossings = TrafficHandover(self, drivers), Crossings(ctx)
         self._stamp, self._sizes = 0, (0, 0, 0)
         ctx.each_tick(Phase.INTEND, self.drive_cars)
         ctx.on(RoadsChanged, self._on_roads_changed)
@@ -67,7 +75,7 @@ class TrafficKit(Kit):
             Pilot(
                 "car by road",
                 drivers.send,
-                self._run_errands,
+                self._sync_nav_targets,
                 drivers.plan,
                 glides=False,
                 units=drivers.table,
@@ -120,42 +128,44 @@ class TrafficKit(Kit):
         table, bodies, settings = self._drivers.table, self._bodies, self.settings
         if not table:
             return
-        self._crossings.lift_orphans()
+        self._crossings.remove_orphans()
         in_play = bodies.in_play()
-        if len(people := bodies.figures()):
+        if len(people := bodies.kinematic_rows()):
             in_play = np.concatenate([in_play, people])
-        self._make_room(len(in_play))
+        self._reserve(len(in_play))
         self._stamp += 1
-        street = Street(self._roads.network.graph, table.rows, bodies.table.rows, *self._scratch, self._stamp)
-        manner = Manner(
+        view = TrafficView(
+            self._roads.network.graph, table.rows, bodies.table.rows, *self._scratch, self._stamp
+        )
+        params = TrafficParams(
             settings.pace, settings.pace_spread, settings.headway, settings.limp_speed, settings.patience
         )
         orders, cars, vehicles = self._orders, self._cars.rows, self._vehicles.rows
         commands, reports = drive(
-            street, bodies.scenery, in_play, cars, vehicles, manner, self.ctx.tick, self.ctx.dt, orders
+            view, bodies.scenery, in_play, cars, vehicles, params, self.ctx.tick, self.ctx.dt, orders
         )
-        self._drive.submit_rows(orders.rows[:commands], Source.AI, orders.values)
-        for row, news in self._reports.array[:reports].tolist() if reports else ():
-            self._drivers.attend(table.entity_at(row), News(news))
+        self._drive.submit_rows(orders.rows[:commands], ControlSource.AI, orders.values)
+        for row, event in self._reports.array[:reports].tolist() if reports else ():
+            self._drivers.handle_event(table.entity_at(row), DriverEvent(event))
 
-    def _make_room(self, in_play: int) -> None:
+    def _reserve(self, in_play: int) -> None:
         paths, bodies = len(self._roads.network.graph.paths), len(self._bodies.table.array)
         if any(needed > size for needed, size in zip((paths, bodies, in_play + 1), self._sizes, strict=True)):
             _, bodies, in_play = self._sizes = paths, 2 * bodies, 2 * in_play + 1
             self._scratch = (
-                Block(Usage, paths).rows,
+                Block(PathUsage, paths).rows,
                 np.zeros(bodies, np.int64),
                 np.zeros(bodies, np.int64),
-                new_grid(in_play, in_play * MOST_CELLS),
-                Block(Sample, SAMPLES).rows,
+                new_grid(in_play, in_play * MAX_CELLS),
+                Block(PathSample, SAMPLES).rows,
             )
-            self._reports = Block(Report, bodies)
-            self._orders = Orders(
+            self._reports = Block(DriverReport, bodies)
+            self._orders = DriveOutputs(
                 np.zeros(bodies, np.int64), np.zeros((len(CHANNELS), bodies)), self._reports.rows
             )
 
-    def _run_errands(self, errands: Rows[Errand], number: int) -> None:
-        run_errands(errands, number, self._drivers.table.rows)
+    def _sync_nav_targets(self, nav_targets: Rows[NavTarget], number: int) -> None:
+        sync_nav_targets(nav_targets, number, self._drivers.table.rows)
 
     def _own_cars(self) -> list[str]:
         """Those that it spawned and still drives, and that no player has a claim to."""
@@ -164,24 +174,24 @@ class TrafficKit(Kit):
 
     def _add_cars(self, count: int) -> None:
         network, archetypes, random = self._roads.network, self.settings.archetypes, self._random
-        berths = (self._roads.lane_lengths() // _BERTH_M).astype(np.int64)
-        if len(berths) and self.settings.cars > berths.sum():
+        slots = (self._roads.lane_lengths() // _SLOT_M).astype(np.int64)
+        if len(slots) and self.settings.cars > slots.sum():
             raise CrumpleError(
-                f"vehicle.traffic.cars is {self.settings.cars}, but the roads have room for {berths.sum()}. "
+                f"vehicle.traffic.cars is {self.settings.cars}, but the roads have room for {slots.sum()}. "
                 "Lower it, or add roads."
             )
-        if count and not len(berths) and "cars" in self.settings.model_fields_set:
+        if count and not len(slots) and "cars" in self.settings.model_fields_set:
             raise CrumpleError(
                 "vehicle.traffic has no roads. Give world.roads a grid, or junctions and roads."
             )
-        lanes = np.repeat(np.arange(len(berths)), berths)
-        places = (np.arange(len(lanes)) - (np.cumsum(berths) - berths)[lanes] + 0.5) * _BERTH_M
+        lanes = np.repeat(np.arange(len(slots)), slots)
+        places = (np.arange(len(lanes)) - (np.cumsum(slots) - slots)[lanes] + 0.5) * _SLOT_M
         chosen: list[tuple[int, float]] = []
-        for berth in random.permutation(len(lanes)).tolist():
+        for slot in random.permutation(len(lanes)).tolist():
             if len(chosen) == count:
                 break
-            if self._is_free(int(lanes[berth]), float(places[berth])):
-                chosen.append((int(lanes[berth]), float(places[berth])))
+            if self._is_free(int(lanes[slot]), float(places[slot])):
+                chosen.append((int(lanes[slot]), float(places[slot])))
         for lane, along_m in chosen:
             spot, yaw = network.pose(lane, along_m)
             archetype = archetypes[random.integers(len(archetypes))]
@@ -191,7 +201,7 @@ class TrafficKit(Kit):
                 continue
             if entity not in self._cars:
                 raise CrumpleError(f"vehicle.traffic.archetypes has {archetype!r}, which is not a car.")
-            self._drivers.put_on(self._drivers.seat(entity), lane, along_m)
+            self._drivers.set_path(self._drivers.add_driver(entity), lane, along_m)
 
     def _is_free(self, lane: int, along_m: float) -> bool:
         network = self._roads.network

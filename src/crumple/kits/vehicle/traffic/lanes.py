@@ -3,7 +3,7 @@
 import math
 
 from crumple.core.jit import helper
-from crumple.kits.vehicle.traffic.rows import CRUISING, NOBODY, Driver, Street, Wait, usage_of
+from crumple.kits.vehicle.traffic.rows import CRUISING, NO_ROW, Driver, TrafficView, Wait, usage_of
 from crumple.kits.world.roads import NO_BARRIER, NO_PATH, LaneGraph, segment_at
 
 GAP_M = 2.2
@@ -13,31 +13,31 @@ _SETTLE_S = 0.6
 _OUT_OF_LINE_M = 3.0
 _FORK_M = 8.0
 """Turns out of one lane overlap for about this far."""
-_LONGEST_HOLD_S = 8.0
+_MAX_HOLD_S = 8.0
 """One that stands in a junction for longer no longer keeps the others out: they find their way past."""
 _ROOM_FOR_PASSER_M = 5.0
 _STRAIGHT_ON_ODDS, _STRAIGHT_RAD = 2.0, 0.5
 
 
 @helper
-def file_drivers(street: Street) -> None:
-    usages, stamp, drivers, paths = street.usages, street.stamp, street.drivers, street.graph.paths
+def index_drivers(view: TrafficView) -> None:
+    usages, stamp, drivers, paths = view.usages, view.stamp, view.drivers, view.graph.paths
     for row in range(len(drivers)):
         driver = drivers[row]
         if driver.id == 0 or not driver.active:
             continue
-        street.driven[driver.body] = stamp
+        view.driven[driver.body] = stamp
         usage = usage_of(usages, stamp, driver.path)
-        street.following[row], usage.first = usage.first, row
+        view.following[row], usage.first = usage.first, row
         usage.taken_m += space_for(driver)
         if driver.held != NO_PATH:
-            usage_of(usages, stamp, driver.held).holds += driver.standing_s < _LONGEST_HOLD_S
+            usage_of(usages, stamp, driver.held).holds += driver.standing_s < _MAX_HOLD_S
             usage_of(usages, stamp, paths[driver.held].first_next).promised_m += space_for(driver)
         elif driver.bid > -math.inf:
             wanted = usage_of(usages, stamp, driver.turn)
             wanted.best_bid = max(wanted.best_bid, driver.bid)
         if driver.trailing != NO_PATH:
-            usage_of(usages, stamp, driver.trailing).holds += driver.standing_s < _LONGEST_HOLD_S
+            usage_of(usages, stamp, driver.trailing).holds += driver.standing_s < _MAX_HOLD_S
         if driver.borrowed != NO_PATH:
             borrowed = usage_of(usages, stamp, driver.borrowed)
             borrowed.borrowed_from_m = min(borrowed.borrowed_from_m, driver.borrowed_from_m)
@@ -83,7 +83,7 @@ def choose_turn(graph: LaneGraph, driver: Driver) -> None:
 
 
 @helper
-def move_on(graph: LaneGraph, driver: Driver) -> None:
+def advance_path(graph: LaneGraph, driver: Driver) -> None:
     """Once it is past the end of its path, put it on the next."""
     path = graph.paths[driver.path]
     if driver.along_m > path.length_m and (path.is_turn or driver.turn != NO_PATH):
@@ -101,14 +101,14 @@ def move_on(graph: LaneGraph, driver: Driver) -> None:
 
 
 @helper
-def stopping(room_m: float, braking: float) -> float:
+def stopping_speed(room_m: float, braking: float) -> float:
     """The speed from which to come to rest gently in a distance."""
     room_m = max(0.0, room_m)
     return min(math.sqrt(2.0 * braking * room_m), room_m / _SETTLE_S)
 
 
 @helper
-def behind(gap_m: float, its_speed: float, braking: float, headway_s: float) -> float:
+def following_speed(gap_m: float, its_speed: float, braking: float, headway_s: float) -> float:
     room_m = max(0.0, gap_m - GAP_M)
     return min(room_m / headway_s, math.sqrt(max(0.0, its_speed) ** 2 + 2.0 * braking * room_m))
 
@@ -131,19 +131,19 @@ def road_speed(graph: LaneGraph, driver: Driver, pace: float, braking: float, ho
 
 
 @helper
-def leader(street: Street, driver: Driver, horizon_m: float) -> tuple[float, int]:
+def leader(view: TrafficView, driver: Driver, horizon_m: float) -> tuple[float, int]:
     """The gap to the next driver on its way, and that one's row."""
-    graph, number, start_m = street.graph, driver.path, -driver.along_m
-    nearest, found = math.inf, NOBODY
-    while number != NO_PATH and start_m < horizon_m and found == NOBODY:
+    graph, number, start_m = view.graph, driver.path, -driver.along_m
+    nearest, found = math.inf, NO_ROW
+    while number != NO_PATH and start_m < horizon_m and found == NO_ROW:
         forks = number == driver.turn
         lane = graph.paths[driver.path]
         for path in (
             range(lane.first_next, lane.first_next + lane.next_count) if forks else range(number, number + 1)
         ):
-            row = usage_of(street.usages, street.stamp, path).first
-            while row != NOBODY:
-                other = street.drivers[row]
+            row = usage_of(view.usages, view.stamp, path).first
+            while row != NO_ROW:
+                other = view.drivers[row]
                 # One that has moved on in this tick is still indexed under the path that it left.
                 along_m = other.along_m + (0.0 if other.path == path else graph.paths[path].length_m)
                 ahead_m = start_m + along_m
@@ -157,15 +157,15 @@ def leader(street: Street, driver: Driver, horizon_m: float) -> tuple[float, int
                     gap_m = ahead_m - driver.half_m - other.half_m
                     if gap_m < nearest:
                         nearest, found = gap_m, row
-                row = street.following[row]
+                row = view.following[row]
         number, start_m = path_after(graph, driver, number), start_m + graph.paths[number].length_m
     return nearest, found
 
 
 @helper
-def to_barrier(street: Street, driver: Driver, jam_m: float, braking: float) -> tuple[float, int]:
+def to_barrier(view: TrafficView, driver: Driver, jam_m: float, braking: float) -> tuple[float, int]:
     """Metres from the bumper to a stretch that it must not enter, and why. A queue begins `jam_m` ahead."""
-    graph, number, start_m = street.graph, driver.path, -driver.along_m - driver.half_m
+    graph, number, start_m = view.graph, driver.path, -driver.along_m - driver.half_m
     nearest, why = math.inf, Wait.NONE.value
     # Better across than stranded in the middle.
     committed_m = driver.speed * driver.speed / (6.0 * braking) - 0.5
@@ -179,7 +179,7 @@ def to_barrier(street: Street, driver: Driver, jam_m: float, braking: float) -> 
             if (stretch.closed or no_room) and committed_m < enters_m < nearest and not goes_on:
                 nearest, why = enters_m, Wait.BARRIER.value if stretch.closed else Wait.QUEUE.value
             index = stretch.following
-        passer_m = start_m + usage_of(street.usages, street.stamp, number).borrowed_from_m
+        passer_m = start_m + usage_of(view.usages, view.stamp, number).borrowed_from_m
         if passer_m > 0.0 and passer_m - _ROOM_FOR_PASSER_M < nearest and number != driver.borrowed:
             nearest, why = passer_m - _ROOM_FOR_PASSER_M, Wait.ONCOMING.value
         number, start_m = path_after(graph, driver, number), start_m + graph.paths[number].length_m

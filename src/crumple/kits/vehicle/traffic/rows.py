@@ -10,7 +10,7 @@ from crumple.kits.vehicle.core import OwnVehicle
 from crumple.kits.world.roads import NO_PATH, LaneGraph
 from crumple.physics import Body, Grid, OwnBody
 
-NOBODY = -1
+NO_ROW = -1
 CRUISING = -1
 ROUTE_WAYS = 12
 """How much of a route a row holds. The rest is planned again when that has been driven."""
@@ -28,7 +28,7 @@ class Wait(IntEnum):
     ROAD_CLOSED = 7
 
 
-class News(IntEnum):
+class DriverEvent(IntEnum):
     """What the kernel reports for Python to handle."""
 
     NONE = 0
@@ -39,7 +39,7 @@ class News(IntEnum):
     HOPELESS = 5
 
 
-class Leg(Group):
+class RouteLeg(Group):
     way: int
 
 
@@ -98,10 +98,10 @@ class Driver(Row):
     legs: Annotated[int, Indexes(range(ROUTE_WAYS + 1))]
     stop_m: float = math.inf
     """Where the route ends on its last way, if that is in `route`."""
-    route: Annotated[Rows[Leg], ROUTE_WAYS]
+    route: Annotated[Rows[RouteLeg], ROUTE_WAYS]
 
 
-class Usage(Group):
+class PathUsage(Group):
     """The drivers that are on one path, or have reserved it."""
 
     stamp: int
@@ -115,7 +115,7 @@ class Usage(Group):
     borrowed_from_m: float
 
 
-class Sample(Group):
+class PathSample(Group):
     """A point of the way ahead."""
 
     x: float
@@ -125,35 +125,35 @@ class Sample(Group):
     ahead_m: float
 
 
-class Report(Group):
+class DriverReport(Group):
     row: int
-    news: int
+    event: int
 
 
-class Street(NamedTuple):
+class TrafficView(NamedTuple):
     """The lane graph, the tables and the per-tick indexes that the kernels share."""
 
     graph: LaneGraph
     drivers: Rows[Driver]
     bodies: Rows[Body]
-    usages: Rows[Usage]
+    usages: Rows[PathUsage]
     following: Ints
     """By driver: the next one on the same path."""
     driven: Ints
     """By body: the stamp, if an active driver has it."""
     loose: Grid
-    samples: Rows[Sample]
+    samples: Rows[PathSample]
     stamp: int
     """Differs in every tick, so that nothing need be cleared."""
 
 
-class Orders(NamedTuple):
+class DriveOutputs(NamedTuple):
     rows: Ints
     values: Floats
-    reports: Rows[Report]
+    reports: Rows[DriverReport]
 
 
-class Manner(NamedTuple):
+class TrafficParams(NamedTuple):
     """The settings that kernels read."""
 
     pace: float
@@ -164,10 +164,10 @@ class Manner(NamedTuple):
 
 
 @helper
-def usage_of(usages: Rows[Usage], stamp: int, path: int) -> Usage:
+def usage_of(usages: Rows[PathUsage], stamp: int, path: int) -> PathUsage:
     usage = usages[path]
     if usage.stamp != stamp:
-        usage.stamp, usage.first, usage.holds = stamp, NOBODY, 0
+        usage.stamp, usage.first, usage.holds = stamp, NO_ROW, 0
         usage.best_bid, usage.borrowed_from_m = -math.inf, math.inf
         usage.taken_m = usage.promised_m = 0.0
     return usage

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import Refused
 from crumple.core.kit import Service
 from crumple.kits.vehicle.core import Drive, label
@@ -55,7 +55,7 @@ class Traffic(Service):
         self._cars.index(entity)
         if self._drive.has_player(entity):
             raise Refused(f"A player is driving {entity!r}. Have them get out first.", "taken")
-        if not self._drivers.is_fit(entity):
+        if not self._drivers.is_roadworthy(entity):
             raise Refused(f"{entity!r} is too badly damaged to be traffic. Repair it first.", "damaged")
         if not self._roads.network.ways:
             raise Refused("There are no roads. Give world.roads a grid, or junctions and roads.", "no_roads")
@@ -66,7 +66,7 @@ class Traffic(Service):
     def leave(self, entity: str) -> None:
         """Take a car out of traffic. It stops where it is."""
         self._cars.index(entity)
-        if entity in self._drivers.table or entity in self._drivers.roster.returning:
+        if entity in self._drivers.table or entity in self._drivers.membership.returning:
             self._tasks.cancel(entity)
         self._drivers.leave(entity, "script")
         self._drivers.forget(entity)

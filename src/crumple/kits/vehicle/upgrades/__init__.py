@@ -4,6 +4,8 @@ from crumple.kits.vehicle.upgrades.contract import (
     FitHook,
     GarageClosed,
     GarageOpened,
+    GarageResult,
+    GarageVisit,
     Module,
     ModuleFitted,
     ModuleRefused,
@@ -13,8 +15,6 @@ from crumple.kits.vehicle.upgrades.contract import (
     UnfitHook,
     UnlockHook,
     UpgradesSettings,
-    Verdict,
-    Visit,
 )
 from crumple.kits.vehicle.upgrades.garage import Garage
 from crumple.kits.vehicle.upgrades.modules import Upgrades
@@ -24,6 +24,8 @@ __all__ = [
     "Garage",
     "GarageClosed",
     "GarageOpened",
+    "GarageResult",
+    "GarageVisit",
     "Module",
     "ModuleFitted",
     "ModuleRefused",
@@ -34,6 +36,4 @@ __all__ = [
     "UnlockHook",
     "Upgrades",
     "UpgradesSettings",
-    "Verdict",
-    "Visit",
 ]

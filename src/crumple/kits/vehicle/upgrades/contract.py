@@ -60,7 +60,7 @@ class Module(Settings):
         return self.name or self.id
 
 
-class Verdict(Record):
+class GarageResult(Record):
     """It is true if `ok`."""
 
     ok: bool
@@ -72,15 +72,15 @@ class Verdict(Record):
         return self.ok
 
 
-def refusal(reason: str, message: str) -> Verdict:
-    return Verdict(ok=False, reason=reason, message=message)
+def refusal(reason: str, message: str) -> GarageResult:
+    return GarageResult(ok=False, reason=reason, message=message)
 
 
-def cancellation(hook: Hook) -> Verdict:
+def cancellation(hook: Hook) -> GarageResult:
     return refusal(hook.cancelled, f"Refused: {hook.cancelled}.")
 
 
-class Visit(Record):
+class GarageVisit(Record):
     """A player's time at the garage screen."""
 
     station: str | None

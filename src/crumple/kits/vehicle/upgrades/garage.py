@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.vectors import Vec
@@ -15,16 +15,16 @@ from crumple.kits.play.inventory import totals
 from crumple.kits.vehicle.components import SOUND, Parts
 from crumple.kits.vehicle.condition import Condition, WorkOrders, in_workshop, node_of, split
 from crumple.kits.vehicle.core import Drive, Fleet, Health, Ownership
+from crumple.kits.vehicle.upgrades.billing import Billing, scaled
 from crumple.kits.vehicle.upgrades.contract import (
     GarageClosed,
     GarageOpened,
+    GarageResult,
+    GarageVisit,
     OpenHook,
-    Verdict,
-    Visit,
     cancellation,
     refusal,
 )
-from crumple.kits.vehicle.upgrades.counter import Counter, scaled
 from crumple.kits.vehicle.upgrades.roadside import patch_up, repair_fully
 
 _STANDING_MPS = 2.0
@@ -35,39 +35,41 @@ _BILL_SHOWN_S = 6.0
 class Garage(Service):
     name = "vehicle.garage"
 
-    def __init__(self, ctx: Context, counter: Counter) -> None:
+    def __init__(self, ctx: Context, billing: Billing) -> None:
         super().__init__(ctx)
-        self._counter, self._visits, self._actions = counter, counter.visits, ctx.service(Actions)
+        self._billing, self._visits, self._actions = billing, billing.visits, ctx.service(Actions)
         self._fleet, self._drive, self._health = ctx.service(Fleet), ctx.service(Drive), ctx.service(Health)
 
     # Visits.
 
-    def visit(self, player: str) -> Visit | None:
+    def visit(self, player: str) -> GarageVisit | None:
         return self._visits.by_player.get(player)
 
-    def check_open(self, player: str) -> Verdict:
+    def check_open(self, player: str) -> GarageResult:
         """What `open` would answer, without asking the hook."""
         seat = self._drive.vehicle_of(player)
         if seat and self._drive.speed(seat) > _STANDING_MPS:
             return refusal("moving", "Stop first.")
-        return self._counter.check_place(player)
+        return self._billing.check_place(player)
 
     @command
-    def open(self, player: str | None = None) -> Verdict:
+    def open(self, player: str | None = None) -> GarageResult:
         """Open a player's garage screen, for their own vehicle or else the nearest one with no driver."""
         ctx, who = self._ctx, self._player(player)
         if self.visit(who) is not None:
-            return Verdict(ok=True)
-        if not (verdict := self.check_open(who)):
-            return verdict
-        station, scale = self._counter.station_near(who), self._counter.scale(who)
+            return GarageResult(ok=True)
+        if not (result := self.check_open(who)):
+            return result
+        station, scale = self._billing.station_near(who), self._billing.scale(who)
         vehicle = self._drive.vehicle_of(who) or self._parked_at(station, who)
         answer = ctx.ask(OpenHook(player=who, station=station, vehicle=vehicle, cost_scale=scale))
         if answer.cancelled:
             return cancellation(answer)
-        self._visits.by_player[who] = Visit(station=station, vehicle=vehicle, cost_scale=answer.cost_scale)
+        self._visits.by_player[who] = GarageVisit(
+            station=station, vehicle=vehicle, cost_scale=answer.cost_scale
+        )
         ctx.emit(GarageOpened(player=who, station=station, vehicle=vehicle))
-        return verdict
+        return result
 
     @command
     def close(self, player: str | None = None) -> None:
@@ -86,28 +88,28 @@ class Garage(Service):
     def repair_cost(self, vehicle: str, part: str | None = None, by: str | None = None) -> dict[str, int]:
         """Of one part, or of its health and every part."""
         lost, parts = self._damage(vehicle, part)
-        return self._price(lost, parts, self._counter.payer(vehicle, by))
+        return self._price(lost, parts, self._billing.payer(vehicle, by))
 
-    def check_repair(self, vehicle: str, part: str | None = None, by: str | None = None) -> Verdict:
+    def check_repair(self, vehicle: str, part: str | None = None, by: str | None = None) -> GarageResult:
         """What `repair` would answer, without asking hooks."""
-        counter = self._counter
-        if not counter.is_vehicle(vehicle):
+        billing = self._billing
+        if not billing.is_vehicle(vehicle):
             return refusal("vehicle", "There is no such vehicle.")
         if not any(self._damage(vehicle, part)):
             return refusal("sound", "Nothing to repair.")
         if part is not None and self._health.destroyed(vehicle):
             return refusal("vehicle", "A wreck is repaired as a whole.")
-        payer = counter.payer(vehicle, by)
-        return counter.check_place(vehicle) and counter.check_funds(
+        payer = billing.payer(vehicle, by)
+        return billing.check_place(vehicle) and billing.check_funds(
             payer, self.repair_cost(vehicle, part, by)
         )
 
     @command
-    def repair(self, vehicle: str, part: str | None = None, by: str | None = None) -> Verdict:
+    def repair(self, vehicle: str, part: str | None = None, by: str | None = None) -> GarageResult:
         """Repair one part, or all of a vehicle. If a hook holds some back, only the rest is paid for."""
-        if not (verdict := self.check_repair(vehicle, part, by)):
-            return verdict
-        payer, (lost, parts) = self._counter.payer(vehicle, by), self._damage(vehicle, part)
+        if not (result := self.check_repair(vehicle, part, by)):
+            return result
+        payer, (lost, parts) = self._billing.payer(vehicle, by), self._damage(vehicle, part)
         with in_workshop(self._ctx):
             if part is None:
                 self._health.repair(vehicle)
@@ -119,7 +121,7 @@ class Garage(Service):
         if (still_lost, parts_left) == (lost, parts):
             return refusal("cancelled", "The repair was refused.")
         self._charge(vehicle, payer, self._price(lost - still_lost, parts - parts_left, payer))
-        return verdict
+        return result
 
     @command
     def rescue(self, vehicle: str, by: str | None = None) -> dict[str, int]:
@@ -127,20 +129,23 @@ class Garage(Service):
 
         It is never refused. A bag that is short pays for its share, and the vehicle is at least fit to drive.
         """
-        counter, payer = self._counter, self._counter.payer(vehicle, by)
+        billing, payer = self._billing, self._billing.payer(vehicle, by)
         price, before = self.repair_cost(vehicle, None, payer), self._damage(vehicle, None)
-        held = {item: counter.inventory.count(item, payer) if payer else 0 for item in price}
+        held = {item: billing.inventory.count(item, payer) if payer else 0 for item in price}
         share = min([1.0, *(held[item] / count for item, count in price.items())])
         if share == 1.0:
             repair_fully(self._ctx, vehicle)
         else:
             patch_up(self._ctx, vehicle, share)
-        mended = self._damage(vehicle, None) != before
-        paid = scaled(price, share) if mended else {}
+        repaired = self._damage(vehicle, None) != before
+        paid = scaled(price, share) if repaired else {}
         self._charge(vehicle, payer, paid)
         if payer and price:
-            due = counter.listed(self.repair_cost(vehicle, None, payer))
-            self._visits.bills[payer] = self._ctx.tick, _word_bill(counter.listed(paid), due, mended=mended)
+            due = billing.listed(self.repair_cost(vehicle, None, payer))
+            self._visits.bills[payer] = (
+                self._ctx.tick,
+                _format_bill(billing.listed(paid), due, repaired=repaired),
+            )
         return paid
 
     def bill(self, player: str | None = None) -> str | None:
@@ -152,13 +157,13 @@ class Garage(Service):
 
     def tune_cost(self, vehicle: str, by: str | None = None) -> dict[str, int]:
         """Of one part."""
-        counter = self._counter
-        return scaled(totals(counter.settings().tune_cost), counter.scale(counter.payer(vehicle, by)))
+        billing = self._billing
+        return scaled(totals(billing.settings().tune_cost), billing.scale(billing.payer(vehicle, by)))
 
-    def check_tune(self, vehicle: str, part: str, by: str | None = None) -> Verdict:
+    def check_tune(self, vehicle: str, part: str, by: str | None = None) -> GarageResult:
         """What `tune` would answer."""
-        counter, orders = self._counter, self._ctx.find(WorkOrders)
-        if not counter.is_vehicle(vehicle):
+        billing, orders = self._billing, self._ctx.find(WorkOrders)
+        if not billing.is_vehicle(vehicle):
             return refusal("vehicle", "There is no such vehicle.")
         if orders is None:
             raise CrumpleError("Tuning needs the kit vehicle.condition. Install it.")
@@ -169,42 +174,42 @@ class Garage(Service):
             return refusal("tuned", "Nothing to tune.")
         if wanted == "repair":
             return refusal("damaged", "Repair it first.")
-        return counter.check_place(vehicle) and counter.check_funds(
-            counter.payer(vehicle, by), self.tune_cost(vehicle, by)
+        return billing.check_place(vehicle) and billing.check_funds(
+            billing.payer(vehicle, by), self.tune_cost(vehicle, by)
         )
 
     @command
-    def tune(self, vehicle: str, part: str, by: str | None = None) -> Verdict:
+    def tune(self, vehicle: str, part: str, by: str | None = None) -> GarageResult:
         """Order maintenance for a part that is worn or nominal, and have it done at once."""
-        if verdict := self.check_tune(vehicle, part, by):
-            self._charge(vehicle, self._counter.payer(vehicle, by), self.tune_cost(vehicle, by))
+        if result := self.check_tune(vehicle, part, by):
+            self._charge(vehicle, self._billing.payer(vehicle, by), self.tune_cost(vehicle, by))
             self._ctx.service(Condition).maintain(self._node(vehicle, part))
-        return verdict
+        return result
 
     # For the kit.
 
     def offers(self, player: str, position: Vec) -> list[Offer]:
         """One key serves every prompt. In a seat this comes before getting out, until it is used."""
-        stations, station = self._counter.stations, self._counter.station_near(player)
+        stations, station = self._billing.stations, self._billing.station_near(player)
         if station is None or self.visit(player) is not None or not self.check_open(player):
             return []
         offer = Offer(id="garage", label=f"Use the {stations.kind_of(station)}", target=station)
         if self._drive.vehicle_of(player) is None:
             return [replace(offer, at=stations.position(station), reach=math.inf)]
         yields = (
-            player in self._visits.finished or stations.kind_of(station) in self._counter.settings().walk_up
+            player in self._visits.finished or stations.kind_of(station) in self._billing.settings().walk_up
         )
         return [replace(offer, priority=-_SEATED_PRIORITY if yields else _SEATED_PRIORITY)]
 
     def end_stale_visits(self) -> None:
-        counter, finished = self._counter, self._visits.finished
+        billing, finished = self._billing, self._visits.finished
         for player, left_in in list(finished.items()):
             if self._drive.vehicle_of(player) != left_in or not self.check_open(player):
                 del finished[player]
         for player, visit in list(self._visits.by_player.items()):
             vehicle, seat = visit.vehicle, self._drive.vehicle_of(player)
             taken = vehicle and self._drive.driver_of(vehicle) not in (None, player)
-            if taken or seat not in (None, vehicle) or not counter.check_place(player):
+            if taken or seat not in (None, vehicle) or not billing.check_place(player):
                 self.close(player)
 
     def forget(self, entity: str) -> None:
@@ -222,7 +227,7 @@ class Garage(Service):
         return who
 
     def _parked_at(self, station: str | None, player: str) -> str | None:
-        stations, reach = self._counter.stations, self._counter.settings().reach
+        stations, reach = self._billing.stations, self._billing.settings().reach
         free = [
             vehicle
             for vehicle in self._fleet.not_distant()
@@ -235,7 +240,7 @@ class Garage(Service):
         return node_of(vehicle, self._ctx.service(Parts).part(vehicle, part).name)
 
     def _charge(self, vehicle: str, payer: str | None, cost: Mapping[str, int]) -> None:
-        self._counter.charge(payer, cost)
+        self._billing.charge(payer, cost)
         if cost:
             self._ctx.service(Ownership).keep(vehicle)
 
@@ -259,15 +264,15 @@ class Garage(Service):
         return 1.0 - self._health.health(vehicle) / self._health.max_health(vehicle), sum(damaged.values())
 
     def _price(self, health_share: float, parts: float, payer: str | None) -> dict[str, int]:
-        settings = self._counter.settings()
+        settings = self._billing.settings()
         whole, each = totals(settings.repair_cost), totals(settings.part_cost)
         cost = {item: whole.get(item, 0) * health_share + each.get(item, 0) * parts for item in whole | each}
-        return scaled(cost, self._counter.scale(payer))
+        return scaled(cost, self._billing.scale(payer))
 
 
-def _word_bill(paid: str, due: str, *, mended: bool) -> str:
+def _format_bill(paid: str, due: str, *, repaired: bool) -> str:
     if not due:
         return f"Repaired for {paid}"
-    if not mended:
+    if not repaired:
         return f"Not repaired: it needs {due}"
     return f"Patched up{paid and f' for {paid}'}. The rest needs {due}"

@@ -8,6 +8,7 @@ from crumple.core.schedule import Phase
 from crumple.kits.play.interaction import Offerer
 from crumple.kits.play.inventory import ItemAdded
 from crumple.kits.vehicle.core import OwnershipRule
+from crumple.kits.vehicle.upgrades.billing import Billing
 from crumple.kits.vehicle.upgrades.contract import (
     FitHook,
     GarageClosed,
@@ -22,7 +23,6 @@ from crumple.kits.vehicle.upgrades.contract import (
     UnlockHook,
     UpgradesSettings,
 )
-from crumple.kits.vehicle.upgrades.counter import Counter
 from crumple.kits.vehicle.upgrades.garage import Garage
 from crumple.kits.vehicle.upgrades.modules import Upgrades
 
@@ -39,9 +39,9 @@ class UpgradesKit(Kit):
 
     def wire(self) -> None:
         ctx = self.ctx
-        self._counter = Counter(ctx, lambda: self.settings)
-        self._upgrades = ctx.provide(Upgrades(ctx, self._counter))
-        self._garage = ctx.provide(Garage(ctx, self._counter))
+        self._billing = Billing(ctx, lambda: self.settings)
+        self._upgrades = ctx.provide(Upgrades(ctx, self._billing))
+        self._garage = ctx.provide(Garage(ctx, self._billing))
         ctx.contribute(
             Offerer, Offerer(self.id, self._garage.offers, lambda player, _: self._garage.open(player))
         )
@@ -49,7 +49,7 @@ class UpgradesKit(Kit):
         ctx.variable(
             "garage.bill", self._garage.bill, "What a rescue has just cost, in words", per_entity=True
         )
-        ctx.on(ItemAdded, self._learn)
+        ctx.on(ItemAdded, self._on_item_added)
         ctx.each_tick(Phase.RULES, self._garage.end_stale_visits)
 
     def check(self) -> None:
@@ -61,7 +61,7 @@ class UpgradesKit(Kit):
         }
         for key, cost in costs.items():
             for one in cost:
-                self._counter.inventory.item(one.item, f"{self.id}.{key}")
+                self._billing.inventory.item(one.item, f"{self.id}.{key}")
 
     def start(self) -> None:
         self._upgrades.read_catalogue()
@@ -77,14 +77,14 @@ class UpgradesKit(Kit):
         self._garage.forget(entity)
 
     def explain(self, entity: str) -> Mapping[str, Any]:
-        fitted = self._upgrades.fitted(entity) if self._counter.is_vehicle(entity) else {}
+        fitted = self._upgrades.fitted(entity) if self._billing.is_vehicle(entity) else {}
         return (
             {"modules": fitted, "notes": [f"It is fitted with {', '.join(fitted.values())}."]}
             if fitted
             else {}
         )
 
-    def _learn(self, added: ItemAdded) -> None:
+    def _on_item_added(self, added: ItemAdded) -> None:
         for module in self._upgrades.modules():
             if module.unlocked_by == added.item:
                 self._upgrades.unlock(module.id)

@@ -5,22 +5,22 @@ from crumple.kits.world.ground.contract import (
     GroundSettings,
     Heightmap,
     Material,
-    Patch,
     Paved,
     Paving,
+    SurfacePatch,
 )
 from crumple.kits.world.ground.landform import Feature, Landform
-from crumple.kits.world.ground.service import Land
+from crumple.kits.world.ground.service import GroundService
 
 __all__ = [
     "Feature",
     "GroundChanged",
+    "GroundService",
     "GroundSettings",
     "Heightmap",
-    "Land",
     "Landform",
     "Material",
-    "Patch",
     "Paved",
     "Paving",
+    "SurfacePatch",
 ]

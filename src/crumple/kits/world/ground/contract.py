@@ -12,9 +12,9 @@ from crumple.core.events import Event
 from crumple.core.schema import Coordinate, Name, NotModdable, Settings, Spot
 from crumple.core.tables import Floats
 from crumple.kits.world.ground.landform import Extent, Landform
-from crumple.physics import GRIP, Surface
+from crumple.physics import GRIP, GroundSurface
 
-MOST_SAMPLES = 2049
+MAX_SAMPLES = 2049
 Rise = Annotated[float, Field(ge=-10, le=10)]
 
 
@@ -35,7 +35,7 @@ class Material(Settings):
         return GRIP[self.material] if self.grip is None else self.grip
 
 
-class Patch(Material):
+class SurfacePatch(Material):
     """A rectangle or a disc of another material."""
 
     at: Spot = Field((0.0, 0.0), description="[x, z] of its middle")
@@ -49,9 +49,11 @@ class Patch(Material):
             raise ValueError("give either size or radius")
         return self
 
-    def surface(self) -> Surface:
+    def surface(self) -> GroundSurface:
         size = self.size or (2 * (self.radius or 0.0),) * 2
-        return Surface(self.material, self.tyre_grip(), self.at, size, self.yaw, round=self.size is None)
+        return GroundSurface(
+            self.material, self.tyre_grip(), self.at, size, self.yaw, round=self.size is None
+        )
 
 
 class Heightmap(Settings):
@@ -62,8 +64,8 @@ class Heightmap(Settings):
     @field_validator("heights")
     @classmethod
     def _is_a_grid(cls, rows: list[list[float]]) -> list[list[float]]:
-        if not (2 <= len(rows) <= MOST_SAMPLES and 2 <= len(rows[0]) <= MOST_SAMPLES):
-            raise ValueError(f"it needs from 2 to {MOST_SAMPLES} rows and columns")
+        if not (2 <= len(rows) <= MAX_SAMPLES and 2 <= len(rows[0]) <= MAX_SAMPLES):
+            raise ValueError(f"it needs from 2 to {MAX_SAMPLES} rows and columns")
         for index, row in enumerate(rows):
             if len(row) != len(rows[0]):
                 raise ValueError(f"row {index} has {len(row)} heights, but row 0 has {len(rows[0])}")
@@ -84,7 +86,7 @@ class GroundSettings(Material):
     landform: Annotated[Landform | None, NotModdable] = Field(
         None, description="A heightmap that is built from features"
     )
-    surfaces: list[Patch] = Field([], max_length=256, description="Later patches lie on top")
+    surfaces: list[SurfacePatch] = Field([], max_length=256, description="Later patches lie on top")
 
     @field_validator("heightmap", mode="before")
     @classmethod
@@ -109,7 +111,7 @@ class GroundChanged(Event):
     topic = "ground.changed"
 
 
-class Paved(Surface):
+class Paved(GroundSurface):
     """A surface that another kit lays and has drawn."""
 
 

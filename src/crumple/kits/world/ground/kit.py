@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from crumple.core.kit import Kit
 from crumple.core.vectors import Vec, dot, facing, vec, yaw_of
 from crumple.kits.world.ground.contract import GroundChanged, GroundSettings
-from crumple.kits.world.ground.service import Land
+from crumple.kits.world.ground.service import GroundService
 from crumple.physics import Bodies, Ground
 
 _STANDING_M = 0.3
@@ -24,10 +24,10 @@ class GroundKit(Kit):
 
     def wire(self) -> None:
         self._bodies = self.ctx.service(Bodies)
-        self._land = self.ctx.provide(Land(self.ctx, self))
+        self._ground = self.ctx.provide(GroundService(self.ctx, self))
 
     def start(self) -> None:
-        self._bodies.set_ground(self._land.shape())
+        self._bodies.set_ground(self._ground.shape())
 
     def overrides(self) -> Mapping[str, Mapping[str, str]]:
         if not self.settings.space:
@@ -51,7 +51,7 @@ class GroundKit(Kit):
         self._bodies.set_ground(Ground())
 
     def restored(self, cache: bytes | None) -> None:
-        self._bodies.recall_ground(self._land.shape())
+        self._bodies.restore_ground(self._ground.shape())
 
     def _under(self, entity: str) -> tuple[float, Vec] | None:
         x, y, z = self._bodies.position(entity)

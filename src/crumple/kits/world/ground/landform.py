@@ -9,10 +9,10 @@ from pydantic import Field, model_validator
 from crumple.core.schema import Coordinate, Settings, Spot
 from crumple.core.tables import Floats
 
-MOST_LANDFORM_SAMPLES = 513
+MAX_LANDFORM_SAMPLES = 513
 _WAVES = ((1.0, 0.4, 1.3), (1.7, 2.3, 4.1), (2.9, 1.2, 0.7), (4.3, 2.9, 2.2), (6.7, 0.1, 5.0))
 """The frequency, direction and phase of the waves that roughen a feature. No two line up."""
-_LONGEST_WAVE_M = 260.0
+_MAX_WAVELENGTH_M = 260.0
 Extent = Annotated[float, Field(gt=0, le=1e6)]
 
 
@@ -42,11 +42,11 @@ class Feature(Settings):
     def reshape(self, heights: Floats, x: Floats, z: Floats) -> Floats:
         outside = self._outside(x, z)
         if self.rough:
-            outside = outside + self.rough * _ripples(x, z)
+            outside = outside + self.rough * _noise(x, z)
         if self.kind in ("hill", "basin"):
-            rise = self.height * _eased(-outside / max(self._half_width(outside), 1e-9))
+            rise = self.height * _smoothstep(-outside / max(self._half_width(outside), 1e-9))
             return heights + rise if self.kind == "hill" else heights - rise
-        beyond = _eased(outside / self.blend)
+        beyond = _smoothstep(outside / self.blend)
         share = beyond if self.kind == "coast" else 1 - beyond
         return heights + share * (self.height - heights)
 
@@ -79,7 +79,7 @@ class Landform(Settings):
 
     @model_validator(mode="after")
     def _is_not_too_fine(self) -> Self:
-        cells = MOST_LANDFORM_SAMPLES - 1
+        cells = MAX_LANDFORM_SAMPLES - 1
         if max(self.size) / self.cell > cells:
             raise ValueError(
                 f"it can be {cells} cells across, so cell must be {max(self.size) / cells:g} or more"
@@ -101,17 +101,17 @@ class Landform(Settings):
         return heights.round(2) + 0.0
 
 
-def _eased(share: Floats) -> Floats:
+def _smoothstep(share: Floats) -> Floats:
     share = share.clip(0.0, 1.0)
     return share * share * (3 - 2 * share)
 
 
-def _ripples(x: Floats, z: Floats) -> Floats:
+def _noise(x: Floats, z: Floats) -> Floats:
     """Smooth noise from -1 to 1."""
     total = np.zeros_like(x)
-    for frequency, bearing, phase in _WAVES:
-        along = x * math.sin(bearing) + z * math.cos(bearing)
-        total += np.sin(math.tau * frequency * along / _LONGEST_WAVE_M + phase) / frequency
+    for frequency, direction, phase in _WAVES:
+        along = x * math.sin(direction) + z * math.cos(direction)
+        total += np.sin(math.tau * frequency * along / _MAX_WAVELENGTH_M + phase) / frequency
     return total / sum(1 / wave[0] for wave in _WAVES)
 
 

@@ -21,7 +21,7 @@ class Edge:
     radius: float | None = None
 
 
-class Land(Service):
+class GroundService(Service):
     """The ground's shape."""
 
     name = "world.ground"

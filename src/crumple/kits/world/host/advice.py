@@ -3,11 +3,11 @@
 import math
 
 from crumple.core.context import Context
-from crumple.kits.vehicle.core import Fleet, Health, Source, Vehicle, label
+from crumple.kits.vehicle.core import ControlSource, Fleet, Health, Vehicle, label
 from crumple.kits.vehicle.driveable import WHEELS, WRECK_BRAKE, Car, Cars
 from crumple.kits.world.host.contract import VehicleAdvice, WheelAdvice
 
-_SOURCES = {source.value: label(source) for source in Source}
+_SOURCES = {source.value: label(source) for source in ControlSource}
 
 
 def advise(ctx: Context, entity: str) -> VehicleAdvice:

@@ -7,7 +7,7 @@ from crumple.core.context import Context
 from crumple.core.tables import number_of
 from crumple.core.vectors import ZERO, Vec, along, dot, scale, sub, vec
 from crumple.kits.world.host.contract import HostContact
-from crumple.kits.world.host.mirror import REMEMBERED, Mirror
+from crumple.kits.world.host.mirror import HISTORY_LENGTH, BodyMirror
 from crumple.physics import Bodies, Contact, Contacts
 from crumple.physics.contacts import IMPACT_MPS
 
@@ -15,31 +15,31 @@ _JOLT_MPS2 = 40.0
 """Neither brakes nor gravity slow a body this hard."""
 _STOPPED_SHARE = 0.25
 """A hit takes at least this share of the closing speed. A seam in the road, or a near miss, takes none."""
-_PATIENCE = 2
+_MAX_WAIT_REPORTS = 2
 """How many more reports a contact waits for its hit, since engines report contacts early."""
 _SAME_FACE = 0.9
 """Points with this share of the top speed, and normals this alike, are one patch."""
-_ECHO = 1.25
+_DUPLICATE_SPEED_RATIO = 1.25
 """While a hit is in the history, a speed up to this many times its own is a duplicate of it."""
 
 
 @dataclass
-class Pair:
+class ContactPair:
     touched_round: int
-    hit_round: int = -REMEMBERED
+    hit_round: int = -HISTORY_LENGTH
     hit_mps: float = 0.0
 
 
 @dataclass
-class Touches:
+class ContactState:
     reported: list[HostContact] = field(default_factory=list)
     """For the next tick."""
     awaited: list[tuple[int, HostContact]] = field(default_factory=list)
     """Points that were closing but had not been stopped yet, each with the last round to look in."""
-    pairs: dict[str, Pair] = field(default_factory=dict)
+    pairs: dict[str, ContactPair] = field(default_factory=dict)
 
 
-class Reading(NamedTuple):
+class ContactSample(NamedTuple):
     contact: HostContact
     """From the side of the pair's first, with the normal that pushes it."""
     swapped: bool
@@ -48,20 +48,20 @@ class Reading(NamedTuple):
     now_mps: float
 
 
-class Impacts:
-    def __init__(self, ctx: Context, bodies: Bodies, contacts: Contacts, mirror: Mirror) -> None:
+class ImpactDetector:
+    def __init__(self, ctx: Context, bodies: Bodies, contacts: Contacts, mirror: BodyMirror) -> None:
         self._ctx, self._bodies, self._contacts, self._mirror = ctx, bodies, contacts, mirror
-        self.touches = ctx.state(Touches, "touches")
+        self.touches = ctx.state(ContactState, "touches")
 
     def record(self) -> None:
         touches, now = self.touches, self._mirror.rounds.count
         if not (touches.reported or touches.awaited or touches.pairs):
             return
-        self._mirror.notice()  # a teleport since the report voids that body's contacts
-        points = [(now + _PATIENCE, contact, True) for contact in touches.reported]
+        self._mirror.detect_changes()  # a teleport since the report voids that body's contacts
+        points = [(now + _MAX_WAIT_REPORTS, contact, True) for contact in touches.reported]
         points += [(until, contact, False) for until, contact in touches.awaited if now <= until]
         touches.reported, touches.awaited = [], []
-        by_pair: dict[tuple[int, int], list[Reading]] = {}
+        by_pair: dict[tuple[int, int], list[ContactSample]] = {}
         for until, contact, fresh in points:
             if (reading := self._read(contact)) is None:
                 continue
@@ -73,7 +73,7 @@ class Impacts:
         for key in sorted(by_pair):
             self._record_pair(by_pair[key], now)
         touches.pairs = {
-            name: pair for name, pair in touches.pairs.items() if now - pair.touched_round < REMEMBERED
+            name: pair for name, pair in touches.pairs.items() if now - pair.touched_round < HISTORY_LENGTH
         }
 
     def forget(self, entity: str) -> None:
@@ -82,7 +82,7 @@ class Impacts:
         touches.awaited = [one for one in touches.awaited if entity not in (one[1].entity, one[1].other)]
         touches.pairs = {name: pair for name, pair in touches.pairs.items() if entity not in name.split()}
 
-    def _read(self, contact: HostContact) -> Reading | None:
+    def _read(self, contact: HostContact) -> ContactSample | None:
         """None if the rules have no use for it: nothing in it moves, or part of it is out of play."""
         table, mirror = self._bodies.table, self._mirror
         sides = [side for side in (contact.entity, contact.other) if side is not None]
@@ -98,7 +98,7 @@ class Impacts:
         own, others = mirror.speeds(entity, contact.point), mirror.speeds(other, contact.point)
         closing = [dot(sub(theirs, ours), normal) for ours, theirs in zip(own, others, strict=True)]
         turned = replace(contact, entity=entity, other=other, normal=normal)
-        return Reading(turned, swapped, self._hit_speed(turned, closing), closing[0])
+        return ContactSample(turned, swapped, self._hit_speed(turned, closing), closing[0])
 
     def _hit_speed(self, contact: HostContact, closing: list[float]) -> float:
         """`closing` runs back in time. The hit is the latest run of jolts, at the speed before them."""
@@ -116,16 +116,16 @@ class Impacts:
         stopped = contact.impulse >= _STOPPED_SHARE * closing[0] * self._mass(contact)
         return closing[0] if stopped and closing[0] >= IMPACT_MPS else 0.0
 
-    def _record_pair(self, readings: list[Reading], now: int) -> None:
+    def _record_pair(self, readings: list[ContactSample], now: int) -> None:
         hardest = max(readings, key=lambda one: (one.hit_mps, one.contact.impulse))
         contact, speed = hardest.contact, hardest.hit_mps
         name = f"{contact.entity} {contact.other}"
         pair = self.touches.pairs.get(name)
         new = pair is None or now - pair.touched_round > 1
-        pair = self.touches.pairs[name] = pair or Pair(now)
+        pair = self.touches.pairs[name] = pair or ContactPair(now)
         pair.touched_round = now
-        echoes = now - pair.hit_round < REMEMBERED and speed <= _ECHO * pair.hit_mps
-        if echoes and contact.closing_speed is None:
+        duplicate = now - pair.hit_round < HISTORY_LENGTH and speed <= _DUPLICATE_SPEED_RATIO * pair.hit_mps
+        if duplicate and contact.closing_speed is None:
             speed = 0.0
         elif speed >= IMPACT_MPS:
             pair.hit_round, pair.hit_mps = now, speed
@@ -162,7 +162,7 @@ class Impacts:
         return mass * other.mass / (mass + other.mass)
 
 
-def _middle(readings: list[Reading], hardest: Reading) -> Vec:
+def _middle(readings: list[ContactSample], hardest: ContactSample) -> Vec:
     """Of the face that was hit: a bumper that meets a wall squarely is reported as its corners."""
     points = dict.fromkeys(
         one.contact.point

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from crumple.kits.vehicle.driveable import Undercarriage
-from crumple.kits.world.host.impacts import Impacts
-from crumple.kits.world.host.mirror import Mirror
+from crumple.kits.vehicle.driveable import HostWheels
+from crumple.kits.world.host.impacts import ImpactDetector
+from crumple.kits.world.host.mirror import BodyMirror
 from crumple.kits.world.host.service import Host
 from crumple.physics import PhysicsProvider
 
@@ -18,10 +18,10 @@ class HostKit(PhysicsProvider):
     def wire(self) -> None:
         super().wire()
         ctx = self.ctx
-        self._mirror = Mirror(ctx, self.bodies)
-        self._impacts = Impacts(ctx, self.bodies, self.contacts, self._mirror)
+        self._mirror = BodyMirror(ctx, self.bodies)
+        self._impacts = ImpactDetector(ctx, self.bodies, self.contacts, self._mirror)
         ctx.provide(Host(ctx, self.bodies, self._mirror, self._impacts))
-        ctx.contribute(Undercarriage, Undercarriage(self._mirror.touching))
+        ctx.contribute(HostWheels, HostWheels(self._mirror.touching))
 
     def step(self) -> None:
         self.contacts.begin_tick()

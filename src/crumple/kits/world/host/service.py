@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.vectors import ZERO
 from crumple.kits.vehicle.core import Fleet
 from crumple.kits.world.host.advice import advise
 from crumple.kits.world.host.contract import Advice, HostBody, HostContact, VehicleAdvice
-from crumple.kits.world.host.impacts import Impacts
-from crumple.kits.world.host.mirror import Mirror
-from crumple.kits.world.host.reports import MOST_ITEMS, checked_body, checked_contact, checked_list
+from crumple.kits.world.host.impacts import ImpactDetector
+from crumple.kits.world.host.mirror import BodyMirror
+from crumple.kits.world.host.validation import MAX_ITEMS, checked_body, checked_contact, checked_list
 from crumple.physics import Bodies
 
 
@@ -22,7 +22,7 @@ class Host(Service):
 
     name = "physics.host"
 
-    def __init__(self, ctx: Context, bodies: Bodies, mirror: Mirror, impacts: Impacts) -> None:
+    def __init__(self, ctx: Context, bodies: Bodies, mirror: BodyMirror, impacts: ImpactDetector) -> None:
         super().__init__(ctx)
         self._bodies, self._mirror, self._impacts = bodies, mirror, impacts
 
@@ -35,10 +35,10 @@ class Host(Service):
         """Say where the engine's step left its bodies, and what touched. The next tick applies the damage."""
         moved = checked_list(bodies, "bodies", HostBody, self._body)
         touched = checked_list(contacts, "contacts", HostContact, self._contact)
-        touches, gone = self._impacts.touches, self._mirror.owed.removed
-        if len(touches.reported) + len(touched) > MOST_ITEMS:
-            raise CrumpleError(f"Over {MOST_ITEMS:,} contacts are waiting for a tick. Step the world.")
-        self._mirror.take([one for one in moved if one.entity not in gone])
+        touches, gone = self._impacts.touches, self._mirror.pending.removed
+        if len(touches.reported) + len(touched) > MAX_ITEMS:
+            raise CrumpleError(f"Over {MAX_ITEMS:,} contacts are waiting for a tick. Step the world.")
+        self._mirror.apply_report([one for one in moved if one.entity not in gone])
         touches.reported += [one for one in touched if one.entity not in gone and one.other not in gone]
 
     def move(
@@ -87,12 +87,12 @@ class Host(Service):
     @command
     def advice(self) -> Advice:
         """What to do before the engine's next step. Each impulse, teleport and removal is given only once."""
-        fleet, owed = self._ctx.find(Fleet), self._mirror.settle()
+        fleet, pending = self._ctx.find(Fleet), self._mirror.take_pending()
         return Advice(
             vehicles=[] if fleet is None else [advise(self._ctx, entity) for entity in fleet.table],
-            impulses=list(owed.impulses.values()),
-            teleports=list(owed.teleports.values()),
-            removed=owed.removed,
+            impulses=list(pending.impulses.values()),
+            teleports=list(pending.teleports.values()),
+            removed=pending.removed,
         )
 
     def vehicle(self, entity: str) -> VehicleAdvice:
@@ -100,19 +100,19 @@ class Host(Service):
         return advise(self._ctx, entity)
 
     def _body(self, body: HostBody) -> HostBody:
-        self._know(body.entity)
+        self._check_known(body.entity)
         return checked_body(body)
 
     def _contact(self, contact: HostContact) -> HostContact:
-        self._know(contact.entity)
+        self._check_known(contact.entity)
         if contact.other is not None:
             try:
-                self._know(contact.other)
+                self._check_known(contact.other)
             except CrumpleError as error:
                 raise CrumpleError(f"{error} For the engine's own level, leave `other` empty.") from None
         return checked_contact(contact)
 
-    def _know(self, entity: str) -> None:
+    def _check_known(self, entity: str) -> None:
         """The engine may still report a body whose removal it has not been sent."""
-        if not isinstance(entity, str) or entity not in self._mirror.owed.removed:
+        if not isinstance(entity, str) or entity not in self._mirror.pending.removed:
             self._bodies.table.index(entity)

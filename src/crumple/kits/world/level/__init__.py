@@ -1,12 +1,12 @@
 """The kit `world.level`: a glTF level as the static world."""
 
 from crumple.kits.world.level.contract import (
-    MOST_TRIANGLES as MOST_TRIANGLES,
-    Finish,
+    MAX_TRIANGLES as MAX_TRIANGLES,
     LevelDocument,
+    LevelMaterial,
+    LevelPlace,
     LevelSettings,
     Marker,
-    Place,
     model_name as model_name,
     pack as pack,
     unpack as unpack,
@@ -14,10 +14,10 @@ from crumple.kits.world.level.contract import (
 from crumple.kits.world.level.service import Level
 
 __all__ = [
-    "Finish",
     "Level",
     "LevelDocument",
+    "LevelMaterial",
+    "LevelPlace",
     "LevelSettings",
     "Marker",
-    "Place",
 ]

@@ -14,9 +14,9 @@ from crumple.core.schema import Name, NotModdable, Point, Settings
 from crumple.core.vectors import Vec
 from crumple.kits.world.ground import Material
 
-MOST_TRIANGLES = 1_000_000
+MAX_TRIANGLES = 1_000_000
 """That collide."""
-_MOST_UNPACKED_BYTES = 512 * 2**20
+_MAX_UNPACKED_BYTES = 512 * 2**20
 
 
 class AddedGeometry(Settings):
@@ -49,7 +49,7 @@ class LevelSettings(Material):
         return {name: {"material": one} if isinstance(one, str) else one for name, one in value.items()}
 
 
-class Finish(Settings):
+class LevelMaterial(Settings):
     """What some of a level's triangles are made of."""
 
     name: str = Field("", description="Of their material in the file")
@@ -68,12 +68,12 @@ class LevelDocument(Settings):
     id: Name = Field(description="What the `file` setting calls it")
     vertices: str = Field(description="Packed: three float32 each")
     triangles: str = Field(description="Packed: three vertices and a finish each, as int32")
-    finishes: list[Finish] = Field(description="What its triangles are made of")
+    finishes: list[LevelMaterial] = Field(description="What its triangles are made of")
     markers: list[Marker] = Field([], description="Its named empty nodes")
     model: str = Field("", description="Packed: the GLB that players draw")
 
 
-class Place(Record):
+class LevelPlace(Record):
     """A named empty node of the level, in the world. It faces along the node's +z."""
 
     name: str
@@ -94,7 +94,7 @@ def pack(data: bytes) -> str:
 def unpack(text: str) -> bytes:
     try:
         unpacker = zlib.decompressobj()
-        data = unpacker.decompress(base64.b64decode(text), _MOST_UNPACKED_BYTES)
+        data = unpacker.decompress(base64.b64decode(text), _MAX_UNPACKED_BYTES)
         if unpacker.eof:
             return data
     except (ValueError, zlib.error):

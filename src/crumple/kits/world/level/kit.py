@@ -8,21 +8,21 @@ import numpy as np
 
 from crumple.core.errors import CrumpleError, unknown
 from crumple.core.kit import Kit
-from crumple.core.schema import FARTHEST_M
+from crumple.core.schema import MAX_COORDINATE_M
 from crumple.core.tables import Block, Floats, Ints
 from crumple.core.vectors import ZERO, Vec
 from crumple.kits.world.level.contract import (
-    MOST_TRIANGLES,
+    MAX_TRIANGLES,
     LevelDocument,
     LevelSettings,
     unpack,
 )
 from crumple.kits.world.level.service import Level, find_document, placed
-from crumple.physics import Bodies, Facet, Mesh, file_triangles
+from crumple.physics import Bodies, BvhNode, TriangleMesh, build_bvh
 
 _GROUND_BELOW_M = 0.03
 """The gap under the level's lowest point, so that the two are not drawn through each other."""
-_LEVELS_KEPT = 2
+_BVH_CACHE_SIZE = 2
 """Clones, restores and resets reuse their level's BVH."""
 
 
@@ -48,9 +48,9 @@ class LevelKit(Kit):
         self._bodies.set_mesh(None)
 
     def restored(self, cache: bytes | None) -> None:
-        self._bodies.recall_mesh(self._mesh())
+        self._bodies.restore_mesh(self._mesh())
 
-    def _mesh(self) -> Mesh | None:
+    def _mesh(self) -> TriangleMesh | None:
         document, now = find_document(self), self.settings
         if document is None and now.added is None:
             return None
@@ -63,21 +63,21 @@ class LevelKit(Kit):
         pieces, floor = [], math.inf
         if document:
             pieces.append(
-                _Piece(document.vertices, document.triangles, len(names), now.scale, now.offset, now.yaw)
+                _MeshPart(document.vertices, document.triangles, len(names), now.scale, now.offset, now.yaw)
             )
         if added := now.added:
-            pieces.append(_Piece(added.vertices, added.triangles, len(added.materials)))
+            pieces.append(_MeshPart(added.vertices, added.triangles, len(added.materials)))
             made_of, floor = made_of + added.materials, added.floor
-        facets, lowest = _filed(*pieces)
+        facets, lowest = _build_level_bvh(*pieces)
         floor = min(floor, lowest[0] - _GROUND_BELOW_M) if document else floor
-        return Mesh(
+        return TriangleMesh(
             facets,
             tuple((one.material, one.tyre_grip()) for one in made_of),
             floor if now.lower_ground else math.inf,
         )
 
 
-class _Piece(NamedTuple):
+class _MeshPart(NamedTuple):
     vertices: str
     triangles: str
     finishes: int
@@ -86,8 +86,8 @@ class _Piece(NamedTuple):
     yaw: float = 0.0
 
 
-@lru_cache(_LEVELS_KEPT)
-def _filed(*pieces: _Piece) -> tuple[Block[Facet], list[float]]:
+@lru_cache(_BVH_CACHE_SIZE)
+def _build_level_bvh(*pieces: _MeshPart) -> tuple[Block[BvhNode], list[float]]:
     """Their triangles as one, and the height of each one's lowest point."""
     each, made_of, first = [], [], 0
     for piece in pieces:
@@ -96,17 +96,17 @@ def _filed(*pieces: _Piece) -> tuple[Block[Facet], list[float]]:
         made_of.append(surfaces + first)
         first += piece.finishes
     corners = np.concatenate(each)
-    if len(corners) > MOST_TRIANGLES:
-        raise CrumpleError(f"world.level: more than the limit of {MOST_TRIANGLES:,} triangles collide.")
-    if not (np.abs(corners) <= FARTHEST_M).all():
-        raise CrumpleError(f"world.level: the level reaches past {FARTHEST_M:,.0f} m. Lower its scale.")
-    facets = file_triangles(corners, np.concatenate(made_of))
+    if len(corners) > MAX_TRIANGLES:
+        raise CrumpleError(f"world.level: more than the limit of {MAX_TRIANGLES:,} triangles collide.")
+    if not (np.abs(corners) <= MAX_COORDINATE_M).all():
+        raise CrumpleError(f"world.level: the level reaches past {MAX_COORDINATE_M:,.0f} m. Lower its scale.")
+    facets = build_bvh(corners, np.concatenate(made_of))
     if len(pieces) == 1:
         return facets, [float(facets.array["low"][0, 1]) if len(facets.array) else math.inf]
     return facets, [float(one[..., 1].min(initial=math.inf)) for one in each]
 
 
-def _unpacked(piece: _Piece) -> tuple[Floats, Ints]:
+def _unpacked(piece: _MeshPart) -> tuple[Floats, Ints]:
     try:
         points = np.frombuffer(unpack(piece.vertices), "<f4").reshape(-1, 3)
         rows = np.frombuffer(unpack(piece.triangles), "<u4").reshape(-1, 4).astype(np.int64)

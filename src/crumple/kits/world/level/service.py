@@ -13,8 +13,8 @@ from crumple.core.tables import Floats
 from crumple.core.vectors import Vec, wrap_angle
 from crumple.kits.world.level.contract import (
     LevelDocument,
+    LevelPlace,
     LevelSettings,
-    Place,
     model_name,
     unpack,
 )
@@ -31,11 +31,11 @@ class Level(Service):
         super().__init__(ctx)
         self._kit = kit
 
-    def places(self) -> list[Place]:
+    def places(self) -> list[LevelPlace]:
         """Its named empty nodes, in the file's order."""
         document, now = find_document(self._kit), self._kit.settings
         return [
-            Place(
+            LevelPlace(
                 name=marker.name,
                 at=tuple(placed(marker.at, now.scale, now.offset, now.yaw).tolist()),
                 yaw=wrap_angle(marker.yaw + now.yaw),
@@ -43,12 +43,12 @@ class Level(Service):
             for marker in (document.markers if document else ())
         ]
 
-    def place(self, name: str) -> Place:
+    def place(self, name: str) -> LevelPlace:
         """The first place of that name."""
         named = {place.name: place for place in reversed(self.places())}
         return named[checks.choice(name, "place", named)]
 
-    def starts(self) -> list[Place]:
+    def starts(self) -> list[LevelPlace]:
         """The places whose names begin with "spawn", "start" or "player_start"."""
         return [place for place in self.places() if place.name.lower().startswith(_START_WORDS)]
 

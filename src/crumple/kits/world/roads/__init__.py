@@ -2,12 +2,12 @@
 
 from crumple.kits.world.roads.contract import (
     Itinerary,
-    Junction,
     JunctionDocument,
     LanePlace,
     Road,
     RoadClosed,
     RoadDocument,
+    RoadJunction,
     RoadsChanged,
     RoadsSettings,
     StreetGrid,
@@ -21,18 +21,18 @@ from crumple.kits.world.roads.paths import (
     point_on as point_on,
     segment_at as segment_at,
 )
-from crumple.kits.world.roads.routing import quickest as quickest
+from crumple.kits.world.roads.routing import find_route as find_route
 from crumple.kits.world.roads.service import Roads
 
 __all__ = [
     "Itinerary",
-    "Junction",
     "JunctionDocument",
     "LanePlace",
     "Path",
     "Road",
     "RoadClosed",
     "RoadDocument",
+    "RoadJunction",
     "Roads",
     "RoadsChanged",
     "RoadsSettings",

@@ -8,7 +8,7 @@ from crumple.core.events import Event
 from crumple.core.record import Record
 from crumple.core.schema import Name, NotModdable, Settings, Spot
 
-MOST_JUNCTIONS_ACROSS = 200
+MAX_JUNCTIONS_ACROSS = 200
 Lanes = Annotated[int, Field(ge=1, le=4)]
 Speed = Annotated[float, Field(ge=1, le=70)]
 
@@ -16,8 +16,8 @@ Speed = Annotated[float, Field(ge=1, le=70)]
 class StreetGrid(Settings):
     """Junctions are named `COLUMN_ROW`, from `0_0` at the lowest x and z."""
 
-    columns: int = Field(4, ge=2, le=MOST_JUNCTIONS_ACROSS, description="Junctions along x")
-    rows: int = Field(4, ge=2, le=MOST_JUNCTIONS_ACROSS, description="Junctions along z")
+    columns: int = Field(4, ge=2, le=MAX_JUNCTIONS_ACROSS, description="Junctions along x")
+    rows: int = Field(4, ge=2, le=MAX_JUNCTIONS_ACROSS, description="Junctions along z")
     block: float = Field(100.0, ge=30, le=10_000, description="Between junctions, m")
     center: Spot = Field((0.0, 0.0), description="[x, z] of its middle")
     lanes: Lanes = Field(1, description="Each way")
@@ -67,7 +67,7 @@ class Road(Record):
     priority: int
 
 
-class Junction(Record):
+class RoadJunction(Record):
     id: str
     at: tuple[float, float]
     radius: float

@@ -1,7 +1,7 @@
 """Registration of `world.roads`."""
 
 from crumple.core.kit import Kit
-from crumple.kits.world.ground import Land, Paved, Paving
+from crumple.kits.world.ground import GroundService, Paved, Paving
 from crumple.kits.world.roads.contract import (
     JunctionDocument,
     RoadClosed,
@@ -9,9 +9,9 @@ from crumple.kits.world.roads.contract import (
     RoadsChanged,
     RoadsSettings,
 )
-from crumple.kits.world.roads.network import Network
+from crumple.kits.world.roads.network import RoadNetwork
 from crumple.kits.world.roads.paving import pave
-from crumple.kits.world.roads.plan import draw_up
+from crumple.kits.world.roads.plan import build_plan
 from crumple.kits.world.roads.service import Roads
 
 
@@ -26,8 +26,8 @@ class RoadsKit(Kit):
 
     def wire(self) -> None:
         self._roads = self.ctx.provide(Roads(self.ctx))
-        self._built: tuple[object, Network] | None = None
-        self._land, self._removed = self.ctx.service(Land), False
+        self._built: tuple[object, RoadNetwork] | None = None
+        self._ground, self._removed = self.ctx.service(GroundService), False
         self.ctx.contribute(Paving, Paving(self._pieces))
 
     def check(self) -> None:
@@ -35,11 +35,11 @@ class RoadsKit(Kit):
 
     def start(self) -> None:
         self._roads.adopt(self._network())
-        self._land.repave()
+        self._ground.repave()
 
     def stop(self) -> None:
         self._removed = True
-        self._land.repave()
+        self._ground.repave()
         self._removed = False
 
     def configured(self, before: RoadsSettings) -> None:
@@ -53,10 +53,10 @@ class RoadsKit(Kit):
     def _pieces(self) -> tuple[Paved, ...]:
         return () if self._removed else pave(self._network().plan)
 
-    def _network(self) -> Network:
+    def _network(self) -> RoadNetwork:
         """A large network takes seconds to build, so it is kept for as long as its sources are the same."""
         junctions = self.ctx.documents("junctions", JunctionDocument)
         sources = self.settings, junctions, self.ctx.documents("roads", RoadDocument)
         if self._built is None or self._built[0] != sources:
-            self._built = sources, Network(draw_up(*sources), self.settings)
+            self._built = sources, RoadNetwork(build_plan(*sources), self.settings)
         return self._built[1]

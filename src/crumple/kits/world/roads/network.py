@@ -9,11 +9,11 @@ import numpy as np
 
 from crumple.core.tables import Block, Floats
 from crumple.core.vectors import wrap_angle
-from crumple.kits.world.roads import shapes
-from crumple.kits.world.roads.contract import Junction, Road, RoadsSettings
+from crumple.kits.world.roads import geometry
+from crumple.kits.world.roads.contract import Road, RoadJunction, RoadsSettings
+from crumple.kits.world.roads.geometry import Line, Spot
 from crumple.kits.world.roads.paths import LaneGraph, Path, Segment, Stretch, point_on, segment_at
-from crumple.kits.world.roads.plan import TURNING_CIRCLE_M, Plan, directions
-from crumple.kits.world.roads.shapes import Line, Spot
+from crumple.kits.world.roads.plan import TURNING_CIRCLE_M, RoadPlan, directions
 
 _CONFLICT_SHARE, _SWEPT_SHARE, _SWEEPS_RAD = 0.94, 1.15, 0.5
 """Turns conflict within this share of a lane's width. Two cars that both corner sweep more room."""
@@ -21,7 +21,7 @@ _SAMPLES = 40
 
 
 @dataclass
-class Way:
+class DirectedRoad:
     """A road in one direction."""
 
     road: Road
@@ -44,9 +44,9 @@ class _Crossing(NamedTuple):
     conflicts: list[list[int]]
 
 
-class Network:
-    def __init__(self, plan: Plan, settings: RoadsSettings) -> None:
-        self.plan, self.ways = plan, list[Way]()
+class RoadNetwork:
+    def __init__(self, plan: RoadPlan, settings: RoadsSettings) -> None:
+        self.plan, self.ways = plan, list[DirectedRoad]()
         self._width, self._kerb = settings.lane_width, 1.0 if settings.side == "left" else -1.0
         self._lines: list[Line] = []
         for road in plan.roads.values():
@@ -80,17 +80,19 @@ class Network:
         segment = self.segments.items[segment_at(self.view, path, along_m)]
         return point_on(segment, along_m, left_m), math.atan2(segment.sin, segment.cos)
 
-    def way_of(self, path: int) -> Way:
+    def way_of(self, path: int) -> DirectedRoad:
         return self.ways[self.paths.items[path].way]
 
     def _add_lanes(self, road: Road) -> None:
         first, last = (self.plan.junctions[end].radius for end in road.ends)
-        middle = shapes.without_first(shapes.without_first(road.line, first)[::-1], last)[::-1]
+        middle = geometry.without_first(geometry.without_first(road.line, first)[::-1], last)[::-1]
         for (start, end), line in zip(directions(road), (middle, middle[::-1]), strict=False):
-            self.ways.append(Way(road, start, end, range(len(self._lines), len(self._lines) + road.lanes)))
+            self.ways.append(
+                DirectedRoad(road, start, end, range(len(self._lines), len(self._lines) + road.lanes))
+            )
             for lane in range(road.lanes):
                 self._lines.append(
-                    shapes.shifted(line, self._kerb * (0.5 * road.width - (lane + 0.5) * self._width))
+                    geometry.shifted(line, self._kerb * (0.5 * road.width - (lane + 0.5) * self._width))
                 )
         if not road.one_way:
             self.ways[-2].reverse, self.ways[-1].reverse = len(self.ways) - 1, len(self.ways) - 2
@@ -126,7 +128,7 @@ class Network:
 
     def _add_turns(
         self,
-        junction: Junction,
+        junction: RoadJunction,
         pairs: list[tuple[int, int]],
         shaped: dict[object, _Crossing],
         pieces: list[Floats],
@@ -134,7 +136,7 @@ class Network:
     ) -> None:
         def pose(point: Spot, start: Spot, end: Spot) -> _Pose:
             at = round(point[0] - junction.at[0], 4), round(point[1] - junction.at[1], 4)
-            return _Pose(at, round(shapes.bearing(start, end), 6))
+            return _Pose(at, round(geometry.heading(start, end), 6))
 
         lines, first = self._lines, len(pieces)
         entries = {lane: pose(lines[lane][-1], *lines[lane][-2:]) for lane in dict(pairs)}
@@ -154,12 +156,12 @@ class Network:
             conflicts += [first + other for other in crossing.conflicts[index]]
             pieces.append(crossing.segments[index] + shift)
 
-    def _shape(self, ports: tuple[tuple[_Pose, _Pose], ...], junction: Junction) -> _Crossing:
+    def _shape(self, ports: tuple[tuple[_Pose, _Pose], ...], junction: RoadJunction) -> _Crossing:
         circle = max(TURNING_CIRCLE_M, junction.radius * 0.58)
         lines = [
-            shapes.loop(*start, end.at, circle, self._kerb)
+            geometry.loop(*start, end.at, circle, self._kerb)
             if junction.turnaround
-            else shapes.curve(*start, *end)
+            else geometry.curve(*start, *end)
             for start, end in ports
         ]
         samples = [_sampled(line) for line in lines]
@@ -180,7 +182,7 @@ class Network:
 def _segments(line: Line) -> Floats:
     """Rows with the columns of `Segment`."""
     rows, along = [], 0.0
-    for (start, end), radius in zip(pairwise(line), shapes.radii(line), strict=True):
+    for (start, end), radius in zip(pairwise(line), geometry.radii(line), strict=True):
         metres = math.dist(start, end)
         rows.append(
             (*start, (end[0] - start[0]) / metres, (end[1] - start[1]) / metres, along, metres, radius)

@@ -4,26 +4,26 @@ import math
 from itertools import pairwise
 
 from crumple.kits.world.ground import Paved
-from crumple.kits.world.roads import shapes
-from crumple.kits.world.roads.plan import Plan
-from crumple.kits.world.roads.shapes import Spot
+from crumple.kits.world.roads import geometry
+from crumple.kits.world.roads.geometry import Spot
+from crumple.kits.world.roads.plan import RoadPlan
 from crumple.physics import GRIP
 
 _MATERIAL = "asphalt"
 _SHOULDER_M = 0.5
-_SHORTEST_PIECE_M = 8.0
+_MIN_PIECE_M = 8.0
 
 
-def pave(plan: Plan) -> tuple[Paved, ...]:
+def pave(plan: RoadPlan) -> tuple[Paved, ...]:
     """Every wheel is tested against every piece, so pieces that run on in a straight line become one."""
     runs: dict[tuple[Spot, float, float], Spot] = {}
     for road in plan.roads.values():
         corners = [road.line[0]]
         for point, following in pairwise(road.line[1:]):
-            if max(math.dist(corners[-1], point), math.dist(point, following)) > _SHORTEST_PIECE_M:
+            if max(math.dist(corners[-1], point), math.dist(point, following)) > _MIN_PIECE_M:
                 corners.append(point)
         for start, end in pairwise([*corners, road.line[-1]]):
-            yaw = round(shapes.bearing(start, end), 9)
+            yaw = round(geometry.heading(start, end), 9)
             runs[end, yaw, road.width] = runs.pop((start, yaw, road.width), start)
     pieces = []
     for (end, yaw, width), start in runs.items():

@@ -7,35 +7,37 @@ from itertools import combinations, pairwise
 
 from crumple.core.errors import CrumpleError, unknown
 from crumple.core.vectors import wrap_angle
-from crumple.kits.world.roads import shapes
+from crumple.kits.world.roads import geometry
 from crumple.kits.world.roads.contract import (
-    Junction,
     JunctionDocument,
     Road,
     RoadDocument,
+    RoadJunction,
     RoadsSettings,
     StreetGrid,
 )
 
 TURNING_CIRCLE_M = 7.0
 _KERB_RADIUS_M, _TURNAROUND_M = 4.5, 12.0
-_SHORTEST_LANE_M, _SAME_PLACE_M, _TIGHTEST_LANE_M = 10.0, 0.1, 4.0
-_SHARPEST_FORK_RAD = math.radians(20)
-_MOST_ROADS_AT_A_JUNCTION = 8
+_MIN_LANE_LENGTH_M, _SAME_PLACE_M, _MIN_LANE_RADIUS_M = 10.0, 0.1, 4.0
+_MIN_FORK_RAD = math.radians(20)
+_MAX_JUNCTION_ROADS = 8
 
 
 @dataclass(frozen=True)
-class Plan:
-    junctions: dict[str, Junction]
+class RoadPlan:
+    junctions: dict[str, RoadJunction]
     roads: dict[str, Road]
 
 
-def draw_up(settings: RoadsSettings, junctions: list[JunctionDocument], roads: list[RoadDocument]) -> Plan:
+def build_plan(
+    settings: RoadsSettings, junctions: list[JunctionDocument], roads: list[RoadDocument]
+) -> RoadPlan:
     if settings.grid:
         junctions = [*_grid_junctions(settings.grid), *junctions]
         roads = [*_grid_roads(settings.grid), *roads]
     sites: dict[str, JunctionDocument] = {}
-    spots: dict[shapes.Spot, str] = {}
+    spots: dict[geometry.Spot, str] = {}
     for site in junctions:
         if sites.setdefault(site.id, site) is not site:
             raise CrumpleError(f"Junction {site.id!r} has the name of one of the grid's. Rename it.")
@@ -44,15 +46,15 @@ def draw_up(settings: RoadsSettings, junctions: list[JunctionDocument], roads: l
     laid: dict[str, Road] = {}
     arms: dict[str, list[tuple[Road, float]]] = {name: [] for name in sites}
     for document in roads:
-        road = _lay(document, sites, settings)
+        road = _build_road(document, sites, settings)
         if laid.setdefault(road.id, road) is not road:
             raise CrumpleError(f"There are two roads called {road.id!r}. Remove one, or give it another id.")
-        arms[road.ends[0]].append((road, shapes.bearing(*road.line[:2])))
-        arms[road.ends[1]].append((road, shapes.bearing(road.line[-1], road.line[-2])))
-    plan = Plan({name: _join(site, arms[name]) for name, site in sites.items()}, laid)
+        arms[road.ends[0]].append((road, geometry.heading(*road.line[:2])))
+        arms[road.ends[1]].append((road, geometry.heading(road.line[-1], road.line[-2])))
+    plan = RoadPlan({name: _build_junction(site, arms[name]) for name, site in sites.items()}, laid)
     for road in laid.values():
-        metres = shapes.length_of(road.line)
-        needed = _SHORTEST_LANE_M + sum(plan.junctions[end].radius for end in road.ends)
+        metres = geometry.length_of(road.line)
+        needed = _MIN_LANE_LENGTH_M + sum(plan.junctions[end].radius for end in road.ends)
         if metres < needed:
             raise CrumpleError(
                 f"Road {road.id!r} is {metres:.0f} m long, but needs {math.ceil(needed)} m to hold its "
@@ -68,7 +70,7 @@ def directions(road: Road) -> list[tuple[str, str]]:
     return [road.ends] if road.one_way else [road.ends, (road.ends[1], road.ends[0])]
 
 
-def _place(site: Junction | JunctionDocument) -> str:
+def _place(site: RoadJunction | JunctionDocument) -> str:
     return f"{site.id!r} at [{site.at[0]:g}, {site.at[1]:g}]"
 
 
@@ -93,7 +95,7 @@ def _grid_roads(grid: StreetGrid) -> Iterator[RoadDocument]:
                 yield street(f"{column}_{row}", f"{column}_{row + 1}", column, 1)
 
 
-def _lay(document: RoadDocument, sites: dict[str, JunctionDocument], settings: RoadsSettings) -> Road:
+def _build_road(document: RoadDocument, sites: dict[str, JunctionDocument], settings: RoadsSettings) -> Road:
     name = document.id or "-".join(document.ends)
     for end in document.ends:
         if end not in sites:
@@ -105,17 +107,17 @@ def _lay(document: RoadDocument, sites: dict[str, JunctionDocument], settings: R
                 f"Road {name!r} has a stretch of zero length at {list(start)}. Move or remove that point."
             )
     width = settings.lane_width * document.lanes * (1 if document.one_way else 2)
-    tightest = _TIGHTEST_LANE_M + 0.5 * (width - settings.lane_width)
+    tightest = _MIN_LANE_RADIUS_M + 0.5 * (width - settings.lane_width)
     bend = max(document.bend, tightest)
     for before, corner, after in zip(corners, corners[1:], corners[2:], strict=False):
-        if shapes.fillet(before, corner, after, bend)[1] < tightest:
+        if geometry.fillet(before, corner, after, bend)[1] < tightest:
             raise CrumpleError(
                 f"Road {name!r} turns too sharply at {list(corner)} for a car. Spread its points out."
             )
     return Road(
         id=name,
         ends=document.ends,
-        line=shapes.rounded(corners, bend),
+        line=geometry.rounded(corners, bend),
         width=width,
         lanes=document.lanes,
         one_way=document.one_way,
@@ -124,12 +126,12 @@ def _lay(document: RoadDocument, sites: dict[str, JunctionDocument], settings: R
     )
 
 
-def _join(site: JunctionDocument, arms: list[tuple[Road, float]]) -> Junction:
+def _build_junction(site: JunctionDocument, arms: list[tuple[Road, float]]) -> RoadJunction:
     if not arms:
         raise CrumpleError(f"Junction {_place(site)} has no road. Give it one, or remove it.")
-    if len(arms) > _MOST_ROADS_AT_A_JUNCTION:
+    if len(arms) > _MAX_JUNCTION_ROADS:
         raise CrumpleError(
-            f"Junction {_place(site)} has {len(arms)} roads, and {_MOST_ROADS_AT_A_JUNCTION} is the most."
+            f"Junction {_place(site)} has {len(arms)} roads, and {_MAX_JUNCTION_ROADS} is the most."
         )
     if site.turnaround and len(arms) > 1:
         raise CrumpleError(f"Junction {_place(site)} has {len(arms)} roads, so it cannot be a turnaround.")
@@ -137,17 +139,19 @@ def _join(site: JunctionDocument, arms: list[tuple[Road, float]]) -> Junction:
     radius = max(_TURNAROUND_M, 2.0 * half) if site.turnaround else half + _KERB_RADIUS_M
     for (one, yaw), (other, other_yaw) in combinations(arms, 2):
         fork = abs(wrap_angle(yaw - other_yaw))
-        if fork < _SHARPEST_FORK_RAD:
+        if fork < _MIN_FORK_RAD:
             raise CrumpleError(
                 f"Roads {one.id!r} and {other.id!r} leave junction {_place(site)} on top of each other. "
                 "Remove one if it is a duplicate, or part them by 20 degrees with `via`."
             )
         radius = max(radius, (half + _KERB_RADIUS_M) / math.tan(0.5 * fork))
     names = [road.id for road, _ in arms]
-    return Junction(id=site.id, at=site.at, radius=round(radius, 6), roads=names, turnaround=site.turnaround)
+    return RoadJunction(
+        id=site.id, at=site.at, radius=round(radius, 6), roads=names, turnaround=site.turnaround
+    )
 
 
-def _check_lanes_lead_on(plan: Plan) -> None:
+def _check_lanes_lead_on(plan: RoadPlan) -> None:
     for road in plan.roads.values():
         for _, end in directions(road):
             junction = plan.junctions[end]
@@ -163,7 +167,7 @@ def _check_lanes_lead_on(plan: Plan) -> None:
                 )
 
 
-def _check_connected(plan: Plan) -> None:
+def _check_connected(plan: RoadPlan) -> None:
     if not plan.junctions:
         return
     first = next(iter(plan.junctions.values()))

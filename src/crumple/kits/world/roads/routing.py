@@ -3,16 +3,16 @@
 import heapq
 import math
 
-from crumple.kits.world.roads.network import Network
+from crumple.kits.world.roads.geometry import Line, Spot
+from crumple.kits.world.roads.network import RoadNetwork
 from crumple.kits.world.roads.paths import find_nearest
-from crumple.kits.world.roads.shapes import Line, Spot
 
 OFF_ROAD_M = 100.0
 """A place further than this from every lane cannot be reached by road."""
 _JUNCTION_S = 3.0
 
 
-def quickest(network: Network, lane: int, along_m: float, to: Spot) -> tuple[list[int], float] | None:
+def find_route(network: RoadNetwork, lane: int, along_m: float, to: Spot) -> tuple[list[int], float] | None:
     """The ways to take after a lane, and where to stop on the last. It ends on the place's side if it can."""
     last, stop_m, apart = find_nearest(network.graph, *to, 0.0, 0.0, network.graph.lanes)
     if apart > OFF_ROAD_M:
@@ -29,7 +29,7 @@ def quickest(network: Network, lane: int, along_m: float, to: Spot) -> tuple[lis
     return None
 
 
-def _search(network: Network, start: int, goal: int) -> list[int] | None:
+def _search(network: RoadNetwork, start: int, goal: int) -> list[int] | None:
     ways, paths, junctions = network.ways, network.paths.items, network.plan.junctions
     target, fastest = junctions[ways[goal].start].at, network.paths.array["speed"].max()
     came_from: dict[int, int] = {}
@@ -53,7 +53,9 @@ def _search(network: Network, start: int, goal: int) -> list[int] | None:
     return None
 
 
-def trace(network: Network, lane: int, along_m: float, ways: list[int], stop_m: float) -> tuple[Line, float]:
+def trace(
+    network: RoadNetwork, lane: int, along_m: float, ways: list[int], stop_m: float
+) -> tuple[Line, float]:
     """The points of a route, and the seconds that it takes at the speed limits."""
     paths, segments, chain = network.paths.items, network.segments.items, [lane]
     for way in ways:

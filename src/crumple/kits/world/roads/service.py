@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import Refused
 from crumple.core.kit import Service
 from crumple.core.tables import Block, Floats
-from crumple.kits.world.roads import routing, shapes
-from crumple.kits.world.roads.contract import Itinerary, Junction, LanePlace, Road, RoadClosed
-from crumple.kits.world.roads.network import Network
+from crumple.kits.world.roads import geometry, routing
+from crumple.kits.world.roads.contract import Itinerary, LanePlace, Road, RoadClosed, RoadJunction
+from crumple.kits.world.roads.network import RoadNetwork
 from crumple.kits.world.roads.paths import NO_BARRIER, NO_PATH, Stretch, find_nearest
 
 _Circle = tuple[float, float, float]
@@ -32,7 +32,7 @@ class Roads(Service):
     """A place is [x, z], [x, y, z] or the id of a junction."""
 
     name = "world.roads"
-    network: Network
+    network: RoadNetwork
     """For kits: the lane graph. It is replaced when the roads change."""
 
     def __init__(self, ctx: Context) -> None:
@@ -43,7 +43,7 @@ class Roads(Service):
     def roads(self) -> list[Road]:
         return [_copy(road, "line") for road in self.network.plan.roads.values()]
 
-    def junctions(self) -> list[Junction]:
+    def junctions(self) -> list[RoadJunction]:
         return [_copy(junction, "roads") for junction in self.network.plan.junctions.values()]
 
     def closed(self) -> list[str]:
@@ -74,7 +74,7 @@ class Roads(Service):
         """The quickest way by open roads. If there is none, raises `Refused` for `unreachable`."""
         origin, goal, network = self.spot(start, "start"), self.spot(to, "to"), self.network
         lane, along_m, _ = self.locate(origin, yaw)
-        found = None if lane == NO_PATH else routing.quickest(network, lane, along_m, goal)
+        found = None if lane == NO_PATH else routing.find_route(network, lane, along_m, goal)
         if found is None:
             raise Refused(
                 f"No open road leads from {list(origin)} to within {routing.OFF_ROAD_M:g} m of {list(goal)}.",
@@ -82,7 +82,7 @@ class Roads(Service):
             )
         points, seconds = routing.trace(network, lane, along_m, *found)
         names = [network.way_of(lane).road.id, *(network.ways[way].road.id for way in found[0])]
-        return Itinerary(roads=names, points=points, length=shapes.length_of(points), seconds=seconds)
+        return Itinerary(roads=names, points=points, length=geometry.length_of(points), seconds=seconds)
 
     @command
     def close(self, road: str, closed: bool = True) -> None:
@@ -110,7 +110,7 @@ class Roads(Service):
     # For kits.
 
     def locate(
-        self, spot: shapes.Spot, yaw: float | None, *, turns: bool = False
+        self, spot: geometry.Spot, yaw: float | None, *, turns: bool = False
     ) -> tuple[int, float, float]:
         """The nearest path, how far along it, and how far from it."""
         graph = self.network.graph
@@ -120,7 +120,7 @@ class Roads(Service):
     def lane_lengths(self) -> Floats:
         return self.network.paths.array["length_m"][: self.network.graph.lanes]
 
-    def adopt(self, network: Network) -> None:
+    def adopt(self, network: RoadNetwork) -> None:
         if network is not getattr(self, "network", None):
             self.network, self._covered = network, {}
         self._closures.roads[:] = [road for road in self._closures.roads if road in network.plan.roads]

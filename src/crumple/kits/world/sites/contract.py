@@ -52,7 +52,7 @@ class Spiked(Event):
     part: str
 
 
-class Mended(Event):
+class SiteRepaired(Event):
     """A bay repaired, restored or tuned one part, or with no `part`, gave back some health."""
 
     topic = "site.mended"

@@ -14,18 +14,25 @@ from crumple.kits.vehicle.components import SOUND, Parts
 from crumple.kits.vehicle.condition import Condition, WorkOrders, in_workshop, split
 from crumple.kits.vehicle.core import Drive, Fleet, Health
 from crumple.kits.vehicle.driveable import Cars
-from crumple.kits.world.sites.contract import Mended, Serviced, SiteDocument, SitesSettings, Spiked, Towed
+from crumple.kits.world.sites.contract import (
+    Serviced,
+    SiteDocument,
+    SiteRepaired,
+    SitesSettings,
+    Spiked,
+    Towed,
+)
+from crumple.kits.world.sites.overlaps import NO_SITE, SiteArea, SiteOverlap, find_spiked, find_waiting
 from crumple.kits.world.sites.service import Sites
-from crumple.kits.world.sites.visits import NOWHERE, Plot, Visit, find_spiked, find_waiting
 from crumple.physics import Bodies
 
-_PLACES_IN_A_BAY = (0.0, -1.0, 1.0)
+_BAY_OFFSETS = (0.0, -1.0, 1.0)
 """Across it, in widths of the room that a vehicle needs."""
 _TOW_MARGIN_M = 0.3
 
 
 @dataclass
-class Visitors:
+class SitesState:
     on_spikes: dict[str, list[int]] = field(default_factory=dict)
     """Wheels by vehicle. Each is asked about once for each time that it rolls on."""
     stranded_tick: dict[str, int] = field(default_factory=dict)
@@ -36,7 +43,7 @@ class SitesKit(Kit):
 
     id = "world.sites"
     requires = ("game.engine", "vehicle.core", "vehicle.driveable", "vehicle.components")
-    events = (Spiked, Mended, Serviced, Towed)
+    events = (Spiked, SiteRepaired, Serviced, Towed)
     collections = {"sites": SiteDocument}
     settings: SitesSettings
 
@@ -44,18 +51,18 @@ class SitesKit(Kit):
         ctx = self.ctx
         self._fleet, self._cars, self._bodies = ctx.service(Fleet), ctx.service(Cars), ctx.service(Bodies)
         self._parts, self._health, self._drive = ctx.service(Parts), ctx.service(Health), ctx.service(Drive)
-        self._state, self._sites = ctx.state(Visitors), ctx.provide(Sites(ctx))
+        self._state, self._sites = ctx.state(SitesState), ctx.provide(Sites(ctx))
         self._layout: list[SiteDocument] = []
-        self._plots, self._visits = Block(Plot, 0), Block(Visit, 8)
+        self._areas, self._overlaps = Block(SiteArea, 0), Block(SiteOverlap, 8)
         ctx.each_tick(Phase.DAMAGE, self.burst_tyres)
         ctx.each_tick(Phase.RULES, self.run_bays)
         self._fleet.variable(ctx, "sites.towIn", self._tow_in, "Seconds until it is towed, if it is stranded")
 
     def start(self) -> None:
         self._layout = self.ctx.documents("sites", SiteDocument)
-        self._plots = Block(Plot, len(self._layout))
+        self._areas = Block(SiteArea, len(self._layout))
         for index, site in enumerate(self._layout):
-            plot = self._plots.items[index]
+            plot = self._areas.items[index]
             (plot.x, plot.z), plot.spikes = site.at, site.kind == "spikes"
             plot.sin_yaw, plot.cos_yaw = math.sin(site.yaw), math.cos(site.yaw)
             plot.half_width, plot.half_length = site.size[0] / 2, site.size[1] / 2
@@ -77,8 +84,8 @@ class SitesKit(Kit):
         state, bodies = self._state, self._bodies
         tables = self._cars.table.rows, self._fleet.table.rows, bodies.table.rows
         before, state.on_spikes = state.on_spikes, {}
-        find = partial(find_spiked, self._plots.rows, *tables, bodies.scenery, self.ctx.dt)
-        for vehicle, plot, wheel in self._look(find):
+        find = partial(find_spiked, self._areas.rows, *tables, bodies.scenery, self.ctx.dt)
+        for vehicle, plot, wheel in self._query(find):
             state.on_spikes.setdefault(vehicle, []).append(wheel)
             if wheel not in before.get(vehicle, ()):
                 tyre = self._parts.part(vehicle, wheel)
@@ -87,28 +94,28 @@ class SitesKit(Kit):
 
     def run_bays(self) -> None:
         ctx, state, bodies = self.ctx, self._state, self._bodies
-        beat = max(1, ctx.ticks(self.settings.part_seconds))
-        if ctx.tick % beat or not ctx.authority or all(site.kind != "repair" for site in self._layout):
+        interval = max(1, ctx.ticks(self.settings.part_seconds))
+        if ctx.tick % interval or not ctx.authority or all(site.kind != "repair" for site in self._layout):
             return
         before, state.stranded_tick = state.stranded_tick, {}
         tables = self._fleet.table.rows, bodies.table.rows
-        for vehicle, plot, _ in self._look(partial(find_waiting, self._plots.rows, *tables, bodies.scenery)):
-            if plot != NOWHERE:
+        for vehicle, plot, _ in self._query(partial(find_waiting, self._areas.rows, *tables, bodies.scenery)):
+            if plot != NO_SITE:
                 with in_workshop(ctx):
-                    self._mend(vehicle, self._layout[plot].id, beat / ctx.hz)
+                    self._repair(vehicle, self._layout[plot].id, interval / ctx.hz)
             elif self.settings.tow_seconds:
                 state.stranded_tick[vehicle] = before.get(vehicle, ctx.tick)
                 if self._tow_in(vehicle) == 0.0:
                     self._tow(vehicle)
 
-    def _look(self, find: Callable[[Rows[Visit]], int]) -> list[tuple[str, int, int]]:
-        while (count := find(self._visits.rows)) > len(self._visits.array):
-            self._visits = Block(Visit, 2 * count)
-        found = self._visits.array[:count].tolist() if count else ()
+    def _query(self, find: Callable[[Rows[SiteOverlap]], int]) -> list[tuple[str, int, int]]:
+        while (count := find(self._overlaps.rows)) > len(self._overlaps.array):
+            self._overlaps = Block(SiteOverlap, 2 * count)
+        found = self._overlaps.array[:count].tolist() if count else ()
         return [(self._fleet.table.entity_at(row), plot, wheel) for row, plot, wheel in found]
 
-    def _mend(self, vehicle: str, site: str, seconds: float) -> None:
-        if self._is_whole(vehicle):
+    def _repair(self, vehicle: str, site: str, seconds: float) -> None:
+        if self._is_undamaged(vehicle):
             self._overhaul(vehicle, site)
             return
         health, parts = self._health, self._parts
@@ -138,8 +145,8 @@ class SitesKit(Kit):
         ]
 
     def _report(self, vehicle: str, site: str, part: str | None) -> None:
-        self.ctx.emit(Mended(site=site, entity=vehicle, part=part))
-        if self._is_whole(vehicle) and not self._jobs(vehicle):
+        self.ctx.emit(SiteRepaired(site=site, entity=vehicle, part=part))
+        if self._is_undamaged(vehicle) and not self._jobs(vehicle):
             self.ctx.emit(Serviced(site=site, entity=vehicle))
 
     def _give_health(self, vehicle: str, amount: float) -> bool:
@@ -154,7 +161,7 @@ class SitesKit(Kit):
             self._drive.set_driver(vehicle, ejected[0])
         return restored
 
-    def _is_whole(self, vehicle: str) -> bool:
+    def _is_undamaged(self, vehicle: str) -> bool:
         return self._health.health(vehicle) == self._health.max_health(vehicle) and all(
             part.state == SOUND and part.health == 1.0 for part in self._parts.parts(vehicle)
         )
@@ -172,7 +179,7 @@ class SitesKit(Kit):
         width = reach + body.half[0] + _TOW_MARGIN_M
         bays = [site for site in self._sites.sites() if site.kind == "repair"]
         for bay in sorted(bays, key=lambda bay: math.dist(bay.at, here)):
-            for aside in (width * place for place in _PLACES_IN_A_BAY):
+            for aside in (width * place for place in _BAY_OFFSETS):
                 at = bay.at[0] + aside * math.cos(bay.yaw), bay.at[1], bay.at[2] - aside * math.sin(bay.yaw)
                 if abs(aside) < bay.size[0] / 2 and set(self._bodies.overlap(at, reach)) <= {vehicle}:
                     self._drive.teleport(vehicle, at, bay.yaw)

@@ -12,8 +12,8 @@ from crumple.core.schema import Coordinate, Name, Settings, Spot
 
 PEOPLE = ("player", "npc")
 """The kinds that are people. They have no body until `character.control` gives them one."""
-MOST_COPIES = 10_000
-MOST_PLACED = 100_000
+MAX_COPIES = 10_000
+MAX_PLACED = 100_000
 Share = Annotated[float, Field(ge=0, le=0.9)]
 Speed = Annotated[float, Field(ge=-400, le=400)]
 Velocity = tuple[Speed, Speed, Speed]
@@ -93,7 +93,7 @@ class ModelFit(Settings):
 class Repeat(Settings):
     """A row of copies."""
 
-    count: int = Field(ge=1, le=MOST_COPIES)
+    count: int = Field(ge=1, le=MAX_COPIES)
     step: Spot = Field(description="[x, z] from each copy to the next, m")
 
 
@@ -132,8 +132,8 @@ class Instance(Settings):
     def _names_something(self) -> Self:
         if not (self.archetype or self.kind):
             raise ValueError("it needs an archetype or a kind")
-        if (copies := self.copies()) > MOST_COPIES:
-            raise ValueError(f"repeat makes {copies:,} copies, and the most is {MOST_COPIES:,}")
+        if (copies := self.copies()) > MAX_COPIES:
+            raise ValueError(f"repeat makes {copies:,} copies, and the most is {MAX_COPIES:,}")
         if self.repeat and self.id:
             raise ValueError("an id names one entity, so it cannot be repeated. Use tags")
         if any(row.count > 1 and row.step == (0, 0) for row in self.repeat):

@@ -11,7 +11,7 @@ from crumple.core.schema import Name, parse
 from crumple.core.vectors import ZERO
 from crumple.kits.world.ground import Material
 from crumple.kits.world.spawn.contract import (
-    MOST_PLACED,
+    MAX_PLACED,
     PEOPLE,
     Archetype,
     EntitySpawned,
@@ -62,12 +62,12 @@ class SpawnKit(Kit):
         ctx.contribute(SpawnKind, SpawnKind("prop", PropOptions, self._build_prop))
         for bodiless in PEOPLE:
             ctx.contribute(SpawnKind, SpawnKind(bodiless, Placement, self._build_bodiless))
-        ctx.on(SpawnRequest, self._answer)
+        ctx.on(SpawnRequest, self._on_request)
 
     def check(self) -> None:
         instances = [one for name in ("scene", "spawns") for one in self.ctx.documents(name, Instance)]
-        if (count := sum(one.copies() for one in instances)) > MOST_PLACED:
-            raise CrumpleError(f"scene: {count:,} entities are more than the limit of {MOST_PLACED:,}.")
+        if (count := sum(one.copies() for one in instances)) > MAX_PLACED:
+            raise CrumpleError(f"scene: {count:,} entities are more than the limit of {MAX_PLACED:,}.")
 
     def canonical(self, document: Any) -> dict[str, Any]:
         if isinstance(document, Archetype | Instance):
@@ -85,7 +85,7 @@ class SpawnKit(Kit):
     def forget(self, entity: str) -> None:
         self._spawner.forget(entity)
 
-    def _answer(self, request: SpawnRequest) -> None:
+    def _on_request(self, request: SpawnRequest) -> None:
         instance = parse(Instance, request, request.topic, "field")
         self._spawner.place(instance, adopted=False)
 

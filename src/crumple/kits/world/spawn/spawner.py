@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from crumple.core import checks
-from crumple.core.calls import command
 from crumple.core.context import Context
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError, Refused, unknown
 from crumple.core.kit import Service
-from crumple.core.schema import Settings, canonical, merge, parse, respell
+from crumple.core.schema import Settings, canonical, merge, normalise_keys, parse
 from crumple.core.vectors import Vec
 from crumple.kits.world.spawn.contract import (
     Archetype,
@@ -29,7 +29,7 @@ ORIGIN = "origin"
 
 
 @dataclass
-class Names:
+class InstanceNames:
     entities: dict[str, str] = field(default_factory=dict)
 
 
@@ -53,7 +53,7 @@ class Spawner(Service):
     def __init__(self, ctx: Context) -> None:
         super().__init__(ctx)
         self._bodies = ctx.service(Bodies)
-        self._names = ctx.state(Names)
+        self._names = ctx.state(InstanceNames)
         self._placements = ctx.state(Placements, "placements")
         self._kinds = ctx.contributions(SpawnKind)
         self._components = ctx.contributions(Component)
@@ -195,7 +195,7 @@ class Spawner(Service):
         where = f"spawn {what!r}"
         if archetype is not None:
             own = {"asset": archetype.asset, "components": archetype.components, **archetype.set}
-            given = merge(self._respelt(kind, own, where), self._respelt(kind, given, where))
+            given = merge(self._normalized(kind, own, where), self._normalized(kind, given, where))
         options = parse(kind.options, given, where, "option")
         if archetype is not None:
             options = options.model_copy(update={"tags": [*archetype.tags, *options.tags]})
@@ -219,20 +219,20 @@ class Spawner(Service):
         named = [fit for fit in fits if asset and asset in (fit.asset, fit.drawn_as) and not fit.tag]
         if (fit := next(iter(tagged + named), None)) is None:
             return options.model_copy(update={"asset": asset})
-        own, shape = options.given() | {"asset": None}, self._respelt(kind, fit.set, where)
+        own, shape = options.given() | {"asset": None}, self._normalized(kind, fit.set, where)
         # A size of the entity's own stretches the model, whose wheels and mass then no longer apply.
         given = merge(own, shape) if tagged else own if "size" in own else merge(shape, own)
         given["components"] = fit.components | options.components
         fitted = parse(kind.options, given, where, "option")
         return fitted.model_copy(update={"asset": fit.drawn_as or fit.asset})
 
-    def _respelt(self, kind: SpawnKind, options: Mapping[str, Any], where: str) -> dict[str, Any]:
+    def _normalized(self, kind: SpawnKind, options: Mapping[str, Any], where: str) -> dict[str, Any]:
         """Options with every key in one spelling, those of components too, so that they can be merged."""
-        values: dict[str, Any] = respell(kind.options, options, where, "option")
+        values: dict[str, Any] = normalise_keys(kind.options, options, where, "option")
         if isinstance(given := values.get("components"), Mapping):
             types = {component.name: component.data for component in self._components}
             values["components"] = {
-                name: respell(types.get(name), data, f"{where}, component {name}", "key")
+                name: normalise_keys(types.get(name), data, f"{where}, component {name}", "key")
                 for name, data in given.items()
             }
         return values

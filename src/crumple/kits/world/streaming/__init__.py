@@ -4,9 +4,16 @@ from crumple.kits.world.streaming.contract import (
     CellChanged,
     PresenceChanged,
     StreamingSettings,
-    Summary,
+    VehicleSummary,
     WaitTimedOut,
 )
 from crumple.kits.world.streaming.service import Streaming
 
-__all__ = ["CellChanged", "PresenceChanged", "Streaming", "StreamingSettings", "Summary", "WaitTimedOut"]
+__all__ = [
+    "CellChanged",
+    "PresenceChanged",
+    "Streaming",
+    "StreamingSettings",
+    "VehicleSummary",
+    "WaitTimedOut",
+]

@@ -10,15 +10,15 @@ from crumple.core.record import Record
 from crumple.core.schema import Settings, Spot
 from crumple.core.vectors import Vec
 
-MOST_POINTS = 64
-MOST_CELLS_ACROSS = 64
+MAX_POINTS = 64
+MAX_CELLS_ACROSS = 64
 """A point's radius may span this many cells."""
 
 
 class StreamingSettings(Settings):
     cell: float = Field(100.0, ge=10, le=10_000, description="The side of a cell, m")
     radius: float = Field(250.0, ge=0, description="Cells this near to a point of interest are loaded, m")
-    points: list[Spot] = Field([], max_length=MOST_POINTS, description="Fixed points of interest, [x, z]")
+    points: list[Spot] = Field([], max_length=MAX_POINTS, description="Fixed points of interest, [x, z]")
     follow_players: bool = Field(True, description="Each player's vehicle is a point of interest")
     load_seconds: float = Field(0.0, ge=0, le=3600, description="From wanting a cell to its being ready")
     manual: bool = Field(False, description="A cell is ready only once your game calls `set_ready`")
@@ -28,12 +28,12 @@ class StreamingSettings(Settings):
 
     @model_validator(mode="after")
     def _loads_a_bounded_area(self) -> Self:
-        if self.radius > MOST_CELLS_ACROSS * self.cell:
-            raise ValueError(f"radius may span at most {MOST_CELLS_ACROSS} cells: lower it, or raise cell")
+        if self.radius > MAX_CELLS_ACROSS * self.cell:
+            raise ValueError(f"radius may span at most {MAX_CELLS_ACROSS} cells: lower it, or raise cell")
         return self
 
 
-class Summary(Record):
+class VehicleSummary(Record):
     """The facts about a vehicle that are available at any distance."""
 
     entity: str

@@ -9,7 +9,7 @@ from crumple.kits.vehicle.core import Damaged
 from crumple.kits.world.streaming import contract
 from crumple.kits.world.streaming.cells import Cells
 from crumple.kits.world.streaming.contract import StreamingSettings
-from crumple.kits.world.streaming.presence import Presences
+from crumple.kits.world.streaming.presence import PresenceTracker
 from crumple.kits.world.streaming.service import Streaming
 from crumple.physics import Bodies
 
@@ -31,7 +31,7 @@ class StreamingKit(Kit):
         ctx = self.ctx
         self._bodies = ctx.service(Bodies).table
         self._cells = Cells(ctx)
-        self._presences = Presences(self, self._cells)
+        self._presences = PresenceTracker(self, self._cells)
         self.streaming = ctx.provide(Streaming(self, self._cells))
         ctx.each_tick(Phase.INTEND, self.stream)
         ctx.on(Damaged, self.streaming.note_blame)

@@ -6,14 +6,19 @@ from typing import Any
 import numpy as np
 
 from crumple.core import checks
-from crumple.core.calls import command
+from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.kit import KitView, Service
 from crumple.kits.play.actions import Actions
 from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import Capabilities, Damaged, Fleet, Health, label
 from crumple.kits.world.streaming.cells import Cell, Cells, Circle, cell_at, cell_of_key, key_of
-from crumple.kits.world.streaming.contract import MOST_CELLS_ACROSS, MOST_POINTS, StreamingSettings, Summary
+from crumple.kits.world.streaming.contract import (
+    MAX_CELLS_ACROSS,
+    MAX_POINTS,
+    StreamingSettings,
+    VehicleSummary,
+)
 from crumple.physics import Bodies, Presence
 
 
@@ -50,15 +55,15 @@ class Streaming(Service):
     def set_point(self, name: str, at: Any, radius: float | None = None) -> None:
         """Add or move a point of interest: a place, or an entity to follow."""
         points, key = self._interests.points, checks.word(name, "name", "camera")
-        most = MOST_CELLS_ACROSS * self._kit.settings.cell
-        reach = None if radius is None else checks.number(radius, "radius", 0, most)
+        max_radius = MAX_CELLS_ACROSS * self._kit.settings.cell
+        reach = None if radius is None else checks.number(radius, "radius", 0, max_radius)
         if isinstance(at, str):
             self._bodies.table.index(at)
         point = (
             Point(at, (0.0, 0.0), reach) if isinstance(at, str) else Point(None, checks.spot(at, "at"), reach)
         )
-        if key not in points and len(points) >= MOST_POINTS:
-            raise CrumpleError(f"There can be at most {MOST_POINTS} points of interest. Remove one first.")
+        if key not in points and len(points) >= MAX_POINTS:
+            raise CrumpleError(f"There can be at most {MAX_POINTS} points of interest. Remove one first.")
         points[key] = point
 
     @command
@@ -94,10 +99,10 @@ class Streaming(Service):
         """The vehicles that are not distant, oldest first."""
         return self._fleet.not_distant()
 
-    def summary(self, entity: str) -> Summary:
+    def summary(self, entity: str) -> VehicleSummary:
         ctx = self._ctx
         health, parts = ctx.service(Health), ctx.find(Parts)
-        return Summary(
+        return VehicleSummary(
             entity=entity,
             health=health.health(entity),
             presence=self.presence(entity),

@@ -1,6 +1,6 @@
 """The kit `world.water`: a level, with water wherever the ground is below it."""
 
-from crumple.kits.world.water.buoyancy import Float as Float, buoy
+from crumple.kits.world.water.buoyancy import FloatShape as FloatShape, buoy
 from crumple.kits.world.water.contract import Area, Drowned, Splashed, WaterSettings
 from crumple.kits.world.water.sea import (
     DRY as DRY,

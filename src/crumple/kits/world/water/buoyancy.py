@@ -6,17 +6,17 @@ from typing import NamedTuple
 from crumple.core.jit import helper
 from crumple.core.vectors import Vec, add, along, clamp, to_world, vec
 from crumple.kits.world.water.sea import Sea
-from crumple.physics import Body, axes, push, velocity_at
+from crumple.physics import Body, apply_force_at, axes, velocity_at
 
 _COLUMNS = 4
 """Along each side."""
-_QUICKEST_BOB_RAD_S = 12.0
+_MAX_BOB_RAD_S = 12.0
 """Any quicker would be unstable at 30 Hz, so a very light body gets a softer spring at the same draught."""
 _DAMPING = 0.45
 """Share of critical."""
 
 
-class Float(NamedTuple):
+class FloatShape(NamedTuple):
     """What displaces water, in a body's own axes."""
 
     centre: Vec
@@ -28,7 +28,7 @@ class Float(NamedTuple):
 
 
 @helper
-def buoy(body: Body, shape: Float, sea: Sea) -> float:
+def buoy(body: Body, shape: FloatShape, sea: Sea) -> float:
     """Apply buoyancy and vertical damping. Returns the share of the shape that is under water."""
     frame = axes(body)
     wide, high, long = shape.half
@@ -36,7 +36,7 @@ def buoy(body: Body, shape: Float, sea: Sea) -> float:
     tall = 2.0 * math.sqrt(rise_x * rise_x + rise_y * rise_y + rise_z * rise_z)
     lift_n, count = sea.density * sea.gravity * shape.volume_m3, _COLUMNS * _COLUMNS
     at_rest = min(1.0, body.mass / (sea.density * shape.volume_m3))
-    soft = max(tall, lift_n / (body.mass * _QUICKEST_BOB_RAD_S**2))
+    soft = max(tall, lift_n / (body.mass * _MAX_BOB_RAD_S**2))
     damping = 2.0 * _DAMPING * math.sqrt(max(lift_n, body.mass * sea.gravity) * body.mass / max(soft, 0.1))
     under = 0.0
     for index in range(count):
@@ -50,5 +50,5 @@ def buoy(body: Body, shape: Float, sea: Sea) -> float:
             point = along(middle, frame[1], -clamp(1.0 - sunk_m / tall, 0.0, 1.0) * rise_y)
             share = wet * (1.0 + shape.lean_x * x + shape.lean_z * z)
             calming = damping * min(1.0, wet / at_rest) * velocity_at(body, point)[1]
-            push(body, (0.0, (lift_n * share - calming) / count, 0.0), point)
+            apply_force_at(body, (0.0, (lift_n * share - calming) / count, 0.0), point)
     return under / count

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from crumple.core.jit import helper, kernel
 from crumple.core.tables import Group, Ints, Row, Rows
 from crumple.core.vectors import ZERO, add, along, length, put, sub, to_local, to_world, vec
-from crumple.kits.world.water.buoyancy import Float, buoy
+from crumple.kits.world.water.buoyancy import FloatShape, buoy
 from crumple.kits.world.water.sea import DRY, Sea, area_at, current_in
-from crumple.physics import Body, OwnBody, Scenery, axes, doze, gather_fixed, ray_scenery
+from crumple.physics import Body, OwnBody, Scenery, axes, query_fixed, ray_scenery, update_sleep
 
 _CLEAR_M = 0.3
 """A body has left the water once it is this far above it, so that bobbing makes one splash."""
@@ -21,10 +21,10 @@ _FILLS_FROM = 0.15
 _DRAG_COEFFICIENT, _DRAG_PER_S, _SPIN_DRAG_PER_S = 0.5, 1.0, 2.0
 _BED_RAD_S = 5.0
 """The critically damped spring that stands in for a bed where there is no ground."""
-_MAX_SOUNDING_M = 1e5
+_MAX_RAY_M = 1e5
 
 
-class Limits(NamedTuple):
+class ImmersionLimits(NamedTuple):
     """The settings, as the kernel takes them."""
 
     swamp_s: float
@@ -47,7 +47,7 @@ class Immersion(Row):
     """It has sunk to `lostDepth` with nothing under it."""
 
 
-class News(IntEnum):
+class WaterEvent(IntEnum):
     ENTERED = 0
     LEFT = 1
     DROWNED = 2
@@ -55,7 +55,7 @@ class News(IntEnum):
     LOST = 3
 
 
-class Report(Group):
+class WaterEventRow(Group):
     body: int
     news: int
 
@@ -69,15 +69,15 @@ def _area_within(body: Body, sea: Sea, margin_m: float) -> int:
 
 
 @helper
-def _carry(one: Immersion, body: Body, sea: Sea, area: int, swamp_s: float, dt: float) -> None:
+def _apply_forces(one: Immersion, body: Body, sea: Sea, area: int, swamp_s: float, dt: float) -> None:
     current = current_in(sea, area)
-    if not one.hollow and (body.asleep or (current == ZERO and doze(body, True, dt))):
+    if not one.hollow and (body.asleep or (current == ZERO and update_sleep(body, True, dt))):
         return
     box = volume = 8.0 * body.half[0] * body.half[1] * body.half[2]
     if one.hollow:
         lift = _EMPTY_LIFT + one.filled * (_FILLED_LIFT - _EMPTY_LIFT)
         volume = min(box, lift * body.mass / _FRESH_KG_M3)
-    under = buoy(body, Float(vec(body.box_offset), vec(body.half), volume, 0.0, 0.0), sea)
+    under = buoy(body, FloatShape(vec(body.box_offset), vec(body.half), volume, 0.0, 0.0), sea)
     if one.hollow and under > _FILLS_FROM:
         one.filled = min(1.0, one.filled + dt / swamp_s)
     through = sub(vec(body.velocity), current)
@@ -95,8 +95,8 @@ def _carry(one: Immersion, body: Body, sea: Sea, area: int, swamp_s: float, dt: 
 @helper
 def _is_bottomless(body: Body, bodies: Rows[Body], scenery: Scenery) -> bool:
     centre = vec(body.box_centre)
-    nearby = gather_fixed(scenery, centre, 0.0)
-    return ray_scenery(scenery, bodies, nearby, centre, (0.0, -1.0, 0.0), _MAX_SOUNDING_M)[0] == math.inf
+    nearby = query_fixed(scenery, centre, 0.0)
+    return ray_scenery(scenery, bodies, nearby, centre, (0.0, -1.0, 0.0), _MAX_RAY_M)[0] == math.inf
 
 
 @helper
@@ -107,15 +107,15 @@ def _rest_on_bed(body: Body, sunk_m: float, dt: float) -> None:
 
 
 @kernel
-def soak(
+def apply_water(
     immersed: Rows[Immersion],
     bodies: Rows[Body],
     scenery: Scenery,
     sea: Sea,
-    limits: Limits,
+    limits: ImmersionLimits,
     dt: float,
     known: Ints,
-    reports: Rows[Report],
+    reports: Rows[WaterEventRow],
 ) -> int:
     """Apply the water's forces, and report who entered, left, drowned or was lost. Returns how many."""
     count = 0
@@ -131,23 +131,23 @@ def soak(
         area = _area_within(body, sea, _CLEAR_M)
         one.under_s = one.under_s + dt if area != DRY and body.box_centre[1] < sea.level else 0.0
         if area != DRY and not one.self_floating:
-            _carry(one, body, sea, area, limits.swamp_s, dt)
+            _apply_forces(one, body, sea, area, limits.swamp_s, dt)
         sunk_m = sea.level - limits.lost_depth_m - body.box_centre[1]
         lost = area != DRY and sunk_m > 0.0 and _is_bottomless(body, bodies, scenery)
         if lost:
             _rest_on_bed(body, sunk_m, dt)
         newly_lost, one.lost = lost and not one.lost, lost
         if one.hollow and newly_lost:
-            reports[count].body, reports[count].news = one.body, News.LOST.value
+            reports[count].body, reports[count].news = one.body, WaterEvent.LOST.value
             count += 1
         elif area == DRY or (one.hollow and one.drowned != (one.under_s >= limits.drown_s)):
             reports[count].body = one.body
-            reports[count].news = News.LEFT.value if area == DRY else News.DROWNED.value
+            reports[count].news = WaterEvent.LEFT.value if area == DRY else WaterEvent.DROWNED.value
             count += 1
     for row in range(len(bodies)):
         body = bodies[row]
         loose = body.id != 0 and not body.fixed and not body.frozen
         if loose and not known[row] and _area_within(body, sea, 0.0) != DRY:
-            reports[count].body, reports[count].news = row, News.ENTERED.value
+            reports[count].body, reports[count].news = row, WaterEvent.ENTERED.value
             count += 1
     return count

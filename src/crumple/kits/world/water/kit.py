@@ -12,7 +12,7 @@ from crumple.core.vectors import UP, length, scale, sub, unit, vec
 from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import Assessment, Capabilities, Collided, Fleet, Health
 from crumple.kits.world.water.contract import Drowned, Splashed, WaterSettings
-from crumple.kits.world.water.immersion import Limits, News, Report, soak
+from crumple.kits.world.water.immersion import ImmersionLimits, WaterEvent, WaterEventRow, apply_water
 from crumple.kits.world.water.service import Water
 from crumple.physics import Bodies, extent
 
@@ -36,26 +36,28 @@ class WaterKit(Kit):
         self._bodies = self.ctx.service(Bodies)
         self._water = self.ctx.provide(Water(self.ctx, lambda: self.settings))
         self._table = self._water.table
-        self._make_room(0)
-        self.ctx.each_tick(Phase.EXECUTE, self.soak)
+        self._allocate(0)
+        self.ctx.each_tick(Phase.EXECUTE, self.apply_water)
 
-    def soak(self) -> None:
+    def apply_water(self) -> None:
         bodies, settings = self._bodies.table, self.settings
         if len(self._known) < len(bodies.array):
-            self._make_room(2 * len(bodies.array))
-        limits = Limits(
+            self._allocate(2 * len(bodies.array))
+        limits = ImmersionLimits(
             float(settings.swamp_seconds), float(settings.drown_seconds), float(settings.lost_depth)
         )
         scenery, sea, dt = self._bodies.scenery, self._water.sea, self.ctx.dt
-        count = soak(self._table.rows, bodies.rows, scenery, sea, limits, dt, self._known, self._reports)
+        count = apply_water(
+            self._table.rows, bodies.rows, scenery, sea, limits, dt, self._known, self._reports
+        )
         for index in range(count):
             report = self._reports[index]
             entity = bodies.entity_at(int(report["body"]))
-            if report["news"] == News.ENTERED:
+            if report["news"] == WaterEvent.ENTERED:
                 self._enter(entity)
-            elif report["news"] == News.LEFT:
+            elif report["news"] == WaterEvent.LEFT:
                 self._leave(entity)
-            elif report["news"] == News.LOST:
+            elif report["news"] == WaterEvent.LOST:
                 self.ctx.service(Health).wreck(entity, "sank")
             else:
                 self._set_drowned(entity, not self._table[entity].drowned)
@@ -76,9 +78,9 @@ class WaterKit(Kit):
             return {}
         return {"notes": ["It is under water, and its engine has drowned."]}
 
-    def _make_room(self, bodies: int) -> None:
+    def _allocate(self, bodies: int) -> None:
         self._known = np.zeros(bodies, np.int64)
-        self._reports: Any = np.zeros(bodies, Report.dtype)
+        self._reports: Any = np.zeros(bodies, WaterEventRow.dtype)
 
     def _enter(self, entity: str) -> None:
         one = self._table[entity] if entity in self._table else self._table.add(entity)

@@ -26,7 +26,7 @@ class Sea(NamedTuple):
 NO_SEA = Sea(0.0, 0.0, 0.0, np.zeros((0, 0)))
 
 
-def chart(settings: WaterSettings, gravity: float) -> Sea:
+def build_sea(settings: WaterSettings, gravity: float) -> Sea:
     lines = [
         (
             *area.at,

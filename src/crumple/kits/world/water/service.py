@@ -7,7 +7,7 @@ from crumple.core.context import Context
 from crumple.core.kit import Service
 from crumple.kits.world.water.contract import Area, WaterSettings
 from crumple.kits.world.water.immersion import Immersion
-from crumple.kits.world.water.sea import DRY, NO_SEA, Sea, area_at, chart, current_in
+from crumple.kits.world.water.sea import DRY, NO_SEA, Sea, area_at, build_sea, current_in
 from crumple.physics import Bodies
 
 
@@ -20,7 +20,7 @@ class Water(Service):
         super().__init__(ctx)
         self._settings, self._bodies = settings, ctx.service(Bodies)
         self.table = ctx.table("body in water", Immersion)
-        self._charted: WaterSettings | None = None
+        self._sea_settings: WaterSettings | None = None
 
     def level(self) -> float:
         return self._settings().level
@@ -53,9 +53,9 @@ class Water(Service):
     def sea(self) -> Sea:
         """The water, for kernels."""
         settings, gravity = self._settings(), self._bodies.ground.gravity
-        if settings is not self._charted or gravity != self._sea.gravity:
-            self._sea: Sea = chart(settings, gravity)
-            self._charted = settings
+        if settings is not self._sea_settings or gravity != self._sea.gravity:
+            self._sea: Sea = build_sea(settings, gravity)
+            self._sea_settings = settings
         return self._sea
 
 

@@ -1,7 +1,7 @@
 """The kit `world.wrecks`: wrecks that destroyed things leave, and the loot in them."""
 
 from crumple.kits.world.wrecks.contract import (
-    LeaveHook,
+    LeaveWreckHook,
     Loot,
     LootChance,
     LootDropped,
@@ -13,7 +13,7 @@ from crumple.kits.world.wrecks.contract import (
 from crumple.kits.world.wrecks.service import Wrecks
 
 __all__ = [
-    "LeaveHook",
+    "LeaveWreckHook",
     "Loot",
     "LootChance",
     "LootDropped",

@@ -99,7 +99,7 @@ class LootTaken(Event):
     count: int
 
 
-class LeaveHook(Hook):
+class LeaveWreckHook(Hook):
     """Before chance decides whether something leaves a wreck."""
 
     topic = "wreck.leave"

@@ -14,13 +14,13 @@ _KIND = "loot"
 
 
 @dataclass
-class Lying:
+class LootState:
     loot: dict[str, Loot] = field(default_factory=dict)
 
 
-class Salvage:
+class LootSystem:
     def __init__(self, ctx: Context) -> None:
-        self._ctx, self._actions, self.lying = ctx, ctx.service(Actions), ctx.state(Lying, "loot")
+        self._ctx, self._actions, self.state = ctx, ctx.service(Actions), ctx.state(LootState, "loot")
 
     def check(self, loot: list[LootChance] | None, where: str) -> None:
         if inventory := self._ctx.find(Inventory):
@@ -29,15 +29,15 @@ class Salvage:
 
     def drop(self, wreck: str, what: LootChance, at: Vec) -> str:
         entity = self._ctx.entities.create(_KIND)
-        self.lying.loot[entity] = Loot(entity=entity, item=what.item, count=what.count, at=at)
+        self.state.loot[entity] = Loot(entity=entity, item=what.item, count=what.count, at=at)
         self._ctx.emit(EntitySpawned(entity=entity, kind=_KIND, archetype=_KIND))
         self._ctx.emit(LootDropped(loot=entity, wreck=wreck, item=what.item, count=what.count, at=at))
         return entity
 
     def gather(self, reach: float) -> None:
-        for player in self._actions.players() if self.lying.loot else ():
+        for player in self._actions.players() if self.state.loot else ():
             mover = carrier(self._ctx, player)
-            for loot in list(self.lying.loot.values()):
+            for loot in list(self.state.loot.values()):
                 if gap(self._ctx, mover, loot.at) <= reach:
                     self._offer(loot, player, mover)
 
@@ -50,7 +50,7 @@ class Salvage:
             if into is None:
                 return
             inventory.give(loot.item, loot.count, into)
-        del self.lying.loot[loot.entity]
+        del self.state.loot[loot.entity]
         self._ctx.emit(
             LootTaken(loot=loot.entity, player=player, into=into, item=loot.item, count=loot.count)
         )

@@ -15,7 +15,7 @@ from crumple.kits.world.spawn import Spawner
 from crumple.kits.world.wrecks.contract import (
     BEHAVIOUR,
     COMPONENT,
-    LeaveHook,
+    LeaveWreckHook,
     Loot,
     LootChance,
     Wreckage,
@@ -23,16 +23,16 @@ from crumple.kits.world.wrecks.contract import (
     WreckOptions,
     WrecksSettings,
 )
-from crumple.kits.world.wrecks.loot import Salvage
+from crumple.kits.world.wrecks.loot import LootSystem
 from crumple.physics import Bodies
 
-_SLOWEST_SPIN = 0.4
+_MIN_SPIN_SHARE = 0.4
 """As a share of the setting `spin`."""
 _GATHER_EVERY_S = 0.05
 
 
 @dataclass
-class Yard:
+class WrecksState:
     wrecks: dict[str, list[LootChance] | None] = field(default_factory=dict)
     """Each with its own loot, if it has any."""
     born_tick: dict[str, int] = field(default_factory=dict)
@@ -42,19 +42,19 @@ class Yard:
 class Wrecks(Service):
     name = "world.wrecks"
 
-    def __init__(self, ctx: Context, settings: Callable[[], WrecksSettings], salvage: Salvage) -> None:
+    def __init__(self, ctx: Context, settings: Callable[[], WrecksSettings], loot_system: LootSystem) -> None:
         super().__init__(ctx)
-        self._settings, self._salvage = settings, salvage
+        self._settings, self._loot_system = settings, loot_system
         self._bodies, self._spawner = ctx.service(Bodies), ctx.service(Spawner)
         self._combat, self._vehicles = ctx.service(Combat), ctx.service(Fleet).table
-        self._yard, self._chance = ctx.state(Yard), ctx.random()
+        self._state, self._random = ctx.state(WrecksState), ctx.random()
 
     def wrecks(self) -> list[str]:
         """Oldest first."""
-        return list(self._yard.wrecks)
+        return list(self._state.wrecks)
 
     def loot(self) -> list[Loot]:
-        return [replace(one) for one in self._salvage.lying.loot.values()]
+        return [replace(one) for one in self._loot_system.state.loot.values()]
 
     @verb("leave_wreck")
     def leave(self, entity: str) -> str:
@@ -83,42 +83,42 @@ class Wrecks(Service):
     def build(self, entity: str, options: WreckOptions) -> None:
         settings, at = self._settings(), self._spawner.position(options.at)
         self._bodies.add(entity, options.size, at, options.yaw, velocity=options.velocity, mass=options.mass)
-        body, (x, y, z) = self._bodies.table[entity], self._chance.normal(size=3).tolist()
+        body, (x, y, z) = self._bodies.table[entity], self._random.normal(size=3).tolist()
         body.gravity_scale = options.gravity
-        put(body.spin, scale(unit((x, y, z)), settings.spin * self._chance.uniform(_SLOWEST_SPIN, 1.0)))
+        put(body.spin, scale(unit((x, y, z)), settings.spin * self._random.uniform(_MIN_SPIN_SHARE, 1.0)))
         self._ctx.entities.set_tag(entity, BEHAVIOUR)
         whole = CombatantComponent(health=settings.health, shield=0.0).given()
         self._combat.equip(
             entity, parse(CombatantComponent, whole | options.components.get("combatant", {}), "wreck")
         )
-        self._yard.wrecks[entity], self._yard.born_tick[entity] = options.loot, self._ctx.tick
+        self._state.wrecks[entity], self._state.born_tick[entity] = options.loot, self._ctx.tick
 
     def on_destroy(self, event: DamageDestroy) -> None:
         entity = event.target
-        if entity in self._yard.wrecks:
+        if entity in self._state.wrecks:
             self._break_up(entity)
         elif self._ctx.authority and entity in self._bodies.table and self._leaves_one(entity):
             self.leave(entity)
 
-    def tend(self) -> None:
-        ctx, born = self._ctx, self._yard.born_tick
+    def update(self) -> None:
+        ctx, born = self._ctx, self._state.born_tick
         if not born:
             return
         settings = self._settings()
         if ctx.tick % max(1, ctx.ticks(_GATHER_EVERY_S)) == 0:
-            self._salvage.gather(settings.reach)
+            self._loot_system.gather(settings.reach)
         if settings.lifetime is not None:
             for entity, tick in born.items():
                 if ctx.tick - tick < ctx.ticks(settings.lifetime):
                     break
                 ctx.despawn(entity)
 
-    def clear_away(self) -> None:
-        for entity in self._yard.born_tick:
+    def despawn_all(self) -> None:
+        for entity in self._state.born_tick:
             self._ctx.despawn(entity)
 
     def forget(self, entity: str) -> None:
-        for kept in (self._yard.wrecks, self._yard.born_tick, self._salvage.lying.loot):
+        for kept in (self._state.wrecks, self._state.born_tick, self._loot_system.state.loot):
             kept.pop(entity, None)
 
     def _leaves_one(self, entity: str) -> bool:
@@ -128,9 +128,9 @@ class Wrecks(Service):
         own = parse(Wreckage, info.components.get(COMPONENT, {}), COMPONENT)
         chance = getattr(settings.chances, own.size_class) if own.chance is None else own.chance
         answer = self._ctx.ask(
-            LeaveHook(entity=entity, kind=info.kind, size_class=own.size_class, chance=chance)
+            LeaveWreckHook(entity=entity, kind=info.kind, size_class=own.size_class, chance=chance)
         )
-        return not answer.cancelled and self._chance.random() < answer.chance
+        return not answer.cancelled and self._random.random() < answer.chance
 
     def _is_players(self, entity: str) -> bool:
         """A player, or a player's vehicle, has to stay for a respawn."""
@@ -142,8 +142,8 @@ class Wrecks(Service):
         return any(one in entities and entities[one].kind == "player" for one in people)
 
     def _break_up(self, wreck: str) -> None:
-        own, at = self._yard.wrecks.pop(wreck), vec(self._bodies.table[wreck].box_centre)
+        own, at = self._state.wrecks.pop(wreck), vec(self._bodies.table[wreck].box_centre)
         for loot in self._settings().loot if own is None else own:
-            if self._chance.random() < loot.chance:
-                self._yard.born_tick[self._salvage.drop(wreck, loot, at)] = self._ctx.tick
+            if self._random.random() < loot.chance:
+                self._state.born_tick[self._loot_system.drop(wreck, loot, at)] = self._ctx.tick
         self._ctx.despawn(wreck)

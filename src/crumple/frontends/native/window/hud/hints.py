@@ -1,20 +1,27 @@
 """Key hints, shown along the bottom edge until the player has used them for a while."""
 
 from crumple.frontends.native.window.bindings import Role, key_name
-from crumple.frontends.native.window.canvas import DARK, GLASS, Canvas, fitted, ink, text_width
-from crumple.frontends.native.window.session import Session
+from crumple.frontends.native.window.canvas import (
+    DARK,
+    HUD_BACKGROUND,
+    Canvas,
+    ellipsize,
+    parse_colour,
+    text_width,
+)
+from crumple.frontends.native.window.client import LocalClient
 
-Keys = tuple[str, list[str]]
+KeyHint = tuple[str, list[str]]
 """A label, and the controls that it describes."""
 
-_LEARNT_AFTER_S, _CAR_LEARNT_AFTER_S = 25, 5
-_KEY = ink("#e8ebf2")
-_CAR: list[Keys] = [
+_HIDE_AFTER_S, _CAR_HIDE_AFTER_S = 25, 5
+_KEY = parse_colour("#e8ebf2")
+_CAR: list[KeyHint] = [
     ("Drive", ["vehicle.throttle+", "vehicle.steer-", "vehicle.throttle-", "vehicle.steer+"]),
     ("Boost", ["vehicle.boost+"]),
     ("Handbrake", ["vehicle.handbrake+"]),
 ]
-_ON_FOOT: list[Keys] = [
+_ON_FOOT: list[KeyHint] = [
     ("Walk", ["character.moveZ+", "character.moveX-", "character.moveZ-", "character.moveX+"]),
     ("Run", ["character.sprint+"]),
     ("Jump", ["character.jump+"]),
@@ -22,21 +29,21 @@ _ON_FOOT: list[Keys] = [
 ]
 
 
-def keys_for(session: Session, subject: str, role: Role) -> list[Keys]:
+def keys_for(client: LocalClient, subject: str, role: Role) -> list[KeyHint]:
     if role == "watch":
-        return [(f"Watching {session.name_of(subject)}", ["previous", "next"])] if subject else []
+        return [(f"Watching {client.name_of(subject)}", ["previous", "next"])] if subject else []
     if role == "walk":
         return _ON_FOOT
-    actor = session.actors.get(subject)
+    actor = client.actors.get(subject)
     keys = [(one.label, one.controls) for one in actor.manner.hints] if actor and actor.manner else [*_CAR]
-    if "engineering" in session.panels:
+    if "engineering" in client.panels:
         keys.append(("Engineering", ["engineering"]))
-    if session.person and role == "pilot":
+    if client.person and role == "pilot":
         keys.append(("Get out", ["spaceship.board+"]))
-    elif session.person:
+    elif client.person:
         # A prompt has the same key, and says what it does now.
-        keys += [] if session.variable("interaction.prompt") else [("Get out", ["interaction.use+"])]
-    elif session.roaming:
+        keys += [] if client.variable("interaction.prompt") else [("Get out", ["interaction.use+"])]
+    elif client.roaming:
         keys.append(("Change vehicle", ["switch"]))
     return keys
 
@@ -53,17 +60,17 @@ def _key_width(name: str, size: float) -> float:
     return max(1.3 * size, text_width(name, 0.9 * size) + 0.6 * size) + 3
 
 
-def draw_keys(canvas: Canvas, y: float, role: Role, keys: list[Keys], size: float) -> None:
+def draw_keys(canvas: Canvas, y: float, role: Role, keys: list[KeyHint], size: float) -> None:
     """One centred row."""
     named = [
-        (fitted(label, size, 420), [key_name(role, one) for one in controls]) for label, controls in keys
+        (ellipsize(label, size, 420), [key_name(role, one) for one in controls]) for label, controls in keys
     ]
     width = sum(
         text_width(label, size) + 1.2 * size + sum(_key_width(name, size) for name in names)
         for label, names in named
     )
     x = (canvas.width - width + size) / 2
-    canvas.box(x - 0.5 * size, y - size, width + 0.2 * size, 2 * size, GLASS, 8)
+    canvas.box(x - 0.5 * size, y - size, width + 0.2 * size, 2 * size, HUD_BACKGROUND, 8)
     for label, names in named:
         for name in names:
             x = draw_key(canvas, x, y, name, size)
@@ -76,14 +83,14 @@ class Hints:
         self._used_s: dict[str, float] = {}
         """By type of vehicle."""
 
-    def draw(self, canvas: Canvas, session: Session, subject: str, role: Role, seconds: float) -> None:
-        actor, vehicle, person = session.actors.get(subject), session.vehicles.get(subject), session.person
+    def draw(self, canvas: Canvas, client: LocalClient, subject: str, role: Role, seconds: float) -> None:
+        actor, vehicle, person = client.actors.get(subject), client.vehicles.get(subject), client.person
         kind = actor.type if actor else "person"
         going = bool(vehicle.gas) if vehicle else person is not None and person.clip != "idle"
         used_s = self._used_s[kind] = self._used_s.get(kind, 0) + seconds * (going and role != "watch")
-        if role != "watch" and used_s > (_CAR_LEARNT_AFTER_S if kind == "car" else _LEARNT_AFTER_S):
+        if role != "watch" and used_s > (_CAR_HIDE_AFTER_S if kind == "car" else _HIDE_AFTER_S):
             return
-        keys = [*keys_for(session, subject, role), ("Menu", ["menu"])]
+        keys = [*keys_for(client, subject, role), ("Menu", ["menu"])]
         rows = [keys] if len(keys) <= 4 else [keys[len(keys) // 2 :], keys[: len(keys) // 2]]
         for index, row in enumerate(rows):
             draw_keys(canvas, canvas.height - 34 - 32 * index, role, row, 14)

@@ -7,21 +7,21 @@ from functools import partial
 from crumple.frontends.native.window.canvas import (
     ACCENT,
     DIM,
-    FAIR,
     GOOD,
+    WARNING,
     WHITE,
-    fitted,
-    health_ink,
-    ink,
+    ellipsize,
+    health_colour,
+    parse_colour,
 )
+from crumple.frontends.native.window.client import LocalClient
+from crumple.frontends.native.window.formatting import humanize, part_name
 from crumple.frontends.native.window.screens.buttons import Buttons
-from crumple.frontends.native.window.session import Session
-from crumple.frontends.native.window.wording import part_name, words
 from crumple.frontends.wire.garage import BagView, GarageView, Goods, ModuleView, TuneView, VehicleView
 from crumple.frontends.wire.messages import PanelCommand
 
 _WIDTH, _HEIGHT = 1060, 620
-_COLUMN, _ROW, _MOST_ROWS = 376, 70, 7
+_COLUMN, _ROW, _MAX_ROWS = 376, 70, 7
 Command = Callable[[str, str | None], None]
 
 
@@ -37,24 +37,29 @@ class _Job:
     """What its button says once there is nothing to do."""
 
 
-def command_garage(session: Session, command: str, target: str | None = None) -> None:
-    session.send(PanelCommand(type="panel", panel="garage", command=command, target=target))
+def command_garage(client: LocalClient, command: str, target: str | None = None) -> None:
+    client.send(PanelCommand(type="panel", panel="garage", command=command, target=target))
 
 
-def draw_garage(buttons: Buttons, session: Session, view: GarageView) -> None:
-    canvas, vehicle, command = buttons.canvas, view.vehicle, partial(command_garage, session)
-    x, y = buttons.sheet(_WIDTH, _HEIGHT)
-    canvas.text(x + 28, y + 44, fitted(words(view.station).upper(), 38, 210), 38, ACCENT)
+def draw_garage(buttons: Buttons, client: LocalClient, view: GarageView) -> None:
+    canvas, vehicle, command = buttons.canvas, view.vehicle, partial(command_garage, client)
+    x, y = buttons.dialog(_WIDTH, _HEIGHT)
+    canvas.text(x + 28, y + 44, ellipsize(humanize(view.station).upper(), 38, 210), 38, ACCENT)
     if vehicle:
-        canvas.text(x + 256, y + 34, fitted(vehicle.name or session.name_of(vehicle.id), 20, 310), 20)
+        canvas.text(x + 256, y + 34, ellipsize(vehicle.name or client.name_of(vehicle.id), 20, 310), 20)
         canvas.text(x + 256 + _COLUMN, y + 34, f"{vehicle.health:.0%}", 20, WHITE, "right")
-        canvas.bar(x + 256, y + 52, _COLUMN, 8, vehicle.health, health_ink(vehicle.health))
+        canvas.bar(x + 256, y + 52, _COLUMN, 8, vehicle.health, health_colour(vehicle.health))
         canvas.text(x + 656, y + 34, _factors(vehicle.stats), 15, GOOD, wrap=250)
     else:
         canvas.text(x + 256, y + 44, "Bring a vehicle to work on it.", 20, DIM)
-    _draw_jobs(buttons, x + 656, y + 92, "MODULES", [_fitting(one) for one in view.modules], command)
+    _draw_jobs(buttons, x + 656, y + 92, "MODULES", [_fit_job(one) for one in view.modules], command)
     _draw_jobs(
-        buttons, x + 256, y + 92, "REPAIRS AND TUNING", _mending(buttons, vehicle) if vehicle else [], command
+        buttons,
+        x + 256,
+        y + 92,
+        "REPAIRS AND TUNING",
+        _repair_jobs(buttons, vehicle) if vehicle else [],
+        command,
     )
     cargo = vehicle.cargo if vehicle else None
     _draw_bag(buttons, x + 28, y + 92, view.bag, "stow", command if cargo else None)
@@ -64,33 +69,33 @@ def draw_garage(buttons: Buttons, session: Session, view: GarageView) -> None:
 
 
 def _factors(stats: dict[str, float]) -> str:
-    return ", ".join(f"{words(name)} {factor - 1:+.0%}" for name, factor in stats.items() if factor != 1)
+    return ", ".join(f"{humanize(name)} {factor - 1:+.0%}" for name, factor in stats.items() if factor != 1)
 
 
-def _fitting(module: ModuleView) -> _Job:
+def _fit_job(module: ModuleView) -> _Job:
     detail = _factors(module.stats) or module.description
     if module.fitted:
         return _Job("fit", module.id, module.name, detail, done="Fitted")
     return _Job("fit", module.id, module.name, detail, module.cost, module.message)
 
 
-def _mending(buttons: Buttons, vehicle: VehicleView) -> list[_Job]:
+def _repair_jobs(buttons: Buttons, vehicle: VehicleView) -> list[_Job]:
     """Single parts come last, as only their list can grow."""
     due = {repair.part: repair for repair in vehicle.repairs}
 
-    def repairing(part: str | None) -> _Job:
+    def repair_job(part: str | None) -> _Job:
         title = part_name(part) if part else "Everything"
         if (repair := due.get(part)) is None:
             return _Job("repair", part, title, "Nothing to repair", done="Sound")
-        detail = words(repair.state) if part else "Health and every part"
+        detail = humanize(repair.state) if part else "Health and every part"
         return _Job("repair", part, title, detail, repair.cost, repair.message)
 
-    parts = buttons.steady("repairs", filter(None, due))
-    return [repairing(None), *map(_tuning, vehicle.parts), *map(repairing, parts)]
+    parts = buttons.stable_names("repairs", filter(None, due))
+    return [repair_job(None), *map(_tune_job, vehicle.parts), *map(repair_job, parts)]
 
 
-def _tuning(tune: TuneView) -> _Job:
-    detail = f"{words(tune.tier)}, {tune.wear:.0%} wear"
+def _tune_job(tune: TuneView) -> _Job:
+    detail = f"{humanize(tune.tier)}, {tune.wear:.0%} wear"
     if tune.tier == "tuned":
         return _Job("tune", tune.part, tune.label, detail, done="Tuned")
     return _Job("tune", tune.part, tune.label, detail, tune.cost, tune.message)
@@ -99,21 +104,21 @@ def _tuning(tune: TuneView) -> _Job:
 def _draw_jobs(buttons: Buttons, x: float, y: float, title: str, jobs: list[_Job], command: Command) -> None:
     canvas = buttons.canvas
     canvas.text(x, y, title, 14, DIM)
-    for row, job in enumerate(buttons.page(title, jobs, _MOST_ROWS, x + _COLUMN, y - 12)):
+    for row, job in enumerate(buttons.page(title, jobs, _MAX_ROWS, x + _COLUMN, y - 12)):
         top, key, right = y + 18 + _ROW * row, f"{title} {row}", x + _COLUMN - 86
         removal = f"{key} removal"
         removable = job.command == "fit" and bool(job.done)
         has_removal = removable or buttons.focus == removal
-        room = 186 if has_removal else 270
-        canvas.box(x, top, _COLUMN, _ROW - 6, ink("#ffffff", 0.05), 8)
-        canvas.text(x + 12, top + 15, fitted(job.title, 18, room), 18, GOOD if job.done else WHITE)
-        canvas.text(x + 12, top + 34, fitted(job.detail, 14, room), 14, DIM)
+        text_width = 186 if has_removal else 270
+        canvas.box(x, top, _COLUMN, _ROW - 6, parse_colour("#ffffff", 0.05), 8)
+        canvas.text(x + 12, top + 15, ellipsize(job.title, 18, text_width), 18, GOOD if job.done else WHITE)
+        canvas.text(x + 12, top + 34, ellipsize(job.detail, 14, text_width), 14, DIM)
         cost = ", ".join(f"{goods.count} {goods.name}" for goods in job.cost)
         canvas.text(
-            x + 12, top + 51, fitted(job.refusal or cost, 14, 356), 14, FAIR if job.refusal else WHITE
+            x + 12, top + 51, ellipsize(job.refusal or cost, 14, 356), 14, WARNING if job.refusal else WHITE
         )
-        act = None if job.refusal or job.done else partial(command, job.command, job.target)
-        buttons.button(key, (right, top + 9, 76, 30), job.done or words(job.command), act, 16)
+        action = None if job.refusal or job.done else partial(command, job.command, job.target)
+        buttons.button(key, (right, top + 9, 76, 30), job.done or humanize(job.command), action, 16)
         # A separate button that keeps the focus after use, so a second press cannot undo the first.
         if has_removal:
             remove = partial(command, "remove", job.target) if removable else None
@@ -125,16 +130,16 @@ def _draw_jobs(buttons: Buttons, x: float, y: float, title: str, jobs: list[_Job
 def _draw_bag(buttons: Buttons, x: float, y: float, bag: BagView, move: str, command: Command | None) -> None:
     """Without `command` there is no other bag to move things to."""
     canvas = buttons.canvas
-    canvas.text(x, y, f"{fitted(bag.label.upper(), 14, 70)}  {len(bag.stacks)}/{bag.slots}", 14, DIM)
-    items = buttons.steady(move, (goods.item for goods in bag.stacks))
+    canvas.text(x, y, f"{ellipsize(bag.label.upper(), 14, 70)}  {len(bag.stacks)}/{bag.slots}", 14, DIM)
+    items = buttons.stable_names(move, (goods.item for goods in bag.stacks))
     for row, item in enumerate(buttons.page(f"bag {move}", items, 6, x + 204, y - 12)):
         middle, stacks = y + 34 + 36 * row, [goods for goods in bag.stacks if goods.item == item]
         if stacks:
             count = sum(goods.count for goods in stacks)
-            canvas.disc(x + 8, middle, 7, ink(stacks[0].colour))
-            canvas.text(x + 22, middle, fitted(f"{count} {stacks[0].name}", 17, 116), 17)
+            canvas.disc(x + 8, middle, 7, parse_colour(stacks[0].colour))
+            canvas.text(x + 22, middle, ellipsize(f"{count} {stacks[0].name}", 17, 116), 17)
         else:
             canvas.text(x + 22, middle, "Empty", 17, DIM)
         if command:
-            act = partial(command, move, item) if stacks else None
-            buttons.button(f"{move} {row}", (x + 144, middle - 14, 60, 28), words(move), act, 15)
+            action = partial(command, move, item) if stacks else None
+            buttons.button(f"{move} {row}", (x + 144, middle - 14, 60, 28), humanize(move), action, 15)

@@ -1,0 +1,77 @@
+"""Bootstraps an engine from a project and the caller's overrides."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from crumple.content.level import with_level
+from crumple.content.models.fits import PLAYER_CAR_TAG
+from crumple.content.models.overrides import ModelOverrides
+from crumple.content.mods import ModdedProject
+from crumple.content.ships import add_layouts
+from crumple.content.slots import Slots
+from crumple.core.engine import Engine, KitRequests
+from crumple.core.errors import CrumpleError, quote
+from crumple.core.files import PathLike, as_path
+from crumple.core.kit import Kit, settings_type
+from crumple.core.schema import parse, revise
+from crumple.kits import BASE_KIT
+
+
+def bootstrap_project(
+    engine: Engine,
+    modded: ModdedProject,
+    path: Path,
+    locating: Callable[[], AbstractContextManager[None]],
+    config: KitRequests | None,
+    model: PathLike | None,
+    model_overrides: Mapping[str, Any] | None,
+) -> None:
+    """Start a new engine on a project with its mods applied."""
+    found, catalogue = modded.project, engine.kits.catalogue
+    with locating():
+        about = found.about(path.parent)
+        given = {catalogue.get(kit_id): values or {} for kit_id, values in found.kits.items()}
+        kits = {kit: parse(settings_type(kit), values, kit.id) for kit, values in given.items()}
+        model_fits, documents = found.model_fits(path.parent), found.documents()
+        add_layouts(found.layouts, path.parent, documents, about)
+    if model is not None:
+        overrides = parse(ModelOverrides, model_overrides or {}, "the model's overrides", "key")
+        model_fits.add(as_path(model).name, as_path(model), overrides, ["car"], PLAYER_CAR_TAG)
+    elif model_overrides:
+        raise CrumpleError("model_overrides describe a model, so they need model=FILE.")
+    model_fits.add_to(documents, about)
+    for request, changes in kit_requests(config).items():
+        kit, own = catalogue.get(request), {} if changes is None else changes
+        kits[kit] = revise(kits[kit], own, kit.id) if kit in kits else parse(settings_type(kit), own, kit.id)
+    with locating():
+        requests = {kit: settings.given() for kit, settings in kits.items()}
+        documents = with_level(documents, kits.values(), path.parent)
+        taps = found.hooks[: modded.own_taps], found.hooks[modded.own_taps :]
+        engine.begin({BASE_KIT: {}, **requests}, documents, *taps)
+    engine.about = about
+    if model is not None and not engine.entities.matching(PLAYER_CAR_TAG, "car"):
+        raise CrumpleError(
+            f"{path} has no car with the tag {PLAYER_CAR_TAG!r} to give the model to. Tag one."
+        )
+
+
+def kit_requests(kits: KitRequests | Iterable[str | type[Kit]] | None) -> KitRequests:
+    if isinstance(kits, Mapping):
+        return kits
+    listed = list(kits) if isinstance(kits, Iterable) and not isinstance(kits, str) else None
+    if kits is not None and (listed is None or not all(isinstance(kit, str | type) for kit in listed)):
+        raise CrumpleError(
+            f"Kits are ids with settings, like {{'vehicle.damage': {{}}}} (got {quote(kits)}). "
+            "For a template or a project, use World.from_project()."
+        )
+    return dict.fromkeys(listed or ())
+
+
+def check_about(about: Mapping[str, Any]) -> None:
+    """Validate the project metadata stored in a save."""
+    parse(Slots, about.get("slots", {}), "slots")
+    parse(list[str], about.get("models", []), "models")
+    for key in ("name", "description"):
+        parse(str, about.get(key, ""), key)

@@ -1,0 +1,57 @@
+"""Assigns imported models to a project's vehicles, as the collection `model_fits`."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from crumple.content.models import store
+from crumple.content.models.importer import import_vehicle
+from crumple.content.models.overrides import ModelOverrides, override_error
+
+PLAYER_CAR_TAG = "player_car"
+
+
+@dataclass
+class ModelFits:
+    folder: Path
+    """The project's."""
+    fits: list[dict[str, Any]] = field(default_factory=list)
+    """The collection `model_fits`."""
+    notes: list[str] = field(default_factory=list)
+
+    def add(
+        self, name: str, path: Path, given: ModelOverrides, used_by: list[str], tag: str | None = None
+    ) -> None:
+        """`used_by` lists the vehicle types that use it."""
+        if given.type is None and used_by and "car" not in used_by:
+            given = ModelOverrides.model_validate(given.given() | {"type": used_by[0]})
+        vehicle = import_vehicle(path, given, self.folder)
+        kind = vehicle.findings.type
+        if other := next((one for one in used_by if one != kind.value), None):
+            problem = f"{name} is taken for a {kind.value} ({kind.ground}), but a {other} is to use it."
+            raise override_error(problem, "type", f'"{other}"', other)
+        self.notes += [f"{name}: {note}" for note in vehicle.findings.notes]
+        self.fits.append(
+            {
+                "asset": name,
+                "kind": kind.value,
+                "drawnAs": store.put(name, vehicle.glb),
+                "set": vehicle.findings.tuning,
+                "components": {"cabin": vehicle.cabin()},
+                "tag": tag,
+            }
+        )
+
+    def add_variants(self, models: list[str]) -> None:
+        """If a slot's model sets its car's shape, the variant must be chosen at spawn."""
+        if any(fit["asset"] in models and not fit["tag"] for fit in self.fits):
+            self.fits += [{"asset": name, "kind": "car", "standIn": True} for name in models]
+
+    def add_to(self, documents: dict[str, list[Any]], about: dict[str, Any]) -> None:
+        """Adds to a world's collections, and to its project metadata."""
+        if self.fits:
+            documents["model_fits"] = [*documents.get("model_fits", ()), *self.fits]
+            drawn = [fit["drawnAs"] for fit in self.fits if "drawnAs" in fit]
+            about["models"] = [*about.get("models", ()), *drawn]
+        if self.notes:
+            about["modelNotes"] = self.notes

@@ -1,0 +1,92 @@
+"""Command dispatch: every tick and command runs through here, under the rules for callbacks."""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+
+from crumple.core.errors import CrumpleError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class CallRecorder(Protocol):
+    """The journal, as dispatch sees it."""
+
+    outside: bool
+
+    def call(self, action: Callable[..., T], args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> T: ...
+    def call_back(self, callback: Callable[[Any], object], payload: Any) -> None: ...
+    def note_callbacks(self) -> None: ...
+
+
+class Dispatcher:
+    """Runs calls and ticks so that their events are complete, and callbacks' errors raised, at the end."""
+
+    def __init__(self, flush_events: Callable[[], None]) -> None:
+        self._flush_events = flush_events
+        self.busy = False
+        """A tick or a command is running."""
+        self.in_hook = False
+        self.journal: CallRecorder | None = None
+        """Set while someone records."""
+        self._failure: Exception | None = None
+
+    def run(self, action: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if self.journal is not None and self.journal.outside:
+            return self.journal.call(action, args, kwargs)
+        if self.busy:
+            if self.in_hook:
+                raise CrumpleError(
+                    f"A hook changes only its payload, so it cannot call {action.__name__}(). "
+                    "Make the call from an event listener instead."
+                )
+            return action(*args, **kwargs)
+        self.busy = True
+        try:
+            try:
+                result = action(*args, **kwargs)
+            finally:
+                self._flush_events()
+        finally:
+            self.busy = False
+            failure, self._failure = self._failure, None
+        if failure is not None:
+            raise failure
+        return result
+
+    def require_idle(self, what: str) -> None:
+        if self.busy:
+            raise CrumpleError(f"A callback cannot {what}. Do it after step() or the current call returns.")
+
+    def call_back(self, callback: Callable[[Any], object], payload: Any, of_kit: bool) -> bool:
+        """Run a listener or a hook, and say whether it finished. The first error is kept for later."""
+        try:
+            if self.journal is None or of_kit:
+                callback(payload)
+            else:
+                self.journal.call_back(callback, payload)
+        except Exception as error:
+            if self._failure is None:
+                error.add_note(f"Raised by a callback for {payload.topic!r}, which was skipped.")
+                self._failure = error
+            return False
+        return True
+
+
+class CommandOwner(Protocol):
+    def _calls(self) -> Dispatcher: ...
+
+
+C = TypeVar("C", bound=CommandOwner)
+
+
+def command(method: Callable[Concatenate[C, P], T]) -> Callable[Concatenate[C, P], T]:
+    """Mark a service method that changes the world. Its events are complete when it returns."""
+
+    @wraps(method)
+    def run(self: C, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._calls().run(method, self, *args, **kwargs)
+
+    run.__dict__["is_command"] = True
+    return run

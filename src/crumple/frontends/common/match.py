@@ -1,0 +1,194 @@
+"""The headless match runner: bots play a world, and the standings are returned."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from crumple.core import checks
+from crumple.core.record import Record
+from crumple.kits.play.knockout import Knockout, Standing
+from crumple.kits.vehicle.core import Damaged, Destroyed, Drive, DriverChanged, Health
+from crumple.kits.world.spawn import Spawner
+from crumple.world import World
+
+MAX_RUN_S = 1e6
+MAX_MATCH_S = 900.0
+"""When no length is given, a match that nobody has won by then is left unfinished."""
+FREE_RUN_S = 30.0
+"""When no length is given, how long a world with no match runs."""
+_REPORTS_PER_S = 2
+
+
+class MatchResult(Record):
+    project: str
+    seed: int
+    tick: int
+    seconds: float
+    """Since tick 0, so a resumed match includes what came before."""
+    finished: bool
+    winner: str | None
+    digest: str
+    standings: list[Standing]
+    """Best first."""
+    reason: str | None = None
+    """Why the match ended: last_standing, player_out, time or called."""
+
+
+def run_match(
+    world: World,
+    seconds: float | None = None,
+    on_progress: Callable[[float], object] | None = None,
+    *,
+    give_up: Callable[[], bool] | None = None,
+) -> MatchResult:
+    """Give every car to a bot, and step until the match is won or `seconds` more have passed.
+
+    `on_progress` receives the fraction done, from 0 to 1. `give_up` is polled before each tick, and
+    ends the run with the standings as they are.
+    """
+    contest = scorer(world)
+    length_s = contest.default_s if seconds is None else checks.number(seconds, "seconds", 0, MAX_RUN_S)
+    ticks, report_every = round(length_s * world.hz), world.hz // _REPORTS_PER_S
+    with _bots_only(world), contest.watching():
+        for done in range(ticks):
+            if contest.finished() or (give_up and give_up()):
+                break
+            if on_progress and done % report_every == 0:
+                on_progress(max(done / ticks, contest.progress()))
+            world.step()
+    if on_progress:
+        on_progress(1.0)
+    return MatchResult(
+        project=world.about.get("name", ""),
+        seed=world.seed,
+        tick=world.tick,
+        seconds=world.time,
+        finished=contest.finished(),
+        winner=contest.winner(),
+        digest=world.digest(),
+        standings=contest.standings(),
+        reason=contest.reason(),
+    )
+
+
+def has_match(world: World) -> bool:
+    return world.has_service(Knockout)
+
+
+def scorer(world: World) -> "_KnockoutScorer | _FreeRunScorer":
+    """The source of the standings. It counts inside its `watching()` context."""
+    return _KnockoutScorer(world) if has_match(world) else _FreeRunScorer(world)
+
+
+def name_of(world: World, entity: str) -> str:
+    rival = world.component(entity, "rivals.car")
+    return str(rival["name"]) if rival else world.service(Spawner).origin(entity)[0]
+
+
+@contextmanager
+def _bots_only(world: World) -> Iterator[None]:
+    """Keep humans out of the seats, even one whom a respawn puts back."""
+    with ExitStack() as stack:
+        if world.has_service(Drive):
+            drive = world.service(Drive)
+
+            def unseat(vehicle: str) -> None:
+                if drive.has_player(vehicle):
+                    drive.set_driver(vehicle, None)
+
+            for vehicle in drive.vehicles():
+                unseat(vehicle)
+            stack.callback(world.on(DriverChanged, lambda change: unseat(change.entity)))
+        yield
+
+
+class _KnockoutScorer:
+    """The match kit keeps the score."""
+
+    default_s = MAX_MATCH_S
+
+    def __init__(self, world: World) -> None:
+        self._match = world.service(Knockout)
+        self._lives_at_start = self._lives()
+
+    def watching(self) -> ExitStack:
+        return ExitStack()
+
+    def finished(self) -> bool:
+        return self._match.finished()
+
+    def winner(self) -> str | None:
+        return self._match.winner()
+
+    def reason(self) -> str | None:
+        return self._match.reason()
+
+    def progress(self) -> float:
+        return 1.0 - self._lives() / self._lives_at_start if self._lives_at_start else 0.0
+
+    def standings(self) -> list[Standing]:
+        return self._match.standings()
+
+    def _lives(self) -> int:
+        return sum(row.lives for row in self._match.standings())
+
+
+class _FreeRunScorer:
+    """With no match kit nobody wins, and the score is that of this run alone."""
+
+    default_s = FREE_RUN_S
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._dealt: defaultdict[str, float] = defaultdict(float)
+        self._taken: defaultdict[str, float] = defaultdict(float)
+        self._wrecks: Counter[str] = Counter()
+
+    def watching(self) -> ExitStack:
+        stack = ExitStack()
+        stack.callback(self._world.on(Damaged, self._count_damage))
+        stack.callback(self._world.on(Destroyed, self._count_wreck))
+        return stack
+
+    def finished(self) -> bool:
+        return False
+
+    def winner(self) -> str | None:
+        return None
+
+    def reason(self) -> str | None:
+        return None
+
+    def progress(self) -> float:
+        return 0.0
+
+    def standings(self) -> list[Standing]:
+        world = self._world
+        if not world.has_service(Drive):
+            return []
+        health, vehicles = world.service(Health), world.service(Drive).vehicles()
+        vehicles.sort(key=lambda vehicle: (-health.health(vehicle), -self._dealt[vehicle]))
+        return [
+            Standing(
+                entity=vehicle,
+                name=name_of(world, vehicle),
+                place=place,
+                lives=0 if health.destroyed(vehicle) else 1,
+                out=health.destroyed(vehicle),
+                human=False,
+                health=health.health(vehicle),
+                dealt=self._dealt[vehicle],
+                taken=self._taken[vehicle],
+                wrecks=self._wrecks[vehicle],
+            )
+            for place, vehicle in enumerate(vehicles, start=1)
+        ]
+
+    def _count_damage(self, hit: Damaged) -> None:
+        self._taken[hit.entity] += hit.lost
+        if hit.instigator and hit.instigator != hit.entity:
+            self._dealt[hit.instigator] += hit.lost
+
+    def _count_wreck(self, wreck: Destroyed) -> None:
+        if wreck.instigator and wreck.instigator != wreck.entity:
+            self._wrecks[wreck.instigator] += 1

@@ -1,0 +1,182 @@
+"""Kits' reference tables in Markdown, derived from their declarations.
+
+`python -m crumple.frontends.docs.reference docs/kits/*.md` rewrites every generated block of those pages.
+"""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from crumple.core.catalogue import Catalogue
+from crumple.core.engine import Engine
+from crumple.core.files import write_atomic
+from crumple.core.hooks import Hook, mutable_fields
+from crumple.core.kit import Kit, settings_type
+from crumple.core.memo import memo
+from crumple.core.record import attribute_names
+from crumple.core.runtime import Wiring
+from crumple.core.schema import Settings, parse
+from crumple.core.state import Clock
+from crumple.core.verbs import verbs_of
+from crumple.kits import BUILT_IN
+from crumple.kits.world.spawn import Component, SpawnKind
+
+_BLOCK = re.compile(r"(<!-- generated: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusiveMaximum": "<"}
+_TYPE_NAMES = {"boolean": "true, false", "string": "text", "array": "list", "integer": "whole number"}
+
+Schema = dict[str, Any]
+
+
+def refresh(page: str) -> str:
+    """The page, with the tables of each `<!-- generated: KIT -->` block brought up to date."""
+    catalogue = Catalogue(BUILT_IN)
+    return _BLOCK.sub(lambda block: f"{block[1]}{kit_tables(catalogue.get(block[2]))}\n{block[3]}", page)
+
+
+def kit_tables(kit: type[Kit]) -> str:
+    wiring = wiring_of(kit)
+    contributions = [item for _, item in wiring.contributions]
+    needs = f"Requires {_code_list(kit.requires)}. " if kit.requires else ""
+    offers = f"Provides {_code_list(kit.provides)}." if kit.provides else ""
+    parts = [
+        (needs + offers).strip(),
+        _table(("Setting", "Default", "Values", "Meaning"), _setting_rows(settings_type(kit))),
+        _table(
+            ("Service", "Commands"),
+            [
+                (f"`{name}`", _code_list(commands_of(type(service))) or "None")
+                for name, service in wiring.services.items()
+            ],
+        ),
+        _table(
+            ("Verb", "Arguments", "Does"),
+            [
+                (f"`{name}`", _code_list(verb.parameters()), verb.summary())
+                for name, verb in verbs_of(wiring.services.values()).items()
+            ],
+        ),
+        _table(
+            ("Event", "Fields", "When"),
+            [
+                (f"`{event.topic}`", _code_list(attribute_names(event)), summary(event))
+                for event in kit.events
+            ],
+        ),
+        _table(
+            ("Hook", "Fields (mutable in bold)", "Asked"),
+            [(f"`{hook.topic}`", _payload(hook), summary(hook)) for hook in kit.hooks],
+        ),
+        _table(
+            ("Variable", "Meaning"),
+            [(f"`{name}`", variable.description) for name, variable in wiring.variables.items()],
+        ),
+        _table(
+            ("Data", "Keys"),
+            [
+                (f"Kind `{one.name}`", _keys(one.options))
+                for one in contributions
+                if isinstance(one, SpawnKind)
+            ]
+            + [
+                (f"Component `{one.name}`", _keys(one.data))
+                for one in contributions
+                if isinstance(one, Component)
+            ]
+            + [(f"Collection `{name}`", _keys(kind)) for name, kind in kit.collections.items()],
+        ),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+@memo
+def wiring_of(kit: type[Kit]) -> Wiring:
+    """What a kit registers. It is wired but never started, so nothing is spawned or compiled."""
+    catalogue = Catalogue(BUILT_IN, [kit])
+    kits = Engine(catalogue, Clock(hz=60, seed=0), authority=True).kits
+    kits.arrange({kind: parse(settings_type(kind), {}, kind.id) for kind in catalogue.complete([kit])})
+    return kits[kit].ctx.wiring
+
+
+def describe_settings(kind: type[Settings], prefix: str = "", tick: str = "") -> Iterator[dict[str, Any]]:
+    """Each setting's dotted key, default, values and meaning. `tick` quotes names among the values."""
+    schema = kind.model_json_schema()
+    defaults = kind.model_construct().model_dump(mode="json")
+    for field, (key, rules) in zip(kind.model_fields.values(), schema["properties"].items(), strict=True):
+        if isinstance(field.annotation, type) and issubclass(field.annotation, Settings):
+            yield from describe_settings(field.annotation, f"{prefix}{key}.", tick)
+        else:
+            yield {
+                "key": prefix + key,
+                "default": defaults.get(key),
+                "values": _values(rules, schema).replace("`", tick),
+                "meaning": field.description or "",
+            }
+
+
+def format_default(default: Any) -> str:
+    return re.sub(r"\.0\b", "", json.dumps(default, ensure_ascii=False))
+
+
+def _setting_rows(kind: type[Settings]) -> Iterator[tuple[str, ...]]:
+    for one in describe_settings(kind, tick="`"):
+        yield f"`{one['key']}`", f"`{format_default(one['default'])}`", one["values"], one["meaning"]
+
+
+def _values(rules: Schema, root: Schema) -> str:
+    if "anyOf" in rules:
+        return " or ".join(_values(option, root) for option in rules["anyOf"])
+    if "$ref" in rules:
+        return _values(root["$defs"][rules["$ref"].rpartition("/")[2]], root)
+    if "enum" in rules:
+        return _code_list(rules["enum"])
+    if "properties" in rules:
+        return "{" + _code_list(rules["properties"]) + "}"
+    if "prefixItems" in rules:
+        return f"{len(rules['prefixItems'])} numbers"
+    if rules.get("items"):
+        return f"list of {_values(rules['items'], root)}"
+    if "minimum" in rules and "maximum" in rules:
+        return f"{rules['minimum']:,.12g} to {rules['maximum']:,.12g}"
+    bounds = [f"{sign} {rules[name]:,.12g}" for name, sign in _BOUNDS.items() if name in rules]
+    kind = str(rules.get("type", "any"))
+    return ", ".join(bounds) or _TYPE_NAMES.get(kind, kind)
+
+
+def commands_of(service: type) -> list[str]:
+    return [name for name, member in vars(service).items() if getattr(member, "is_command", False)]
+
+
+def _payload(hook: type[Hook]) -> str:
+    return ", ".join(
+        f"**`{key}`**" if key in mutable_fields(hook) else f"`{key}`" for key in attribute_names(hook)
+    )
+
+
+def _keys(kind: type[Settings]) -> str:
+    return _code_list(field.alias or name for name, field in kind.model_fields.items())
+
+
+def summary(kind: type) -> str:
+    """A class's docstring. One that has none is given its signature by `dataclass`, which says nothing."""
+    text = kind.__doc__ or ""
+    return "" if text.startswith(f"{kind.__name__}(") else " ".join(text.split())
+
+
+def _code_list(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
+    return (
+        "\n".join(["| " + " | ".join(headings) + " |", "|---" * len(headings) + "|", *lines]) if lines else ""
+    )
+
+
+if __name__ == "__main__":
+    for path in map(Path, sys.argv[1:]):
+        write_atomic(path, refresh(path.read_text(encoding="utf-8")).encode())

@@ -1,0 +1,87 @@
+"""An episode from above, drawn without a display."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crumple.core.vectors import yaw_of
+from crumple.frontends.gym.episode import Episode
+from crumple.frontends.gym.observations import safe_ground
+from crumple.kits.vehicle.components import Parts
+from crumple.kits.vehicle.core import Fleet, Health
+from crumple.physics import Bodies, Shape
+from crumple.present.actors import livery
+from crumple.present.landscape import read_venue
+
+_FINE = 2
+"""It is drawn this many times larger, and then shrunk to smooth its edges."""
+_GROUND, _BEYOND, _WALL, _PROP, _RAMP = "#6f6a60", "#22252b", "#d8d4c8", "#c0914f", "#8f8570"
+_WRECK, _GLASS, _FAULT, _GOAL, _RAY, _HALO = "#2b2b2e", "#16202c", "#ffd21f", "#3fae62", "#8d887c", "#ffffff"
+_MARGIN, _WIDEST_M = 1.08, 70
+
+
+def picture(episode: Episode) -> NDArray[np.uint8]:
+    """It shows a whole arena, or else follows the first learner. +z is up."""
+    from PIL import Image, ImageDraw
+
+    world, options = episode.world, episode.options
+    bodies, fleet, venue = world.service(Bodies), world.service(Fleet).table, read_venue(world)
+    learners = [vehicle for vehicle in episode.vehicles if vehicle in fleet]
+    if venue and venue.radius <= _WIDEST_M:
+        middle, half_m = venue.center, venue.radius * _MARGIN
+    else:
+        middle, half_m = bodies.position(learners[0])[::2] if learners else (0.0, 0.0), options.sight
+    side = options.render_size * _FINE
+    per_m = side / (2 * half_m)
+    x, z, radius = safe_ground(world)
+    endless = radius > 100 * half_m or radius == 0
+    image = Image.new("RGB", (side, side), _GROUND if endless and radius else _BEYOND)
+    pen = ImageDraw.Draw(image)
+
+    def spot(x: float, z: float) -> tuple[float, float]:
+        return side / 2 - (x - middle[0]) * per_m, side / 2 - (z - middle[1]) * per_m
+
+    def near(body: Any, left: float, ahead: float) -> tuple[float, float]:
+        sin, cos = math.sin(yaw := yaw_of(body.rotation)), math.cos(yaw)
+        return spot(body.position[0] + left * cos + ahead * sin, body.position[2] - left * sin + ahead * cos)
+
+    def plate(
+        body: Any, colour: str, wide: float = 1, back: float = -1, front: float = 1, edge: str | None = None
+    ) -> None:
+        corners = ((-wide, back), (wide, back), (wide, front), (-wide, front))
+        pen.polygon([near(body, a * body.half[0], b * body.half[2]) for a, b in corners], colour, edge, _FINE)
+
+    if not endless:
+        pen.circle(spot(x, z), radius * per_m, _GROUND)
+    if options.goal:
+        pen.circle(spot(*options.goal), options.goal_radius * per_m, _GOAL)
+    for vehicle in learners[:1]:
+        body, rays = (
+            bodies.table[vehicle],
+            episode.senses.observe([vehicle])[0, episode.senses.layout["rays"]],
+        )
+        for ray, share in enumerate(rays.tolist()):
+            bearing, far = math.tau * ray / len(rays), share * options.sight
+            pen.line(
+                [near(body, 0, 0), near(body, far * math.sin(bearing), far * math.cos(bearing))], _RAY, _FINE
+            )
+    for entity in sorted(bodies.table, key=fleet.__contains__):
+        body = bodies.table[entity]
+        if body.frozen:
+            continue
+        if entity not in fleet:
+            plate(body, _RAMP if body.shape == Shape.RAMP else _WALL if body.fixed else _PROP)
+            continue
+        wrecked = world.service(Health).destroyed(entity)
+        plate(
+            body,
+            _WRECK if wrecked else livery(fleet.index(entity)),
+            edge=_HALO if entity in learners else _GLASS,
+        )
+        plate(body, _GLASS, 0.7, 0.1, 0.45)
+        parts = world.service(Parts)
+        for name in () if wrecked else parts.faults(entity):
+            pen.circle(near(body, *parts.part(entity, name).at[::2]), max(0.22 * per_m, 1.2 * _FINE), _FAULT)
+    return np.array(image.reduce(_FINE))

@@ -1,0 +1,105 @@
+"""Sets up a project for learners, and the initial state of each episode."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from crumple.content.models.fits import PLAYER_CAR_TAG
+from crumple.content.mods import ModRequest
+from crumple.core.errors import CrumpleError
+from crumple.core.files import PathLike
+from crumple.core.schema import merge
+from crumple.frontends.gym.options import Options
+from crumple.kits.play.knockout import Knockout
+from crumple.kits.vehicle.components import Parts
+from crumple.kits.vehicle.core import Drive, Health
+from crumple.kits.vehicle.rivals import Duelist
+from crumple.world import World
+
+_MATCH, _RIVALS = "match.knockout", "vehicle.rivals"
+_NUDGE_M, _NUDGE_RAD = 0.5, 0.4
+_FAULTS = {
+    "wheel": ("punctured", "flat", "rim"),
+    "suspension": ("bent", "broken"),
+    "engine": ("damaged", "failing"),
+}
+"""By owner: those that change how it drives, and leave it able to."""
+
+
+def open_project(
+    project: PathLike, options: Options, config: Mapping[str, Any] | None, mods: Iterable[ModRequest] | None
+) -> World:
+    """It has parts, and its match starts at once and leaves the clock to the episode."""
+    world = World.from_project(project, config=config, mods=mods)
+    wanted: dict[str, dict[str, Any]] = (
+        {_MATCH: {"countdown": 0, "timeLimit": 0}} if _MATCH in world.kits() else {}
+    )
+    for kit, key in ((_RIVALS, "cars"), (_MATCH, "lives")):
+        if (value := getattr(options, key)) is not None:
+            if kit not in world.kits():
+                raise CrumpleError(f"The option {key} needs the kit {kit}, which {project} does not have.")
+            wanted = merge(wanted, {kit: {key: value}})
+    for kit, changes in wanted.items():
+        chosen = (config or {}).get(kit) or {}
+        world.configure(
+            kit, {key: value for key, value in changes.items() if key not in chosen or key == "cars"}
+        )
+    if world.has_service(Drive) and not world.has_service(Parts):
+        world.install("vehicle.components")
+    world.reset(0)
+    return world
+
+
+def take_seats(world: World, learners: int) -> list[str]:
+    """The first rivals' cars, or else the player's vehicle and the oldest others."""
+    vehicles = world.service(Drive).vehicles() if world.has_service(Drive) else []
+    if world.has_service(Duelist):
+        vehicles = [car.entity for car in world.service(Duelist).cars()]
+    elif world.has_service(Knockout):
+        vehicles = world.service(Knockout).contestants()
+    vehicles.sort(
+        key=lambda one: PLAYER_CAR_TAG not in world.tags(one) and not world.service(Drive).has_player(one)
+    )
+    if len(vehicles) < learners:
+        raise CrumpleError(
+            f"The project has {len(vehicles)} vehicles to drive, which is too few for {learners}."
+        )
+    drive, players = world.service(Drive), world.entities(kind="player")
+    if learners > 1:
+        # Or the match would end when that one car is out.
+        for vehicle in filter(drive.has_player, vehicles):
+            drive.set_driver(vehicle, None)
+    elif players and drive.vehicle_of(players[0]) is None:
+        # A world that streams is loaded round the player.
+        drive.set_driver(vehicles[0], players[0])
+    return vehicles[:learners]
+
+
+def begin(world: World, vehicles: list[str], options: Options) -> None:
+    """Give each learner a start and faults that depend on the world's seed alone."""
+    luck, drive = np.random.default_rng(world.seed), world.service(Drive)
+    for number, vehicle in enumerate(vehicles):
+        if options.start_distance and options.goal:
+            bearing = math.tau * (number + luck.uniform(0, 1 if len(vehicles) == 1 else 0.5)) / len(vehicles)
+            at = np.add(
+                options.goal,
+                luck.uniform(*options.start_distance) * np.array([math.sin(bearing), math.cos(bearing)]),
+            )
+            drive.teleport(vehicle, at, luck.uniform(-math.pi, math.pi))
+        elif world.has_service(Duelist):
+            motion = world.motion(vehicle)
+            nudge_m = _NUDGE_M * min(1, 8 / len(drive.vehicles()))
+            at = motion.position[::2] + luck.uniform(-nudge_m, nudge_m, 2)
+            drive.teleport(
+                vehicle, at, motion.yaw + luck.uniform(-_NUDGE_RAD, _NUDGE_RAD) * nudge_m / _NUDGE_M
+            )
+        if options.faults[1] and not world.service(Health).destroyed(vehicle):
+            parts = world.service(Parts)
+            frail = [
+                (name, _FAULTS[owner]) for name, owner in parts.owners(vehicle).items() if owner in _FAULTS
+            ]
+            count = luck.integers(options.faults[0], options.faults[1] + 1)
+            for name, states in (frail[place] for place in luck.permutation(len(frail))[:count]):
+                parts.inject(vehicle, name, states[luck.integers(len(states))])

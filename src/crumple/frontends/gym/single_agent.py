@@ -1,0 +1,73 @@
+"""The Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from crumple.core.errors import CrumpleError
+from crumple.core.files import PathLike
+from crumple.frontends.gym import spaces
+from crumple.frontends.gym.episode import Episode, EpisodeSnapshot, world_seed
+from crumple.frontends.gym.observations import Observations
+from crumple.frontends.gym.render import picture
+from crumple.world import World
+
+
+class VehicleEnv(gymnasium.Env[Observations, Any]):
+    """One learner drives one vehicle of a project. docs/learning.md has the options."""
+
+    metadata = {"render_modes": spaces.RENDER_MODES, "render_fps": 10}
+
+    def __init__(
+        self, project: PathLike | None = None, *, render_mode: str | None = None, **options: Any
+    ) -> None:
+        self.render_mode = spaces.checked_mode(render_mode)
+        self.episode = episode = Episode(1, project, **options)
+        self.observation_space, self.action_space = (
+            spaces.observation_space(episode),
+            spaces.action_space(episode),
+        )
+        self.metadata = {**self.metadata, "render_fps": spaces.steps_per_second(episode)}
+        self.layout, self.parts = episode.senses.layout, episode.parts
+
+    @property
+    def world(self) -> World:
+        return self.episode.world
+
+    @property
+    def vehicle(self) -> str:
+        return self.episode.vehicles[0]
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observations, dict[str, Any]]:
+        if options:
+            raise CrumpleError("reset() takes no options. Give them to gymnasium.make().")
+        super().reset(seed=seed)
+        self.episode.reset(world_seed(self.np_random))
+        return self._observe(), {}
+
+    def step(self, action: Any) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
+        [verdict] = self.episode.step(self.episode.pedals.read(action)[None])
+        return self._observe(), verdict.reward, verdict.terminated, verdict.truncated, verdict.info
+
+    def render(self) -> NDArray[np.uint8] | None:
+        return picture(self.episode) if self.render_mode else None
+
+    def snapshot(self) -> EpisodeSnapshot:
+        return self.episode.snapshot()
+
+    def restore(self, snapshot: EpisodeSnapshot) -> Observations:
+        """Go back to a moment, even from an episode that has ended. Returns what was observed then."""
+        self.episode.restore(snapshot)
+        return self._observe()
+
+    def save_replay(self, path: PathLike, *, force: bool = False) -> None:
+        """The episode so far, for `crumple replay`."""
+        self.episode.save_replay(path, force=force)
+
+    def _observe(self) -> Observations:
+        observation: Observations = self.episode.observe([0])[0]
+        return observation

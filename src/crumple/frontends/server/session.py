@@ -1,0 +1,68 @@
+"""`Session`: the interface of what a server runs, either a live game or a replay."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+from crumple.frontends.wire.messages import ClientMessage, ServerMessage, Status, TemplateInfo
+from crumple.present import Frame, Scene
+
+
+@dataclass(eq=False)
+class Viewer:
+    """One connected client, as the game sees it."""
+
+    name: str = ""
+    host: bool = False
+    """A guest may be made the host later."""
+    seated: bool = True
+    """Whether it wants a vehicle or a person of its own."""
+    session: str | None = None
+    """A secret of the client's choosing. Whoever joins with it again is the same player."""
+
+
+class Session(Protocol):
+    """Everything is called from one thread, and only while someone is connected."""
+
+    @property
+    def mode(self) -> Literal["play", "replay"]: ...
+
+    @property
+    def paused(self) -> bool: ...
+
+    @property
+    def folder(self) -> Path | None:
+        """Where the models and images that the scene names are kept."""
+
+    def level_model(self) -> bytes | None:
+        """The GLB of the level that the scene names."""
+
+    def templates(self) -> list[TemplateInfo]: ...
+
+    def join(self, viewer: Viewer) -> None: ...
+
+    def leave(self, viewer: Viewer) -> None: ...
+
+    def handle(self, viewer: Viewer, message: ClientMessage) -> None:
+        """Guests send only `input`, `switch`, `recover`, `panel` and `inspect`. `CrumpleError` refuses."""
+
+    def poll(self) -> bool:
+        """Apply finished background work, even while paused. Returns whether there was any."""
+
+    def step(self) -> None:
+        """Let 1 / `scene().hz` seconds of real time pass. Not called while paused."""
+
+    def scene(self) -> Scene:
+        """The same object until it changes."""
+
+    def frame(self) -> Frame:
+        """What has changed since the last call. While paused, called only after something happened."""
+
+    def key_frame(self) -> Frame:
+        """The whole of what `frame()` last described."""
+
+    def status(self, viewer: Viewer) -> Status:
+        """Called for every frame, and sent when it differs. The room fills in `invite`."""
+
+    def reports(self, viewer: Viewer) -> list[ServerMessage]:
+        """Anything else that is due to one viewer. Called after every frame."""

@@ -1,0 +1,22 @@
+"""A rule, parsed once for repeated evaluation."""
+
+from crumple.core.schema import parse
+from crumple.core.taps import Tap
+from crumple.kits.play.routes import topic_of
+from crumple.kits.play.rules.contract import Rule
+from crumple.kits.play.rules.references import references_in
+
+EACH = "each"
+"""The field that `forEach` adds."""
+
+
+class CompiledRule:
+    def __init__(self, document: Rule, index: int) -> None:
+        self.document = document
+        self.name = document.id or f"rules[{index}]"
+        self.topic = topic_of(document.on) if document.on else None
+        conditions = {key: value for key, value in document.given().items() if key in ("match", "if")}
+        self.filter = parse(Tap, {"hook": "rule", **conditions}, "its conditions", "key")
+        """A tap that edits nothing, so that `match` and `if` mean just what they do in one."""
+        self.refers = bool(references_in(conditions))
+        """Whether the filter has values that must be looked up each time."""

@@ -1,0 +1,43 @@
+"""Helpers for any type's anatomy: part placement, and power loss from engine and fuel faults."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from crumple.core.vectors import Vec
+from crumple.kits.vehicle.components.anatomy import PartSpec
+from crumple.kits.vehicle.components.state import Part
+from crumple.kits.vehicle.core import Assessment
+
+_MIN_POWER, _POWER_PER_HEALTH, _MAX_DAMAGED_POWER = 0.3, 0.8, 0.85
+
+
+class Place(NamedTuple):
+    """As shares of the collision box: x and z from its middle, and y from its underside."""
+
+    node: str
+    owner: str
+    centre: Vec
+    half: Vec
+    inner: bool = False
+
+    def spec(self, half: Vec, lift: float = 0.0) -> PartSpec:
+        """The part, named after its node, in a box whose underside is `lift` above the vehicle's position."""
+
+        def metres(shares: Vec) -> Vec:
+            return 2 * half[0] * shares[0], 2 * half[1] * shares[1], 2 * half[2] * shares[2]
+
+        x, y, z = metres(self.centre)
+        return PartSpec(
+            self.node.lower(), self.owner, (x, lift + y, z), metres(self.half), self.node, self.inner
+        )
+
+
+def assess_power(faults: Mapping[str, Part]) -> Assessment:
+    """What the parts `engine` and `fuel` have cost. A type adds its own losses to the answer."""
+    found = Assessment()
+    if engine := faults.get("engine"):
+        power = min(_MAX_DAMAGED_POWER, _MIN_POWER + _POWER_PER_HEALTH * engine.health)
+        found.losses.append(("propel", 0.0 if engine.state == "dead" else power, f"engine {engine.state}"))
+    if "fuel" in faults and faults["fuel"].state == "empty":
+        found.losses.append(("propel", 0.0, "fuel empty"))
+    return found

@@ -1,0 +1,198 @@
+"""An AI driver's sensors: distances to walls, wrecks, other vehicles, drops and the arena boundary."""
+
+import math
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from crumple.core.jit import helper
+from crumple.core.tables import Floats, Ints, Rows
+from crumple.core.vectors import Vec, dot, length, sub, vec
+from crumple.kits.vehicle.core import ControlSource, Fleet, Vehicle
+from crumple.physics import Bodies, Body, Scenery, ground_at, is_infinite_plane, query_fixed, ray_scenery
+
+MAX_OBSTACLES = 64
+"""The most wrecks that one driver steers round at a time."""
+_EYE_M = 0.55
+_SIDE_ROOM_M = 0.4
+_DRIVABLE = 0.75
+"""A face whose normal points up by more than this is a slope, not a wall."""
+_STEP_M, _DROP_M = 1.0, 1.7
+_STANDING_MPS = 1.0
+_LANE_SPREAD = 0.15
+_OPEN = math.inf
+
+
+class ArenaBoundary(NamedTuple):
+    x: float
+    z: float
+    radius: float
+
+
+class DriverView(NamedTuple):
+    """One driver's surroundings. It is valid until the next `scan`."""
+
+    scenery: Scenery
+    bodies: Rows[Body]
+    walls: int
+    obstacles: Ints
+    obstacle_count: int
+    ring: ArenaBoundary
+    at: Vec
+    half_width: float
+    half_length: float
+    sight_m: float
+
+
+class SortedVehicles(NamedTuple):
+    """The vehicles in play, sorted along x so that a driver looks only at a strip of them."""
+
+    vehicles: Rows[Vehicle]
+    xs: Floats
+    max_half_length_m: float
+
+
+def sort_vehicles(fleet: Fleet, bodies: Bodies) -> SortedVehicles:
+    rows = fleet.in_play()
+    own = fleet.table.column("body")[rows]
+    xs = bodies.table.column("position")[own, 0]
+    order, longest = xs.argsort(kind="stable"), bodies.table.column("half")[own, 2].max(initial=0.0)
+    return SortedVehicles(cast(Rows[Vehicle], fleet.table.array.take(rows[order])), xs[order], float(longest))
+
+
+@helper
+def within_sight(crowd: SortedVehicles, x: float, sight_m: float) -> tuple[int, int]:
+    """Where the strip that a driver can see begins and ends."""
+    reach_m = sight_m + 2.0 * crowd.max_half_length_m
+    first, last = np.searchsorted(crowd.xs, x - reach_m), np.searchsorted(crowd.xs, x + reach_m)
+    return int(first), int(last)
+
+
+@helper
+def scan(
+    scenery: Scenery,
+    bodies: Rows[Body],
+    vehicles: Rows[Vehicle],
+    own: int,
+    ring: ArenaBoundary,
+    sight_m: float,
+    obstacles: Ints,
+) -> DriverView:
+    body, count = bodies[own], 0
+    at = body.position[0], body.position[1], body.position[2]
+    for row in range(len(vehicles)):
+        other = vehicles[row]
+        if other.id != 0 and (other.vitals.wrecked or other.control.source == ControlSource.MATCH):
+            obstacle = bodies[other.body]
+            near = (
+                math.hypot(obstacle.position[0] - at[0], obstacle.position[2] - at[2])
+                < sight_m + obstacle.half[2]
+            )
+            if near and other.body != own and not obstacle.frozen and count < len(obstacles):
+                obstacles[count] = other.body
+                count += 1
+    walls = query_fixed(scenery, at, sight_m)
+    return DriverView(scenery, bodies, walls, obstacles, count, ring, at, body.half[0], body.half[2], sight_m)
+
+
+@helper
+def with_traffic(view: DriverView, vehicles: Rows[Vehicle], own: int, ignored: int) -> DriverView:
+    """Also count as obstacles the vehicles that stand, cross or come the other way, but for one body."""
+    body, count = view.bodies[own], view.obstacle_count
+    nose = vec(body.forward)
+    for row in range(len(vehicles)):
+        index = vehicles[row].body
+        if vehicles[row].id == 0 or index in (own, ignored) or count >= len(view.obstacles):
+            continue
+        other = view.bodies[index]
+        near = length(sub(vec(other.position), view.at)) < view.sight_m + other.half[2]
+        if near and not other.frozen and dot(vec(other.velocity), nose) < _STANDING_MPS:
+            view.obstacles[count] = index
+            count += 1
+    scenery, bodies, walls, obstacles, _, ring, at, half_width, half_length, sight_m = view
+    return DriverView(scenery, bodies, walls, obstacles, count, ring, at, half_width, half_length, sight_m)
+
+
+@helper
+def lead_vehicle(view: DriverView, vehicles: Rows[Vehicle], own: int, ignored: int) -> tuple[float, float]:
+    """Metres from the bumper to the nearest vehicle that is going its way in front, and that one's speed."""
+    nose, left = vec(view.bodies[own].forward), vec(view.bodies[own].left)
+    nearest, its_speed = _OPEN, 0.0
+    for row in range(len(vehicles)):
+        index = vehicles[row].body
+        if vehicles[row].id == 0 or index in (own, ignored):
+            continue
+        other = view.bodies[index]
+        offset, speed = sub(vec(other.position), view.at), dot(vec(other.velocity), nose)
+        ahead, aside = dot(offset, nose), abs(dot(offset, left))
+        # The lane widens with distance, so that a leader is not lost from sight in a bend.
+        lane = view.half_width + _extent(other, left[0], left[2]) + _SIDE_ROOM_M + _LANE_SPREAD * ahead
+        gap = ahead - view.half_length - other.half[2]
+        if speed >= _STANDING_MPS and ahead > 0.0 and aside < lane and gap < min(nearest, view.sight_m):
+            nearest, its_speed = gap, speed
+    return nearest, its_speed
+
+
+@helper
+def _extent(body: Body, x: float, z: float) -> float:
+    """How far a body reaches from its middle along a level direction."""
+    sideways, lengthways = body.left[0] * x + body.left[2] * z, body.forward[0] * x + body.forward[2] * z
+    return abs(sideways) * body.half[0] + abs(lengthways) * body.half[2]
+
+
+@helper
+def to_obstacle(view: DriverView, heading: float) -> float:
+    """Metres from the bumper to a wall or a wreck."""
+    (x, y, z), sin, cos, nearest = view.at, math.sin(heading), math.cos(heading), _OPEN
+    for side in range(-1, 2 if view.walls else -1):
+        offset = side * view.half_width
+        origin = x + offset * cos, y + _EYE_M, z - offset * sin
+        distance, normal, _ = ray_scenery(
+            view.scenery, view.bodies, view.walls, origin, (sin, 0.0, cos), view.sight_m
+        )
+        if normal[1] < _DRIVABLE:
+            nearest = min(nearest, distance)
+    for index in range(view.obstacle_count):
+        obstacle = view.bodies[view.obstacles[index]]
+        across, along = obstacle.position[0] - x, obstacle.position[2] - z
+        ahead, aside = across * sin + along * cos, across * cos - along * sin
+        wide, deep = _extent(obstacle, cos, -sin), _extent(obstacle, sin, cos)
+        if ahead > view.half_length and abs(aside) < wide + view.half_width + _SIDE_ROOM_M:
+            nearest = min(nearest, ahead - deep)
+    return nearest - view.half_length
+
+
+@helper
+def to_edge(view: DriverView, heading: float) -> float:
+    """Metres from the middle of the car to the boundary, or to where the ground falls away."""
+    (x, y, z), sin, cos = view.at, math.sin(heading), math.cos(heading)
+    across, along = x - view.ring.x, z - view.ring.z
+    inside = view.ring.radius * view.ring.radius - across * across - along * along
+    outward = across * sin + along * cos
+    to_ring = math.sqrt(outward * outward + inside) - outward if inside > 0.0 else _OPEN
+    if is_infinite_plane(view.scenery) and y - _DROP_M <= view.scenery.terrain[0].height:
+        return to_ring
+    distance = _STEP_M
+    while distance < min(to_ring, view.sight_m):
+        spot_x, spot_z = x + distance * sin, z + distance * cos
+        height, _ = ground_at(view.scenery, spot_x, spot_z)
+        if height < y - _DROP_M:
+            above = spot_x, y + _DROP_M, spot_z
+            down, _, _ = ray_scenery(
+                view.scenery, view.bodies, view.walls, above, (0.0, -1.0, 0.0), 2 * _DROP_M
+            )
+            if down == _OPEN:
+                return distance - _STEP_M - 0.5 * view.half_length
+            height = above[1] - down
+        y, distance = height, distance + _STEP_M
+    return to_ring
+
+
+@helper
+def free_distance(view: DriverView, heading: float) -> float:
+    return min(to_obstacle(view, heading), to_edge(view, heading))
+
+
+@helper
+def boundary_distance(ring: ArenaBoundary, x: float, z: float) -> float:
+    return ring.radius - math.hypot(x - ring.x, z - ring.z)

@@ -1,0 +1,52 @@
+"""Cached lists of the active bodies, so that a tick does not read every row of a large world."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crumple.core.tables import Ints, Table
+from crumple.physics.body import Body
+
+KINEMATIC = -1
+"""The `shape` of a kinematic box, which its own kit moves. Queries see it, but the solver never does."""
+
+
+class ActiveBodies:
+    """Derived from the body table, so it is never saved."""
+
+    def __init__(self, table: Table[Body]) -> None:
+        self._table = table
+        self._flags: NDArray[np.bool_] | None = None
+        self._rows: Ints | None = None
+        self._kinematic_rows: Ints | None = None
+
+    def flags(self) -> NDArray[np.bool_]:
+        """For each row, and perhaps some beyond the last: whether physics moves it."""
+        if self._flags is None:
+            column = self._table.column
+            moving = (
+                (column("id") != 0) & ~column("fixed") & ~column("frozen") & (column("shape") != KINEMATIC)
+            )
+            self._flags = np.concatenate([moving, np.zeros_like(moving)])
+        return self._flags
+
+    def rows(self) -> Ints:
+        if self._rows is None:
+            self._rows = np.flatnonzero(self.flags())
+        return self._rows
+
+    def kinematic_rows(self) -> Ints:
+        if self._kinematic_rows is None:
+            column = self._table.column
+            self._kinematic_rows = np.flatnonzero((column("shape") == KINEMATIC) & ~column("frozen"))
+        return self._kinematic_rows
+
+    def mark(self, row: int, in_play: bool) -> None:
+        if self._table.at(row).shape == KINEMATIC:
+            self._kinematic_rows = None
+        if self._flags is None or row >= len(self._flags):
+            self.invalidate()
+        elif self._flags[row] != in_play:
+            self._flags[row], self._rows = in_play, None
+
+    def invalidate(self) -> None:
+        self._flags = self._rows = self._kinematic_rows = None

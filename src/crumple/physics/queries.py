@@ -1,0 +1,227 @@
+"""Raycasts and overlap queries, run on Crumple's own tables so that they work with any provider."""
+
+import math
+
+from crumple.core.jit import helper, inlined, kernel
+from crumple.core.tables import Ints, Rows
+from crumple.core.vectors import UP, Vec, along, clamp, dot, length, scale, sub, to_local, to_world, unit, vec
+from crumple.physics.body import GROUND, Body, Shape, axes, nearest_point
+from crumple.physics.bvh import NO_TRIANGLE, nearest_triangle, ray_mesh
+from crumple.physics.scenery import VOID, Scenery, beyond_edge, ground_at, plane_at, surface_at
+from crumple.physics.spatial_hash import query_grid
+
+MISS = math.inf
+_ON_MESH_M = 0.02
+"""A point this close to a triangle is on it."""
+_HEADROOM_M = 2.0
+_STEP_UP_M = 0.5
+
+Hit = tuple[float, Vec, int]
+"""Distance (MISS if nothing was hit), normal, and the body's row or GROUND."""
+Span = tuple[float, float, int]
+"""Where a ray enters and leaves, and by which face it enters: two for each axis, and then a slope."""
+_SLOPE = 6
+
+
+@helper
+def ramp_normal(body: Body) -> Vec:
+    """Out of the slope, in the ramp's own axes. The slope passes through the box's centre."""
+    return unit((0.0, body.half[2], -body.half[1]))
+
+
+@helper
+def _cross_face(outside: float, closing: float, face: int, span: Span) -> Span:
+    """Narrow the stretch of a ray that can be inside a body, by one face that it is this far outside."""
+    enter, leave, entered_by = span
+    if closing > 1e-12:
+        return (outside / closing, leave, face) if outside / closing > enter else span
+    if outside > 0.0:
+        return MISS, -MISS, face
+    return enter, (min(leave, outside / closing) if closing < -1e-12 else leave), entered_by
+
+
+@helper
+def ray_body(body: Body, origin: Vec, direction: Vec, max_distance: float) -> tuple[float, Vec]:
+    """Where a ray enters a body. A ray that starts inside misses it."""
+    start = to_local(axes(body), sub(origin, vec(body.box_centre)))
+    heading, span = to_local(axes(body), direction), (-MISS, max_distance, _SLOPE)
+    for axis in range(3):
+        span = _cross_face(start[axis] - body.half[axis], -heading[axis], 2 * axis, span)
+        span = _cross_face(-start[axis] - body.half[axis], heading[axis], 2 * axis + 1, span)
+    slope = UP
+    if body.shape == Shape.RAMP:
+        slope = ramp_normal(body)
+        span = _cross_face(dot(start, slope), -dot(heading, slope), _SLOPE, span)
+    enter, leave, face = span
+    if not 0.0 <= enter <= leave:
+        return MISS, UP
+    return enter, to_world(axes(body), slope) if face == _SLOPE else scale(
+        axes(body)[face // 2], 1.0 - 2.0 * (face % 2)
+    )
+
+
+@inlined
+def may_hit(body: Body, origin: Vec, direction: Vec, max_distance: float) -> bool:
+    """Whether a ray passes through the sphere round a body. Most do not, and this is far cheaper to tell."""
+    way, half = sub(vec(body.box_centre), origin), vec(body.half)
+    nearest = along(way, direction, -min(max(dot(way, direction), 0.0), max_distance))
+    return dot(nearest, nearest) <= dot(half, half) + 1e-6
+
+
+@inlined
+def _ray_terrain(scenery: Scenery, origin: Vec, direction: Vec, max_distance: float) -> tuple[float, Vec]:
+    """Where a ray comes down onto the plane or the heightmap."""
+    terrain = scenery.terrain[0]
+    if len(scenery.heights) == 0:
+        height, normal = plane_at(terrain, origin[0], origin[2])
+        above, closing = (origin[1] - height) * normal[1], -dot(direction, normal)
+        if above < 0.0 or closing <= 0.0 or above > closing * max_distance:
+            return MISS, UP
+        x, _, z = along(origin, direction, above / closing)
+        return (MISS, UP) if beyond_edge(terrain, x, z, 0.0) else (above / closing, normal)
+    level = max(math.sqrt(1.0 - min(1.0, direction[1] * direction[1])), 1e-6)
+    stride, cells = 0.25 * terrain.cell_m / level, scenery.heights.shape[0] + scenery.heights.shape[1]
+    # However long the ray is, only the part that may be over the map is walked.
+    to_centre = direction[0] * (terrain.centre_x - origin[0]) + direction[2] * (terrain.centre_z - origin[2])
+    far = clamp((to_centre / level - 0.5 * cells * terrain.cell_m) / level, 0.0, max_distance)
+    near, near_above, halvings = far, -1.0, 0
+    for _ in range(4 * cells + 32):
+        x, y, z = along(origin, direction, far)
+        height, normal = ground_at(scenery, x, z)
+        above = y - height
+        if above <= 0.0 <= near_above < MISS:
+            if halvings == 6:
+                return near + (far - near) * near_above / max(near_above - above, 1e-12), normal
+            stride, halvings = 0.5 * (far - near), halvings + 1
+        elif far >= max_distance:
+            return MISS, UP
+        else:
+            near, near_above = far, above
+        far = min(near + stride, max_distance)
+    return MISS, UP
+
+
+@inlined
+def ray_ground(scenery: Scenery, origin: Vec, direction: Vec, max_distance: float) -> tuple[float, Vec]:
+    """Where a ray comes down onto the ground, or meets the mesh."""
+    distance, normal = _ray_terrain(scenery, origin, direction, max_distance)
+    if len(scenery.facets) > 0:
+        entry, outward, _ = ray_mesh(scenery.facets, origin, direction, min(max_distance, distance + 1e-9))
+        if entry < MISS:
+            return entry, outward
+    return distance, normal
+
+
+@inlined
+def _ground_surface(scenery: Scenery, point: Vec) -> tuple[float, int]:
+    row = nearest_triangle(scenery.facets, point, _ON_MESH_M) if len(scenery.facets) > 0 else NO_TRIANGLE
+    if row != NO_TRIANGLE:
+        finish = scenery.patches[scenery.terrain[0].patch_count + scenery.facets[row].surface]
+        return finish.grip, finish.material
+    return surface_at(scenery, point[0], point[2])
+
+
+@helper
+def query_fixed(scenery: Scenery, centre: Vec, radius: float) -> int:
+    """Find the fixed bodies that may be within a radius, for `ray_scenery`. Returns how many."""
+    x, _, z = centre
+    return query_grid(scenery.fixed, (x - radius, z - radius, x + radius, z + radius))
+
+
+@inlined
+def ray_scenery(
+    scenery: Scenery, bodies: Rows[Body], gathered: int, origin: Vec, direction: Vec, max_distance: float
+) -> Hit:
+    """The first hit on the ground or on the fixed bodies that `query_fixed` just found."""
+    distance, normal = ray_ground(scenery, origin, direction, max_distance)
+    row = GROUND
+    for index in range(gathered):
+        candidate = scenery.fixed.found[index]
+        if may_hit(bodies[candidate], origin, direction, min(max_distance, distance)):
+            entry, outward = ray_body(bodies[candidate], origin, direction, max_distance)
+            if entry < distance:
+                distance, normal, row = entry, outward, candidate
+    return distance, normal, row
+
+
+@inlined
+def surface_at_hit(scenery: Scenery, bodies: Rows[Body], row: int, point: Vec) -> tuple[float, int]:
+    """The grip and material at a point that a ray hit."""
+    if row == GROUND:
+        return _ground_surface(scenery, point)
+    return bodies[row].grip, bodies[row].material
+
+
+@kernel
+def material_at(scenery: Scenery, point: Vec) -> int:
+    return _ground_surface(scenery, point)[1]
+
+
+@kernel
+def height_at(scenery: Scenery, x: float, z: float) -> tuple[float, Vec]:
+    return ground_at(scenery, x, z)
+
+
+@kernel
+def floor_at(scenery: Scenery, x: float, z: float, level: float) -> tuple[float, Vec]:
+    """The mesh's floor at or under a level. Failing that, the lowest floor with room above it."""
+    facets = scenery.facets
+    height, normal = ground_at(scenery, x, z)
+    if level > VOID:
+        drop, upward, _ = ray_mesh(facets, (x, level + _STEP_UP_M, z), (0.0, -1.0, 0.0), MISS)
+        if drop < MISS and level + _STEP_UP_M - drop >= height:
+            return level + _STEP_UP_M - drop, upward
+    y, roofed = max(height, facets[0].low[1] - 1.0), False
+    while True:
+        rise, downward, row = ray_mesh(facets, (x, y + 1e-6, z), UP, MISS)
+        if row == NO_TRIANGLE:
+            return height, normal
+        y += rise + 1e-6
+        # A face that looks down is a ceiling. One that looks up is the top of something that we are inside.
+        is_ceiling = facets[row].normal[1] < 0.0
+        if is_ceiling and not roofed and height > VOID and y - height >= _HEADROOM_M:
+            return height, normal
+        height, normal, roofed = y, scale(downward, -1.0), is_ceiling
+
+
+@kernel
+def overlaps_mesh(scenery: Scenery, centre: Vec, radius: float) -> bool:
+    return nearest_triangle(scenery.facets, centre, radius) != NO_TRIANGLE
+
+
+@kernel
+def cast(
+    scenery: Scenery,
+    bodies: Rows[Body],
+    origin: Vec,
+    direction: Vec,
+    max_distance: float,
+    skip: int,
+    fixed_only: bool,
+) -> Hit:
+    """The first hit on anything but the row `skip`."""
+    distance, normal = ray_ground(scenery, origin, direction, max_distance)
+    row = GROUND
+    for candidate in range(len(bodies)):
+        body = bodies[candidate]
+        if body.id != 0 and not body.frozen and candidate != skip and (body.fixed or not fixed_only):
+            entry, outward = ray_body(body, origin, direction, min(max_distance, distance))
+            if entry < distance:
+                distance, normal, row = entry, outward, candidate
+    return distance, normal, row
+
+
+@kernel
+def overlap(bodies: Rows[Body], centre: Vec, radius: float, found: Ints) -> int:
+    """List the entity numbers of the bodies whose boxes overlap a sphere. Returns how many."""
+    count = 0
+    for row in range(len(bodies)):
+        body = bodies[row]
+        if (
+            body.id != 0
+            and not body.frozen
+            and length(sub(nearest_point(body, centre), centre)) <= radius + 1e-9
+        ):
+            found[count] = body.id
+            count += 1
+    return count

@@ -1,0 +1,147 @@
+"""Swept separating-axis tests: box against box, and box against triangle mesh."""
+
+import math
+
+from crumple.core.jit import helper, kernel
+from crumple.core.tables import Ints, Rows
+from crumple.core.vectors import UP, Vec, add, cross, dot, length, scale, sub, to_world, unit, vec
+from crumple.physics.body import Body, Shape, axes, extent, velocity_at
+from crumple.physics.bvh import BvhNode, next_overlapping
+from crumple.physics.queries import query_fixed, ramp_normal
+from crumple.physics.scenery import Scenery
+
+MARGIN_M = 0.04
+"""Twice the distance at which the solver starts to see a contact."""
+NO_CONTACT = (False, False, 0.0, 0.0)
+NO_BODY = -2
+
+SweepResult = tuple[bool, bool, float, float]
+"""May touch; on course to hit; a bound on the closing speed; the gap now."""
+
+
+@helper
+def _axis(first: Body, second: Body, index: int) -> Vec:
+    """The directions that can separate two boxes: six faces, nine pairs of edges, and a ramp's slope."""
+    if index < 3:
+        return axes(second)[index]
+    if index < 6:
+        return axes(first)[index - 3]
+    if index < 15:
+        edge = cross(axes(first)[(index - 6) // 3], axes(second)[(index - 6) % 3])
+        return unit(edge) if dot(edge, edge) > 1e-4 else axes(second)[0]
+    return to_world(axes(second), ramp_normal(second))
+
+
+@helper
+def _window(gap: float, span: float, closing: float, window: tuple[float, float]) -> tuple[float, float]:
+    """Narrow the time in which two boxes can overlap by what one axis allows."""
+    enter, leave = window
+    if closing > 1e-9:
+        return max(enter, gap / closing), min(leave, (gap + span) / closing)
+    if gap > 0.0:
+        return math.inf, leave
+    return enter, (min(leave, gap / closing) if closing < -1e-9 else leave)
+
+
+@helper
+def sweep_boxes(first: Body, second: Body, ahead_s: float) -> SweepResult:
+    """Sweep two boxes along their velocities. They are inflated to allow for their spin."""
+    apart = sub(vec(second.box_centre), vec(first.box_centre))
+    drift = sub(vec(second.velocity), vec(first.velocity))
+    first_size, second_size = length(vec(first.half)), length(vec(second.half))
+    if length(apart) > first_size + second_size + MARGIN_M + length(drift) * ahead_s:
+        return NO_CONTACT
+    near = hit = (0.0, ahead_s)
+    widest, normal = -math.inf, UP
+    for index in range(16 if second.shape == Shape.RAMP else 15):
+        axis = _axis(first, second, index)
+        distance, second_extent = dot(apart, axis), extent(second, axis)
+        if index == 15:
+            second_extent *= 0.5
+            distance -= second_extent
+        if distance < 0.0:
+            axis, distance = scale(axis, -1.0), -distance
+        span = 2.0 * (extent(first, axis) + second_extent)
+        gap, closing = distance - 0.5 * span, -dot(drift, axis)
+        swing = length(cross(vec(first.spin), axis)) * first_size
+        swing = (swing + length(cross(vec(second.spin), axis)) * second_size) * ahead_s
+        near = _window(gap - swing - MARGIN_M, span + 2.0 * (swing + MARGIN_M), closing, near)
+        if near[0] > near[1]:
+            return NO_CONTACT
+        hit = _window(gap - swing, span + 2.0 * swing, closing, hit)
+        if gap > widest:
+            widest, normal = gap, axis
+    smaller, size = (first, first_size) if first_size <= second_size else (second, second_size)
+    point = vec(smaller.box_centre)
+    closing = dot(sub(velocity_at(first, point), velocity_at(second, point)), normal)
+    closing += length(cross(sub(vec(first.spin), vec(second.spin)), normal)) * size
+    return True, hit[0] <= hit[1], closing, widest
+
+
+@helper
+def _sweep_triangle(body: Body, facet: BvhNode, ahead_s: float) -> SweepResult:
+    """Sweep a box at a triangle. Its face, the box's three and nine pairs of edges can separate them."""
+    centre, size, own = vec(body.box_centre), length(vec(body.half)), axes(body)
+    corners = sub(vec(facet.first), centre), sub(vec(facet.second), centre), sub(vec(facet.third), centre)
+    near = hit = (0.0, ahead_s)
+    widest, fastest = -math.inf, 0.0
+    for index in range(13):
+        axis = vec(facet.normal)
+        if index > 3:
+            side = index % 3
+            edge = cross(own[(index - 4) // 3], unit(sub(corners[(side + 1) % 3], corners[side])))
+            axis = unit(edge) if dot(edge, edge) > 1e-4 else axis
+        elif index > 0:
+            axis = own[index - 1]
+        first, second, third = dot(corners[0], axis), dot(corners[1], axis), dot(corners[2], axis)
+        low, high, reach = min(first, second, third), max(first, second, third), extent(body, axis)
+        closing = dot(vec(body.velocity), axis)
+        if low + high < 0.0:
+            low, high, closing = -high, -low, -closing
+        gap, span = low - reach, high - low + 2.0 * reach
+        turning = length(cross(vec(body.spin), axis)) * size
+        swing = turning * ahead_s
+        near = _window(gap - swing - MARGIN_M, span + 2.0 * (swing + MARGIN_M), closing, near)
+        if near[0] > near[1]:
+            return NO_CONTACT
+        hit = _window(gap - swing, span + 2.0 * swing, closing, hit)
+        if gap > widest:
+            widest, fastest = gap, closing + turning
+    return True, hit[0] <= hit[1], fastest, widest
+
+
+@helper
+def merge_sweeps(one: SweepResult, other: SweepResult) -> SweepResult:
+    if not (one[0] and other[0]):
+        return one if one[0] else other
+    return True, one[1] or other[1], max(one[2], other[2]), min(one[3], other[3])
+
+
+@helper
+def sweep_mesh(facets: Rows[BvhNode], body: Body, ahead_s: float) -> SweepResult:
+    travel = scale(vec(body.velocity), 0.5 * ahead_s)
+    spare = MARGIN_M + length(vec(body.spin)) * length(vec(body.half)) * ahead_s
+    reach = (
+        extent(body, (1.0, 0.0, 0.0)) + abs(travel[0]) + spare,
+        extent(body, UP) + abs(travel[1]) + spare,
+        extent(body, (0.0, 0.0, 1.0)) + abs(travel[2]) + spare,
+    )
+    middle = add(vec(body.box_centre), travel)
+    low, high = sub(middle, reach), add(middle, reach)
+    result, at = NO_CONTACT, next_overlapping(facets, 0, low, high)
+    while at < len(facets):
+        result = merge_sweeps(result, _sweep_triangle(body, facets[at], ahead_s))
+        at = next_overlapping(facets, at + 1, low, high)
+    return result
+
+
+@kernel
+def find_penetrating(bodies: Rows[Body], moving: Ints, scenery: Scenery, row: int, depth_m: float) -> int:
+    """The row of a moving or fixed body that penetrates another's box by this depth, or NO_BODY."""
+    body = bodies[row]
+    fixed = query_fixed(scenery, vec(body.box_centre), length(vec(body.half)))
+    for index in range(len(moving) + fixed):
+        other = moving[index] if index < len(moving) else scenery.fixed.found[index - len(moving)]
+        if other != row and sweep_boxes(body, bodies[other], 0.0)[3] < -depth_m:
+            return int(other)
+    return NO_BODY

@@ -1,0 +1,109 @@
+"""Delta encoding of frames, and merging of deltas."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from crumple.core.record import Record
+from crumple.present.actors import Actor
+from crumple.present.frame import Condition, Frame, Pose, Shot
+
+Keyed = TypeVar("Keyed", Pose, Condition, Actor, Shot)
+
+
+def frame_delta(before: Frame, now: Frame) -> Frame:
+    """The delta from `before` to `now`, which must share their unchanged records.
+
+    A delta can only express the removal of a streamed vehicle. Any other removal gives a key frame.
+    """
+    if _has_removals(before, now):
+        return replace(now)
+    hud = {}
+    if now.hud is not before.hud:
+        for player, values in now.hud.items():
+            old = before.hud.get(player, {})
+            changed = {name: value for name, value in values.items() if name not in old or old[name] != value}
+            if changed or player not in before.hud:
+                hud[player] = changed
+    return Frame(
+        tick=now.tick,
+        key=False,
+        vehicles=now.vehicles,
+        people=now.people,
+        doors=now.doors,
+        actors=_changed(before.actors, now.actors),
+        props=_changed(before.props, now.props),
+        conditions=_changed(before.conditions, now.conditions),
+        shots=_changed(before.shots, now.shots),
+        spent_shots=sorted({shot.id for shot in before.shots} - {shot.id for shot in now.shots}),
+        hud=hud,
+        spent_pads=None if now.spent_pads == before.spent_pads else now.spent_pads,
+        closed_crossings=None if now.closed_crossings == before.closed_crossings else now.closed_crossings,
+        sightings=None if now.sightings is before.sightings else now.sightings,
+        ring=None if now.ring and before.ring and vars(now.ring) == vars(before.ring) else now.ring,
+        match=None if now.match is before.match else now.match,
+    )
+
+
+def merged(before: Frame, after: Frame) -> Frame:
+    """Merges two consecutive frames into one. If either is a key frame, so is the result."""
+    effects, jumped = before.effects + after.effects, list(dict.fromkeys(before.jumped + after.jumped))
+    after = replace(after, effects=effects, jumped=jumped, refusals=before.refusals + after.refusals)
+    after.beams = before.beams + after.beams
+    if after.key:
+        return after
+    spent = set(after.spent_shots)
+    present = {vehicle.id for vehicle in after.vehicles}
+    return replace(
+        after,
+        key=before.key,
+        shots=[shot for shot in _latest(before.shots + after.shots) if shot.id not in spent],
+        spent_shots=[] if before.key else before.spent_shots + after.spent_shots,
+        props=_latest(before.props + after.props),
+        actors=[one for one in _latest(before.actors + after.actors) if one.id in present],
+        conditions=[one for one in _latest(before.conditions + after.conditions) if one.id in present],
+        hud=before.hud | {who: before.hud.get(who, {}) | values for who, values in after.hud.items()},
+        spent_pads=before.spent_pads if after.spent_pads is None else after.spent_pads,
+        closed_crossings=before.closed_crossings
+        if after.closed_crossings is None
+        else after.closed_crossings,
+        sightings=before.sightings if after.sightings is None else after.sightings,
+        ring=after.ring or before.ring,
+        match=after.match or before.match,
+    )
+
+
+def records_equal(one: object, other: object) -> bool:
+    """As `==`, but quick where records share a heightmap, or hold many solids."""
+    if one is other:
+        return True
+    if isinstance(one, Record) and isinstance(other, Record):
+        return all(map(records_equal, vars(one).values(), vars(other).values()))
+    if isinstance(one, list) and isinstance(other, list) and one and isinstance(one[0], Record):
+        return len(one) == len(other) and all(map(records_equal, one, other))
+    return one == other
+
+
+def _changed(before: list[Keyed], now: list[Keyed]) -> list[Keyed]:
+    if before is now:
+        return []
+    known = {record.id: record for record in before}
+    return [record for record in now if known.get(record.id) is not record]
+
+
+def _latest(records: list[Keyed]) -> list[Keyed]:
+    return list({record.id: record for record in records}.values())
+
+
+def _has_removals(before: Frame, now: Frame) -> bool:
+    optional = ("spent_pads", "closed_crossings", "sightings", "ring", "match")
+    return (
+        any(getattr(before, name) is not None and getattr(now, name) is None for name in optional)
+        or not _bodies(before) - {actor.id for actor in before.actors} <= _bodies(now)
+        or not all(
+            who in now.hud and names.keys() <= now.hud[who].keys() for who, names in before.hud.items()
+        )
+    )
+
+
+def _bodies(frame: Frame) -> set[str]:
+    return {pose.id for pose in frame.props} | {vehicle.id for vehicle in frame.vehicles}
