@@ -15,7 +15,7 @@ from scenes import HZ, SLICE_TICKS, Contender, Scene, car_park, pile_up, run, tr
 
 SCENES = {"pile-up": pile_up, "traffic": traffic, "car-park": car_park}
 USUAL = ("pile-up:16", "pile-up:1000", "traffic:1000", "car-park:1000", "pile-up:10000", "traffic:10000")
-LEAST_CAR_STEPS = 100_000
+MIN_CAR_STEPS = 100_000
 """A small scene is run again from its start until it has made this many."""
 TYRES = "execute: vehicle.driveable execute"
 
@@ -23,7 +23,7 @@ TYRES = "execute: vehicle.driveable execute"
 def compare(scene: Scene, seconds: float) -> None:
     cars, slices = len(scene.yaws), round(seconds * HZ / SLICE_TICKS)
     times: dict[str, list[float]] = {"Crumple": [], "Rapier": [], "Bullet": []}
-    while len(times["Crumple"]) * cars < LEAST_CAR_STEPS:
+    while len(times["Crumple"]) * cars < MIN_CAR_STEPS:
         ours = Crumple(scene)
         racing: dict[str, Contender] = {"Crumple": ours, "Rapier": Rapier(scene), "Bullet": Bullet(scene)}
         for _ in range(slices):

@@ -16,7 +16,7 @@ from crumple.core.vectors import yaw_of
 from crumple.frontends.native.stage import Stage
 from crumple.present import Presenter
 
-LONGEST_FRAME_S = 0.1
+MAX_FRAME_S = 0.1
 
 
 class Derby:
@@ -35,7 +35,7 @@ class Derby:
         return held(KeyboardButton.ascii_key(more)) - held(KeyboardButton.ascii_key(less))
 
     def update(self, task):
-        seconds = min(ClockObject.get_global_clock().dt, LONGEST_FRAME_S)
+        seconds = min(ClockObject.get_global_clock().dt, MAX_FRAME_S)
         ticks, self.owed_ticks = divmod(self.owed_ticks + seconds * self.world.hz, 1)
         if ticks:
             self.drive.drive(self.car, throttle=self.axis("w", "s"), steer=self.axis("d", "a"))

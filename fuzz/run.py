@@ -11,7 +11,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 READERS = ("project", "mod", "save", "replay", "wire", "ship")
-MOST_SECONDS_AN_INPUT, MOST_MB, MOST_BYTES_AN_INPUT = 60, 2048, 4 * 2**20
+MAX_SECONDS_PER_INPUT, MAX_MB, MAX_INPUT_BYTES = 60, 2048, 4 * 2**20
 """The time allows for a kernel that has yet to be compiled."""
 _WORKERS_LIFE_S = 200
 """Under atheris a process gains a few MB a second, though the same inputs without it gain nothing."""
@@ -25,7 +25,7 @@ def fuzz(reader: str, folder: Path, seconds: float) -> int:
     _work(reader, folder, runs=0)
     inputs, end = 0, time.monotonic() + seconds
     while (left := round(end - time.monotonic())) > 0:
-        caps = {"timeout": MOST_SECONDS_AN_INPUT, "rss_limit_mb": MOST_MB}
+        caps = {"timeout": MAX_SECONDS_PER_INPUT, "rss_limit_mb": MAX_MB}
         inputs += _work(reader, folder, max_total_time=min(left, _WORKERS_LIFE_S), **caps)
     for scratch in folder.glob("scratch*"):
         shutil.rmtree(scratch)
@@ -34,11 +34,11 @@ def fuzz(reader: str, folder: Path, seconds: float) -> int:
 
 def _work(reader: str, folder: Path, **own: int) -> int:
     options = {
-        "max_len": MOST_BYTES_AN_INPUT,
+        "max_len": MAX_INPUT_BYTES,
         "rss_limit_mb": 0,
         "reduce_inputs": 0,
         "entropic_scale_per_exec_time": 1,
-        "report_slow_units": MOST_SECONDS_AN_INPUT,
+        "report_slow_units": MAX_SECONDS_PER_INPUT,
         "print_final_stats": 1,
         "artifact_prefix": f"{folder / 'findings'}/",
     }

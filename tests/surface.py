@@ -1,9 +1,10 @@
-"""Everything that is public, as names with their members. `python tests/surface.py` pins additions."""
+"""What the user docs show, as names with their members. `python tests/surface.py` pins additions."""
 
 import ast
 import asyncio
 import inspect
 import re
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import get_args
@@ -54,13 +55,30 @@ def _placed(arguments):
     return [argument for argument in arguments if not argument.endswith("=")]
 
 
+@cache
+def _shown():
+    """Every word in the code of the user docs and the examples. The architecture page is about the insides."""
+    pages = [page for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")) if page.stem != "architecture"]
+    texts = [page.read_text(encoding="utf-8") for page in pages]
+    code = [span for text in texts for span in re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL)]
+    code += [file.read_text(encoding="utf-8") for file in ROOT.glob("examples/*.py")]
+    return set(re.findall(r"\w+", " ".join(code)))
+
+
+def _is_shown(name):
+    return name in _shown()
+
+
 def _modules():
     packages = {place.partition(":")[0].removesuffix(".kit") for place in BUILT_IN.values()}
     exported = {name: import_module(name).__all__ for name in ("crumple", *sorted(packages))}
     for module, names in (*exported.items(), *_imported_by_the_manual()):
-        yield module, sorted(names)
+        if shown := sorted(filter(_is_shown, names)):
+            yield module, shown
         for name in names:
-            yield from _members(name, getattr(__import__(module, fromlist=[name]), name))
+            value = getattr(__import__(module, fromlist=[name]), name)
+            if name in shown or (isinstance(value, type) and issubclass(value, Service)):
+                yield from _members(name, value)
 
 
 def _imported_by_the_manual():
@@ -75,9 +93,9 @@ def _members(name, value):
     if inspect.isfunction(value):
         yield f"function {name}()", _arguments(value)
     elif value in (World, Kit, Context):
-        members = [member for member in vars(value) if not member.startswith("_")]
+        members = [member for member in vars(value) if not member.startswith("_") and _is_shown(member)]
         yield name, members
-        for member in ("__init__", *members):
+        for member in ("__init__", *members) if value is World else members:
             if inspect.isroutine(method := getattr(value, member)):
                 yield f"{name}.{member}()", _arguments(method)
     elif isinstance(value, type) and issubclass(value, Service) and hasattr(value, "name"):
@@ -130,6 +148,6 @@ def _tools():
 if __name__ == "__main__":
     now = surface()
     if lost := list(broken(pinned(), now)):
-        raise SystemExit("These are promised for good:\n" + "\n".join(lost))
+        raise SystemExit("The released manual shows these:\n" + "\n".join(lost))
     lines = (f"{name}: {' '.join(members)}".rstrip() + "\n" for name, members in now.items())
     PINNED.write_text("".join(lines), encoding="utf-8")

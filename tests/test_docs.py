@@ -15,7 +15,7 @@ from crumple.kits import BUILT_IN
 
 GUIDES = sorted((ROOT / "docs").glob("*.md"))
 PAGES = [ROOT / "README.md", *GUIDES, *sorted((ROOT / "docs/kits").glob("*.md"))]
-MOST_SKIPPED = 8
+MAX_SKIPPED = 8
 
 
 def text(page):
@@ -62,7 +62,7 @@ def test_a_wrong_example_is_caught(block, tmp_path, monkeypatch):
 def test_few_blocks_are_skipped_and_each_says_why():
     skipped = [block for page in PAGES for block in blocks(page) if block.claim == "skip"]
     assert all(block.detail for block in skipped)
-    assert len(skipped) <= MOST_SKIPPED, [block.place for block in skipped]
+    assert len(skipped) <= MAX_SKIPPED, [block.place for block in skipped]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,4 +1,4 @@
-"""What is public is kept for good, so nothing may leave it, and nothing may join it by accident."""
+"""What the user docs show must keep working, so nothing may leave it, and nothing may join it by accident."""
 
 from pathlib import Path
 

@@ -216,7 +216,7 @@ with on_compile(print):
 
 
 def test_shipped_kernels_are_used_once_moved_to_a_read_only_folder(tmp_path):
-    from crumple.frontends.deliver import crumple_shipped
+    from crumple.frontends.cli import crumple_shipped
 
     def play(folder):
         command = [sys.executable, "-c", SHIPPED_GAME, crumple_shipped.__file__, folder]

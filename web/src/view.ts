@@ -15,15 +15,6 @@ import type {
   VehicleFrame,
 } from "./wire";
 
-/** The bits of `VehicleFrame.flags`. */
-export const BRAKING = 1;
-export const HANDBRAKE = 2;
-export const BOOSTING = 4;
-export const NO_FIGURE = 8;
-export const WARPING = 16;
-/** A wheel's skid when it is off the ground. */
-export const AIRBORNE = -1;
-
 /** How far each door that is not shut is open, by vehicle and node. */
 export type DoorAmounts = Readonly<Record<string, Readonly<Record<string, number>>>>;
 

@@ -2,6 +2,20 @@
 
 export const PROTOCOL = "crumple.wire/1";
 
+export const MAX_NAME_LENGTH = 24;
+
+export const BRAKING = 1;
+
+export const HANDBRAKE = 2;
+
+export const BOOSTING = 4;
+
+export const NO_FIGURE = 8;
+
+export const WARPING = 16;
+
+export const AIRBORNE = -1;
+
 export const MILD_STATES = ["loose", "cracked", "punctured", "bent", "damaged", "worn", "strained", "weak"];
 
 export const STATE_LABELS: Record<string, string | undefined> = {

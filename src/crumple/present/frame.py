@@ -84,6 +84,15 @@ class VehicleFrame(Record):
 
 BRAKING, HANDBRAKE, BOOSTING, NO_FIGURE, WARPING = 1, 2, 4, 8, 16
 AIRBORNE = -1
+FRAME_CONSTANTS = {
+    "BRAKING": BRAKING,
+    "HANDBRAKE": HANDBRAKE,
+    "BOOSTING": BOOSTING,
+    "NO_FIGURE": NO_FIGURE,
+    "WARPING": WARPING,
+    "AIRBORNE": AIRBORNE,
+}
+"""For the clients in other languages, whose copies are generated."""
 
 ClipName = Literal["idle", "walk", "run", "jump", "swim", "open_door", "sit", "down"]
 

@@ -4,7 +4,7 @@ import { el, setData, setShown, setStyle, setText, svg } from "../dom";
 import { icon } from "../icons";
 import { clamp, groundSpeed } from "../maths";
 import { type FrameContext, numberVariable } from "../session";
-import { BOOSTING } from "../view";
+import { BOOSTING } from "../wire";
 
 const KMH_PER_MPS = 3.6;
 /** Boost takes a car past its top speed, so the dial goes further. */

@@ -1,8 +1,8 @@
 // This tab's identity: the token and name from the URL fragment, and its own session secret.
 
 import { readStored, readStoredText, writeStored } from "../storage";
+import { MAX_NAME_LENGTH } from "../wire";
 
-export const MAX_NAME_LENGTH = 24;
 const SESSION_BYTES = 16;
 
 export interface Identity {

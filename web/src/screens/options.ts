@@ -2,9 +2,10 @@
 
 import { button, el, setShown, withLabel } from "../dom";
 import { humanize } from "../format";
-import { MAX_NAME_LENGTH, normalizeName } from "../net/identity";
+import { normalizeName } from "../net/identity";
 import { QUALITY_CHOICES, type QualityChoice } from "../quality-governor";
 import type { Session } from "../session";
+import { MAX_NAME_LENGTH } from "../wire";
 import { toast } from "./notice";
 
 export interface Preferences {

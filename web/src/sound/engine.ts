@@ -1,8 +1,8 @@
 // One synthesised engine sound. The simulation has no gears, so shifts are derived from the speed.
 
 import { clamp, groundSpeed, lerp } from "../maths";
-import { AIRBORNE, BOOSTING } from "../view";
 import type { Actor, VehicleFrame } from "../wire";
+import { AIRBORNE, BOOSTING } from "../wire";
 import type { Mixer } from "./mixer";
 
 /** The share of top speed at which each gear runs out. */

@@ -22,7 +22,7 @@ from crumple.frontends.deliver.staging import staging
 from crumple.world import World
 
 _PACKAGE = Path(__file__).parents[2]
-_ENTRY = Path(__file__).with_name("crumple_shipped.py")
+_ENTRY = Path(__file__).parents[1] / "cli" / "crumple_shipped.py"
 """Copied and run, never imported: it imports the command line, which imports this module."""
 _INTERPRETERS = ("bin/python3", "python.exe")
 _PYTHON_INFO_SCRIPT = (

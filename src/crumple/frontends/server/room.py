@@ -17,6 +17,7 @@ from crumple.frontends.server.session import Session, Viewer
 from crumple.frontends.wire.codec import BadRequest, ProtocolViolation, encode, with_ack
 from crumple.frontends.wire.engine import Request, Step, Stepped
 from crumple.frontends.wire.messages import (
+    MAX_NAME_LENGTH,
     PROTOCOL,
     ClientMessage,
     FrameUpdate,
@@ -38,7 +39,6 @@ _MAX_CATCH_UP_S = 0.1
 """Time lost beyond this is not made up, so a slow machine plays slowly and still answers."""
 _READ_ITERATIONS = 3
 """Event loop iterations that a message takes from its socket to the game. A late tick waits for them."""
-_MAX_NAME_LENGTH = 24
 _TOKEN_BYTES = 16
 _MAX_SECOND_TABS = 64
 
@@ -361,7 +361,7 @@ class _LazyText:
 
 
 def _clean_name(name: str) -> str:
-    return "".join(filter(str.isprintable, name)).strip()[:_MAX_NAME_LENGTH]
+    return "".join(filter(str.isprintable, name)).strip()[:MAX_NAME_LENGTH]
 
 
 def _is_session(client: Client, session: str | None) -> bool:

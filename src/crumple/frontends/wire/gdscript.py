@@ -19,11 +19,10 @@ from crumple.frontends.wire.schema import (
     WireType,
     wire,
 )
-from crumple.present import frame
+from crumple.present.frame import FRAME_CONSTANTS
 
 _SCALARS = {"string": "String", "float": "float", "int": "int", "bool": "bool", "any": "Variant"}
 _VECTORS = {2: "Vector2", 3: "Vector3", 4: "Quaternion"}
-_FLAGS = ("BRAKING", "HANDBRAKE", "BOOSTING", "NO_FIGURE", "WARPING", "AIRBORNE")
 
 
 def gdscript() -> str:
@@ -38,7 +37,7 @@ def gdscript() -> str:
         "## The protocol's messages, in Crumple's axes. A string that is null on the wire is \"\" here.",
         "",
         f"const PROTOCOL := {json.dumps(PROTOCOL)}",
-        *(f"const {flag} := {getattr(frame, flag)}" for flag in _FLAGS),
+        *(f"const {flag} := {value}" for flag, value in FRAME_CONSTANTS.items()),
     ]
     generator = _Generator(names)
     blocks = [header, *map(generator.record, declared.records.values())]

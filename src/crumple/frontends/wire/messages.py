@@ -18,6 +18,8 @@ from crumple.present import Frame, Scene
 from crumple.present.frame import Sighting
 
 PROTOCOL = "crumple.wire/1"
+MAX_NAME_LENGTH = 24
+"""Of a player\'s name."""
 
 Text = Annotated[str, Field(max_length=200)]
 

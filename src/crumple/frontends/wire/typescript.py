@@ -3,9 +3,10 @@
 import json
 
 from crumple.frontends.wire import schema
-from crumple.frontends.wire.messages import PROTOCOL
+from crumple.frontends.wire.messages import MAX_NAME_LENGTH, PROTOCOL
 from crumple.kits.vehicle.components import MILD_STATES, STATE_LABELS, part_label
 from crumple.kits.vehicle.driveable import CAR_NODES
+from crumple.present.frame import FRAME_CONSTANTS
 
 _SCALARS = {"string": "string", "float": "number", "int": "number", "bool": "boolean", "any": "unknown"}
 
@@ -23,6 +24,8 @@ def typescript() -> str:
     header = "// Generated from the Python declarations by crumple.frontends.wire.typescript. Do not edit."
     constants = [
         f"export const PROTOCOL = {json.dumps(PROTOCOL)};",
+        f"export const MAX_NAME_LENGTH = {MAX_NAME_LENGTH};",
+        *(f"export const {name} = {value};" for name, value in FRAME_CONSTANTS.items()),
         f"export const MILD_STATES = {json.dumps(MILD_STATES)};",
         _table("STATE_LABELS", STATE_LABELS),
         _table("CAR_PART_LABELS", {node: part_label(node) for node in CAR_NODES}),

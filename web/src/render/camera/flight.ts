@@ -1,8 +1,9 @@
 // The camera behind a ship. With no horizon to keep level, it follows the ship's whole attitude.
 
 import { MathUtils, type PerspectiveCamera, Quaternion, Vector3 } from "three";
-import { BOOSTING, type Framing, type View, WARPING } from "../../view";
+import type { Framing, View } from "../../view";
 import type { VehicleFrame } from "../../wire";
+import { BOOSTING, WARPING } from "../../wire";
 import { UP } from "../util/mesh-builder";
 
 const EASE_PER_S = { turn: 7, extraFov: 3, swing: 2.5 };

@@ -2,8 +2,9 @@
 
 import { MathUtils, PerspectiveCamera, Quaternion, Vector3 } from "three";
 import { wrapAngle } from "../../maths";
-import { BOOSTING, type Framing, type View } from "../../view";
+import type { Framing, View } from "../../view";
 import type { Scene, VehicleFrame } from "../../wire";
+import { BOOSTING } from "../../wire";
 import type { Level } from "../environment/level";
 import type { TerrainQuery } from "../environment/terrain-query";
 import { noise } from "../util/random";

@@ -1,8 +1,8 @@
 // Effects of part failures: detached parts, shards, sparks from a bare rim, and fuel trails.
 
 import { Color, Group, MathUtils, Vector3 } from "three";
-import { AIRBORNE } from "../../view";
 import type { VehicleFrame } from "../../wire";
+import { AIRBORNE } from "../../wire";
 import type { TerrainQuery } from "../environment/terrain-query";
 import { wheelNode } from "../vehicles/placeholder";
 import type { VehicleVisual } from "../vehicles/vehicle";

@@ -1,8 +1,8 @@
 // Continuous vehicle effects: smoke and fire (by stage, engine and tank), dust and skid marks.
 
 import { Color, MathUtils, Vector3 } from "three";
-import { AIRBORNE, BOOSTING } from "../../view";
 import type { VehicleFrame } from "../../wire";
+import { AIRBORNE, BOOSTING } from "../../wire";
 import { surfaceStyleOf } from "../environment/surface-styles";
 import type { TerrainQuery } from "../environment/terrain-query";
 import { wheelNode } from "../vehicles/placeholder";

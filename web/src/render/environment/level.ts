@@ -60,7 +60,7 @@ export class Level {
 
   private async load(name: string): Promise<void> {
     try {
-      const { scene } = await new GLTFLoader().loadAsync(this.url(`/models/${name}.glb`));
+      const { scene } = await new GLTFLoader().loadAsync(this.url(`/models/${encodeURIComponent(name)}.glb`));
       if (name === this.name && this.root.children.length === 0) this.root.add(prepareMaterials(scene));
     } catch (error) {
       console.warn("The level's model could not be loaded, so it is not drawn.", error);

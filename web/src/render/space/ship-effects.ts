@@ -1,8 +1,8 @@
 // Ship effects: engine glow, sparks, fires and explosions. With no air, nothing rises or slows.
 
 import { Color, Vector3 } from "three";
-import { BOOSTING, WARPING } from "../../view";
 import type { Effect } from "../../wire";
+import { BOOSTING, WARPING } from "../../wire";
 import type { ParticleType } from "../effects/particles";
 import { type ParticlePools, STILL, scatter } from "../effects/pools";
 import type { Streaks } from "../effects/streaks";

@@ -12,8 +12,9 @@ import {
   type Texture,
   Vector3,
 } from "three";
-import { AIRBORNE, BOOSTING, BRAKING, NO_FIGURE, type View } from "../../view";
+import type { View } from "../../view";
 import type { Actor, Condition, Look, VehicleFrame } from "../../wire";
+import { AIRBORNE, BOOSTING, BRAKING, NO_FIGURE } from "../../wire";
 import { canvasTexture, fillPixels, sharedTexture } from "../util/textures";
 import { AnimatedParts } from "./animated-parts";
 import { VehicleBody } from "./body";

@@ -1,8 +1,8 @@
 // Wheels that steer, spin and ride the suspension, on tyres that go flat and arms that bend.
 
 import { Box3, CylinderGeometry, Group, Mesh, MeshStandardMaterial, type Object3D, Vector3 } from "three";
-import { HANDBRAKE } from "../../view";
 import type { VehicleFrame, WheelPlace } from "../../wire";
+import { HANDBRAKE } from "../../wire";
 import { meshesOf } from "../util/scene-graph";
 import type { PartStates } from "./broken-parts";
 import { wheelNode } from "./placeholder";

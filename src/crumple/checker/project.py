@@ -4,13 +4,12 @@ The checker has no rules of its own about what is valid. It runs the product's c
 reject, removes that from its copy of the file, and runs them again. Cheap checks of single parts go first.
 """
 
-import re
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from crumple.checker.draft import Draft
 from crumple.content.error_location import (
     collection_at,
     locate_errors,
@@ -39,7 +38,6 @@ from crumple.world import World, engine_of
 T = TypeVar("T")
 
 _INSTANCE_COLLECTIONS = ("scene", "spawns")
-_SUGGESTED = re.compile(r"Did you mean ('[^']+')")
 
 
 def check(project: PathLike, *, text: str | None = None) -> list[Problem]:
@@ -55,88 +53,10 @@ def check(project: PathLike, *, text: str | None = None) -> list[Problem]:
     return _Checker(path, source).problems()
 
 
-class _Draft:
-    """A project's data, from which invalid values are removed as they are found."""
-
-    def __init__(self, data: Any) -> None:
-        self.data = data
-        self.faults: list[tuple[JsonPath, Problem]] = []
-        self._indexes: dict[JsonPath, list[int]] = {}
-        """For a list that lost items: the original index of each remaining one."""
-        self._touched: set[JsonPath] = set()
-        self._removed_names: set[str] = set()
-
-    def retry(self, part: JsonPath, attempt: Callable[[Any], T], *, warn: bool = False) -> T | None:
-        """Retry a part, removing what fails. None if nothing is left of it, or the error is elsewhere."""
-        while len(self.faults) < MAX_PROBLEMS:
-            try:
-                return attempt(value_at(self.data, part))
-            except CrumpleError as error:
-                if not self.remove_cause(error, part, warn=warn):
-                    break
-        return None
-
-    def remove_cause(self, error: CrumpleError, part: JsonPath, *, warn: bool = False) -> bool:
-        """Record and remove an error's cause. Returns whether the part is worth another try."""
-        faults = locate_errors(str(error), self.data, part or None)
-        if any(steps[: len(part)] != part for steps, _ in faults):
-            return False
-        for steps, problem in faults:
-            # Skip follow-on errors from whatever contains or refers to a removed value.
-            follow_on = problem.code != "duplicate" and any(
-                name in problem.message for name in self._removed_names
-            )
-            follow_on |= "Install" in problem.fix and any(name in problem.fix for name in self._removed_names)
-            if not follow_on and (self._original_path(steps) not in self._touched or not (steps or part)):
-                self.note(steps, replace(problem, severity="warning" if warn else "error"))
-            if steps[:-1] == ("kits",):
-                self._removed_names.update(_SUGGESTED.findall(problem.fix))
-        places = [steps if steps == part else self._removable(steps) for steps, _ in faults]
-        for steps in sorted(set(places), reverse=True):
-            self.remove(steps)
-        return part not in places
-
-    def note(self, steps: JsonPath, problem: Problem) -> None:
-        self.faults.append((self._original_path(steps), problem))
-
-    def remove(self, steps: JsonPath) -> None:
-        if not steps:
-            return
-        holder, in_file = value_at(self.data, steps[:-1]), self._original_path(steps)
-        self._touched.update(in_file[:count] for count in range(len(in_file)))
-        if isinstance(holder, list):
-            del self._indexes.setdefault(in_file[:-1], list(range(len(holder))))[int(steps[-1])]
-        lost = holder.pop(steps[-1])
-        if isinstance(name := value_at(lost, ("id",)), str):
-            self._removed_names.add(repr(name))
-
-    def each(self, steps: JsonPath) -> Iterator[JsonPath]:
-        """The items of a list or an object, which may be removed on the way."""
-        holder = value_at(self.data, steps)
-        if isinstance(holder, dict):
-            yield from [(*steps, key) for key in holder]
-        index = 0
-        while isinstance(holder, list) and index < len(holder):
-            before = len(holder)
-            yield (*steps, index)
-            index += len(holder) == before
-
-    def _removable(self, steps: JsonPath) -> JsonPath:
-        """A vector that lost one number would only be wrong again, so all of it goes."""
-        in_options = len(steps) > 3 and isinstance(steps[-1], int)
-        return steps[:-1] if in_options and not isinstance(value_at(self.data, steps), dict) else steps
-
-    def _original_path(self, steps: JsonPath) -> JsonPath:
-        found: JsonPath = ()
-        for step in steps:
-            found += (self._indexes[found][int(step)] if found in self._indexes else step,)
-        return found
-
-
 class _Checker:
     def __init__(self, path: Path, source: JsonSource) -> None:
         self._path, self._source = path, source
-        self._draft = _Draft(source.data)
+        self._draft = Draft(source.data)
         self._catalogue = Catalogue(BUILT_IN)
         self._readers = {name: kit for kit in self._catalogue for name in kit.collections}
 

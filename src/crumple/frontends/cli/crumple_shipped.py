@@ -35,7 +35,7 @@ if __name__ == "__main__":
     use_shipped_kernels()
     if sys.argv[1:2] == ["--precompile"]:
         from crumple.frontends.cli.parent_process import on_process_exit
-        from crumple.frontends.deliver.precompile import precompile
+        from crumple.frontends.cli.precompile import precompile
 
         on_process_exit(int(sys.argv[3]), lambda: os._exit(1))
         precompile(Path(sys.argv[2]))
