@@ -15,7 +15,7 @@ web = SimpleNamespace(**runpy.run_path(str(ROOT / "web/toolchain.py")))
 
 def manual():
     """Each page, with its place in a wheel."""
-    pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    pages = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
     return {str(page): f"crumple/manual/{page.relative_to(ROOT).as_posix()}" for page in pages}
 
 

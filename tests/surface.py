@@ -57,7 +57,7 @@ def _placed(arguments):
 
 @cache
 def _shown():
-    """Every word in the code of the user docs and the examples. The architecture page is about the insides."""
+    """Every word in the code of the examples and of the user docs, so not of the architecture page."""
     pages = [page for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")) if page.stem != "architecture"]
     texts = [page.read_text(encoding="utf-8") for page in pages]
     code = [span for text in texts for span in re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL)]

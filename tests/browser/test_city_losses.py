@@ -94,7 +94,7 @@ def test_a_double_tap_that_opens_the_garage_buys_nothing(city, visit):
         fit.evaluate("(button) => (button.style.cssText = 'position: fixed; inset: 0; z-index: 9')")
 
     hands.double_tap(spot, between=put_fit_under_the_thumb)
-    hands.tab.wait_ticks(20)
+    hands.tab.wait_ticks(60)  # or the next tap would count as a third of the same gesture
     assert city.scrap() == 10
     hands.tab.page.touchscreen.tap(**spot)
     city.server.until(lambda world: world.service("vehicle.upgrades").fitted(city.car))

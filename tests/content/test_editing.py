@@ -124,11 +124,11 @@ def test_processes_that_edit_at_once_lose_nothing(tmp_path):
     file.write_text("{} // kept")
     script = """
 import sys
-from crumple.content.json_editor import editing
+from crumple.content.json_editor import edit_file
 print(flush=True)
 input()
 for count in range(20):
-    with editing(sys.argv[1]) as document:
+    with edit_file(sys.argv[1]) as document:
         document.append(("log",), sys.argv[2])
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -112,7 +112,12 @@ def _files() -> dict[str, Path]:
     root = _PACKAGE / "manual" if (_PACKAGE / "manual").is_dir() else _PACKAGE.parent.parent
     if not (root / "docs").is_dir():
         raise CrumpleError("This copy of Crumple has no manual. Install it again from a checkout or a wheel.")
-    found = [root / "README.md", *sorted(root.glob("docs/*.md")), *sorted(root.glob("docs/kits/*.md"))]
+    found = [
+        root / "README.md",
+        root / "CHANGELOG.md",
+        *sorted(root.glob("docs/*.md")),
+        *sorted(root.glob("docs/kits/*.md")),
+    ]
     files = {path.stem.lower(): path for path in found}
     return {name: files[name] for name in _READING_ORDER if name in files} | files
 
