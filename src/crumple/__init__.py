@@ -4,14 +4,19 @@ from crumple.core.context import Context
 from crumple.core.dispatch import command
 from crumple.core.entities import Entity
 from crumple.core.errors import CrumpleError, Refused
+from crumple.core.event_buffers import EventBuffer, post
 from crumple.core.events import Event
+from crumple.core.hook_chain import Question, is_cancelled
 from crumple.core.hooks import Hook, Mutable
 from crumple.core.jit import helper, kernel
 from crumple.core.kit import Kit, Service
+from crumple.core.pool import Pool
 from crumple.core.record import Record
+from crumple.core.refs import View
 from crumple.core.schedule import Phase
 from crumple.core.schema import NotModdable, Settings
-from crumple.core.state import Snapshot
+from crumple.core.state import Clock, Snapshot
+from crumple.core.symbols import symbol
 from crumple.core.tables import Group, Indexes, Row, Rows, Table, Vector
 from crumple.core.verbs import verb
 from crumple.kits.vehicle.core import Drive, Health
@@ -22,12 +27,14 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Bodies",
+    "Clock",
     "Contacts",
     "Context",
     "CrumpleError",
     "Drive",
     "Entity",
     "Event",
+    "EventBuffer",
     "Group",
     "Health",
     "Hook",
@@ -39,6 +46,8 @@ __all__ = [
     "NotModdable",
     "Phase",
     "PhysicsProvider",
+    "Pool",
+    "Question",
     "RayHit",
     "Record",
     "Refused",
@@ -49,9 +58,13 @@ __all__ = [
     "Snapshot",
     "Table",
     "Vector",
+    "View",
     "World",
     "command",
     "helper",
+    "is_cancelled",
     "kernel",
+    "post",
+    "symbol",
     "verb",
 ]

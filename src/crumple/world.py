@@ -22,7 +22,7 @@ from crumple.core.files import PathLike, as_path, read_file
 from crumple.core.hooks import Hook
 from crumple.core.kit import Kit, Service
 from crumple.core.outputs import Output
-from crumple.core.state import MAX_HZ, MAX_SEED, MIN_HZ, Clock, Snapshot
+from crumple.core.state import MAX_HZ, MAX_SEED, MIN_HZ, Snapshot, new_clock
 from crumple.core.verbs import find_verb, verbs_of
 from crumple.kits import BASE_KIT, BUILT_IN
 from crumple.kits.play.routes import topic_of
@@ -35,6 +35,8 @@ S = TypeVar("S", bound=Service)
 
 _LOG = logging.getLogger("crumple.mods")
 _ROUNDING_TICKS = 1e-6
+_MAX_TICKS_PER_CALL = 32
+"""Python sees Ctrl-C only between calls into the compiled loop."""
 
 
 class World:
@@ -134,12 +136,16 @@ class World:
     def step(self, ticks: int = 1) -> None:
         engine = self._engine
         engine.calls.require_idle("step the world")
-        for _ in range(checks.whole(ticks, "ticks")):
-            if self._owes_mismatch and self._mismatch:
-                # Not in `load`, where nobody could be listening yet.
-                self._owes_mismatch = False
-                self.emit(self._mismatch)
-            engine.calls.run(engine.tick)
+        end = self.tick + checks.whole(ticks, "ticks")
+        if ticks and self._owes_mismatch and self._mismatch:
+            # Not in `load`, where nobody could be listening yet.
+            self._owes_mismatch = False
+            self.emit(self._mismatch)
+        while (left := end - engine.clock.tick) > 0:
+            if engine.calls.journal is None:
+                engine.calls.run(engine.run_ticks, min(left, _MAX_TICKS_PER_CALL))
+            else:
+                engine.calls.run(engine.tick)
 
     def advance(self, seconds: float) -> int:
         """For a frame loop: run the whole ticks that fit, and keep the rest. Returns how many ran."""
@@ -163,7 +169,7 @@ class World:
 
     def schedule(self) -> list[str]:
         """The systems of one tick, in running order."""
-        return [system.name for system in self._engine.schedule.systems]
+        return [system.label for system in self._engine.schedule.systems]
 
     # Entities.
 
@@ -383,12 +389,12 @@ class World:
     def clone(self) -> Self:
         """An independent copy, without the Python callbacks."""
         return self._from_snapshot(
-            self.snapshot(), self._engine.kits.catalogue.copy(), self._engine.authority
+            self.snapshot(), self._engine.kits.catalogue.copy(), self._engine.clock.authority
         )
 
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """It replaces only an earlier save, unless `force` is given."""
-        contents = saves.to_json(self.snapshot()) | {"authority": self._engine.authority}
+        contents = saves.to_json(self.snapshot()) | {"authority": self._engine.clock.authority}
         Output(path, saves.SAVE, force=force).write(saves.seal(f"{saves.FAMILY}/{saves.VERSION}", contents))
 
     @classmethod
@@ -438,8 +444,14 @@ def engine_of(world: World) -> Engine:
 
 
 def _new_engine(catalogue: Catalogue, hz: int, seed: int, authority: bool) -> Engine:
-    clock = Clock(checks.whole(hz, "hz", MIN_HZ, MAX_HZ), checks.whole(seed, "seed", 0, MAX_SEED))
-    return Engine(catalogue, clock, checks.flag(authority, "authority"))
+    return Engine(
+        catalogue,
+        new_clock(
+            checks.whole(hz, "hz", MIN_HZ, MAX_HZ),
+            checks.whole(seed, "seed", 0, MAX_SEED),
+            checks.flag(authority, "authority"),
+        ),
+    )
 
 
 def _callable(callback: Callable[[Any], object]) -> Callable[[Any], object]:

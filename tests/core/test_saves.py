@@ -122,7 +122,9 @@ def test_every_truncation_and_every_flipped_byte_is_noticed(path):
         for damaged in (whole[:index], *flips):
             path.unlink()
             path.write_bytes(damaged)
-            with pytest.raises(CrumpleError, match=r"match\.crumple.*(truncated|altered|schema)"):
+            with pytest.raises(
+                CrumpleError, match=r"match\.crumple.*(truncated|altered|schema|from a newer Crumple)"
+            ):
                 World.load(path)
 
 

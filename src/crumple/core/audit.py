@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 from crumple.core.entities import EntityStore
 from crumple.core.errors import CrumpleError
 from crumple.core.pool import Pool
-from crumple.core.state import StateBlock
-from crumple.core.tables import Table
+from crumple.core.runtime import Lists
+from crumple.core.state import RowState, StateBlock
+from crumple.core.symbols import is_known
+from crumple.core.tables import Table, column_of
 
+_Rows = Table[Any] | Pool[Any] | RowState[Any]
 _OWN_KITS = "crumple."
 """Anyone else's kit may give NaN a meaning."""
 
@@ -30,10 +33,31 @@ def audit_tables(register: EntityStore, declared: Iterable[Mapping[str, StateBlo
         if len(ids) != len(table) or not numbers.issuperset(ids):
             raise CorruptState(f"a {name} is listed twice, or is no entity")
     for name, state in named:
-        if isinstance(state, Table | Pool):
+        if isinstance(state, Table | Pool | RowState):
+            _check_symbols(name, state)
             _check_indexes(name, state, tables)
             if state.kind.__module__.startswith(_OWN_KITS):
                 _check_numbers(name, state.array)
+
+
+def audit_lists(declared: Iterable[Lists]) -> None:
+    """Every node must be in exactly one list, or else in the free list."""
+    for nodes, table, column in declared:
+        following, owners = nodes.array["next"].tolist(), in_use(table, column)
+        sound, unseen = nodes.array["index"].tolist(), set(range(1, len(nodes)))
+        heads = [
+            *zip(owners["first"].tolist(), owners["last"].tolist(), strict=True),
+            *((one, None) for one in following[:1]),
+        ]
+        for at, last in heads:
+            end = 0
+            while at in unseen and (last is None or sound[at] == at):
+                unseen.remove(at)
+                end, at = at, following[at]
+            if at or last not in (None, end):
+                raise CorruptState(f"a list of {column} is broken")
+        if unseen:
+            raise CorruptState(f"a node of {column} is in no list")
 
 
 def require_within(name: str, values: NDArray[Any], lowest: int, count: int) -> None:
@@ -44,7 +68,7 @@ def require_within(name: str, values: NDArray[Any], lowest: int, count: int) -> 
 
 def in_use(table: Table[Any], path: str) -> NDArray[Any]:
     """One column, without the free rows."""
-    return _column(_in_use(table), path)
+    return column_of(_in_use(table), path)
 
 
 def _numbers_of(register: EntityStore) -> set[int]:
@@ -57,14 +81,8 @@ def _numbers_of(register: EntityStore) -> set[int]:
     return numbers
 
 
-def _in_use(state: Table[Any] | Pool[Any]) -> NDArray[np.void]:
+def _in_use(state: _Rows) -> NDArray[np.void]:
     return state.array[state.array["id"] != 0] if isinstance(state, Table) else state.array
-
-
-def _column(rows: NDArray[Any], path: str) -> NDArray[Any]:
-    for name in path.split("."):
-        rows = rows[name]
-    return rows
 
 
 def leaves(rows: NDArray[Any], path: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
@@ -75,16 +93,22 @@ def leaves(rows: NDArray[Any], path: str = "") -> Iterator[tuple[str, NDArray[An
             yield path + name, rows[name]
 
 
+def _check_symbols(name: str, state: _Rows) -> None:
+    for path in state.kind.symbols:
+        if not all(map(is_known, np.unique(column_of(state.array, path)).tolist())):
+            raise CorruptState(f"the {path} of a {name} has no text")
+
+
 def _check_numbers(name: str, rows: NDArray[np.void]) -> None:
     for path, values in leaves(rows):
         if np.isnan(values).any():
             raise CorruptState(f"the {path} of a {name} is not a number")
 
 
-def _check_indexes(name: str, state: Table[Any] | Pool[Any], tables: Mapping[str, Table[Any]]) -> None:
+def _check_indexes(name: str, state: _Rows, tables: Mapping[str, Table[Any]]) -> None:
     rows = _in_use(state)
     for path, mark in state.kind.indexes.items():
-        values = _column(rows, path)
+        values = column_of(rows, path)
         target = tables[mark.what].array if isinstance(mark.what, str) else mark.what
         require_within(f"{path} of a {name}", values, mark.lowest, max(len(target), not mark.own))
         if mark.own and isinstance(target, np.ndarray) and (target["id"][values] != rows["id"]).any():

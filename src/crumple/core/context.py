@@ -6,16 +6,20 @@ from typing import Any, TypeVar, cast, overload
 
 import numpy as np
 
-from crumple.core import checks
+from crumple.core import checks, columns
+from crumple.core.binding import Call, is_kernel
 from crumple.core.dispatch import Dispatcher
 from crumple.core.errors import CrumpleError, quote
+from crumple.core.event_buffers import EventBuffer
 from crumple.core.events import WILDCARD, Event, Listener
+from crumple.core.hook_chain import Question
 from crumple.core.hooks import H, Hook, HookHandler, name_of
+from crumple.core.lists import N
 from crumple.core.pool import Pool
-from crumple.core.runtime import NamedService, Runtime, Variable, Wiring
+from crumple.core.runtime import Lists, NamedService, Runtime, Variable, Wiring
 from crumple.core.schedule import Phase, System
-from crumple.core.state import DataclassState, RandomStream, StateBlock
-from crumple.core.tables import G, R, Table
+from crumple.core.state import DataclassState, RandomStream, RowState, StateBlock
+from crumple.core.tables import G, R, Table, new_row
 from crumple.core.taps import WorldQueries
 from crumple.core.verbs import Verb, verbs_of
 
@@ -27,7 +31,8 @@ S = TypeVar("S", bound=NamedService)
 class Context:
     def __init__(self, engine: Runtime, kit_id: str) -> None:
         self._engine = engine
-        self._clock = engine.clock
+        self.clock = engine.clock
+        """For kernels: `tick`, `hz`, `dt`, `seed` and `authority`."""
         self.kit_id = kit_id
         self.wiring = Wiring()
         self.wired = False
@@ -47,21 +52,85 @@ class Context:
         """Rows that are too many and too brief to be entities, such as shots."""
         return self._declare(name, Pool(kind))
 
+    def lists(self, name: str, kind: type[N], table: Table[Any], column: str) -> Pool[N]:
+        """The nodes of the `List` that each row of a table has in a column. They go with their entity."""
+        nodes = self.pool(name, kind)
+        self.wiring.lists.append(Lists(nodes, table, column))
+        return nodes
+
+    def row(self, name: str, kind: type[G]) -> G:
+        """One row of counters and flags for the world as a whole, which kernels can read and write."""
+        return self._declare(name, RowState(kind)).row
+
+    def scratch_pool(self, kind: type[G]) -> Pool[G]:
+        """Rows that mean nothing between calls. They are not saved, and an exception empties them."""
+        self._open().scratch.append(pool := Pool(kind))
+        return pool
+
+    def scratch_row(self, kind: type[G]) -> G:
+        """The same for one row, which an exception sets back to its defaults."""
+        self._open().scratch.append(state := RowState(kind))
+        return state.row
+
     def state(self, kind: type[T], name: str = "state") -> T:
         """A dataclass for rare events. Hold the object itself: a restore replaces its fields."""
         return self._declare(name, DataclassState(kind)).value
 
     def random(self, name: str = "random") -> np.random.Generator:
         """A seeded stream that is saved with the world."""
-        return self._declare(name, RandomStream(self._clock, f"{self.kit_id}/{name}")).generator
+        return self._declare(name, RandomStream(self.clock, f"{self.kit_id}/{name}")).generator
 
-    def each_tick(self, phase: Phase | str, run: Callable[[], object]) -> None:
+    def each_tick(
+        self,
+        phase: Phase | str,
+        run: Callable[..., object],
+        *tables: Any,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Add a system: a Python function, or a kernel and the tables that it takes.
+
+        `then` is Python that runs on the ticks when the kernel returns true.
+        """
         if not isinstance(phase, Phase):
             phase = Phase[checks.choice(phase, "phase", [one.name.lower() for one in Phase]).upper()]
-        self._open().systems.append(System(phase, self.kit_id, run))
+        call = self.bind(run, *tables)
+        if then is not None and not call.is_kernel:
+            raise CrumpleError(f"{self.kit_id}: `then` follows a kernel, and {call.name} is plain Python.")
+        kernel, python = (call, then) if call.is_kernel else (None, run)
+        self.wiring.systems.append(System(phase, self.kit_id, call.name, kernel, python))
 
-    def on(self, event: type[E] | str, listener: Callable[[E], object]) -> None:
-        self._open().listeners.append(Listener(self._event_topic(event), listener, of_kit=True))
+    def on(self, event: type[E] | str, listener: Callable[..., object], *tables: Any) -> None:
+        """Listen with a Python function, or with a kernel that takes the event's row and then the tables."""
+        topic = self._event_topic(event)
+        if not tables and not is_kernel(listener):
+            self._open().listeners.append(Listener(topic, listener, of_kit=True))
+            return
+        call = Call(listener, self.buffer(event).rows, *tables, each_row=True)
+        self._open().kernel_listeners.append((topic, call))
+        self.wiring.calls.append(call)
+
+    def bind(self, function: Callable[..., Any], *tables: Any) -> Call:
+        """A kernel with its tables, or a Python function of one integer, for kernels or Python to call."""
+        call = Call(function, *tables)
+        self._open().calls.append(call)
+        return call
+
+    def buffer(self, event: type[Event] | str) -> EventBuffer:
+        """For a kernel that emits an event, with `post`."""
+        self._open()
+        return self._engine.events.buffer(self.event_type(event) if isinstance(event, str) else event)
+
+    def question(self, hook: type[Hook] | str) -> Question:
+        """For a kernel that asks a hook, with `is_cancelled`."""
+        chain = self._engine.hooks.chain(self._engine.kits.hook_type(hook) if isinstance(hook, str) else hook)
+        self._open().calls.append(chain.answer_row)
+        return chain.question()
+
+    def settings_row(self, kind: type[T]) -> T:
+        """The kit's settings for kernels, kept up to date: its numbers, flags, words and nested settings."""
+        row = new_row(columns.row_class(kind))
+        self._open().settings_rows.append(row)
+        return cast(T, row)
 
     def on_behalf(self, topic: str, listener: Callable[[Any], object]) -> None:
         """Listen for a user's data. Its chains of events are stopped as early as a user's own."""
@@ -111,20 +180,20 @@ class Context:
     @property
     def tick(self) -> int:
         """How many ticks have begun."""
-        return self._clock.tick
+        return self.clock.tick
 
     @property
     def time(self) -> float:
-        return self._clock.tick / self.hz
+        return self.clock.tick / self.hz
 
     @property
     def seed(self) -> int:
-        return self._engine.clock.seed
+        return self.clock.seed
 
     @property
     def authority(self) -> bool:
         """Whether this world may commit damage."""
-        return self._engine.authority
+        return self.clock.authority
 
     @property
     def depth(self) -> int:
@@ -208,7 +277,7 @@ class Context:
 
     def tapped(self, hook: type[Hook] | str) -> bool:
         """Whether anything would answer a hook."""
-        return self._engine.hooks.chain(self._hook_topic(hook)) is not None
+        return self._engine.hooks.is_tapped(self._hook_topic(hook))
 
     def despawn(self, entity: str) -> None:
         """Remove an entity once listeners have heard the events that are waiting."""

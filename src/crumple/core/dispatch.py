@@ -23,8 +23,12 @@ class CallRecorder(Protocol):
 class Dispatcher:
     """Runs calls and ticks so that their events are complete, and callbacks' errors raised, at the end."""
 
-    def __init__(self, flush_events: Callable[[], None]) -> None:
-        self._flush_events = flush_events
+    def __init__(
+        self, flush_events: Callable[[], None], on_failure: Callable[[], None], clean_up: Callable[[], None]
+    ) -> None:
+        """`on_failure` is told of a callback's exception at once, and `clean_up` of any that ends a call."""
+        self._flush_events, self._on_failure = flush_events, on_failure
+        self._clean_up = clean_up
         self.busy = False
         """A tick or a command is running."""
         self.in_hook = False
@@ -46,12 +50,16 @@ class Dispatcher:
         try:
             try:
                 result = action(*args, **kwargs)
+            except BaseException:
+                self._clean_up()
+                raise
             finally:
                 self._flush_events()
         finally:
             self.busy = False
             failure, self._failure = self._failure, None
         if failure is not None:
+            self._clean_up()
             raise failure
         return result
 
@@ -70,6 +78,7 @@ class Dispatcher:
             if self._failure is None:
                 error.add_note(f"Raised by a callback for {payload.topic!r}, which was skipped.")
                 self._failure = error
+                self._on_failure()
             return False
         return True
 

@@ -1,25 +1,29 @@
 """The engine of one world: its tick, kit lifecycle, snapshots and resets."""
 
+import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
-from crumple.core.audit import audit_tables
+from crumple.core import columns, lists
+from crumple.core.audit import audit_lists, audit_tables
 from crumple.core.catalogue import ENGINE, Catalogue
 from crumple.core.context import Context
 from crumple.core.dispatch import Dispatcher
 from crumple.core.entities import Entities, EntityStore, entity_fields
 from crumple.core.errors import CrumpleError, quote, unknown
 from crumple.core.events import Event, EventBus
-from crumple.core.hooks import Hooks, StoredTap, TapStore, Tier
+from crumple.core.hook_registry import Hooks
+from crumple.core.hooks import StoredTap, TapStore, Tier
 from crumple.core.kit import Kit, settings_type
 from crumple.core.kitset import Despawned, KitSet
 from crumple.core.record import attribute_names
 from crumple.core.schedule import Phase, Schedule, System
 from crumple.core.schema import Settings, parse, revise
-from crumple.core.state import Clock, DataclassState, RandomStream, Snapshot, StateBlock
-from crumple.core.tables import Table
+from crumple.core.state import FORMAT, Clock, DataclassState, RandomStream, Snapshot, StateBlock
+from crumple.core.tables import Table, TableImage
 from crumple.core.taps import Tap
 
 KitRequests = Mapping[Any, Mapping[str, Any] | None]
@@ -29,9 +33,8 @@ IMPLIED_KITS = {"rules": "game.rules"}
 
 
 class Engine:
-    def __init__(self, catalogue: Catalogue, clock: Clock, authority: bool) -> None:
+    def __init__(self, catalogue: Catalogue, clock: Clock) -> None:
         self.clock = clock
-        self.authority = authority
         self.carry_s = 0.0
         """Frame time given to `advance` that has not yet made a whole tick."""
         self.about: Mapping[str, Any] = {}
@@ -43,10 +46,11 @@ class Engine:
         self._deferred: dict[Hashable, tuple[Callable[[], object], int]] = {}
         """Calls to make once the waiting events are delivered, with their depths too."""
         self.entities = Entities(self._entity_store.value)
-        self.calls = Dispatcher(self._publish)
+        self.schedule = Schedule(clock)
+        self.calls = Dispatcher(self._publish, self.schedule.stop, self._clear_scratch)
         self.events = EventBus(self.calls)
         self.hooks = Hooks(self._taps.value, self.calls, self.events, self)
-        self.schedule = Schedule()
+        self._linked = False
         self.kits = KitSet(catalogue, lambda kit_id: Context(self, kit_id))
 
     def begin(
@@ -90,11 +94,28 @@ class Engine:
     # The tick.
 
     def tick(self) -> None:
-        self.clock.tick += 1
-        self.schedule.run()
+        self.run_ticks(1)
+
+    def run_ticks(self, count: int) -> None:
+        """Fewer are run if a callback raises."""
+        self.link()
+        self.schedule.run(count)
+
+    def link(self) -> None:
+        """Compile every kernel that a tick may call, so that none is compiled in the middle of a game."""
+        if not self._linked:
+            own = self.schedule.advance, self.events.run_listeners, self.hooks.matcher()
+            for call in (*own, *(call for kit in self.kits for call in kit.ctx.wiring.calls)):
+                call.link()
+            self._linked = True
+
+    def _clear_scratch(self) -> None:
+        for kit in self.kits:
+            for block in kit.ctx.wiring.scratch:
+                block.clear()
 
     def _publish(self) -> None:
-        while self.events.queue or self._deferred or self._despawning:
+        while not self.events.is_idle() or self._deferred or self._despawning:
             self.events.deliver()
             if self._deferred:
                 self._run_deferred()
@@ -108,6 +129,7 @@ class Engine:
 
     def defer(self, key: Hashable, call: Callable[[], object]) -> None:
         self._deferred[key] = call, self.events.depth
+        self.events.wake()
 
     def _run_deferred(self) -> None:
         deferred, self._deferred = self._deferred, {}
@@ -130,11 +152,15 @@ class Engine:
 
     def despawn(self, entity: str) -> None:
         self._despawning.append((self.entities.check(entity), self.events.depth))
+        self.events.wake()
 
     def _remove_entity(self, entity: str) -> None:
         for kit in reversed(list(self.kits)):
             kit.forget(entity)
         for kit in self.kits:
+            for nodes, table, column in kit.ctx.wiring.lists:
+                if entity in table:
+                    lists.clear(nodes, attrgetter(column)(table[entity]))
             for state in kit.ctx.wiring.state.values():
                 if isinstance(state, Table):
                     state.discard(entity)
@@ -159,6 +185,7 @@ class Engine:
         after = parse(type(before), changes, kit.id) if whole else revise(before, changes, kit.id)
         with self._transaction():
             kit.settings = after
+            self._prepare()
             self._check()
             kit.configured(before)
         self.entities.touch()
@@ -192,12 +219,27 @@ class Engine:
         self.entities.touch()
         wirings = [kit.ctx.wiring for kit in self.kits]
         systems = [system for wiring in wirings for system in wiring.systems]
-        self.schedule.arrange([*systems, System(Phase.PUBLISH, ENGINE, self._publish)])
+        self.schedule.arrange(
+            [*systems, System(Phase.PUBLISH, ENGINE, "publish", self.events.run_listeners, self._publish)]
+        )
         self.gather_listeners()
         self.hooks.set_kit_callbacks(handler for wiring in wirings for handler in wiring.handlers)
+        self._linked = False
+        self._prepare()
+
+    def _prepare(self) -> None:
+        for kit in self.kits:
+            for row in kit.ctx.wiring.settings_rows:
+                columns.fill(row, kit.settings)
+        for kit in self.kits:
+            kit.prepare()
 
     def gather_listeners(self) -> None:
-        self.events.set_kit_listeners(one for kit in self.kits for one in kit.ctx.wiring.listeners)
+        wirings = [kit.ctx.wiring for kit in self.kits]
+        self.events.set_kit_listeners(
+            (one for wiring in wirings for one in wiring.listeners),
+            (one for wiring in wirings for one in wiring.kernel_listeners),
+        )
 
     def _check(self) -> None:
         for kit in self.kits:
@@ -214,15 +256,14 @@ class Engine:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        before, waiting, despawning = self.snapshot(), list(self.events.queue), list(self._despawning)
-        deferred = dict(self._deferred)
+        before, rewind_events = self.snapshot(), self.events.mark()
+        despawning, deferred = list(self._despawning), dict(self._deferred)
         try:
             yield
         except BaseException:
-            self.restore(before)
-            self.events.queue.extend(waiting)
-            self._despawning.extend(despawning)
-            self._deferred = deferred
+            self._load(before)
+            rewind_events()
+            self._despawning, self._deferred = despawning, deferred
             raise
 
     # Documents, variables and taps.
@@ -258,9 +299,6 @@ class Engine:
         """The player's value of a variable, or None if its kit was removed."""
         variable = self.kits.variables.get(name)
         return variable.read(None) if variable else None
-
-    def has_tag(self, entity: object, tag: str) -> bool:
-        return self.entities.has_tag(entity, tag)
 
     def tags_of(self, entity: object) -> tuple[str, ...]:
         return (
@@ -317,26 +355,35 @@ class Engine:
         return replace(snapshot, seed=seed, state=state)
 
     def restore(self, snapshot: Snapshot) -> None:
+        self.events.clear()
+        self._despawning.clear()
+        self._deferred.clear()
+        self._load(snapshot)
+
+    def _load(self, snapshot: Snapshot) -> None:
         self.clock.seed, self.clock.tick, self.carry_s = snapshot.seed, snapshot.tick, snapshot.carry_s
         self.about = snapshot.about
         if snapshot.collections is not self._collections:
             self._collections, self._documents = snapshot.collections, {}
-        self.events.queue.clear()
-        self._despawning.clear()
-        self._deferred.clear()
         for kind in snapshot.kits:
             self.kits.catalogue.get(kind)
         self._arrange(snapshot.kits)
         for owner, declared in self.declared().items():
             images = snapshot.state.get(owner, {})
             for name, state in declared.items():
-                if name in images:
+                if name in images and (snapshot.format == FORMAT or _is_same_sort(images[name], state)):
                     state.load(images[name])
                 else:
                     state.clear()
         self.entities.touch()
+        for kit in self.kits if snapshot.format < FORMAT else ():
+            old = snapshot.state.get(kit.id, {})
+            kit.migrate(
+                {key: json.loads(one) if isinstance(one, str) else one.rows() for key, one in old.items()}
+            )
         if snapshot.from_file:
             audit_tables(self._entity_store.value, self.declared().values())
+            audit_lists(one for kit in self.kits for one in kit.ctx.wiring.lists)
         for kit in self.kits:
             kit.restored(snapshot.caches.get(kit.id))
             if snapshot.from_file:
@@ -349,6 +396,10 @@ class Engine:
             self._entity_store.clear()
             self.entities.touch()
             self._start(list(self.kits))
+
+
+def _is_same_sort(image: str | TableImage, state: StateBlock) -> bool:
+    return isinstance(image, str) == isinstance(state, DataclassState | RandomStream)
 
 
 def _clear_state(kit: Kit) -> None:

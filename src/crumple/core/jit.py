@@ -3,8 +3,9 @@
 import hashlib
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, cast
@@ -18,12 +19,16 @@ from crumple.core.compiler import compile_helper, compile_kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_LOWERING_MODULES = ("crumple.core.lowering", "crumple.core.pool_lowering")
+"""Any kernel may hold code from these, though it imports neither."""
+
 
 class _DiskCache(FunctionCache):  # type: ignore[misc]
-    """numba's cache, with two changes that reach into it. They are why numba is pinned to a minor version."""
+    """numba's cache, with changes that reach into it. They are why numba is pinned to a minor version."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], variant: str = "") -> None:
         super().__init__(function)
+        self._variant = variant
         # numba watches only the kernel's own file, and would keep stale code when a helper elsewhere changes.
         self._cache_file._source_stamp = _fingerprint(function.__module__)
 
@@ -31,6 +36,9 @@ class _DiskCache(FunctionCache):  # type: ignore[misc]
         # numba would first import its whole compiler, which takes half a second and is not needed.
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return *super()._index_key(signature, codegen), self._variant
 
 
 def helper(function: F) -> F:
@@ -52,13 +60,14 @@ def _register(function: F, *, inline: bool) -> F:
 
 def kernel(function: F) -> F:
     """Compile a function over table rows on its first call. It cannot allocate: pass it arrays to fill."""
-    compiled = compile_kernel(function)
-    try:
-        disk = _DiskCache(function)
-    except (RuntimeError, AttributeError):  # typed at a prompt, or no folder is writable: compile each run
-        return cast(F, compiled)
-    compiled._cache = disk
-    return cast(F, compiled)
+    return cast(F, cached(compile_kernel(function), function))
+
+
+def cached(compiled: Any, function: Callable[..., Any], variant: str = "") -> Any:
+    """Keep a dispatcher's machine code on disk, beside the source of the function that it stands for."""
+    with suppress(RuntimeError, AttributeError):  # typed at a prompt, or no folder is writable
+        compiled._cache = _DiskCache(function, variant)
+    return compiled
 
 
 @contextmanager
@@ -69,7 +78,7 @@ def on_compile(notify: Callable[[str], None]) -> Iterator[None]:
         def on_start(self, started: Any) -> None:
             dispatcher = started.data["dispatcher"]
             if isinstance(dispatcher._cache, _DiskCache):
-                notify(dispatcher.py_func.__name__)
+                notify(dispatcher._cache._py_func.__name__)
 
         def on_end(self, ended: Any) -> None:
             return
@@ -80,9 +89,9 @@ def on_compile(notify: Callable[[str], None]) -> Iterator[None]:
 
 def _fingerprint(module_name: str) -> str:
     """A hash of a module's source and of every module whose helpers or rows it can reach."""
-    reached = [module_name]
+    reached = [module_name, *(name for name in _LOWERING_MODULES if name != module_name)]
     for name in reached:
-        for value in list(vars(sys.modules[name]).values()):
+        for value in list(vars(import_module(name)).values()):
             members = vars(value).values() if _is_sibling(value, name) else (value,)
             homes = [member.__module__ for member in members if _is_compiled_in(member)]
             reached.extend(home for home in dict.fromkeys(homes) if home not in reached)

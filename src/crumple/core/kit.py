@@ -41,6 +41,9 @@ class Kit:
     def wire(self) -> None:
         """Declare state, and register systems, listeners and services with `self.ctx`."""
 
+    def prepare(self) -> None:
+        """Kits or settings have changed: refill the rows that derive from settings and contributions."""
+
     def check(self) -> None:
         """Raise a CrumpleError if the settings do not fit the world's other kits."""
 
@@ -72,6 +75,13 @@ class Kit:
 
     def restored(self, cache: bytes | None) -> None:
         """State and settings were replaced: rebuild whatever derives from them."""
+
+    def migrate(self, old: Mapping[str, Any]) -> None:
+        """The state came from a save of format 1: move into place whatever is now declared differently.
+
+        `old` has the kit's declarations by name, as JSON data or as arrays of rows. Those whose name and sort
+        are unchanged are loaded already. Nothing has been audited yet, so call no kernel.
+        """
 
     def audit(self) -> None:
         """The state came from a file: raise a CrumpleError if a kernel could not safely read it."""

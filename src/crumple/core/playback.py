@@ -13,7 +13,7 @@ from crumple.core.events import Remover
 from crumple.core.hooks import Hook, HookHandler
 from crumple.core.journal import Entry, checksums
 from crumple.core.record import Record
-from crumple.core.state import Clock
+from crumple.core.state import new_clock
 
 
 class Difference(Record):
@@ -74,7 +74,7 @@ class Playback:
         snapshot = saves.from_json(save, self._catalogue)
         if not hasattr(self, "_engine"):
             self.tick = snapshot.tick
-        self._engine = Engine(self._catalogue, Clock(snapshot.hz, snapshot.seed), authority)
+        self._engine = Engine(self._catalogue, new_clock(snapshot.hz, snapshot.seed, authority))
         self._engine.restore(snapshot)
 
     def _do(self, entry: Entry, payload: object = None) -> None:

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
+from crumple.core.binding import Call
 from crumple.core.dispatch import Dispatcher
 from crumple.core.entities import Entities
 from crumple.core.events import Event, EventBus, Listener
-from crumple.core.hooks import Hook, HookHandler, Hooks
+from crumple.core.hook_registry import Hooks
+from crumple.core.hooks import Hook, HookHandler
+from crumple.core.pool import Pool
 from crumple.core.schedule import System
 from crumple.core.state import Clock, StateBlock
+from crumple.core.tables import Table
 from crumple.core.taps import WorldQueries
 
 
@@ -24,6 +28,14 @@ class Variable:
     per_entity: bool
 
 
+class Lists(NamedTuple):
+    """A pool of nodes, and the column that holds each entity's list of them."""
+
+    nodes: Pool[Any]
+    table: Table[Any]
+    column: str
+
+
 @dataclass
 class Wiring:
     """All that one kit registered."""
@@ -31,6 +43,12 @@ class Wiring:
     state: dict[str, StateBlock] = field(default_factory=dict)
     systems: list[System] = field(default_factory=list)
     listeners: list[Listener] = field(default_factory=list)
+    kernel_listeners: list[tuple[str, Call]] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+    """Every kernel that it bound, so that all can be compiled before the first tick."""
+    settings_rows: list[Any] = field(default_factory=list)
+    scratch: list[StateBlock] = field(default_factory=list)
+    lists: list[Lists] = field(default_factory=list)
     handlers: list[HookHandler] = field(default_factory=list)
     services: dict[str, NamedService] = field(default_factory=dict)
     variables: dict[str, Variable] = field(default_factory=dict)
@@ -52,7 +70,6 @@ class KitRegistry(Protocol):
 
 class Runtime(WorldQueries, Protocol):
     clock: Clock
-    authority: bool
     entities: Entities
     calls: Dispatcher
     events: EventBus

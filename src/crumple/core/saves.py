@@ -17,10 +17,11 @@ from crumple.core.files import check_schema
 from crumple.core.kit import Kit, settings_type
 from crumple.core.outputs import OutputKind
 from crumple.core.schema import parse
-from crumple.core.state import MAX_HZ, MAX_SEED, MIN_HZ, Snapshot
-from crumple.core.tables import TableImage
+from crumple.core.state import FORMAT, MAX_HZ, MAX_SEED, MIN_HZ, Snapshot
+from crumple.core.symbols import is_text, symbol, text_of
+from crumple.core.tables import TableImage, column_of
 
-FAMILY, VERSION = "crumple.save", 1
+FAMILY, VERSION = "crumple.save", FORMAT
 MAX_BYTES = 512 * 2**20
 """The limit on a save, on disk and unpacked."""
 MAGIC = b'{"schema": "crumple.save/'
@@ -112,6 +113,7 @@ def inflate(body: bytes | memoryview, where: object) -> Any:
 
 def to_json(snapshot: Snapshot) -> dict[str, Any]:
     return {
+        "format": snapshot.format,
         "hz": snapshot.hz,
         "seed": snapshot.seed,
         "tick": snapshot.tick,
@@ -151,6 +153,7 @@ def from_json(data: Any, catalogue: Catalogue) -> Snapshot:
             for owner, images in data["state"].items()
         },
         caches={owner: base64.b64decode(text) for owner, text in data["caches"].items()},
+        format=checks.whole(data.get("format", 1), "format", 1, FORMAT),
         from_file=True,
     )
 
@@ -158,12 +161,19 @@ def from_json(data: Any, catalogue: Catalogue) -> Snapshot:
 def _image_to_json(image: str | TableImage) -> dict[str, Any]:
     if isinstance(image, str):
         return {"fields": json.loads(image)}
-    return {"layout": _layout(image.dtype), "rows": base64.b64encode(image.memory).decode()}
+    codes = {code for path in image.symbols for code in np.unique(column_of(image.rows(), path)).tolist()}
+    return {
+        "layout": _layout(image.dtype),
+        "rows": base64.b64encode(image.memory).decode(),
+        "symbols": [text_of(code) for code in sorted(codes) if is_text(code)],
+    }
 
 
 def _image_from_json(data: Any) -> str | TableImage:
     if "fields" in data:
         return json.dumps(data["fields"])
+    for text in data.get("symbols", ()):
+        symbol(str(text))
     return TableImage(_dtype(data["layout"]), base64.b64decode(data["rows"]))
 
 

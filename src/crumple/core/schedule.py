@@ -1,9 +1,16 @@
-"""The phases of a tick, and the systems that run in them."""
+"""The phases of a tick, the systems that run in them, and the compiled loop that runs those."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from time import perf_counter
+from typing import Any
+
+from crumple.core.binding import Call, invoke
+from crumple.core.jit import helper
+from crumple.core.pool import Pool
+from crumple.core.state import Clock
+from crumple.core.tables import Group, new_row
 
 
 class Phase(IntEnum):
@@ -29,31 +36,85 @@ class Phase(IntEnum):
 class System:
     phase: Phase
     kit: str
-    run: Callable[[], object]
+    name: str
+    kernel: Call | None
+    then: Callable[[], object] | None
+    """Python, which runs if there is no kernel or the kernel returned true."""
 
     @property
-    def name(self) -> str:
-        return f"{self.phase.name.lower()}: {self.kit} {getattr(self.run, '__name__', '')}".rstrip()
+    def label(self) -> str:
+        return f"{self.phase.name.lower()}: {self.kit} {self.name}".rstrip()
+
+
+class Step(Group):
+    kernel: int
+    has_python: bool
+
+
+class Progress(Group):
+    next_step: int
+    ticks_left: int
+    """Those that have not begun."""
+
+
+@helper
+def advance(steps: Pool[Step], progress: Progress, clock: Clock) -> int:
+    """The tick loop. Returns n when step n - 1 needs Python, and 0 when the ticks are done."""
+    while True:
+        if progress.next_step == len(steps):
+            if progress.ticks_left == 0:
+                return 0
+            progress.next_step, progress.ticks_left, clock.tick = 0, progress.ticks_left - 1, clock.tick + 1
+        step = steps[progress.next_step]
+        progress.next_step += 1
+        if step.kernel == 0 or (invoke(step.kernel, 0) != 0 and step.has_python):
+            return progress.next_step
 
 
 class Schedule:
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
         self.systems: list[System] = []
-        self._steps: list[Callable[[], object]] = []
+        self.python: list[Any] = []
+        """The `then` of each system, at the number that `advance` returns for it."""
+        self._clock, self._steps, self.progress = clock, Pool(Step), new_row(Progress)
+        self.advance = Call(advance, self._steps, self.progress, clock)
         self.seconds: dict[str, float] | None = None
         """Time spent in each system, while someone is measuring."""
 
     def arrange(self, systems: Iterable[System]) -> None:
         """`systems` come in kit order, which each phase keeps."""
         self.systems = sorted(systems, key=lambda system: system.phase)
-        self._steps = [system.run for system in self.systems]
-
-    def run(self) -> None:
-        if self.seconds is None:
-            for step in self._steps:
-                step()
-            return
+        self.python[:] = [None, *(system.then for system in self.systems)]
+        self._steps.clear()
         for system in self.systems:
-            started = perf_counter()
-            system.run()
-            self.seconds[system.name] = self.seconds.get(system.name, 0.0) + perf_counter() - started
+            step = self._steps.add()
+            step.kernel, step.has_python = (
+                system.kernel.handle if system.kernel else 0,
+                system.then is not None,
+            )
+
+    def begin(self, ticks: int) -> None:
+        self.progress.next_step, self.progress.ticks_left = len(self.systems), ticks
+
+    def stop(self) -> None:
+        """Finish the tick that is running, and begin no other."""
+        self.progress.ticks_left = 0
+
+    def run(self, ticks: int) -> None:
+        self.begin(ticks)
+        if self.seconds is not None:
+            self._run_timed(self.seconds)
+            return
+        advance, python = self.advance, self.python
+        while step := advance():
+            python[step]()
+
+    def _run_timed(self, seconds: dict[str, float]) -> None:
+        while self.progress.ticks_left:
+            self.progress.ticks_left -= 1
+            self._clock.tick += 1
+            for system in self.systems:
+                started = perf_counter()
+                if (system.kernel is None or system.kernel()) and system.then:
+                    system.then()
+                seconds[system.label] = seconds.get(system.label, 0.0) + perf_counter() - started

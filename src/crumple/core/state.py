@@ -13,13 +13,14 @@ from pydantic import TypeAdapter
 
 from crumple.core.errors import CrumpleError
 from crumple.core.schema import Settings, adapter
-from crumple.core.tables import TableImage
+from crumple.core.tables import Block, G, Group, TableImage, copy_by_name, new_row
 
 T = TypeVar("T")
 W = TypeVar("W")
 
 MIN_HZ, MAX_HZ = 30, 1000
 MAX_SEED = 2**63 - 1
+FORMAT = 2
 
 
 class StateBlock(Protocol):
@@ -78,11 +79,44 @@ class DataclassState(Generic[T]):
             setattr(self.value, field.name, getattr(source, field.name))
 
 
-@dataclass
-class Clock:
+class Clock(Group):
+    tick: int
+    """How many ticks have begun."""
     hz: int
+    dt: float
     seed: int
-    tick: int = 0
+    authority: bool
+    """Whether this world may commit damage."""
+
+
+def new_clock(hz: int, seed: int, authority: bool) -> Clock:
+    clock = new_row(Clock)
+    clock.hz, clock.dt, clock.seed, clock.authority = hz, 1.0 / hz, seed, authority
+    return clock
+
+
+class RowState(Generic[G]):
+    """One row of counters and flags that belongs to the world as a whole."""
+
+    def __init__(self, kind: type[G]) -> None:
+        self.kind, self._block = kind, Block(kind, 1)
+        self.row, self.array = self._block.items[0], self._block.array
+
+    def dump(self) -> TableImage:
+        return TableImage(self.kind.dtype, bytes(self._block.memory), self.kind.symbols)
+
+    def load(self, image: TableImage) -> None:
+        if image.dtype == self.kind.dtype and len(image.memory) == len(self.kind.blank):
+            self._block.memory[:] = image.memory
+        else:
+            self.clear()
+            copy_by_name(image.rows().reshape(1), self.array)
+
+    def clear(self) -> None:
+        self._block.memory[:] = self.kind.blank
+
+    def checksum(self) -> int:
+        return zlib.crc32(self._block.memory)
 
 
 class RandomStream:
@@ -122,6 +156,8 @@ class Snapshot:
     about: Mapping[str, Any]
     state: Mapping[str, Mapping[str, str | TableImage]]
     caches: Mapping[str, bytes]
+    format: int = FORMAT
+    """The version of the save format whose state it holds. An older one is migrated as it is restored."""
     from_file: bool = False
     """It is audited as it is restored."""
 

@@ -11,7 +11,7 @@ One block of memory has three views: `table.rows` for kernels, `table.column("ar
 import ctypes
 import heapq
 import zlib
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from typing import (
     Annotated,
@@ -29,7 +29,10 @@ from typing import (
 import numpy as np
 from numpy.typing import NDArray
 
+from crumple.core.derived import Derived
 from crumple.core.errors import CrumpleError
+from crumple.core.refs import Ref
+from crumple.core.symbols import Symbol
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -62,21 +65,26 @@ _SCALARS: dict[Any, Any] = {float: ctypes.c_double, int: ctypes.c_int64, bool: c
 
 
 class Group:
-    """Named columns, used inside a row: float, int, bool, Vector, Rotation, another Group, or
-    `Annotated[Rows[Wheel], 4]` for a fixed number of groups."""
+    """Named columns, used inside a row: float, int, bool, Symbol, Vector, Rotation, another Group,
+    or `Annotated[Rows[Wheel], 4]` for a fixed number of groups."""
 
     layout: ClassVar[type[ctypes.Structure]]
     dtype: ClassVar[np.dtype[np.void]]
     blank: ClassVar[bytes]
     indexes: ClassVar[dict[str, Indexes]]
     """By the column's path, such as "lock.body"."""
+    symbols: ClassVar[list[str]]
+    """The paths of the columns that hold a `Symbol`."""
 
     def __init_subclass__(cls) -> None:
         hints = annotations_of(cls, include_extras=True)
         columns = {name: hint for name, hint in hints.items() if get_origin(hint) is not ClassVar}
-        cls.indexes = {}
+        cls.indexes, cls.symbols = {}, []
         for name, hint in columns.items():
-            if get_origin(hint) is Annotated and isinstance(mark := get_args(hint)[1], Indexes):
+            if hint == Symbol:
+                cls.symbols.append(name)
+                columns[name] = int
+            elif get_origin(hint) is Annotated and isinstance(mark := get_args(hint)[1], Indexes):
                 cls.indexes[name], columns[name] = mark, int
         layout = [(name, _c_type(cls, name, hint)) for name, hint in columns.items()]
         cls.layout = type(cls.__name__, (ctypes.Structure,), {"_fields_": layout, "__slots__": ()})
@@ -88,6 +96,7 @@ class Group:
                 setattr(blank, name, getattr(cls, name))
             elif inner and issubclass(inner[0], Group):
                 cls.indexes |= {f"{name}.{path}": mark for path, mark in inner[0].indexes.items()}
+                cls.symbols += [f"{name}.{path}" for path in inner[0].symbols]
                 column = getattr(blank, name)
                 size = ctypes.sizeof(column)
                 ctypes.memmove(ctypes.addressof(column), inner[0].blank * (size // len(inner[0].blank)), size)
@@ -137,6 +146,17 @@ class Block(Generic[G]):
         self.items = cast(Rows[G], (kind.layout * count).from_buffer(self.memory))
         """For Python."""
 
+    @property
+    def ref(self) -> Ref[Any]:
+        ref: Ref[Any] = Ref(self.array)
+        ref.value = self.items
+        return ref
+
+
+def new_row(kind: type[G]) -> G:
+    """One group with its defaults, which Python and kernels can both read and write."""
+    return cast(G, kind.layout.from_buffer_copy(kind.blank))
+
 
 @dataclass(frozen=True)
 class TableImage:
@@ -144,6 +164,8 @@ class TableImage:
 
     dtype: np.dtype[np.void]
     memory: bytes
+    symbols: Sequence[str] = ()
+    """The paths of the columns that hold a `Symbol`."""
 
     def rows(self) -> NDArray[np.void]:
         return np.frombuffer(self.memory, self.dtype)
@@ -161,6 +183,9 @@ class Table(Generic[R]):
         self._index: dict[str, int]
         self._free: list[int]
         self._last_wanted: list[str] | None
+        self.ref: Ref[Any] = Ref(np.zeros(0, kind.dtype))
+        self.lookup = Derived(self._by_number, np.zeros((0, 2), np.int64))
+        """For kernels: `find_row(lookup, number)` is an entity's row."""
         self.clear()
 
     def __contains__(self, entity: object) -> bool:
@@ -205,10 +230,7 @@ class Table(Generic[R]):
 
     def column(self, path: str) -> NDArray[Any]:
         """A live view of one column over all rows, such as "vitals.health"."""
-        view: NDArray[Any] = self.array
-        for name in path.split("."):
-            view = view[name]
-        return view
+        return column_of(self.array, path)
 
     def add(self, entity: str) -> R:
         index = heapq.heappop(self._free) if self._free else len(self.array)
@@ -228,7 +250,9 @@ class Table(Generic[R]):
             self._changed(len(self.array))
 
     def dump(self) -> TableImage:
-        return TableImage(self.kind.dtype, bytes(memoryview(self._block.memory)[: self.array.nbytes]))
+        return TableImage(
+            self.kind.dtype, bytes(memoryview(self._block.memory)[: self.array.nbytes]), self.kind.symbols
+        )
 
     def checksum(self) -> int:
         return zlib.crc32(memoryview(self._block.memory)[: self.array.nbytes])
@@ -238,7 +262,7 @@ class Table(Generic[R]):
         same = image.dtype == self.kind.dtype
         self._block = Block(self.kind, 1 << max(count, 4).bit_length(), image.memory if same else b"")
         if not same:
-            _copy_by_name(image.rows(), self._block.array[:count])
+            copy_by_name(image.rows(), self._block.array[:count])
         numbers = self._block.array["id"][:count].tolist()
         self._index = {f"e{number}": index for index, number in enumerate(numbers) if number}
         self._free = [index for index, number in enumerate(numbers) if not number]
@@ -247,10 +271,20 @@ class Table(Generic[R]):
     def clear(self) -> None:
         self.load(TableImage(self.kind.dtype, b""))
 
+    def _by_number(self) -> Ints:
+        numbers = self.array["id"]
+        rows = np.argsort(numbers, kind="stable")[len(self._free) :]
+        return np.column_stack([numbers[rows], rows])
+
     def _changed(self, count: int) -> None:
         self.array: NDArray[np.void] = self._block.array[:count]
         self.rows = cast(Rows[R], self.array)
         """Every row in use, and the free ones between them, for kernels."""
+        self.ref.words[:], self.ref.value = (
+            (ctypes.addressof(cast(Any, self._block.items)), count),
+            self._block.items,
+        )
+        self.lookup.invalidate()
         self.version += 1
         self._last_wanted = None
 
@@ -260,7 +294,13 @@ def number_of(entity: str) -> int:
     return int(entity[1:])
 
 
-def _copy_by_name(old: NDArray[Any], new: NDArray[Any]) -> None:
+def column_of(rows: NDArray[Any], path: str) -> NDArray[Any]:
+    for name in path.split("."):
+        rows = rows[name]
+    return rows
+
+
+def copy_by_name(old: NDArray[Any], new: NDArray[Any]) -> None:
     """Fill rows from those of another release. Columns that it did not have keep their defaults."""
     if new.dtype.names is None:
         shared = tuple(slice(min(sizes)) for sizes in zip(old.shape, new.shape, strict=True))
@@ -268,4 +308,4 @@ def _copy_by_name(old: NDArray[Any], new: NDArray[Any]) -> None:
         return
     for name in new.dtype.names:
         if name in (old.dtype.names or ()):
-            _copy_by_name(old[name], new[name])
+            copy_by_name(old[name], new[name])

@@ -1,7 +1,6 @@
 """Data taps: changes to a hook's payload, written as JSON."""
 
-import operator
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from types import GenericAlias
 from typing import Annotated, Any, Literal, Protocol, Self
 
@@ -16,31 +15,14 @@ MAX_CONDITIONS = 16
 Priority = Annotated[int, Field(ge=-1000, le=1000)]
 Op = Literal["==", "!=", "<", "<=", ">", ">=", "in", "nin"]
 
-_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "in": lambda value, choices: value in choices,
-    "nin": lambda value, choices: value not in choices,
-}
-# In the order that they apply. `min` is a floor and `max` a ceiling.
-_EDITS: dict[str, Callable[[Any, Any], Any]] = {
-    "set": lambda _, value: value,
-    "add": operator.add,
-    "mul": operator.mul,
-    "min": max,
-    "max": min,
-}
+EDITS = ("set", "add", "mul", "min", "max")
+"""In the order that they apply. `min` is a floor and `max` a ceiling."""
 
 
 class WorldQueries(Protocol):
     """What a condition may ask about the world."""
 
     def variable(self, name: str) -> Any: ...
-    def has_tag(self, entity: object, tag: str) -> bool: ...
     def tags_of(self, entity: object) -> tuple[str, ...]: ...
 
 
@@ -101,21 +83,6 @@ class Predicate(Settings):
         for condition in inner:
             yield from condition.leaves()
 
-    def holds(self, payload: Mapping[str, Any], facts: WorldQueries) -> bool:
-        if self.all is not None:
-            return all(condition.holds(payload, facts) for condition in self.all)
-        if self.any is not None:
-            return any(condition.holds(payload, facts) for condition in self.any)
-        if self.not_ is not None:
-            return not self.not_.holds(payload, facts)
-        value = facts.variable(self.var) if self.var else payload[self.field or next(iter(payload))]
-        if self.has_tag:
-            return facts.has_tag(value, self.has_tag)
-        try:
-            return _COMPARISONS[self.op](value, self.value)
-        except TypeError:  # an absent value is neither above nor below a number
-            return False
-
 
 class Tap(Settings):
     """When a hook is asked and `match` and `if` hold, edit its payload or cancel it."""
@@ -146,17 +113,6 @@ class Tap(Settings):
     def comparisons(self) -> list[Predicate]:
         return [leaf for condition in self.conditions() for leaf in condition.leaves()]
 
-    def requirements(self) -> list[Predicate]:
-        """All that must hold for it to apply, `match` included, in the smallest pieces."""
-        pieces = [Predicate.model_construct(field=key, value=value) for key, value in self.match.items()]
-        waiting = list(self.conditions())
-        for condition in waiting:
-            if condition.all is None:
-                pieces.append(condition)
-            else:
-                waiting.extend(condition.all)
-        return pieces
-
     def normalised_for(self, payload: type) -> Self:
         """With fields in their JSON spelling, and "100" as a number where the field is one."""
         changes = {
@@ -172,7 +128,7 @@ class Tap(Settings):
 
     def written(self) -> list[str]:
         """The payload fields that the tap writes."""
-        return [key for edit in _EDITS for key in getattr(self, edit)]
+        return [key for edit in EDITS for key in getattr(self, edit)]
 
     def fields(self) -> list[str]:
         """Every payload field that the tap names."""
@@ -182,20 +138,3 @@ class Tap(Settings):
         for key in self.fields():
             if key not in payload:
                 raise unknown(f"{self.hook} field", key, payload, where)
-
-    def applies(self, payload: Mapping[str, Any], facts: WorldQueries) -> bool:
-        for key, value in self.match.items():
-            if payload[key] != value:
-                return False
-        return all(condition.holds(payload, facts) for condition in self.conditions())
-
-    def edits(self, payload: Mapping[str, Any]) -> dict[str, Any]:
-        """The new value of each field that the tap writes. Arithmetic on a non-number gives NaN."""
-        values: dict[str, Any] = {}
-        for name, edit in _EDITS.items():
-            for key, operand in getattr(self, name).items():
-                try:
-                    values[key] = edit(values.get(key, payload[key]), operand)
-                except TypeError:
-                    values[key] = float("nan")
-        return values

@@ -1,7 +1,7 @@
 """Bodies, ground, queries and contact history: the capability `physics.bodies`."""
 
 from crumple.physics.active_bodies import KINEMATIC
-from crumple.physics.bodies import Bodies, RayHit
+from crumple.physics.bodies import Bodies, BodyView, RayHit
 from crumple.physics.body import (
     Body,
     OwnBody,
@@ -18,7 +18,7 @@ from crumple.physics.body import (
     wake,
 )
 from crumple.physics.bvh import BvhNode, TriangleMesh, build_bvh
-from crumple.physics.contacts import Contact, Contacts
+from crumple.physics.contacts import IMPACT_MPS, Contact, ContactRow, Contacts
 from crumple.physics.motion import Motion, Motions
 from crumple.physics.provider import PhysicsProvider
 from crumple.physics.queries import query_fixed, ray_body, ray_scenery, surface_at_hit
@@ -36,11 +36,14 @@ from crumple.physics.spatial_hash import Grid, clear_grid, insert_in_grid, new_g
 
 __all__ = [
     "GRIP",
+    "IMPACT_MPS",
     "KINEMATIC",
     "Bodies",
     "Body",
+    "BodyView",
     "BvhNode",
     "Contact",
+    "ContactRow",
     "Contacts",
     "Grid",
     "Ground",

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from crumple.core.derived import Derived
 from crumple.core.tables import Ints, Table
 from crumple.physics.body import Body
 
@@ -16,7 +17,7 @@ class ActiveBodies:
     def __init__(self, table: Table[Body]) -> None:
         self._table = table
         self._flags: NDArray[np.bool_] | None = None
-        self._rows: Ints | None = None
+        self.rows: Derived[Ints] = Derived(lambda: np.flatnonzero(self.flags()), np.zeros(0, np.int64))
         self._kinematic_rows: Ints | None = None
 
     def flags(self) -> NDArray[np.bool_]:
@@ -28,11 +29,6 @@ class ActiveBodies:
             )
             self._flags = np.concatenate([moving, np.zeros_like(moving)])
         return self._flags
-
-    def rows(self) -> Ints:
-        if self._rows is None:
-            self._rows = np.flatnonzero(self.flags())
-        return self._rows
 
     def kinematic_rows(self) -> Ints:
         if self._kinematic_rows is None:
@@ -46,7 +42,9 @@ class ActiveBodies:
         if self._flags is None or row >= len(self._flags):
             self.invalidate()
         elif self._flags[row] != in_play:
-            self._flags[row], self._rows = in_play, None
+            self._flags[row] = in_play
+            self.rows.invalidate()
 
     def invalidate(self) -> None:
-        self._flags = self._rows = self._kinematic_rows = None
+        self._flags = self._kinematic_rows = None
+        self.rows.invalidate()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, cast
 
 import numpy as np
@@ -9,10 +10,13 @@ from numpy.typing import NDArray
 
 from crumple.core import checks
 from crumple.core.context import Context
+from crumple.core.derived import Derived
 from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.record import Record
+from crumple.core.refs import View
+from crumple.core.symbols import symbol
 from crumple.core.tables import Ints, Rows
 from crumple.core.vectors import ZERO, Quat, Vec, along, facing, put, put_quat, quat, scale, unit, vec
 from crumple.physics import queries
@@ -54,6 +58,18 @@ class BodiesState:
     scenery_revision: int = 0
 
 
+class BodyView(View):
+    """All that a system may read of the bodies. Each part is brought up to date as it is read."""
+
+    rows: Rows[Body]
+    lookup: Ints
+    in_play: Ints
+    """The rows of the bodies that are neither fixed nor frozen."""
+    scenery: Scenery
+    materials: Ints
+    """The symbol for each material index."""
+
+
 class Bodies(Service):
     name = "physics.bodies"
 
@@ -64,9 +80,19 @@ class Bodies(Service):
         self.ground = self._given_ground = Ground()
         self.mesh: TriangleMesh | None = None
         self._ground_only: Scenery | None = None
-        self._scenery: Scenery | None = None
+        self._scenery = Derived(
+            lambda: self._ground_scenery()._replace(fixed=build_fixed_grid(self.table)), _no_scenery()
+        )
+        self._materials = Derived(self._material_symbols, np.zeros(0, np.int64))
         self._fixed: tuple[Ints, Rows[Body]] | None = None
         self._active = ActiveBodies(self.table)
+        self.view = BodyView(
+            rows=self.table,
+            lookup=self.table.lookup,
+            in_play=self._active.rows,
+            scenery=self._scenery,
+            materials=self._materials,
+        )
 
     # Reading.
 
@@ -100,9 +126,7 @@ class Bodies(Service):
     @property
     def scenery(self) -> Scenery:
         """The ground and the fixed bodies, for kernels."""
-        if self._scenery is None:
-            self._scenery = self._ground_scenery()._replace(fixed=build_fixed_grid(self.table))
-        return self._scenery
+        return self._scenery.value
 
     @property
     def scenery_revision(self) -> int:
@@ -232,7 +256,7 @@ class Bodies(Service):
 
     def in_play(self) -> Ints:
         """The rows of the bodies that are neither fixed nor frozen: the same array until they change."""
-        return self._active.rows()
+        return self._active.rows.value
 
     def are_in_play(self, rows: Ints) -> NDArray[np.bool_]:
         return self._active.flags()[rows]
@@ -334,7 +358,9 @@ class Bodies(Service):
         self._given_ground = ground
         if self.mesh is not None and not ground.heights.size and ground.slope == (0.0, 0.0):
             ground = replace(ground, height=min(ground.height, self.mesh.ground_m))
-        self.ground, self._ground_only, self._scenery = ground, None, None
+        self.ground, self._ground_only = ground, None
+        self._scenery.invalidate()
+        self._materials.invalidate()
         self._fixed = None
         self._active.invalidate()
 
@@ -374,7 +400,8 @@ class Bodies(Service):
         wake(body)
         if body.fixed:
             self._state.scenery_revision += 1
-            self._scenery = self._fixed = None
+            self._fixed = None
+            self._scenery.invalidate()
             if body.revision > 1:
                 self.wake_all()
 
@@ -392,10 +419,19 @@ class Bodies(Service):
             )
         return body
 
+    def _material_symbols(self) -> Ints:
+        return np.array([symbol(name) for name in self._state.materials], np.int64)
+
     def _material_number(self, name: str) -> int:
         if name not in self._state.materials:
             self._state.materials.append(name)
+            self._materials.invalidate()
         return self._state.materials.index(name)
+
+
+@cache
+def _no_scenery() -> Scenery:
+    return build_scenery(Ground(), None, lambda name: 0)
 
 
 def _reset_interpolation(body: Body) -> None:

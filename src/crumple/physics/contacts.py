@@ -1,14 +1,20 @@
 """The service `physics.contacts`: what touched what during the last tick."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+
+import numpy as np
 
 from crumple.core import checks
 from crumple.core.context import Context
 from crumple.core.dispatch import command
+from crumple.core.jit import helper
 from crumple.core.kit import Service
+from crumple.core.pool import Pool
 from crumple.core.record import Record
-from crumple.core.vectors import Vec, scale, unit
+from crumple.core.symbols import Symbol, symbol, text_of, word_of
+from crumple.core.tables import Group, Vector, number_of
+from crumple.core.vectors import Vec, put, scale, unit, vec
 from crumple.physics.bodies import MAX_SPEED_MPS, Bodies
 
 IMPACT_MPS = 1.0
@@ -37,10 +43,37 @@ class Contact(Record):
     """A rule has handled it."""
 
 
-@dataclass
-class ContactHistory:
-    recorded: list[Contact] = field(default_factory=list)
-    consumed: list[tuple[str, str | None]] = field(default_factory=list)
+class ContactRow(Group):
+    """A `Contact` for kernels. Entities are numbers, and `other` is 0 for the ground."""
+
+    entity: int
+    other: int
+    impulse: float
+    normal: Vector
+    point: Vector
+    other_point: Vector
+    closing_speed: float
+    material: Symbol
+    new: bool
+    consumed: bool
+
+
+@helper
+def add_reverse(contacts: Pool[ContactRow], material: int) -> None:
+    """Add the last contact again from the side of its `other`. `material` is that of its `entity`."""
+    one, row = contacts[len(contacts) - 1], contacts.add()
+    row.entity, row.other, row.material = one.other, one.entity, material
+    row.impulse, row.closing_speed, row.new = one.impulse, one.closing_speed, one.new
+    put(row.normal, scale(vec(one.normal), -1.0))
+    put(row.point, vec(one.other_point))
+    put(row.other_point, vec(one.point))
+
+
+class Consumed(Group):
+    """A resting contact, which has no row to mark."""
+
+    entity: int
+    other: int
 
 
 class Contacts(Service):
@@ -51,7 +84,9 @@ class Contacts(Service):
 
     def __init__(self, ctx: Context, bodies: Bodies, resting: Callable[[str], Iterable[Contact]]) -> None:
         super().__init__(ctx)
-        self._history = ctx.state(ContactHistory, "contacts")
+        self.rows = ctx.pool("contact", ContactRow)
+        """The tick's contacts, each from both sides. A provider empties both pools as its step begins."""
+        self.consumed = ctx.pool("consumed contact", Consumed)
         self._bodies = bodies
         self._resting = resting
 
@@ -59,9 +94,10 @@ class Contacts(Service):
         """Everything that pressed on an entity in the last tick, hardest first."""
         self._bodies.table.index(entity)
         found = {contact.other: contact for contact in self._resting(entity)}
-        found |= {contact.other: contact for contact in self._history.recorded if contact.entity == entity}
-        consumed = self._history.consumed
-        copies = [replace(contact, consumed=(entity, other) in consumed) for other, contact in found.items()]
+        number = number_of(entity)
+        found |= {text_of(row.other): _contact(row) for row in self._of(number)}
+        consumed = [text_of(row.other) for row in self.consumed if row.entity == number]
+        copies = [replace(one, consumed=one.consumed or other in consumed) for other, one in found.items()]
         return sorted(copies, key=lambda contact: -contact.impulse)
 
     def dominant(self, entity: str, *, unconsumed: bool = False) -> Contact | None:
@@ -70,7 +106,7 @@ class Contacts(Service):
 
     def impacts(self) -> list[Contact]:
         """The last tick's contacts that closed at 1 m/s or more, each from both sides."""
-        return [contact for contact in self._history.recorded if contact.closing_speed >= IMPACT_MPS]
+        return [_contact(row) for row in self.rows if row.closing_speed >= IMPACT_MPS]
 
     @command
     def consume(self, entity: str, other: str | None) -> None:
@@ -78,11 +114,10 @@ class Contacts(Service):
         self._bodies.table.index(entity)
         if other is not None:
             self._bodies.table.index(other)
-        self.consume_many([(entity, other)])
-
-    def consume_many(self, pairs: Iterable[tuple[str, str | None]]) -> None:
-        """`consume`, for a kit whose pairs come from this tick's contacts."""
-        self._history.consumed = list(dict.fromkeys([*self._history.consumed, *pairs]))
+        pair = symbol(entity), symbol(other)
+        if all((row.entity, row.other) != pair for row in self.consumed):
+            row = self.consumed.add()
+            row.entity, row.other = pair
 
     @command
     def record(
@@ -117,22 +152,50 @@ class Contacts(Service):
 
     def add(self, contact: Contact) -> None:
         """`record`, for a provider whose numbers need no checking."""
-        self._history.recorded.append(contact)
+        row = self.rows.add()
+        row.entity, row.other, row.material = (
+            symbol(contact.entity),
+            symbol(contact.other),
+            symbol(contact.material),
+        )
+        row.impulse, row.closing_speed, row.new = contact.impulse, contact.closing_speed, contact.new
+        for column, value in (
+            (row.normal, contact.normal),
+            (row.point, contact.point),
+            (row.other_point, contact.other_point),
+        ):
+            put(column, value)
         if contact.other is not None:
-            self._history.recorded.append(mirror_contact(contact, self._bodies))
+            add_reverse(self.rows, symbol(self._bodies.made_of(contact.entity, contact.point)))
 
-    def begin_tick(self) -> list[Contact]:
-        """Start a new history, and return the last one."""
-        history = self._history
-        last = history.recorded
-        if last or history.consumed:
-            history.recorded, history.consumed = [], []
-        return last
+    def begin_tick(self) -> None:
+        self.rows.clear()
+        self.consumed.clear()
 
     def forget(self, entity: str) -> None:
-        history = self._history
-        history.recorded = [one for one in history.recorded if entity not in (one.entity, one.other)]
-        history.consumed = [pair for pair in history.consumed if entity not in pair]
+        for pool in (self.rows, self.consumed):
+            if len(pool):
+                pool.keep(
+                    (pool.array["entity"] != number_of(entity)) & (pool.array["other"] != number_of(entity))
+                )
+
+    def _of(self, number: int) -> list[ContactRow]:
+        return [self.rows[index] for index in np.flatnonzero(self.rows.array["entity"] == number).tolist()]
+
+
+def _contact(row: ContactRow) -> Contact:
+    return Contact(
+        entity=f"e{row.entity}",
+        other=text_of(row.other),
+        impulse=row.impulse,
+        normal=vec(row.normal),
+        point=vec(row.point),
+        other_point=vec(row.other_point),
+        closing_speed=row.closing_speed,
+        material=word_of(row.material),
+        new=row.new,
+        consumed=row.consumed,
+    )
 
 
 def mirror_contact(contact: Contact, bodies: Bodies) -> Contact:

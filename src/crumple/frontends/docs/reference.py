@@ -19,7 +19,7 @@ from crumple.core.memo import memo
 from crumple.core.record import attribute_names
 from crumple.core.runtime import Wiring
 from crumple.core.schema import Settings, parse
-from crumple.core.state import Clock
+from crumple.core.state import new_clock
 from crumple.core.verbs import verbs_of
 from crumple.kits import BUILT_IN
 from crumple.kits.world.spawn import Component, SpawnKind
@@ -96,7 +96,7 @@ def kit_tables(kit: type[Kit]) -> str:
 def wiring_of(kit: type[Kit]) -> Wiring:
     """What a kit registers. It is wired but never started, so nothing is spawned or compiled."""
     catalogue = Catalogue(BUILT_IN, [kit])
-    kits = Engine(catalogue, Clock(hz=60, seed=0), authority=True).kits
+    kits = Engine(catalogue, new_clock(hz=60, seed=0, authority=True)).kits
     kits.arrange({kind: parse(settings_type(kind), {}, kind.id) for kind in catalogue.complete([kit])})
     return kits[kit].ctx.wiring
 

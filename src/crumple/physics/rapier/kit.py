@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from crumple.core.schema import Settings
+from crumple.core.symbols import symbol
 from crumple.core.tables import Block
 from crumple.core.vectors import clamp
 from crumple.physics.body import GROUND
@@ -64,7 +65,8 @@ class RapierKit(PhysicsProvider):
     def step(self) -> None:
         table, scenery, dt = self.bodies.table, self.bodies.scenery, self.ctx.dt
         rows, solver = table.rows, self._current_solver()
-        last_contacts = self.contacts.begin_tick()
+        last_contacts = {(row.entity, row.other) for row in self.contacts.rows}
+        self.contacts.begin_tick()
         in_play = self.bodies.in_play()
         if len(rows) > len(self._handover.array):
             self._allocate(2 * len(rows), max(4 * len(in_play), len(self._watched)))
@@ -146,7 +148,9 @@ class RapierKit(PhysicsProvider):
         self._pairs = Block(BodyPair, pairs)
         self._watched = np.zeros(pairs, np.int64)
 
-    def _record_impacts(self, solver: "Solver", watched: list[int], last_contacts: list[Contact]) -> None:
+    def _record_impacts(
+        self, solver: "Solver", watched: list[int], last_contacts: set[tuple[int, int]]
+    ) -> None:
         found: dict[tuple[str, str | None], Contact] = {}
         for index in watched:
             pair = self._pairs.items[index]
@@ -154,9 +158,8 @@ class RapierKit(PhysicsProvider):
             if touching and (contact := self._read_contact(self.bodies, pair.first, touching)):
                 found[contact.entity, contact.other] = contact
         unfinished, self._crashes.closing = self._crashes.closing, {}
-        touched = {(contact.entity, contact.other) for contact in last_contacts}
         for key, contact in found.items():
-            contact.new = contact.new and key not in touched
+            contact.new = contact.new and (symbol(key[0]), symbol(key[1])) not in last_contacts
             self.contacts.add(contact)
             name = f"{contact.entity} {contact.other}"
             speed, impulse = unfinished.get(name, (0.0, 0.0))

@@ -117,7 +117,7 @@ class Projectiles(Guns):
         scene = SweepScene(bodies.scenery, bodies.table.rows, self._grid)
         if fly(scene, pool.rows, in_play, kinematic_rows, bodies.ground.gravity, self._ctx.dt):
             for index in np.flatnonzero(pool.array["struck"] != NOTHING).tolist():
-                while pool.at(index).struck != NOTHING and not self._land(pool.at(index)):
+                while pool[index].struck != NOTHING and not self._land(pool[index]):
                     pass_through(scene, pool.rows, index)
         pool.truncate(drop_spent(pool.rows))
 

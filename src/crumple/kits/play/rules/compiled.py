@@ -1,6 +1,9 @@
 """A rule, parsed once for repeated evaluation."""
 
+from collections.abc import Iterable
+
 from crumple.core.schema import parse
+from crumple.core.tap_program import Filter
 from crumple.core.taps import Tap
 from crumple.kits.play.routes import topic_of
 from crumple.kits.play.rules.contract import Rule
@@ -20,3 +23,10 @@ class CompiledRule:
         """A tap that edits nothing, so that `match` and `if` mean just what they do in one."""
         self.refers = bool(references_in(conditions))
         """Whether the filter has values that must be looked up each time."""
+        self._compiled: Filter | None = None
+
+    def compiled(self, keys: Iterable[str]) -> Filter:
+        """The filter as tests. Every payload of a rule has the same keys."""
+        if self._compiled is None:
+            self._compiled = Filter(self.filter, keys)
+        return self._compiled

@@ -10,6 +10,7 @@ from crumple.core.errors import CrumpleError
 from crumple.core.events import Event
 from crumple.core.record import plain
 from crumple.core.schema import parse
+from crumple.core.tap_program import Filter
 from crumple.core.taps import Tap
 from crumple.core.verbs import Verb
 from crumple.kits.play.routes import topic_of
@@ -73,12 +74,12 @@ class RuleRunner:
 
     def _applies(self, rule: CompiledRule, fields: Mapping[str, Any]) -> bool:
         if not rule.refers:
-            return rule.filter.applies(fields, self._ctx.facts)
+            return rule.compiled(fields).applies(fields, self._ctx.facts)
         try:
             resolved = parse(Tap, self._resolver.values(rule.filter.given(), fields), rule.name)
         except CrumpleError:  # an event cannot be about someone who is not there
             return False
-        return resolved.applies(fields, self._ctx.facts)
+        return Filter(resolved, fields).applies(fields, self._ctx.facts)
 
     def _fire(self, rule: CompiledRule, given: Mapping[str, Any]) -> None:
         document, ctx, state = rule.document, self._ctx, self._state

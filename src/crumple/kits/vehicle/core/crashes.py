@@ -52,7 +52,8 @@ class CrashHandler:
         # Oldest vehicle first, so that the order in which a provider found its contacts plays no part.
         ours = [contact for contact in impacts if contact.entity in self._vehicles]
         ours.sort(key=lambda one: (number_of(one.entity), number_of(one.other or "e0")))
-        self._contacts.consume_many([(contact.entity, contact.other) for contact in ours])
+        for row in self._contacts.rows:
+            row.consumed |= row.closing_speed >= 1.0 and f"e{row.entity}" in self._vehicles
         for contact in ours:
             self._report(contact)
 
