@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from crumple.core.jit import helper, inlined, kernel
+from crumple.core.jit import helper, inlined
+from crumple.core.state import Clock
 from crumple.core.tables import Rows
 from crumple.core.vectors import (
     UP,
@@ -34,6 +35,7 @@ from crumple.kits.vehicle.driveable.tyres import (
 )
 from crumple.physics import (
     Body,
+    BodyView,
     Scenery,
     apply_force_at,
     axes,
@@ -224,10 +226,12 @@ def _is_asleep(car: Car, vehicle: Vehicle, body: Body, inputs: WheelInputs, dt: 
     return update_sleep(body, unchanged and idle and body.up[1] >= UPRIGHT, dt)
 
 
-@kernel
-def execute(
-    cars: Rows[Car], vehicles: Rows[Vehicle], bodies: Rows[Body], scenery: Scenery, dt: float
-) -> None:
+@helper
+def execute(cars: Rows[Car], vehicles: Rows[Vehicle], world: BodyView, clock: Clock, hosted: bool) -> bool:
+    """Returns True, having done nothing, if a host engine runs the wheels."""
+    if hosted:
+        return True
+    bodies, scenery, dt = world.rows, world.scenery, clock.dt
     for row in range(len(cars)):
         car = cars[row]
         if car.id == 0:
@@ -257,3 +261,4 @@ def execute(
             _hold_slide(car, body)
         _apply_air_control(car, vehicle, body, grounded, dt)
         report_outcome(car, vehicle, body, grounded, slipping and not car.sliding, flat_out, dt)
+    return False

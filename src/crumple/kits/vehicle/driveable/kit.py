@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from crumple.core.errors import CrumpleError, Refused
+from crumple.core.refs import Ref
 from crumple.core.schedule import Phase
 from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO
@@ -65,14 +66,16 @@ class DriveableKit(VehicleTypeKit):
             "car", CarOptions, self._build, self._admit, self._fleet.announce, family="vehicle", usual=True
         )
         ctx.contribute(SpawnKind, kind)
-        ctx.each_tick(Phase.EXECUTE, self.execute)
+        self._hosted = Ref(False)
+        tables = cars.table, self._fleet.table, self._bodies.view, ctx.clock, self._hosted
+        ctx.each_tick(Phase.EXECUTE, execute, *tables, then=self._execute_hosted)
 
-    def execute(self) -> None:
-        cars, vehicles, bodies = self._table.rows, self._fleet.table.rows, self._bodies
-        if self._hosts:
-            execute_hosted(cars, vehicles, bodies.table.rows, self._hosts[0].touching(), self.ctx.dt)
-        else:
-            execute(cars, vehicles, bodies.table.rows, bodies.scenery, self.ctx.dt)
+    def prepare(self) -> None:
+        self._hosted.set(bool(self._hosts))
+
+    def _execute_hosted(self) -> None:
+        cars, vehicles, bodies = self._table.rows, self._fleet.table.rows, self._bodies.table.rows
+        execute_hosted(cars, vehicles, bodies, self._hosts[0].touching(), self.ctx.dt)
 
     def check(self) -> None:
         self._cars.overrides.check_settings()
