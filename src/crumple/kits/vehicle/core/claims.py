@@ -10,12 +10,12 @@ from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.record import Record
 from crumple.core.schema import parse
-from crumple.kits.vehicle.core.control import CHANNELS, has_claim
+from crumple.core.symbols import text_of
+from crumple.kits.vehicle.core import control
+from crumple.kits.vehicle.core.control import drop_claim, has_claim
 from crumple.kits.vehicle.core.fleet import Fleet
 from crumple.kits.vehicle.core.rows import (
-    UNBOUND,
     CommandOutcome,
-    ControlRequest,
     ControlSource,
     Limit,
     label,
@@ -75,15 +75,9 @@ class Claims(Service):
         A claim by ai, player or script is a new driver. It ends older claims by scripts and reactions, but
         never puts a seated player out.
         """
-        vehicle, which = self._table[entity], source_named(source)
-        if which in DRIVING_SOURCES:
-            for older in (ControlSource.SCRIPT, *_OVERRIDE_SOURCES):
-                _drop(vehicle.requests[older])
-            vehicle.control.epoch += 1
-        request = vehicle.requests[which]
-        _drop(request)
-        request.claimed, request.revoked = True, False
-        return Ticket(entity=entity, source=source, serial=request.serial, goal_version=vehicle.goal.version)
+        vehicle = self._table[entity]
+        serial = control.make_claim(vehicle, source_named(source))
+        return Ticket(entity=entity, source=source, serial=serial, goal_version=vehicle.goal.version)
 
     @command
     def release(self, entity: str, source: str = "script", *, ticket: TicketLike | None = None) -> None:
@@ -91,22 +85,21 @@ class Claims(Service):
         requests, proof = self._table[entity].requests, ticket_for(entity, ticket)
         request = requests[source_named(proof.source if proof else source)]
         if proof is None or proof.serial == request.serial:
-            _drop(request)
+            drop_claim(request)
 
     @command
     def revoke(self, entity: str, source: str) -> None:
         """End a claim, and refuse the source's commands until it claims again or a new driver is seated."""
         vehicle = self._table[entity]
         request = vehicle.requests[source_named(source)]
-        _drop(request)
+        drop_claim(request)
         request.revoked = True
         vehicle.control.epoch += 1
 
     @command
     def leave_parked(self, entity: str) -> None:
         """Keep the brakes on for as long as nobody commands the vehicle."""
-        idle = self._table[entity].requests[ControlSource.NONE].command
-        idle.brake, idle.handbrake = 1.0, True
+        control.leave_parked(self._table[entity])
 
     def claims(self, entity: str) -> list[str]:
         """The sources that have a claim, the winner first."""
@@ -115,10 +108,8 @@ class Claims(Service):
 
     def driving_source(self, entity: str) -> str | None:
         """The ai, player or script that has the vehicle, or will have it back after a reaction."""
-        vehicle = self._table[entity]
-        return next(
-            (label(source) for source in reversed(DRIVING_SOURCES) if has_claim(vehicle, source)), None
-        )
+        source = control.driving_source(self._table[entity])
+        return label(ControlSource(source)) if source else None
 
     def epoch(self, entity: str) -> int:
         """Changes with every new driver."""
@@ -126,12 +117,8 @@ class Claims(Service):
 
     def staleness(self, ticket: Ticket) -> str | None:
         """Why a ticket is no longer good, if it is not."""
-        vehicle = self._table[ticket.entity]
-        request = vehicle.requests[source_named(ticket.source)]
-        if request.serial != ticket.serial or not request.claimed:
-            return "stale_source"
-        follows_goal = source_named(ticket.source) in DRIVING_SOURCES
-        return "stale_goal" if follows_goal and ticket.goal_version != vehicle.goal.version else None
+        vehicle, source = self._table[ticket.entity], source_named(ticket.source)
+        return text_of(control.staleness(vehicle, source, ticket.serial, ticket.goal_version))
 
     def answer(self, entity: str, source: str | None = None) -> CommandResult:
         """The executor's outcome if this source's command counted, and else why it did not."""
@@ -157,20 +144,12 @@ class Claims(Service):
         """For a new driver: drop earlier requests and clear revocations."""
         vehicle = self._table[entity]
         for source in (*DRIVING_SOURCES, *_OVERRIDE_SOURCES):
-            _drop(vehicle.requests[source])
+            drop_claim(vehicle.requests[source])
         self.clear_revocations(entity, ControlSource.PLAYER)
 
     def clear_revocations(self, entity: str, *also: ControlSource) -> None:
         """Let bots and scripts command the vehicle again."""
         vehicle = self._table[entity]
-        for source in (ControlSource.AI, ControlSource.SCRIPT, *also):
+        for source in also:
             vehicle.requests[source].revoked = False
-        vehicle.control.epoch += 1
-
-
-def _drop(request: ControlRequest) -> None:
-    if request.claimed:
-        request.serial += 1
-    request.claimed, request.goal_version = False, UNBOUND
-    for channel in CHANNELS:
-        setattr(request.command, channel, 0)
+        control.clear_revocations(vehicle)

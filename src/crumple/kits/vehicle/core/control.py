@@ -1,14 +1,24 @@
 """Kernels that store each source's drive command and arbitrate between them."""
 
 from crumple.core.jit import helper, kernel
+from crumple.core.symbols import NONE, symbol
 from crumple.core.tables import Floats, Ints, Rows
-from crumple.kits.vehicle.core.rows import UNBOUND, CommandOutcome, ControlSource, Limit, Posture, Vehicle
+from crumple.kits.vehicle.core.rows import (
+    UNBOUND,
+    CommandOutcome,
+    ControlRequest,
+    ControlSource,
+    Limit,
+    Posture,
+    Vehicle,
+)
 from crumple.physics import Body, Presence
 
 CHANNELS = ("throttle", "steer", "brake", "handbrake", "boost", "pitch", "roll")
 THROTTLE, STEER, BRAKE, HANDBRAKE, BOOST, PITCH, ROLL = range(len(CHANNELS))
 ALL_CHANNELS = (1 << len(CHANNELS)) - 1
 NO_FAULT = -1
+_STALE_SOURCE, _STALE_GOAL = symbol("stale_source"), symbol("stale_goal")
 
 
 @helper
@@ -60,6 +70,79 @@ def has_claim(vehicle: Vehicle, source: int) -> bool:
     return request.claimed and (
         request.goal_version == UNBOUND or request.goal_version == vehicle.goal.version
     )
+
+
+@helper
+def is_driving_source(source: int) -> bool:
+    """Whether it counts as a driver. The others are temporary overrides."""
+    return ControlSource.AI.value <= source <= ControlSource.SCRIPT.value
+
+
+@helper
+def driving_source(vehicle: Vehicle) -> int:
+    """The ai, player or script that has the vehicle, or will have it back after a reaction. 0 for none."""
+    source = ControlSource.SCRIPT.value
+    while source > ControlSource.NONE.value and not has_claim(vehicle, source):
+        source -= 1
+    return source
+
+
+@helper
+def drop_claim(request: ControlRequest) -> None:
+    if request.claimed:
+        request.serial += 1
+    request.claimed, request.goal_version = False, UNBOUND
+    command = request.command
+    command.throttle = command.steer = command.brake = command.pitch = command.roll = 0.0
+    command.handbrake = command.boost = False
+
+
+@helper
+def make_claim(vehicle: Vehicle, source: int) -> int:
+    """`Claims.claim`. Returns the claim's serial."""
+    if is_driving_source(source):
+        for older in range(ControlSource.SCRIPT.value, ControlSource.MATCH.value):
+            drop_claim(vehicle.requests[older])
+        vehicle.control.epoch += 1
+    request = vehicle.requests[source]
+    drop_claim(request)
+    request.claimed, request.revoked = True, False
+    return request.serial
+
+
+@helper
+def staleness(vehicle: Vehicle, source: int, serial: int, goal_version: int) -> int:
+    """The symbol for why a claim is no longer good, or 0 if it is."""
+    request = vehicle.requests[source]
+    if request.serial != serial or not request.claimed:
+        return _STALE_SOURCE
+    return _STALE_GOAL if is_driving_source(source) and goal_version != vehicle.goal.version else NONE
+
+
+@helper
+def leave_parked(vehicle: Vehicle) -> None:
+    idle = vehicle.requests[ControlSource.NONE.value].command
+    idle.brake, idle.handbrake = 1.0, True
+
+
+@helper
+def clear_revocations(vehicle: Vehicle) -> None:
+    """Let bots and scripts command the vehicle again."""
+    vehicle.requests[ControlSource.AI.value].revoked = False
+    vehicle.requests[ControlSource.SCRIPT.value].revoked = False
+    vehicle.control.epoch += 1
+
+
+@helper
+def submit_controls(vehicle: Vehicle, source: int, throttle: float, steer: float, brake: float) -> None:
+    """For a kernel that drives: claim the vehicle with these three and nothing else, unless it is revoked."""
+    request = vehicle.requests[source]
+    if not request.revoked:
+        request.claimed, request.goal_version = True, UNBOUND
+        command = request.command
+        command.throttle, command.steer, command.brake = throttle, steer, brake
+        command.handbrake = command.boost = False
+        command.pitch = command.roll = 0.0
 
 
 @kernel
