@@ -84,9 +84,9 @@ class Call:
 
 def invoke(handle: int, argument: int) -> int:
     """Make a `Call` from a kernel or a helper. What it raises passes through them."""
-    out, (function, data) = _Words(), _Words.from_address(handle)
+    out, (function, data) = _Words(), _Words.from_address(int(handle))
     address = ctypes.addressof(out)
-    if status := _Function(function)(address, address + 8, data, argument):
+    if status := _Function(function)(address, address + 8, data, int(argument)):
         raise _exception(status, out[1])
     return int(out[0])
 

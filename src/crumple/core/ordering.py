@@ -24,7 +24,7 @@ def find_row(lookup: Ints, entity: int) -> int:
             low = middle + 1
         else:
             high = middle
-    return lookup[low, 1] if low < len(lookup) and lookup[low, 0] == entity else NO_ROW
+    return int(lookup[low, 1]) if low < len(lookup) and lookup[low, 0] == entity else NO_ROW
 
 
 @helper

@@ -6,7 +6,7 @@ from dataclasses import replace
 from crumple.core.context import Context
 from crumple.kits.play.combat.contract import DamageInfo, Healed
 from crumple.kits.play.combat.service import Combat
-from crumple.kits.vehicle.core import HealthPoints, Hit, Hull
+from crumple.kits.vehicle.core import Fleet, Health, HealthPoints, Hit, Hull
 
 _INTERNAL_KINDS = ("script", "fire", "heat")
 """The kinds of hit that no shield stops, unless they are dealt through `combat.core`."""
@@ -21,6 +21,13 @@ class CombatHull(Hull):
 
     def __init__(self, ctx: Context, vehicles: Container[str]) -> None:
         self._ctx, self._vehicles, self._combat = ctx, vehicles, ctx.service(Combat)
+        self._health = ctx.service(Health)
+        self._hits, self._table = self._health.pipeline.hits, ctx.service(Fleet).table
+        self.load, self.screen, self.commit = (
+            ctx.bind(self._load),
+            ctx.bind(self._screen),
+            ctx.bind(self._commit),
+        )
 
     def __contains__(self, vehicle: str) -> bool:
         return vehicle in self._vehicles
@@ -28,16 +35,28 @@ class CombatHull(Hull):
     def points(self, vehicle: str) -> HealthPoints:
         return self._combat.table[vehicle]
 
-    def screen(self, hit: Hit) -> tuple[float, float]:
-        # A crash is not friendly fire, so it hurts teammates too.
+    def _load(self, at: int) -> bool:
+        row = self._hits[at]
+        if (vehicle := self._table.entity_at(row.vehicle)) in self:
+            row.before, row.max_health = self.points(vehicle).health, self.points(vehicle).max_health
+        return vehicle in self
+
+    def _screen(self, at: int) -> None:
+        hit, row = self._health.hit_at(at), self._hits[at]
+        # A crash is nobody's fire, so it hurts between friends too.
         blow = replace(_damage_info(hit), instigator=None) if hit.kind == "crash" else _damage_info(hit)
-        return self._combat.screen(blow, pierce=hit.kind in _INTERNAL_KINDS and not hit.outside)
+        row.absorbed, row.amount = self._combat.screen(
+            blow, pierce=hit.kind in _INTERNAL_KINDS and not hit.outside
+        )
+
+    def _commit(self, at: int) -> None:
+        hit, row = self._health.hit_at(at), self._hits[at]
+        self.points(hit.vehicle).health = row.after
+        if row.damaged:
+            self._combat.emit_damaged(_damage_info(hit), row.before - row.after)
 
     def may_fail(self, hit: Hit) -> bool:
         return self._combat.may_die(_damage_info(hit))
-
-    def hurt(self, hit: Hit, lost: float) -> None:
-        self._combat.emit_damaged(_damage_info(hit), lost)
 
     def failed(self, hit: Hit) -> None:
         self._combat.emit_killed(_damage_info(hit))

@@ -3,6 +3,7 @@
 import math
 
 from crumple.core.context import Context
+from crumple.core.symbols import word_of
 from crumple.core.vectors import Vec, scale, sub, unit, vec
 from crumple.kits.play.combat import Combat, DamageInfo
 from crumple.kits.play.ranged.contract import ImpactHook, Warhead, WeaponHit
@@ -71,7 +72,7 @@ class ShotImpacts:
                 DamageInfo(target, amount, kind, head.source, head.instigator, point, head.shot)
             )
         elif target in self._vehicles:
-            zone = "explosion" if blast else side_at(self._bodies.table[target], point)
+            zone = "explosion" if blast else word_of(side_at(self._bodies.table[target], point))
             self._health.enter(
                 Hit(target, amount, kind, zone, head.source, head.instigator, point, origin=head.shot)
             )

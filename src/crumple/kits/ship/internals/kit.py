@@ -25,7 +25,7 @@ from crumple.kits.ship.internals.layout import ShipLayout
 from crumple.kits.ship.internals.nodes import DamageCause, Nodes
 from crumple.kits.ship.internals.replication import InteriorReplicator
 from crumple.kits.ship.internals.service import Internals
-from crumple.kits.vehicle.core import Damaged, DamageListener, Destroyed, Fleet, Repaired, Replicator, Spawned
+from crumple.kits.vehicle.core import Damaged, Destroyed, Fleet, HealthListener, Repaired, Replicator, Spawned
 from crumple.kits.vehicle.spaceship import Spaceships
 from crumple.kits.world.spawn import Component, Placement
 
@@ -40,7 +40,7 @@ _REPLICATED = (
 )
 
 
-class _Respawns(DamageListener):
+class _Respawns(HealthListener):
     """A ship that starts a new life without having been wrecked gets a new inside too."""
 
     def __init__(self, interiors: Interiors) -> None:
@@ -97,7 +97,7 @@ class InternalsKit(Kit):
             Component(INTERIOR, InteriorComponent, lambda one, _: self._enrol(one), check=self._check_layout),
         )
         ctx.contribute(Component, Component(DOCKYARD, DockyardComponent, lambda one, _: docks.open(one)))
-        ctx.contribute(DamageListener, _Respawns(interiors))
+        ctx.contribute(HealthListener, _Respawns(interiors))
         ctx.contribute(Replicator, InteriorReplicator(ctx, interiors, nodes, heat))
         for event in _REPLICATED:
             ctx.on(event, lambda changed: interiors.mark_changed(changed["entity"]))

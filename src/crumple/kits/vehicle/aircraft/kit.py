@@ -13,7 +13,7 @@ from crumple.kits.vehicle.aircraft.airframes import AIRFRAMES, Airframe
 from crumple.kits.vehicle.aircraft.cabins import CABINS
 from crumple.kits.vehicle.aircraft.contract import AircraftSettings
 from crumple.kits.vehicle.aircraft.executor import execute
-from crumple.kits.vehicle.aircraft.parts import EnvelopeOwner, interpret
+from crumple.kits.vehicle.aircraft.parts import ENVELOPE_HAZARDS, interpret
 from crumple.kits.vehicle.aircraft.pilot import pilot_aircraft
 from crumple.kits.vehicle.aircraft.recovery import AircraftLaw
 from crumple.kits.vehicle.aircraft.service import Aircraft
@@ -53,7 +53,7 @@ class AircraftKit(VehicleTypeKit):
         self._aircraft = ctx.provide(Aircraft(self))
         self._table = self._aircraft.table
         ctx.contribute(PartOwner, PartOwner("airframe", lambda: self.settings.airframe))
-        ctx.contribute(PartOwner, EnvelopeOwner("envelope", lambda: self.settings.envelope))
+        ctx.contribute(PartOwner, PartOwner("envelope", lambda: self.settings.envelope, ENVELOPE_HAZARDS))
         for name, frame in AIRFRAMES.items():
             self._add_type(name, frame)
         for name, (instrument, description) in _VARIABLES.items():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from crumple.kits.vehicle.aircraft.contract import EnvelopeSettings
 from crumple.kits.vehicle.aircraft.rows import Craft
-from crumple.kits.vehicle.components import Part, PartOwner, assess_power
+from crumple.kits.vehicle.components import Part, assess_power
 from crumple.kits.vehicle.core import Ability, Assessment
 
 _BENT_LANE = 0.9
@@ -34,10 +34,7 @@ _ROLES = {
     "propeller_r": _Role("right", (0.6, 0.0), {"lane": (0.9, 0.7)}),
     "fins": _Role("tail", (0.5, 0.0), {"steer": (0.75, 0.5)}),
 }
-
-
-class EnvelopeOwner(PartOwner[EnvelopeSettings]):
-    hazards = {"leaking": "gas_leak", "torn": "gas_leak"}
+ENVELOPE_HAZARDS = {"leaking": "gas_leak", "torn": "gas_leak"}
 
 
 def interpret(craft: Craft, faults: Mapping[str, Part], envelope: EnvelopeSettings) -> Assessment:

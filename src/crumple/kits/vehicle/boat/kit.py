@@ -11,7 +11,7 @@ from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO
 from crumple.kits.vehicle.boat.contract import Capsized, FloodChanged, Grounded
 from crumple.kits.vehicle.boat.executor import execute
-from crumple.kits.vehicle.boat.parts import HULL, PROPELLER, RUDDER, BoatParts, HullOwner
+from crumple.kits.vehicle.boat.parts import HULL, HULL_HAZARDS, PROPELLER, RUDDER, BoatParts
 from crumple.kits.vehicle.boat.pilot import BoatPilotView, pilot_boats
 from crumple.kits.vehicle.boat.recovery import BoatLaw
 from crumple.kits.vehicle.boat.replication import FloodReplicator
@@ -67,7 +67,7 @@ class BoatKit(VehicleTypeKit):
         ctx.contribute(VehicleType, kind)
         ctx.contribute(SpawnKind, self._fleet.spawn_kind("boat", BoatOptions, self._build))
         ctx.contribute(Anatomy, Anatomy("boat", parts.layout, parts.interpret))
-        ctx.contribute(PartOwner, HullOwner(HULL, lambda: self.settings.hull))
+        ctx.contribute(PartOwner, PartOwner(HULL, lambda: self.settings.hull, HULL_HAZARDS))
         ctx.contribute(PartOwner, PartOwner(PROPELLER, lambda: self.settings.propeller))
         ctx.contribute(PartOwner, PartOwner(RUDDER, lambda: self.settings.rudder))
         ctx.contribute(

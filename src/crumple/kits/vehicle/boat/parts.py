@@ -6,8 +6,7 @@ from functools import lru_cache
 from crumple.core.tables import Table
 from crumple.core.vectors import ZERO, Vec, vec
 from crumple.kits.vehicle.boat.rows import PLATES, Boat
-from crumple.kits.vehicle.boat.settings import HullSettings
-from crumple.kits.vehicle.components import Layout, Part, PartOwner, PartSpec, Place, assess_power
+from crumple.kits.vehicle.components import Layout, Part, PartSpec, Place, assess_power
 from crumple.kits.vehicle.core import Assessment
 from crumple.physics import Body
 
@@ -28,13 +27,10 @@ _PLACES = (
     Place("Light_FR", "light", (-0.2, 0.62, 0.4), (0.04, 0.04, 0.02)),
 )
 _LEAK_PER_S = {"leaking": 0.007, "holed": 0.022, "breached": 0.06}
+HULL_HAZARDS = {"holed": "taking_water", "breached": "taking_water"}
 _THRUST_LEFT = {"bent": 0.55, "lost": 0.0}
 _STEERING_LEFT = {"bent": 0.6, "lost": 0.0}
 _BENT_RUDDER_BIAS, _BENT_KEEL_BIAS, _BENT_LANE, _BENT_SAFE_MPS = 0.15, 0.03, 0.8, 10.0
-
-
-class HullOwner(PartOwner[HullSettings]):
-    hazards = {"holed": "taking_water", "breached": "taking_water"}
 
 
 class BoatParts:

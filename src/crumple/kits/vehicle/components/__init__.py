@@ -1,7 +1,7 @@
 """The kit `vehicle.components`: parts that break one by one, beside aggregate health."""
 
-from crumple.kits.vehicle.components.anatomy import Anatomy, Layout, PartSpec
-from crumple.kits.vehicle.components.anatomy_helpers import Place, assess_power
+from crumple.kits.vehicle.components.anatomy import Anatomy, Layout, Part, PartSpec
+from crumple.kits.vehicle.components.anatomy_helpers import Place, assess_power, power_left
 from crumple.kits.vehicle.components.contract import (
     Changed,
     Fault,
@@ -18,9 +18,9 @@ from crumple.kits.vehicle.components.labels import (
     part_label as part_label,
 )
 from crumple.kits.vehicle.components.owners import PartOwner
+from crumple.kits.vehicle.components.rows import SOUND as SOUND, PartHealths, part_health
 from crumple.kits.vehicle.components.service import Parts
 from crumple.kits.vehicle.components.settings import ComponentsSettings, Fragility, Guard, Ladder, Share
-from crumple.kits.vehicle.components.state import SOUND as SOUND, Part
 from crumple.kits.vehicle.components.watcher import PartWatcher
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "Part",
     "PartChange",
     "PartDamageHook",
+    "PartHealths",
     "PartOwner",
     "PartRepairHook",
     "PartReport",
@@ -45,4 +46,6 @@ __all__ = [
     "Place",
     "Share",
     "assess_power",
+    "part_health",
+    "power_left",
 ]

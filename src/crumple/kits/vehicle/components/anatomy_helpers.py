@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from crumple.core.jit import helper
+from crumple.core.symbols import symbol
 from crumple.core.vectors import Vec
-from crumple.kits.vehicle.components.anatomy import PartSpec
-from crumple.kits.vehicle.components.state import Part
+from crumple.kits.vehicle.components.anatomy import Part, PartSpec
 from crumple.kits.vehicle.core import Assessment
 
 _MIN_POWER, _POWER_PER_HEALTH, _MAX_DAMAGED_POWER = 0.3, 0.8, 0.85
+_ENGINE, _DEAD, _FUEL, _EMPTY = map(symbol, ("engine", "dead", "fuel", "empty"))
 
 
 class Place(NamedTuple):
@@ -32,12 +34,18 @@ class Place(NamedTuple):
         )
 
 
+@helper
+def power_left(part: int, state: int, health: float) -> float:
+    """The share of a vehicle's power that one fault leaves, by the symbols of its part and its state."""
+    if part == _ENGINE:
+        return 0.0 if state == _DEAD else min(_MAX_DAMAGED_POWER, _MIN_POWER + _POWER_PER_HEALTH * health)
+    return 0.0 if part == _FUEL and state == _EMPTY else 1.0
+
+
 def assess_power(faults: Mapping[str, Part]) -> Assessment:
     """What the parts `engine` and `fuel` have cost. A type adds its own losses to the answer."""
     found = Assessment()
-    if engine := faults.get("engine"):
-        power = min(_MAX_DAMAGED_POWER, _MIN_POWER + _POWER_PER_HEALTH * engine.health)
-        found.losses.append(("propel", 0.0 if engine.state == "dead" else power, f"engine {engine.state}"))
-    if "fuel" in faults and faults["fuel"].state == "empty":
-        found.losses.append(("propel", 0.0, "fuel empty"))
+    for name, part in faults.items():
+        if (left := power_left(symbol(name), symbol(part.state), part.health)) < 1.0:
+            found.losses.append(("propel", left, f"{name} {part.state}"))
     return found

@@ -8,14 +8,16 @@ from crumple.core.errors import CrumpleError
 from crumple.core.explanation import listed
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
-from crumple.kits.vehicle.components import contract
-from crumple.kits.vehicle.components.guards import Guards
+from crumple.kits.vehicle.components import contract, migration
+from crumple.kits.vehicle.components.escalation import escalate_faults
+from crumple.kits.vehicle.components.guards import Guards, find_refusals
 from crumple.kits.vehicle.components.labels import fault_label, part_label
-from crumple.kits.vehicle.components.owners import OWNERS, PartOwner
+from crumple.kits.vehicle.components.owners import BUILT_IN_OWNERS, HAZARDS, PartOwner
+from crumple.kits.vehicle.components.routing import damage_parts
 from crumple.kits.vehicle.components.service import Parts
 from crumple.kits.vehicle.components.settings import ComponentsSettings, Guard
-from crumple.kits.vehicle.components.system import PartSystem
-from crumple.kits.vehicle.core import DamageFilter, DamageListener
+from crumple.kits.vehicle.components.store import PartStore
+from crumple.kits.vehicle.core import DamagePass, HealthListener, Pass
 from crumple.kits.world.spawn import Component
 
 _GUARD = "damage_guard"
@@ -36,17 +38,22 @@ class ComponentsKit(Kit):
 
     def wire(self) -> None:
         ctx = self.ctx
-        system = self._system = PartSystem(self)
-        guards = self._guards = Guards(self, system.state)
-        parts = self._parts = ctx.provide(Parts(ctx, system, guards))
-        for name, owner in OWNERS.items():
-            ctx.contribute(PartOwner, owner(name, partial(self._ladder, name)))
-        ctx.contribute(DamageListener, system)
-        ctx.contribute(DamageFilter, DamageFilter(guards.refusal))
+        store = self._store = PartStore(self)
+        guards = self._guards = Guards(self)
+        parts = self._parts = ctx.provide(Parts(ctx, store, guards))
+        for name in BUILT_IN_OWNERS:
+            ctx.contribute(PartOwner, PartOwner(name, partial(self._ladder, name), HAZARDS.get(name, {})))
+        ctx.contribute(HealthListener, store)
+        ctx.contribute(DamagePass, DamagePass(Pass.ADMISSION, ctx.bind(find_refusals, guards.tables)))
+        ctx.contribute(DamagePass, DamagePass(Pass.PARTS, ctx.bind(damage_parts, store.tables)))
         ctx.contribute(Component, Component(_GUARD, Guard, self._apply, only_for="vehicle"))
-        ctx.each_tick(Phase.DAMAGE, system.maintain)
-        system.fleet.variable(ctx, "vehicle.faults", parts.faults, "The state of each part that is not sound")
-        system.fleet.variable(ctx, "vehicle.fuel", parts.fuel, "The share that leaks and fires have left")
+        ctx.each_tick(Phase.DAMAGE, escalate_faults, store.tables)
+        store.fleet.variable(ctx, "vehicle.faults", parts.faults, "The state of each part that is not sound")
+        store.fleet.variable(ctx, "vehicle.fuel", parts.fuel, "The share that leaks and fires have left")
+
+    def prepare(self) -> None:
+        self._store.prepare()
+        self._guards.prepare()
 
     def check(self) -> None:
         names = [owner.name for owner in self.ctx.contributions(PartOwner)]
@@ -55,23 +62,30 @@ class ComponentsKit(Kit):
             raise CrumpleError(f"{kits} each contribute a PartOwner named {twice[0]!r}. Rename one of them.")
 
     def start(self) -> None:
-        for vehicle in self._system.fleet.table:
+        self.restored(None)
+        for vehicle in self._store.fleet.table:
+            self._store.row(vehicle)
             if given := self.ctx.entities[vehicle].components.get(_GUARD):
                 self._apply(vehicle, Guard.model_validate(given))
 
     def stop(self) -> None:
-        for watcher in self._system.watchers:
+        for watcher in self._store.watchers:
             watcher.stopping()
-        for vehicle in list(self._system.state.vehicles):
-            del self._system.state.vehicles[vehicle]
-            self._system.assess(vehicle)
+        self._store.remove_all()
+
+    def restored(self, cache: bytes | None) -> None:
+        self._store.layouts.bound.clear()
+        self._guards.guarded.invalidate()
+
+    def migrate(self, old: Mapping[str, Any]) -> None:
+        migration.migrate(old, self._store)
 
     def forget(self, entity: str) -> None:
-        self._system.forget(entity)
+        self._store.forget(entity)
         self._guards.forget(entity)
 
     def explain(self, entity: str) -> Mapping[str, Any]:
-        if entity not in self._system.fleet.table:
+        if entity not in self._store.fleet.table:
             return {}
         faults = self._parts.faults(entity)
         owners = self._parts.owners(entity) if faults else {}
@@ -81,7 +95,7 @@ class ComponentsKit(Kit):
         found = [fault_label(part, faults[part]) for part in named]
         if len(named) < len(faults):
             found.append(f"damage to {len(trim)} panels, windows and lights")
-        needs_repair = working and not self._system.fleet.table[entity].vitals.wrecked
+        needs_repair = working and not self._store.fleet.table[entity].vitals.wrecked
         return {
             "damage": {"partsOwner": self.id, "faults": faults, "fuel": self._parts.fuel(entity)},
             "diagnosis": {"damageOwner": f"vehicle.core, with parts kept by {self.id}"},

@@ -10,14 +10,19 @@ from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError, Refused, quote
 from crumple.core.kit import Service
 from crumple.core.schema import parse
+from crumple.core.symbols import NONE, symbol, text_of, word_of
+from crumple.core.tables import new_row
 from crumple.core.verbs import verb
+from crumple.kits.vehicle.components import edits
 from crumple.kits.vehicle.components.anatomy import PartSpec
-from crumple.kits.vehicle.components.contract import Changed, PartReport
+from crumple.kits.vehicle.components.contract import Changed, PartChange, PartReport
 from crumple.kits.vehicle.components.guards import Guards
+from crumple.kits.vehicle.components.rows import NO_FAULT, SOUND, PartHealths, PartRow, VehicleParts
 from crumple.kits.vehicle.components.settings import Guard
-from crumple.kits.vehicle.components.state import SOUND, Part, PartBlame, PartStates
-from crumple.kits.vehicle.components.system import PartSystem
+from crumple.kits.vehicle.components.store import PartStore
 from crumple.kits.vehicle.core import Hit
+
+_AS_NEW = new_row(PartRow)
 
 
 class Parts(Service):
@@ -25,44 +30,45 @@ class Parts(Service):
 
     name = "vehicle.components"
 
-    def __init__(self, ctx: Context, system: PartSystem, guards: Guards) -> None:
+    def __init__(self, ctx: Context, store: PartStore, guards: Guards) -> None:
         super().__init__(ctx)
-        self._system, self._guards, self._health = system, guards, system.health
+        self._store, self._layouts, self._tables = store, store.layouts, store.tables
+        self._guards, self._health = guards, store.health
+        self.view = PartHealths(vehicles=store.table, lookup=store.table.lookup, parts=store.parts)
 
     # Reading.
 
     def parts(self, entity: str) -> list[PartReport]:
-        return [self._report(entity, spec) for spec in self._system.layout(entity).specs]
+        touched = self._store.touched(entity)
+        return [self._report(spec, touched) for spec in self._layouts.layout(entity).specs]
 
     def part(self, entity: str, part: str | int) -> PartReport:
-        return self._report(entity, self._spec(entity, part))
+        return self._report(self._spec(entity, part), self._store.touched(entity))
 
     def owners(self, entity: str) -> dict[str, str]:
         """The owner of each part."""
-        return dict(self._system.layout(entity).owners)
+        return dict(self._layouts.layout(entity).owners)
 
     def faults(self, entity: str) -> dict[str, str]:
         """The state of each part that is not sound."""
-        self._system.fleet.table.index(entity)
-        return {name: part.state for name, part in self._system.faults(entity).items()}
+        parts = self._store.touched(entity)
+        return {name: word_of(part.state) for name, part in parts.items() if part.state != NO_FAULT}
 
     def healths(self, entity: str) -> dict[str, float]:
         """The share that is left of each part that has lost any."""
-        return {
-            name: part.health for name, part in self._part_states(entity).parts.items() if part.health < 1
-        }
+        return {name: part.health for name, part in self._store.touched(entity).items() if part.health < 1}
 
     def fuel(self, entity: str) -> float:
         """The share of its fuel that leaks and fires have left."""
-        return self._part_states(entity).fuel
+        return self._row(entity).fuel
 
     def revision(self, entity: str) -> int:
         """The revision of its last `vehicle.changed`."""
-        return self._part_states(entity).revision
+        return self._row(entity).revision
 
     def guard_of(self, entity: str) -> Guard:
-        self._system.fleet.table.index(entity)
-        return Guard.model_validate(self._system.state.guards.get(entity, {}))
+        self._store.fleet.table.index(entity)
+        return Guard.model_validate(self._guards.of(entity))
 
     # Commands.
 
@@ -79,10 +85,10 @@ class Parts(Service):
     ) -> bool:
         """Take a share of one part's health, and none of the vehicle's. Says whether it was admitted."""
         spec, share = self._spec(entity, part), checks.number(amount, "amount", 0, 1)
-        if (blame := self._admit(entity, source, kind, context)) is not None:
-            with self._system.changing(entity, blame) as change:
-                change.hurt(spec, share)
-        return blame is not None
+        if admitted := self._admit(entity, source, kind, context):
+            with self._store.changing(entity, kind, source, source):
+                edits.hurt(self._tables, self._store.spec_row(entity, spec), share)
+        return admitted
 
     @verb("break_part")
     def inject(
@@ -97,37 +103,39 @@ class Parts(Service):
     ) -> bool:
         """Give a part a fault: by default the worst that a hit can. Says whether it now has it."""
         spec = self._spec(entity, part)
-        owner = self._system.owner(spec)
-        fault = owner.state_at(0.0) if state is None else state
-        checks.choice(fault, f"fault of {spec.name}", owner.ladder().states)
-        if (blame := self._admit(entity, source, kind, context)) is not None:
-            with self._system.changing(entity, blame) as change:
-                change.worsen(spec, fault)
+        ladder = self._layouts.owner(spec).ladder()
+        by_hit = [SOUND, *(one for one in ladder.states if ladder.threshold(one) is not None)]
+        fault = checks.choice(by_hit[-1] if state is None else state, f"fault of {spec.name}", ladder.states)
+        if self._admit(entity, source, kind, context):
+            with self._store.changing(entity, kind, source, source):
+                edits.worsen(self._tables, self._store.spec_row(entity, spec), symbol(fault))
         return self.faults(entity).get(spec.name) == fault
 
     @command
     def burst(self, entity: str, wheel: str | int, source: str | None = None) -> bool:
         """Burst a tyre. A car's wheels are 0 to 3: front left, front right, rear left, rear right."""
         spec = self._spec(entity, wheel)
-        checks.choice(spec.name, "wheel", self._system.layout(entity).wheels)
+        checks.choice(spec.name, "wheel", self._layouts.layout(entity).wheels)
         return self.inject(entity, spec.name, None, source)
 
     @verb("repair_part")
     def repair(self, entity: str, part: str | int | None = None, amount: float = 1.0) -> float:
         """Restore a share of one part, or of each. The vehicle's health is left alone. Returns the total."""
-        specs = self._system.layout(entity).specs if part is None else [self._spec(entity, part)]
+        specs = self._layouts.layout(entity).specs if part is None else [self._spec(entity, part)]
         share = checks.number(amount, "amount", 0, 1)
         if self._health.destroyed(entity):
             raise Refused(f"{entity!r} is a wreck. Repair it as a whole, with vehicle.damage.", "wrecked")
         if not self._ctx.authority:
             return 0.0
-        with self._system.changing(entity, PartBlame("repair")) as change:
-            return sum(change.repair(spec, share) for spec in specs)
+        touched = self._store.touched(entity)
+        with self._store.changing(entity, "repair"):
+            rows = [self._store.spec_row(entity, spec) for spec in specs if spec.name in touched]
+            return sum((edits.repair(self._tables, row, share, True) for row in rows), 0.0)
 
     @command
     def guard(self, entity: str, /, **rules: Any) -> None:
         """Change what a vehicle refuses: immune, kinds, sources, team, context or states."""
-        self._system.fleet.table.index(entity)
+        self._store.fleet.table.index(entity)
         self._guards.store(entity, parse(Guard, rules, "guard", "rule").given())
 
     @command
@@ -138,11 +146,11 @@ class Parts(Service):
         received = {self._spec(vehicle, one.part): one for one in (*changed.unchanged, *changed.parts)}
         for spec, one in received.items():
             checks.choice(
-                one.state, f"state of {spec.name}", (SOUND, *self._system.owner(spec).ladder().states)
+                one.state, f"state of {spec.name}", (SOUND, *self._layouts.owner(spec).ladder().states)
             )
         states = [
             (one, parse(one.record, changed.state[one.name], f"record.state[{one.name!r}]", "key"))
-            for one in self._system.replicators(vehicle)
+            for one in self._store.replicators(vehicle)
             if one.name in changed.state
         ]
         for replicator, state in states:
@@ -152,28 +160,46 @@ class Parts(Service):
         source, instigator = (
             one if one in self._ctx.entities else None for one in (changed.source, changed.instigator)
         )
-        with self._system.changing(vehicle, PartBlame(changed.cause, source, instigator)) as change:
-            change.revision = change.part_states.revision = changed.revision
-            change.part_states.fuel, change.relayed, change.forced = changed.fuel, changed.state, True
-            for part in change.part_states.parts.values():
-                part.health, part.state = 1.0, SOUND
-            for spec, one in received.items():
-                change.part(spec).health, change.part(spec).state = one.health, one.state
-            dies = changed.health <= 0.0 and not self._health.destroyed(vehicle)
-            self._health.start_with(vehicle, changed.health, changed.max_health)
+        dies = changed.health <= 0.0 and not self._health.destroyed(vehicle)
+        self._store.relayed = changed.state
+        try:
+            self._copy(vehicle, changed, received, source, instigator)
+        finally:
+            self._store.relayed = None
         if dies:
             self._health.end_life(Hit(vehicle, 0.0, changed.cause, source=source, instigator=instigator))
-        self._system.resume(vehicle)
+        self._store.reassess(vehicle)
         for replicator, state in states:
             replicator.apply(vehicle, state)
         return True
 
-    def _part_states(self, entity: str) -> PartStates:
-        self._system.fleet.table.index(entity)
-        return self._system.state.vehicles.get(entity) or PartStates()
+    def _copy(
+        self,
+        vehicle: str,
+        changed: Changed,
+        parts: Mapping[PartSpec, PartChange],
+        source: str | None,
+        instigator: str | None,
+    ) -> None:
+        store = self._store
+        with store.changing(vehicle, changed.cause, source, instigator) as edit:
+            edit.health_before, edit.health, edit.share = self._health.health(vehicle), changed.health, 0.0
+            row, edit.forced = store.table[vehicle], True
+            row.fuel, row.revision = changed.fuel, changed.revision - self._ctx.authority
+            for part in store.touched(vehicle).values():
+                part.health, part.state = 1.0, NO_FAULT
+            for spec, one in parts.items():
+                part = edits.part_of(self._tables, store.spec_row(vehicle, spec))
+                part.health, part.state = one.health, symbol(one.state)
+            self._health.start_with(vehicle, changed.health, changed.max_health)
+            store.restore()
+
+    def _row(self, entity: str) -> VehicleParts:
+        self._store.fleet.table.index(entity)
+        return self._store.table[entity] if entity in self._store.table else new_row(VehicleParts)
 
     def _spec(self, entity: str, part: str | int) -> PartSpec:
-        layout = self._system.layout(entity)
+        layout = self._layouts.layout(entity)
         if isinstance(part, str):
             return layout[part]
         if (
@@ -185,16 +211,16 @@ class Parts(Service):
             raise CrumpleError(f"Unknown wheel index {quote(part)}. The wheels of {entity!r} are: {choices}.")
         return layout[layout.wheels[int(part)]]
 
-    def _admit(self, entity: str, source: str | None, kind: str, context: str | None) -> PartBlame | None:
+    def _admit(self, entity: str, source: str | None, kind: str, context: str | None) -> bool:
         if source is not None:
             self._ctx.entities.check(source)
         hit = Hit(entity, 0.0, checks.word(kind, "kind", "spikes"), source=source, instigator=source)
         hit.context = "" if context is None else checks.word(context, "context", "heist")
-        return PartBlame(kind, source, source) if self._health.admits_part_damage(hit) else None
+        return self._health.admits_part_damage(hit)
 
-    def _report(self, entity: str, spec: PartSpec) -> PartReport:
-        part = self._part_states(entity).parts.get(spec.name) or Part()
-        lifecycle, blame = part.lifecycle, part.blame
+    def _report(self, spec: PartSpec, touched: Mapping[str, PartRow]) -> PartReport:
+        part = touched.get(spec.name) or _AS_NEW
+        lifecycle: Any = text_of(part.lifecycle)
         if lifecycle in ("established", "escalated", "repaired") and self._ctx.tick > part.changed_tick:
             lifecycle = "maintained"
         return PartReport(
@@ -203,11 +229,11 @@ class Parts(Service):
             node=spec.node,
             at=spec.centre,
             health=part.health,
-            state=part.state,
-            states=list(self._system.owner(spec).ladder().states),
+            state=word_of(part.state),
+            states=list(self._layouts.owner(spec).ladder().states),
             lifecycle=lifecycle,
-            since=part.since_tick / self._ctx.hz if blame else None,
-            cause=blame.cause if blame else None,
-            source=blame.source if blame else None,
-            instigator=blame.instigator if blame else None,
+            since=None if part.cause == NONE else part.since_tick / self._ctx.hz,
+            cause=text_of(part.cause),
+            source=text_of(part.source),
+            instigator=text_of(part.instigator),
         )

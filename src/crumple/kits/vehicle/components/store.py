@@ -1,75 +1,193 @@
-"""The stored state of every vehicle's parts, with look-ups of their layouts, owners and faults."""
+"""Every vehicle's parts: their tables, and a change to them from Python."""
 
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
-from crumple.core.context import Context
-from crumple.core.errors import CrumpleError
-from crumple.kits.vehicle.components.anatomy import Anatomy, Layout, PartSpec
-from crumple.kits.vehicle.components.owners import PartOwner
-from crumple.kits.vehicle.components.state import SOUND, ComponentsState, Part
+from crumple.core import lists
+from crumple.core.kit import KitView
+from crumple.core.refs import Ref
+from crumple.core.symbols import NONE, symbol, text_of, word_of
+from crumple.core.tables import number_of
+from crumple.kits.vehicle.components import contract
+from crumple.kits.vehicle.components.anatomy import PartSpec
+from crumple.kits.vehicle.components.commit import assess, commit
+from crumple.kits.vehicle.components.edits import begin
+from crumple.kits.vehicle.components.layouts import Layouts
+from crumple.kits.vehicle.components.routing import restore_parts
+from crumple.kits.vehicle.components.rows import Edit, PartRow, PartTables, VehicleParts
+from crumple.kits.vehicle.components.settings import ComponentsSettings
 from crumple.kits.vehicle.components.watcher import PartWatcher
-from crumple.kits.vehicle.core import Capabilities, Fleet, Health, Replicator
+from crumple.kits.vehicle.core import Capabilities, Fleet, Health, HealthListener, Replicator
 from crumple.physics import Bodies
 
-_NO_PARTS = Layout([])
 
+class PartStore(HealthListener):
+    keeps_parts = True
 
-class PartStore:
-    def __init__(self, ctx: Context) -> None:
-        self.ctx = ctx
-        self.state = ctx.state(ComponentsState)
-        self.fleet, self.health, self.bodies = (
-            ctx.service(Fleet),
-            ctx.service(Health),
-            ctx.service(Bodies).table,
-        )
+    def __init__(self, kit: KitView[ComponentsSettings]) -> None:
+        ctx = self._ctx = kit.ctx
+        self.fleet, self.health = ctx.service(Fleet), ctx.service(Health)
         self._capabilities = ctx.service(Capabilities)
-        self._anatomies = ctx.contributions(Anatomy)
-        self._owners = ctx.contributions(PartOwner)
         self.watchers = ctx.contributions(PartWatcher)
         self._replicators: list[Replicator[Any]] = ctx.contributions(Replicator)
-
-    def layout(self, vehicle: str) -> Layout:
-        anatomy = self._anatomy(vehicle)
-        return anatomy.layout(vehicle) if anatomy else _NO_PARTS
-
-    def owner(self, spec: PartSpec) -> PartOwner[Any]:
-        for owner in self._owners:
-            if owner.name == spec.owner:
-                return owner
-        raise CrumpleError(
-            f"The part {spec.name!r} names the owner {spec.owner!r}, which no kit contributes."
+        self.table = ctx.table("vehicle with parts", VehicleParts)
+        self.parts = ctx.lists("part", PartRow, self.table, "parts")
+        self.layouts, self.edit = Layouts(ctx), ctx.scratch_row(Edit)
+        self.relayed: dict[str, dict[str, Any]] | None = None
+        """The `state` of the record that is being replicated, which this world's record passes on."""
+        self._notify, self._notify_handle = ctx.bind(self._notify_watchers), Ref(0)
+        commit_handle, assess_handle = Ref(0), Ref(0)
+        self.tables = PartTables(
+            vehicles=self.table,
+            lookup=self.table.lookup,
+            parts=self.parts,
+            layouts=self.layouts.bound,
+            specs=self.layouts.specs,
+            reasons=self.layouts.reasons,
+            owners=self.layouts.owners,
+            states=self.layouts.states,
+            settings=ctx.settings_row(ComponentsSettings),
+            edit=self.edit,
+            pipeline=self.health.pipeline,
+            bodies=ctx.service(Bodies).view,
+            clock=ctx.clock,
+            damage_hook=ctx.question(contract.PartDamageHook),
+            fault_hook=ctx.question(contract.FaultHook),
+            repair_hook=ctx.question(contract.PartRepairHook),
+            changed=ctx.buffer(contract.Changed),
+            fault=ctx.buffer(contract.Fault),
+            commit=commit_handle,
+            assess=assess_handle,
+            bind_layout=ctx.bind(self._bind_layout),
+            emit_changed=ctx.bind(self._emit_changed),
+            notify_watchers=self._notify_handle,
         )
+        self._commit, self.assess = ctx.bind(commit, self.tables), ctx.bind(assess, self.tables)
+        self.restore = ctx.bind(restore_parts, self.tables)
+        commit_handle.set(self._commit.handle)
+        assess_handle.set(self.assess.handle)
 
-    def faults(self, vehicle: str) -> dict[str, Part]:
-        part_states = self.state.vehicles.get(vehicle)
-        return (
-            {name: part for name, part in part_states.parts.items() if part.state != SOUND}
-            if part_states
-            else {}
-        )
+    def prepare(self) -> None:
+        self.layouts.prepare()
+        self._notify_handle.set(self._notify.handle if self.watchers else 0)
+
+    def row(self, vehicle: str) -> VehicleParts:
+        """A vehicle's row, which it is given if it has none."""
+        if vehicle not in self.table:
+            index = self.fleet.table.index(vehicle)
+            self.table.add(vehicle).vehicle = index
+        return self.table[vehicle]
+
+    def touched(self, vehicle: str) -> dict[str, PartRow]:
+        """The parts that are not as new, by name."""
+        self.fleet.table.index(vehicle)
+        first = self.table[vehicle].parts.first if vehicle in self.table else 0
+        return {word_of(part.name): part for part in self.parts.linked_from(first)}
 
     def replicators(self, vehicle: str) -> list[Replicator[Any]]:
         """In the order in which they are applied."""
         return sorted((one for one in self._replicators if one.covers(vehicle)), key=lambda one: one.order)
 
-    def assess(self, vehicle: str) -> None:
-        """Have the vehicle's type interpret its faults, and pass that on as capability."""
-        anatomy, faults = self._anatomy(vehicle), self.faults(vehicle)
-        if anatomy is None:
-            return
-        assessment, layout = anatomy.interpret(vehicle, faults), anatomy.layout(vehicle)
-        if not self.health.destroyed(vehicle):
-            for name, part in faults.items():
-                owner = self.owner(layout[name])
-                assessment.worsening |= part.state in owner.worsens_in
-                if hazard := owner.hazards.get(part.state):
-                    assessment.hazards.append(hazard)
-        worsening = self.state.worsening
-        if assessment.worsening != (vehicle in worsening):
-            (worsening.append if assessment.worsening else worsening.remove)(vehicle)
-        self._capabilities.report(vehicle, self.ctx.kit_id, assessment if faults else None)
+    @contextmanager
+    def changing(
+        self, vehicle: str, cause: str, source: str | None = None, instigator: str | None = None
+    ) -> Iterator[Edit]:
+        with self._capabilities.batch():
+            begin(
+                self.tables,
+                self.fleet.table.index(vehicle),
+                symbol(cause),
+                symbol(source),
+                symbol(instigator),
+            )
+            yield self.edit
+            self._commit()
+            self.health.resolve()
 
-    def _anatomy(self, vehicle: str) -> Anatomy | None:
-        kind = self.fleet.type_of(vehicle).name
-        return next((anatomy for anatomy in self._anatomies if anatomy.type_name == kind), None)
+    def spec_row(self, vehicle: str, spec: PartSpec) -> int:
+        """Within a change: the row of a spec."""
+        return self.edit.first_spec + self.layouts.layout(vehicle).specs.index(spec)
+
+    def reassess(self, vehicle: str) -> None:
+        begin(self.tables, self.fleet.table.index(vehicle), NONE, NONE, NONE)
+        self.assess()
+
+    def remove_all(self) -> None:
+        for vehicle in self.table:
+            if self.table[vehicle].parts.first:
+                lists.clear(self.parts, self.table[vehicle].parts)
+                self.reassess(vehicle)
+
+    def forget(self, entity: str) -> None:
+        for name in ("source", "instigator") if len(self.parts) else ():
+            column = self.parts.array[name]
+            column[column == number_of(entity)] = NONE
+
+    # HealthListener.
+
+    def rescaled(self, vehicle: str) -> None:
+        self.row(vehicle)
+
+    def healed(self, vehicle: str, share: float, health_before: float, *, new_life: bool) -> None:
+        with self.changing(vehicle, "respawn" if new_life else "repair") as edit:
+            edit.health_before, edit.health, edit.share = health_before, self.health.health(vehicle), share
+            self.restore()
+        self.reassess(vehicle)
+
+    def marked(self, vehicle: str, cause: str) -> None:
+        self._ctx.defer(vehicle, partial(self._record_marked, vehicle, cause, self.row(vehicle).revision))
+
+    def _record_marked(self, vehicle: str, cause: str, marked_at: int) -> None:
+        """A record that was made since the mark already has the change."""
+        if self._ctx.installed and vehicle in self.table and self.table[vehicle].revision == marked_at:
+            with self.changing(vehicle, cause) as edit:
+                edit.forced = True
+
+    # Calls from kernels.
+
+    def _bind_layout(self, vehicle_row: int) -> int:
+        vehicle = self.fleet.table.entity_at(vehicle_row)
+        self.row(vehicle)
+        self.layouts.bind(vehicle, self.table.index(vehicle))
+        return self.table.index(vehicle)
+
+    def _notify_watchers(self, index: int) -> None:
+        part = self.parts[index]
+        words = map(word_of, (self.edit.entity, part.name, part.state, part.previous_state, self.edit.cause))
+        vehicle, name, state, previous, cause = words
+        for watcher in self.watchers:
+            watcher.changed(vehicle, name, state, previous, cause)
+
+    def _emit_changed(self, _: int) -> None:
+        edit, vehicle = self.edit, word_of(self.edit.entity)
+        parts: dict[bool, list[contract.PartChange]] = {True: [], False: []}
+        for name, part in self.touched(vehicle).items():
+            changed = (part.health, part.state) != (part.previous_health, part.previous_state)
+            if changed or part.health < 1.0:
+                now, previous = word_of(part.state), word_of(part.previous_state)
+                parts[changed].append(
+                    contract.PartChange(part=name, health=part.health, state=now, previous=previous)
+                )
+        health = self.health.health(vehicle) if math.isnan(edit.health) else edit.health
+        state = self.relayed
+        if state is None:
+            state = {one.name: one.capture(vehicle).to_json() for one in self.replicators(vehicle)}
+        self._ctx.emit(
+            contract.Changed(
+                entity=vehicle,
+                revision=self.table[vehicle].revision,
+                cause=word_of(edit.cause),
+                source=text_of(edit.source),
+                instigator=text_of(edit.instigator),
+                health=health,
+                previous_health=health if math.isnan(edit.health_before) else edit.health_before,
+                fuel=self.table[vehicle].fuel,
+                parts=parts[True],
+                unchanged=parts[False],
+                max_health=self.health.max_health(vehicle),
+                state=state,
+            )
+        )

@@ -1,6 +1,5 @@
 """The kit `vehicle.core`: what all vehicles share. Identity, seats, control, health and wrecking."""
 
-from crumple.kits.vehicle.core.admission import DamageFilter
 from crumple.kits.vehicle.core.cabin import Cabin, SeatPlace, seat_row
 from crumple.kits.vehicle.core.capability import (
     MIN_USABLE_SHARE as MIN_USABLE_SHARE,
@@ -8,6 +7,7 @@ from crumple.kits.vehicle.core.capability import (
     Assessment,
     Capabilities,
     CapabilityReport,
+    assessment_of,
 )
 from crumple.kits.vehicle.core.claims import Claims, CommandResult, Ticket
 from crumple.kits.vehicle.core.contract import (
@@ -45,6 +45,18 @@ from crumple.kits.vehicle.core.control import (
     note_posture,
     use_boost,
 )
+from crumple.kits.vehicle.core.damage_extensions import (
+    MIN_IMPACT_MPS,
+    CrashCost,
+    DamageModel,
+    DamagePass,
+    DamageRules,
+    Dent,
+    HealthListener,
+    HealthPoints,
+    Hull,
+    Pass,
+)
 from crumple.kits.vehicle.core.drive import (
     MAX_FACTOR as MAX_FACTOR,
     MIN_FACTOR as MIN_FACTOR,
@@ -52,23 +64,29 @@ from crumple.kits.vehicle.core.drive import (
     Factors,
     VehicleState,
 )
-from crumple.kits.vehicle.core.fleet import Fleet, VehicleType
+from crumple.kits.vehicle.core.findings import About, FaultRow, Finding, Reports, add_finding, submit_findings
+from crumple.kits.vehicle.core.fleet import Fleet, VehicleType, ground_speed
 from crumple.kits.vehicle.core.health import Health
 from crumple.kits.vehicle.core.hits import (
-    MIN_IMPACT_MPS as MIN_IMPACT_MPS,
-    SIDES as SIDES,
-    DamageListener,
-    DamageModel,
-    DamageRules,
-    Dent,
-    HealthPoints,
+    BLAST,
+    BULLET,
+    CRASH,
+    EXPLOSION,
+    FIRE,
+    SIDES,
+    ZONES,
     Hit,
-    Hull,
-    side_at as side_at,
+    HitAction,
+    HitRow,
+    has_point,
+    outward,
+    side_at,
+    side_centre,
 )
 from crumple.kits.vehicle.core.mobility import is_stranded as is_stranded
 from crumple.kits.vehicle.core.outcomes import give_verdict, impairment
 from crumple.kits.vehicle.core.ownership import Ownership, OwnershipRule
+from crumple.kits.vehicle.core.pipeline import Pipeline, add_hit, resolve
 from crumple.kits.vehicle.core.replication import Replicator
 from crumple.kits.vehicle.core.rows import (
     CommandOutcome,
@@ -77,6 +95,7 @@ from crumple.kits.vehicle.core.rows import (
     Limit,
     OwnVehicle,
     Posture,
+    Stage,
     Vehicle,
     label,
 )
@@ -85,7 +104,16 @@ from crumple.kits.vehicle.core.tuning import TuningOverrides as TuningOverrides,
 from crumple.kits.vehicle.core.type_kit import VehicleTypeKit as VehicleTypeKit
 
 __all__ = [
+    "BLAST",
+    "BULLET",
+    "CRASH",
+    "EXPLOSION",
+    "FIRE",
+    "MIN_IMPACT_MPS",
+    "SIDES",
+    "ZONES",
     "Ability",
+    "About",
     "Assessment",
     "BoostHook",
     "Cabin",
@@ -101,11 +129,11 @@ __all__ = [
     "CommandResult",
     "ControlChanged",
     "ControlSource",
+    "CrashCost",
     "CrashHook",
-    "DamageFilter",
     "DamageHook",
-    "DamageListener",
     "DamageModel",
+    "DamagePass",
     "DamageRefused",
     "DamageRules",
     "Damaged",
@@ -115,39 +143,58 @@ __all__ = [
     "Drive",
     "DriverChanged",
     "Factors",
+    "FaultRow",
+    "Finding",
     "Fleet",
     "GoalStatus",
     "HazardRaised",
     "Health",
+    "HealthListener",
     "HealthPoints",
     "Hit",
+    "HitAction",
+    "HitRow",
     "Hull",
     "Kept",
     "Limit",
     "OwnVehicle",
     "Ownership",
     "OwnershipRule",
+    "Pass",
     "PassengerChanged",
     "PassengerHazard",
+    "Pipeline",
     "Posture",
     "RepairHook",
     "Repaired",
     "Replicator",
+    "Reports",
     "SeatPlace",
     "Seats",
     "SpawnHook",
     "Spawned",
     "SpeedReport",
+    "Stage",
     "Ticket",
     "Vehicle",
     "VehicleState",
     "VehicleType",
     "WreckHook",
+    "add_finding",
+    "add_hit",
+    "assessment_of",
     "give_verdict",
+    "ground_speed",
+    "has_point",
     "impairment",
     "is_out_of_play",
     "label",
     "note_posture",
+    "outward",
+    "resolve",
     "seat_row",
+    "side_at",
+    "side_centre",
+    "submit_findings",
     "use_boost",
 ]

@@ -9,8 +9,24 @@ from typing import Literal, get_args
 from crumple.core.context import Context
 from crumple.core.kit import Service
 from crumple.core.record import Record
+from crumple.core.symbols import symbol, word_of
 from crumple.core.tables import Floats
 from crumple.kits.vehicle.core.contract import CapabilityChanged, HazardRaised, PassengerHazard
+from crumple.kits.vehicle.core.findings import (
+    About,
+    Batch,
+    CapabilityTables,
+    FaultRow,
+    Finding,
+    Pending,
+    Reports,
+    add_finding,
+    begin_batch,
+    derive_capability,
+    end_batch,
+    replace_findings,
+    submit_findings,
+)
 from crumple.kits.vehicle.core.fleet import Fleet
 from crumple.kits.vehicle.core.rows import Posture, label
 from crumple.kits.vehicle.core.seats import Seats
@@ -21,7 +37,6 @@ ABILITIES: tuple[Ability, ...] = get_args(Ability)
 MIN_USABLE_SHARE = 0.05
 """With less than this share of an ability, the ability counts as lost."""
 _MIN_LANE_SHARE = 0.6
-_MIN_REPORTED_CHANGE = 0.05
 _TRANSIENT_RECHECK_S, _WORSENING_RECHECK_S = 0.25, 1.0
 _LOST_BY_POSTURE = {
     Posture.SLIDING: ("lane",),
@@ -42,11 +57,29 @@ class Assessment:
     worsening: bool = False
 
 
-@dataclass
-class Assessments:
-    by_kit: dict[str, dict[str, Assessment]] = field(default_factory=dict)
-    told: dict[str, tuple[list[float], list[str], list[str]]] = field(default_factory=dict)
-    """The shares, reasons and hazards that the last event gave."""
+def findings_of(assessment: Assessment) -> Iterator[tuple[About, float, str | None]]:
+    for ability, share, reason in assessment.losses:
+        yield About(ABILITIES.index(ability)), share, reason
+    for hazard in assessment.hazards:
+        yield About.HAZARD, 0.0, hazard
+    if assessment.safe_speed is not None:
+        yield About.SAFE_SPEED, assessment.safe_speed, None
+    if assessment.worsening:
+        yield About.WORSENING, 0.0, None
+
+
+def assessment_of(findings: Iterable[Finding]) -> Assessment:
+    found = Assessment()
+    for finding in findings:
+        about, value = finding.about, finding.value
+        if about <= About.LANE:
+            found.losses.append((ABILITIES[about], value, word_of(finding.reason)))
+        elif about == About.HAZARD:
+            found.hazards.append(word_of(finding.reason))
+        elif about == About.SAFE_SPEED:
+            found.safe_speed = value if found.safe_speed is None else min(found.safe_speed, value)
+        found.worsening |= about == About.WORSENING
+    return found
 
 
 class CapabilityReport(Record):
@@ -76,26 +109,45 @@ class Capabilities(Service):
     def __init__(self, ctx: Context, fleet: Fleet, seats: Seats) -> None:
         super().__init__(ctx)
         self._table, self._seats = fleet.table, seats
-        self._state = ctx.state(Assessments, "capability")
-        self._batching = False
-        self._pending: dict[str, None] = {}
+        self.findings = ctx.lists("finding", Finding, fleet.table, "capability.findings")
+        draft, self._batch = ctx.scratch_pool(Finding), ctx.scratch_row(Batch)
+        tables = CapabilityTables(
+            vehicles=fleet.table,
+            findings=self.findings,
+            draft=draft,
+            pending=ctx.scratch_pool(Pending),
+            batch=self._batch,
+            changed=ctx.buffer(CapabilityChanged),
+            hazard=ctx.buffer(HazardRaised),
+            passenger_hazard=ctx.buffer(PassengerHazard),
+            emit_changed=ctx.bind(self._emit_changed),
+            warn_occupants=ctx.bind(self._warn_occupants),
+        )
+        self.derive = ctx.bind(derive_capability, tables)
+        self.reports = Reports(
+            draft=draft,
+            faults=ctx.scratch_pool(FaultRow),
+            batch=self._batch,
+            replace=ctx.bind(replace_findings, tables),
+            derive=self.derive,
+        )
         seats.when_seated.append(self._warn)
 
     def of(self, entity: str) -> CapabilityReport:
         vehicle = self._table[entity]
-        able, posture, parts = (
+        able, posture, found = (
             vehicle.capability,
             Posture(vehicle.execution.posture),
-            self._assessments(entity),
+            self._assessment(entity),
         )
         reasons: dict[str, list[str]] = {}
-        for ability, _, reason in (loss for part in parts for loss in part.losses):
+        for ability, _, reason in found.losses:
             reasons.setdefault(ability, []).append(reason)
         lost = () if vehicle.vitals.wrecked else _LOST_BY_POSTURE.get(posture, ())
         for ability in lost:
             reasons.setdefault(ability, []).append(label(posture))
         can = {name: getattr(able, name) >= MIN_USABLE_SHARE and name not in lost for name in ABILITIES}
-        worsening = _WORSENING_RECHECK_S if any(part.worsening for part in parts) else None
+        worsening = _WORSENING_RECHECK_S if found.worsening else None
         return CapabilityReport(
             propel=able.propel,
             steer=able.steer,
@@ -107,7 +159,7 @@ class Capabilities(Service):
             can_hold_lane=can["lane"] and able.lane >= _MIN_LANE_SHARE,
             can_navigate=can["propel"] and can["steer"],
             safe_speed=None if math.isinf(able.safe_speed) else able.safe_speed,
-            hazards=self.hazards(entity),
+            hazards=sorted(set(found.hazards)),
             reasons=reasons,
             recheck=_TRANSIENT_RECHECK_S if lost else worsening,
         )
@@ -118,72 +170,65 @@ class Capabilities(Service):
         return {name: self._table.column(f"capability.{name}")[rows] for name in ABILITIES}
 
     def hazards(self, entity: str) -> list[str]:
-        return sorted({hazard for part in self._assessments(entity) for hazard in part.hazards})
+        return sorted({word_of(one.reason) for one in self._findings(entity) if one.about == About.HAZARD})
 
     # For kits.
 
     def report(self, entity: str, kit: str, assessment: Assessment | None) -> None:
         """Replace a kit's assessment of a vehicle."""
-        by_kit = self._state.by_kit.setdefault(entity, {})
-        changed = by_kit.pop(kit, None) != assessment
+        row = self._table.index(entity)
         if assessment is not None:
-            by_kit[kit] = assessment
-        if not by_kit:
-            del self._state.by_kit[entity]
-        if changed:
-            with self.batch():
-                self._pending[entity] = None
+            self.draft(assessment)
+        submit_findings(self.reports, row, symbol(kit))
+
+    def draft(self, assessment: Assessment) -> None:
+        """Add an assessment to the draft, for a kernel to submit."""
+        found = [(about, float(value), symbol(reason)) for about, value, reason in findings_of(assessment)]
+        for finding in found:
+            add_finding(self.reports, *finding)
 
     def reported(self, entity: str, kit: str) -> Assessment:
         """A kit's latest assessment of a vehicle."""
-        return self._state.by_kit.get(entity, {}).get(kit) or Assessment()
+        return assessment_of(one for one in self._findings(entity) if one.kit == symbol(kit))
 
     @contextmanager
     def batch(self) -> Iterator[None]:
-        """Defer reports, so that one hit raises one event however many kits report on it."""
-        outermost, self._batching = not self._batching, True
+        """Defer reports, so that one cause raises one event however many kits report on it."""
+        begin_batch(self.reports)
         try:
             yield
         finally:
-            if outermost:
-                pending, self._pending, self._batching = self._pending, {}, False
-                for entity in pending:
-                    self._derive(entity)
+            end_batch(self.reports)
 
-    def forget(self, entity: str) -> None:
-        self._state.by_kit.pop(entity, None)
-        self._state.told.pop(entity, None)
+    def _findings(self, entity: str) -> Iterator[Finding]:
+        return self.findings.linked_from(self._table[entity].capability.findings.first)
+
+    def _assessment(self, entity: str) -> Assessment:
+        return assessment_of(self._findings(entity))
+
+    def _emit_changed(self, row: int) -> None:
+        entity, able = self._table.entity_at(row), self._table.at(row).capability
+        found = self._assessment(entity)
+        self._ctx.emit(
+            CapabilityChanged(
+                entity=entity,
+                propel=able.propel,
+                steer=able.steer,
+                brake=able.brake,
+                lane=able.lane,
+                reasons=list(dict.fromkeys(reason for _, _, reason in found.losses)),
+                hazards=sorted(set(found.hazards)),
+            )
+        )
 
     def _warn(self, entity: str, person: str) -> None:
         for hazard in self.hazards(entity):
             self._ctx.emit(PassengerHazard(passenger=person, vehicle=entity, hazard=hazard))
 
-    def _assessments(self, entity: str) -> list[Assessment]:
-        self._table.index(entity)
-        by_kit = self._state.by_kit.get(entity, {})
-        return [by_kit[kit] for kit in sorted(by_kit)]
-
-    def _derive(self, entity: str) -> None:
-        able, parts = self._table[entity].capability, self._assessments(entity)
-        losses = [loss for part in parts for loss in part.losses]
-        shares = [math.prod(share for lost, share, _ in losses if lost == name) * 1.0 for name in ABILITIES]
-        able.propel, able.steer, able.brake, able.lane = shares
-        able.safe_speed = min(
-            (part.safe_speed for part in parts if part.safe_speed is not None), default=math.inf
+    def _warn_occupants(self, row: int) -> None:
+        entity, raised = (
+            self._table.entity_at(row),
+            self.findings[self._table.at(row).capability.findings.last],
         )
-
-        reasons, hazards = list(dict.fromkeys(reason for _, _, reason in losses)), self.hazards(entity)
-        old_shares, old_reasons, old_hazards = self._state.told.get(entity, ([1.0] * len(shares), [], []))
-        drift = max(abs(now - before) for now, before in zip(shares, old_shares, strict=True))
-        if drift < _MIN_REPORTED_CHANGE and (reasons, hazards) == (old_reasons, old_hazards):
-            return
-        self._state.told[entity] = shares, reasons, hazards
-        named = dict(zip(map(str, ABILITIES), shares, strict=True))
-        self._ctx.emit(
-            CapabilityChanged(entity=entity, **named, reasons=list(reasons), hazards=list(hazards))
-        )
-        for hazard in hazards:
-            if hazard not in old_hazards:
-                self._ctx.emit(HazardRaised(entity=entity, hazard=hazard))
-                for person in self._seats.occupants(entity):
-                    self._ctx.emit(PassengerHazard(passenger=person, vehicle=entity, hazard=hazard))
+        for person in self._seats.occupants(entity):
+            self._ctx.emit(PassengerHazard(passenger=person, vehicle=entity, hazard=word_of(raised.reason)))

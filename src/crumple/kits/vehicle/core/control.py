@@ -145,7 +145,7 @@ def submit_controls(vehicle: Vehicle, source: int, throttle: float, steer: float
         command.pitch = command.roll = 0.0
 
 
-@kernel
+@helper
 def arbitrate(vehicles: Rows[Vehicle]) -> tuple[int, int]:
     """Give each vehicle its highest claimant's command. Counts the hand-overs and the boost presses."""
     handovers = presses = 0

@@ -7,7 +7,7 @@ from crumple.core.context import Context
 from crumple.core.explanation import listed, with_article
 from crumple.kits.vehicle.core.capability import Capabilities
 from crumple.kits.vehicle.core.claims import Claims
-from crumple.kits.vehicle.core.crashes import CrashHandler
+from crumple.kits.vehicle.core.crashes import Crashes
 from crumple.kits.vehicle.core.drive import Drive, VehicleState
 from crumple.kits.vehicle.core.fleet import Fleet
 from crumple.kits.vehicle.core.health import Health
@@ -85,7 +85,7 @@ _REMEDIES = {
 """By the reason that is given."""
 
 
-def explain_vehicle(ctx: Context, entity: str, crashes: CrashHandler) -> dict[str, Any]:
+def explain_vehicle(ctx: Context, entity: str, crashes: Crashes) -> dict[str, Any]:
     drive, health, control = ctx.service(Drive), ctx.service(Health), ctx.service(Claims)
     state, claims, requests = (
         drive.state(entity),

@@ -8,16 +8,17 @@ import numpy as np
 
 from crumple.core.context import Context
 from crumple.core.errors import Refused
+from crumple.core.jit import helper
 from crumple.core.kit import Service
 from crumple.core.tables import Ints, number_of
 from crumple.core.vectors import Vec, length, vec
 from crumple.kits.play.actions import Actions
 from crumple.kits.vehicle.core.cabin import Cabin
 from crumple.kits.vehicle.core.contract import Spawned, SpawnHook
-from crumple.kits.vehicle.core.hits import HealthPoints, Hull
+from crumple.kits.vehicle.core.damage_extensions import CrashCost, HealthPoints, Hull
 from crumple.kits.vehicle.core.rows import ControlSource, Vehicle
 from crumple.kits.world.spawn import Placement, Spawner, SpawnKind
-from crumple.physics import Bodies, Presence
+from crumple.physics import Bodies, Body, Presence
 
 _SEAT_COLUMNS = ("driver", "ejected")
 
@@ -41,10 +42,17 @@ class VehicleType:
     """Where its seats, doors and entry points are."""
     cabins_by_asset: Mapping[str, Cabin] = field(default_factory=dict, hash=False)
     """For those of its models that are laid out differently."""
-    impact_damage: Callable[[float], float] | None = None
-    """The damage of an impact at a speed. It overrides the damage rules."""
+    crash_cost: Callable[[], CrashCost] | None = None
+    """In place of that of the damage rules."""
     recover: Callable[[str, Vec, float], None] | None = None
     """Puts one back in service near a place and a yaw, if a teleport is not enough."""
+
+
+@helper
+def ground_speed(vehicle: Vehicle, body: Body) -> float:
+    """m/s. A frozen body keeps its velocity for later, but goes nowhere unless a route carries it."""
+    carried = body.travelled and vehicle.control.source == ControlSource.AI
+    return length(vec(body.velocity)) if carried or not body.frozen else 0.0
 
 
 class Fleet(Service):
@@ -102,11 +110,8 @@ class Fleet(Service):
         return [f"e{number}" for number in np.sort(self.table.column("id")[present]).tolist() if number]
 
     def ground_speed(self, entity: str) -> float:
-        """m/s. A frozen body keeps its velocity for later, but goes nowhere unless a route carries it."""
         vehicle = self.table[entity]
-        body = self._bodies.table.at(vehicle.body)
-        carried = body.travelled and vehicle.control.source == ControlSource.AI
-        return length(vec(body.velocity)) if carried or not body.frozen else 0.0
+        return ground_speed(vehicle, self._bodies.table.at(vehicle.body))
 
     def subject(self, entity: str | None) -> str | None:
         """The vehicle that a variable is about: the one named, that player's, or the first player's."""

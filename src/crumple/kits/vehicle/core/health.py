@@ -1,8 +1,6 @@
 """The service `vehicle.damage`: the one entry for all damage, and the one transition to a wreck."""
 
-from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,60 +9,39 @@ from crumple.core import checks
 from crumple.core.context import Context
 from crumple.core.dispatch import command
 from crumple.core.kit import Service
+from crumple.core.symbols import text_of, word_of
 from crumple.core.tables import Floats
 from crumple.core.vectors import vec
 from crumple.core.verbs import verb
-from crumple.kits.play.routes import report_death, report_hit
-from crumple.kits.vehicle.core.admission import Admission
-from crumple.kits.vehicle.core.capability import ABILITIES, Assessment, Capabilities
+from crumple.kits.vehicle.core.capability import Capabilities
 from crumple.kits.vehicle.core.contract import (
     MAX_DAMAGE,
-    Damaged,
-    DamageHook,
-    Destroyed,
-    DestroyHook,
     Repaired,
     RepairHook,
-    WreckHook,
 )
+from crumple.kits.vehicle.core.damage_extensions import DamageModel, DamageRules, Dent, HealthListener
+from crumple.kits.vehicle.core.damage_path import DamagePath
 from crumple.kits.vehicle.core.fleet import Fleet
-from crumple.kits.vehicle.core.hits import (
-    ZONES,
-    DamageListener,
-    DamageModel,
-    DamageRules,
-    Dent,
-    Hit,
-    side_at,
-    side_toward,
-)
-from crumple.kits.vehicle.core.seats import Seats
+from crumple.kits.vehicle.core.health_pass import set_wrecked
+from crumple.kits.vehicle.core.hits import ZONES, Hit, HitAction, side_at, side_toward
+from crumple.kits.vehicle.core.rows import Stage, label
 from crumple.physics import Bodies, nearest_point
 
 _BUILT_IN = DamageRules()
 _DEFAULT_HEALTH = 100.0
-_SPARED_HEALTH = 1.0
-_EPSILON = 1e-9
-"""Less health than this is rounding error."""
-
-
-@dataclass
-class WreckReasons:
-    by_vehicle: dict[str, str] = field(default_factory=dict)
 
 
 class Health(Service):
     name = "vehicle.damage"
 
-    def __init__(self, ctx: Context, fleet: Fleet, seats: Seats, capabilities: Capabilities) -> None:
+    def __init__(self, ctx: Context, fleet: Fleet, path: DamagePath, capabilities: Capabilities) -> None:
         super().__init__(ctx)
-        self._fleet, self._table, self._seats, self._capabilities = fleet, fleet.table, seats, capabilities
+        self._fleet, self._table, self._path, self._capabilities = fleet, fleet.table, path, capabilities
         self._bodies = ctx.service(Bodies)
         self._custom_rules = ctx.contributions(DamageRules)
-        self._listeners = ctx.contributions(DamageListener)
-        self.admission = Admission(ctx, fleet)
-        self._wreck_queue: deque[Hit] = deque()
-        self._wreck_reasons = ctx.state(WreckReasons, "wreck_reasons")
+        self._listeners = ctx.contributions(HealthListener)
+        self.pipeline, self.resolve = path.pipeline, path.resolve
+        """For a kit's kernels, and for Python that has added hits with `add_hit`."""
 
     @property
     def rules(self) -> DamageRules:
@@ -98,15 +75,15 @@ class Health(Service):
 
     def wreck_reason(self, entity: str) -> str | None:
         """The `reason` of the `vehicle.destroyed` that made it the wreck that it is."""
-        self._table.index(entity)
-        return self._wreck_reasons.by_vehicle.get(entity)
+        return text_of(self._table[entity].history.wreck_reason)
 
     def model(self, entity: str) -> DamageModel:
         return self.rules.model(entity, self.destroyed(entity))
 
     def stage(self, entity: str) -> str:
         """intact, smoking, burning or wrecked. The middle two need the kit `vehicle.damage`."""
-        return self.model(entity).stage
+        vitals = self._table[entity].vitals
+        return label(Stage.WRECKED if vitals.wrecked else Stage(vitals.stage))
 
     def dents(self, entity: str) -> list[Dent]:
         self._table.index(entity)
@@ -114,7 +91,7 @@ class Health(Service):
 
     def last_refusal(self, entity: str) -> str | None:
         """Why the last hit was not admitted, if it was not."""
-        return self.admission.last_refusal(entity)
+        return text_of(self._table[entity].history.refusal)
 
     # Commands.
 
@@ -159,7 +136,7 @@ class Health(Service):
         wanted = missing if amount is None else min(missing, checks.number(amount, "amount", 0))
         if not self._ctx.authority or (amount is not None and wanted <= 0.0):
             return 0.0
-        if wanted <= 0.0 and not self._listeners:  # at full health, only parts can need it
+        if wanted <= 0.0 and not any(one.keeps_parts for one in self._listeners):
             return 0.0
         answer = self._ctx.ask(
             RepairHook(
@@ -185,53 +162,8 @@ class Health(Service):
 
     def enter(self, hit: Hit) -> float:
         """Admit a hit, ask its hooks and commit it. Every source of damage comes through here."""
-        if hit.amount <= 0.0 or not self.admission.admits(hit):
-            return 0.0
-        entity, before = hit.vehicle, self.health(hit.vehicle)
-        facts: dict[str, Any] = {"zone": hit.zone, "source": hit.source}
-        answer = self._ask_damage(hit)
-        if answer.cancelled or answer.amount <= 0.0:
-            return 0.0
-        hit.amount, hull = answer.amount, self._fleet.hull(entity)
-        absorbed, hit.amount = (0.0, hit.amount) if hull is None else hull.screen(hit)
-        if hit.amount <= 0.0:
-            if absorbed > 0.0:
-                report_hit(self._ctx, entity, hit, absorbed)
-            return 0.0
-        lethal = before - hit.amount < _EPSILON
-        after = 0.0 if lethal else before - hit.amount
-        if lethal:
-            spared = self._ctx.ask(
-                DestroyHook(vehicle=entity, amount=hit.amount, health=before, **facts)
-            ).cancelled
-            if spared or not self._may_wreck(hit):
-                lethal, after, hit.amount = False, _SPARED_HEALTH, before - _SPARED_HEALTH
-        self._fleet.points(entity).health = after
-        if hit.amount < _EPSILON and not lethal:
-            self.rules.rescaled(entity)
-            return 0.0
-        if hull is not None:
-            hull.hurt(hit, before - after)
-        self._ctx.emit(
-            Damaged(
-                entity=entity,
-                amount=hit.amount,
-                health=after,
-                lost=before - after,
-                point=hit.point,
-                instigator=hit.instigator,
-                kind=hit.kind,
-                **facts,
-            )
-        )
-        report_hit(self._ctx, entity, hit, absorbed + hit.amount)
-        with self._capabilities.batch():
-            self.rules.hurt(hit)
-            for listener in self._listeners:
-                listener.route(hit, before)
-            if lethal and not self.destroyed(entity):
-                self._become_wreck(hit)
-        return hit.amount
+        row = self._path.run(hit, HitAction.DAMAGE)
+        return row.amount if row.damaged else 0.0
 
     def mark_changed(self, entity: str, cause: str) -> None:
         """Say that state which a `Replicator` copies has changed. Anything but a vehicle is ignored."""
@@ -243,43 +175,26 @@ class Health(Service):
         """Find the side that a hit lands on, from its point or else from its source."""
         body, source = self._bodies.table[hit.vehicle], hit.source
         if hit.point is not None:
-            hit.zone = side_at(body, hit.point)
+            hit.zone = word_of(side_at(body, hit.point))
         elif source is not None and source != hit.vehicle and source in self._bodies.table:
             toward = nearest_point(self._bodies.table[source], vec(body.box_centre))
-            hit.zone, hit.point = side_toward(body, toward), nearest_point(body, toward)
+            hit.zone, hit.point = word_of(side_toward(body, toward)), nearest_point(body, toward)
 
     def force_wreck(self, hit: Hit, *, asked: bool = True) -> bool:
         """Make a wreck whatever its health, and say whether it did. Hooks may save it if `asked`."""
-        if not self.admission.admits(hit, forced=True) or (asked and not self._may_wreck(hit)):
-            return False
-        self._fleet.points(hit.vehicle).health = 0.0
-        with self._capabilities.batch():
-            self._become_wreck(hit)
-        return True
+        return self._path.run(hit, HitAction.WRECK if asked else HitAction.FORCE_WRECK).wrecks
 
     def admits_part_damage(self, hit: Hit) -> bool:
         """Whether damage that costs no health, as to one part, passes admission and the damage hook."""
-        return self.admission.admits(hit) and not self._ask_damage(hit).cancelled
+        return self._path.run(hit, HitAction.PROBE).admitted
 
     def end_life(self, hit: Hit) -> None:
         """Make the wreck without side effects such as an explosion, as a replica needs."""
-        entity, driver = hit.vehicle, self._seats.driver_of(hit.vehicle)
-        self._seats.eject_all(entity)
-        self._set_wrecked(entity, True)
-        self._wreck_reasons.by_vehicle[entity] = hit.kind
-        self.rules.rescaled(entity)
-        for listener in self._listeners:
-            listener.wrecked(hit)
-        if (hull := self._fleet.hull(entity)) is not None:
-            hull.failed(hit)
-        self._ctx.emit(
-            Destroyed(
-                entity=entity, driver=driver, source=hit.source, instigator=hit.instigator, reason=hit.kind
-            )
-        )
-        # The end of one whose hull is kept by `combat.core` is reported there.
-        if self._table[entity].vitals.vulnerable or "combatant" not in self._ctx.entities[entity].components:
-            report_death(self._ctx, entity, hit)
+        self._path.run(hit, HitAction.REPLICATE_WRECK)
+
+    def hit_at(self, index: int) -> Hit:
+        """One of the pipeline's hits, for a pass or a `Hull` in Python."""
+        return self._path.hit(index)
 
     def refit(self, entity: str, rules: DamageRules | None = None) -> None:
         """Bring a vehicle's maximum in line with the settings, keeping its share of health."""
@@ -289,7 +204,13 @@ class Health(Service):
             vitals.health = maximum * vitals.health / vitals.max_health if vitals.max_health else maximum
             vitals.max_health = maximum
         vitals.vulnerable = of_type is not None
-        (rules or self.rules).rescaled(entity)
+        self.fit_crash_cost(entity, rules)
+        self._rescaled(entity)
+
+    def fit_crash_cost(self, entity: str, rules: DamageRules | None = None) -> None:
+        own, curve = self._fleet.type_of(entity).crash_cost, self._table[entity].vitals.crash
+        cost = own() if own else (rules or self.rules).crash_cost(entity)
+        curve.scale, curve.min_speed, curve.free_speed, curve.square_above, curve.max_hit = cost
 
     def start_with(self, entity: str, health: float, max_health: float | None = None) -> None:
         """Set a vehicle's health outright. More than the maximum raises its own, and 0 makes a cold wreck."""
@@ -297,49 +218,19 @@ class Health(Service):
         if (maximum := max(health, max_health or points.max_health)) != points.max_health:
             self._table[entity].vitals.own_max_health = points.max_health = maximum
         points.health = health
-        self._set_wrecked(entity, health <= 0.0)
-        self.rules.rescaled(entity)
+        if (health <= 0.0) != self.destroyed(entity):
+            self._set_wrecked(entity, health <= 0.0)
+        self._rescaled(entity)
 
-    def forget(self, entity: str) -> None:
-        self._wreck_reasons.by_vehicle.pop(entity, None)
-        self.admission.forget(entity)
+    def _rescaled(self, entity: str) -> None:
+        for listener in self._listeners:
+            listener.rescaled(entity)
 
     def _blame(self, source: str | None, instigator: str | None) -> tuple[str | None, str | None]:
         for entity in (source, instigator):
             if entity is not None:
                 self._ctx.entities.check(entity)
         return source, instigator or source
-
-    def _ask_damage(self, hit: Hit) -> DamageHook:
-        return self._ctx.ask(
-            DamageHook(
-                vehicle=hit.vehicle,
-                amount=hit.amount,
-                health=self.health(hit.vehicle),
-                zone=hit.zone,
-                source=hit.source,
-                instigator=hit.instigator,
-                kind=hit.kind,
-            )
-        )
-
-    def _may_wreck(self, hit: Hit) -> bool:
-        driver = self._seats.driver_of(hit.vehicle)
-        question = WreckHook(vehicle=hit.vehicle, driver=driver, reason=hit.kind, source=hit.source)
-        hull = self._fleet.hull(hit.vehicle)
-        return not self._ctx.ask(question).cancelled and (hull is None or hull.may_fail(hit))
-
-    def _become_wreck(self, hit: Hit) -> None:
-        self.end_life(hit)
-        # A queue rather than recursion keeps a chain of explosions in order, however long it is.
-        self._wreck_queue.append(hit)
-        if len(self._wreck_queue) == 1:
-            try:
-                while self._wreck_queue:
-                    self.rules.wrecked(self._wreck_queue[0])
-                    self._wreck_queue.popleft()
-            finally:
-                self._wreck_queue.clear()
 
     def _heal(self, entity: str, restored: float, *, new_life: bool = False) -> float:
         points, revived = self._fleet.points(entity), self.destroyed(entity)
@@ -354,13 +245,9 @@ class Health(Service):
                 if (hull := self._fleet.hull(entity)) is not None:
                     hull.healed(entity, restored, revived=revived)
                 self._ctx.emit(Repaired(entity=entity, health=points.health))
-                self.rules.healed(entity, share)
             for listener in self._listeners if share > 0.0 else ():
                 listener.healed(entity, share, points.max_health - missing, new_life=new_life)
         return restored
 
     def _set_wrecked(self, entity: str, wrecked: bool) -> None:
-        self._table[entity].vitals.wrecked = wrecked
-        self._wreck_reasons.by_vehicle.pop(entity, None)
-        nothing = Assessment([(ability, 0.0, "wrecked") for ability in ABILITIES])
-        self._capabilities.report(entity, self._ctx.kit_id, nothing if wrecked else None)
+        set_wrecked(self.pipeline.reports, self._table[entity], self._table.index(entity), wrecked)

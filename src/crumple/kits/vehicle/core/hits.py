@@ -1,25 +1,23 @@
-"""A hit, where it lands, and the rules that a damage kit may replace."""
+"""A hit, as Python gives it and as a row, and the side of a vehicle that it lands on."""
 
+import math
 from dataclasses import dataclass
-from typing import Protocol
+from enum import IntEnum
 
-from crumple.core.record import Record
-from crumple.core.vectors import Vec, sub, to_local, vec
+from crumple.core.jit import helper
+from crumple.core.symbols import NONE, Symbol, code_of, symbol, text_of, word_of
+from crumple.core.tables import Group, Numbers, Vector
+from crumple.core.vectors import ZERO, Vec, put, sub, to_local, vec
 from crumple.physics import Body, axes
 
-SIDES: dict[str, Vec] = {
-    "front": (0.0, 0.0, 1.0),
-    "rear": (0.0, 0.0, -1.0),
-    "left": (1.0, 0.0, 0.0),
-    "right": (-1.0, 0.0, 0.0),
-    "top": (0.0, 1.0, 0.0),
-    "bottom": (0.0, -1.0, 0.0),
-}
-"""The zones that are sides of a vehicle, each with its outward direction in the vehicle's own axes."""
+SIDES = ("front", "rear", "left", "right", "top", "bottom")
 ZONES = (*SIDES, "fire", "explosion", "body")
 """`body` is for damage that comes from no direction."""
-
-MIN_IMPACT_MPS = 2.0
+FRONT, REAR, LEFT, RIGHT, TOP, BOTTOM, FIRE, EXPLOSION, BODY = map(symbol, ZONES)
+CRASH, BULLET, BLAST = map(symbol, ("crash", "bullet", "blast"))
+"""Kinds of hit, as `FIRE` is too."""
+NO_POINT = (math.nan, math.nan, math.nan)
+NO_HULL = -1
 
 
 @dataclass
@@ -34,127 +32,125 @@ class Hit:
     point: Vec | None = None
     """In the world."""
     context: str = ""
-    """Which script or mission is behind it, for damage filters."""
+    """Which script or mission is behind it, for guards."""
     origin: str | None = None
     """The shot that did it, if one did."""
     outside: bool = False
     """Whatever its kind, it must pass any shield."""
 
 
-class Dent(Record):
-    """In the vehicle's own axes. Players scale `depth`, from 0 to 1, by `maxDent`."""
-
-    point: Vec
-    direction: Vec
-    depth: float
-
-
-class DamageModel(Record):
-    zones: dict[str, float]
-    """Damage taken by each zone that has any."""
-    stage: str
-    burn: float
-    """Seconds that it has been burning."""
-
-
-class DamageRules:
-    """An extension point, and the built-in health when nothing is plugged into it."""
-
-    def max_health(self, of_type: float) -> float:
-        return of_type
-
-    def impact_damage(self, vehicle: str, speed: float) -> float:
-        """The damage that an impact does."""
-        return speed if speed >= MIN_IMPACT_MPS else 0.0
-
-    def model(self, vehicle: str, wrecked: bool) -> DamageModel:
-        return DamageModel(zones={}, stage="wrecked" if wrecked else "intact", burn=0.0)
-
-    def dents(self, vehicle: str) -> list[Dent]:
-        return []
-
-    def hurt(self, hit: Hit) -> None:
-        """A hit was committed, and the vehicle's health already shows it."""
-
-    def wrecked(self, hit: Hit) -> None:
-        """The hit made a wreck. Chains are safe: one wreck is dealt with at a time, in order."""
-
-    def healed(self, vehicle: str, share: float) -> None:
-        """This share of the missing health came back."""
-
-    def rescaled(self, vehicle: str) -> None:
-        """Its health was set without a hit or a repair."""
+class HitAction(IntEnum):
+    DAMAGE = 0
+    CRASH = 1
+    """Damage that the hook `vehicle.crash` is asked about first."""
+    SHARE = 2
+    """Damage whose amount is a share of the vehicle's full health."""
+    PROBE = 3
+    """Only admission and the damage hook, for damage that costs no health."""
+    WRECK = 4
+    """A wreck whatever its health, unless a hook says no."""
+    FORCE_WRECK = 5
+    REPLICATE_WRECK = 6
+    """Another world's wreck. It needs no authority, and nothing explodes."""
 
 
-class DamageListener:
-    """An extension point: a kit that keeps parts beside health, and cannot change the damage."""
+class HitRow(Group):
+    vehicle: int
+    """Its row in the vehicle table."""
+    action: int
+    amount: float
+    kind: Symbol
+    zone: Symbol = BODY
+    source: Symbol
+    instigator: Symbol
+    origin: Symbol
+    context: int
+    point: Vector = NO_POINT  # type: ignore[assignment]
+    speed: float
+    """Of a crash."""
+    outside: bool
 
-    def route(self, hit: Hit, health_before: float) -> None:
-        """A hit was committed. If it took the last health, the wreck follows this call."""
-
-    def wrecked(self, hit: Hit) -> None:
-        """The vehicle's life is over."""
-
-    def healed(self, vehicle: str, share: float, health_before: float, *, new_life: bool) -> None:
-        """The whole vehicle was repaired by this share."""
-
-    def marked(self, vehicle: str, cause: str) -> None:
-        """State that a `Replicator` copies has changed."""
-
-
-class HealthPoints(Protocol):
-    """The live row that holds a vehicle's health."""
-
-    health: float
+    refusal: Symbol
+    """A guard's reason against it. It counts only if no earlier reason does."""
+    hull: int = NO_HULL
     max_health: float
+    before: float
+    after: float
+    """The health just before and just after it. Later hits of the round may have lowered it since."""
+    absorbed: float
+    """What a shield took."""
+    admitted: bool
+    damaged: bool
+    """`amount` was taken from its health."""
+    wrecks: bool
 
 
-class Hull:
-    """An extension point: another kit holds the health of some vehicles, which then have none of their own.
-
-    Hits still pass the one entry, its hooks and the one transition to a wreck.
-    """
-
-    def __contains__(self, vehicle: str) -> bool:
-        raise NotImplementedError
-
-    def points(self, vehicle: str) -> HealthPoints:
-        raise NotImplementedError
-
-    def screen(self, hit: Hit) -> tuple[float, float]:
-        """How much of an admitted hit a shield takes, and how much gets through to the hull."""
-        return 0.0, hit.amount
-
-    def may_fail(self, hit: Hit) -> bool:
-        """Asked after the hook `vehicle.wreck`."""
-        return True
-
-    def hurt(self, hit: Hit, lost: float) -> None:
-        """A hit was committed, and the points already show it."""
-
-    def failed(self, hit: Hit) -> None:
-        """The vehicle has become a wreck."""
-
-    def healed(self, vehicle: str, restored: float, *, revived: bool) -> None:
-        """Points came back."""
+def write_hit(row: HitRow, hit: Hit) -> None:
+    row.zone, row.source, row.instigator = symbol(hit.zone), symbol(hit.source), symbol(hit.instigator)
+    row.origin, row.outside = symbol(hit.origin), hit.outside
+    row.context = code_of(hit.context) if hit.context else NONE
+    if hit.point is not None:
+        put(row.point, hit.point)
 
 
-def side_facing(local: Vec) -> str:
+def read_hit(row: HitRow, vehicle: str) -> Hit:
+    """Without its context, of which the row has only a hash."""
+    return Hit(
+        vehicle,
+        row.amount,
+        word_of(row.kind),
+        word_of(row.zone),
+        text_of(row.source),
+        text_of(row.instigator),
+        vec(row.point) if has_point(row.point) else None,
+        origin=text_of(row.origin),
+        outside=row.outside,
+    )
+
+
+@helper
+def has_point(point: Numbers) -> bool:
+    return not math.isnan(point[0])
+
+
+@helper
+def outward(zone: int) -> Vec:
+    """The direction that a side faces, in the vehicle's own axes. It is zero for any other zone."""
+    if zone in (FRONT, REAR):
+        return 0.0, 0.0, 1.0 if zone == FRONT else -1.0
+    if zone in (LEFT, RIGHT):
+        return 1.0 if zone == LEFT else -1.0, 0.0, 0.0
+    if zone in (TOP, BOTTOM):
+        return 0.0, 1.0 if zone == TOP else -1.0, 0.0
+    return ZERO
+
+
+@helper
+def side_centre(body: Body, zone: int) -> Vec:
+    """The middle of a side, or else of the whole box, in the vehicle's own axes."""
+    (x, y, z), centre = outward(zone), body.box_offset
+    return centre[0] + x * body.half[0], centre[1] + y * body.half[1], centre[2] + z * body.half[2]
+
+
+@helper
+def side_facing(local: Vec) -> int:
     """The side that looks along a direction in the vehicle's own axes."""
     x, y, z = local
     if abs(y) > max(abs(x), abs(z)):
-        return "top" if y > 0 else "bottom"
+        return TOP if y > 0 else BOTTOM
     if abs(x) > abs(z):
-        return "left" if x > 0 else "right"
-    return "front" if z >= 0 else "rear"
+        return LEFT if x > 0 else RIGHT
+    return FRONT if z >= 0 else REAR
 
 
-def side_at(body: Body, point: Vec) -> str:
+@helper
+def side_at(body: Body, point: Vec) -> int:
     """The side that a world point is on."""
     x, y, z = to_local(axes(body), sub(point, vec(body.box_centre)))
     return side_facing((x / body.half[0], y / body.half[1], z / body.half[2]))
 
 
-def side_toward(body: Body, point: Vec) -> str:
+@helper
+def side_toward(body: Body, point: Vec) -> int:
     """The side that faces something at a world point."""
     return side_facing(to_local(axes(body), sub(point, vec(body.box_centre))))

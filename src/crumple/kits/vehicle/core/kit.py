@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Literal
 
-import numpy as np
 from pydantic import Field
 
 from crumple.core.kit import Kit
@@ -15,19 +14,20 @@ from crumple.kits.vehicle.core import contract
 from crumple.kits.vehicle.core.cabin import CABIN, Cabin
 from crumple.kits.vehicle.core.capability import Capabilities
 from crumple.kits.vehicle.core.claims import Claims
-from crumple.kits.vehicle.core.control import arbitrate
-from crumple.kits.vehicle.core.crashes import CrashHandler
+from crumple.kits.vehicle.core.control_systems import pick_commands, speeds_are_due
+from crumple.kits.vehicle.core.crashes import Crashes
+from crumple.kits.vehicle.core.damage_path import DamagePath
 from crumple.kits.vehicle.core.drive import Drive
 from crumple.kits.vehicle.core.explain import explain_vehicle
 from crumple.kits.vehicle.core.fleet import Fleet
 from crumple.kits.vehicle.core.health import Health
+from crumple.kits.vehicle.core.migration import migrate_capability, migrate_history
 from crumple.kits.vehicle.core.ownership import Ownership
-from crumple.kits.vehicle.core.rows import ControlSource, label
+from crumple.kits.vehicle.core.rows import ControlSource
 from crumple.kits.vehicle.core.seats import Seats
 from crumple.kits.world.spawn import Component
 
 KMH_PER_MPS = 3.6
-_REPORT_S = 0.1
 _REPORT_ABOVE_MPS = 0.05
 _ACTIONS: dict[str, tuple[Literal["axis", "trigger", "button"], str]] = {
     "throttle": ("axis", "Accelerate, or brake and then reverse"),
@@ -86,16 +86,21 @@ class VehicleCoreKit(Kit):
         seats = self._seats = ctx.provide(Seats(ctx, fleet, claims))
         drive = self._drive = ctx.provide(Drive(ctx, fleet, claims, seats))
         capabilities = self._capabilities = ctx.provide(Capabilities(ctx, fleet, seats))
-        health = self._health = ctx.provide(Health(ctx, fleet, seats, capabilities))
+        self._path = DamagePath(ctx, fleet, seats, capabilities)
+        health = self._health = ctx.provide(Health(ctx, fleet, self._path, capabilities))
         self._ownership = ctx.provide(Ownership(ctx, fleet, seats, claims))
-        crashes = self._crashes = CrashHandler(ctx, fleet, health)
-        self._report_every = max(1, ctx.ticks(_REPORT_S))
+        self._crashes = Crashes(ctx, fleet, health.pipeline)
 
-        ctx.each_tick(Phase.ARBITRATE, self.arbitrate)
-        ctx.each_tick(Phase.DAMAGE, crashes.process_impacts)
-        ctx.each_tick(Phase.PUBLISH, self.report_speeds)
-        ctx.on(contract.Collided, crashes.on_collided)
-        ctx.on(contract.CombatHit, crashes.on_combat_hit)
+        changed, boost_hook = ctx.buffer(contract.ControlChanged), ctx.question(contract.BoostHook)
+        ctx.each_tick(Phase.ARBITRATE, pick_commands, fleet.table, changed, boost_hook)
+        ctx.each_tick(
+            Phase.PUBLISH,
+            speeds_are_due,
+            ctx.clock,
+            ctx.buffer(contract.SpeedReport),
+            then=self._report_speeds,
+        )
+        ctx.on(contract.CombatHit, self._on_combat_hit)
         ctx.contribute(Component, Component("vehicle", VehicleComponent, self._apply, only_for="vehicle"))
         ctx.contribute(Component, Component(CABIN, Cabin, only_for="vehicle"))
         for channel, (kind, description) in _ACTIONS.items():
@@ -109,37 +114,14 @@ class VehicleCoreKit(Kit):
         fleet.variable(ctx, "vehicle.stage", health.stage, "intact, smoking, burning or wrecked")
         fleet.variable(ctx, "vehicle.hazards", capabilities.hazards, "Such as fire and fuel_leak")
 
-    def arbitrate(self) -> None:
-        table, ctx = self._fleet.table, self.ctx
-        handovers, presses = arbitrate(table.rows)
-        if handovers and ctx.heard(contract.ControlChanged):
-            changed = table.column("control.source") != table.column("control.previous_source")
-            for row in np.flatnonzero(changed).tolist():
-                entity, previous = (
-                    table.entity_at(row),
-                    label(ControlSource(table.at(row).control.previous_source)),
-                )
-                ctx.emit(
-                    contract.ControlChanged(
-                        entity=entity, source=self._drive.source(entity), previous=previous
-                    )
-                )
-        if presses and ctx.tapped(contract.BoostHook):
-            for row in np.flatnonzero(table.column("control.boost_pressed")).tolist():
-                entity = table.entity_at(row)
-                driver, boost = self._drive.driver_of(entity), self._drive.boost(entity)
-                if ctx.ask(contract.BoostHook(vehicle=entity, driver=driver, boost=boost)).cancelled:
-                    table.at(row).control.boost_allowed = False
+    def prepare(self) -> None:
+        self._path.prepare()
 
-    def report_speeds(self) -> None:
-        if self.ctx.tick % self._report_every == 0 and self.ctx.heard(contract.SpeedReport):
-            for entity in self._fleet.not_distant():
-                speed = self._drive.speed(entity)
-                if (
-                    speed > _REPORT_ABOVE_MPS
-                    or self._fleet.table[entity].control.source != ControlSource.NONE
-                ):
-                    self.ctx.emit(contract.SpeedReport(entity=entity, kmh=speed * KMH_PER_MPS, mps=speed))
+    def migrate(self, old: Mapping[str, Any]) -> None:
+        migrate_history(old, self._fleet.table, self._crashes.impacts)
+        migrate_capability(old, self._fleet.table, self._capabilities.findings)
+        for entity in self._fleet.table:
+            self._health.fit_crash_cost(entity)
 
     def start(self) -> None:
         self._fleet.restored()
@@ -148,14 +130,25 @@ class VehicleCoreKit(Kit):
         self._fleet.restored()
 
     def forget(self, entity: str) -> None:
-        for owner in (self._seats, self._drive, self._capabilities, self._health, self._crashes):
+        for owner in (self._seats, self._drive, self._crashes, self._ownership):
             owner.forget(entity)
-        self._ownership.forget(entity)
 
     def explain(self, entity: str) -> Mapping[str, Any]:
         if entity not in self._fleet.table:
             return {}
         return explain_vehicle(self.ctx, entity, self._crashes)
+
+    def _report_speeds(self) -> None:
+        for entity in self._fleet.not_distant():
+            speed = self._drive.speed(entity)
+            if speed > _REPORT_ABOVE_MPS or self._fleet.table[entity].control.source != ControlSource.NONE:
+                self.ctx.emit(contract.SpeedReport(entity=entity, kmh=speed * KMH_PER_MPS, mps=speed))
+
+    def _on_combat_hit(self, hit: contract.CombatHit) -> None:
+        if hit.target in self._fleet.table:
+            self._health.damage(
+                hit.target, hit.damage, hit.source, kind="bullet", instigator=hit.instigator, point=hit.point
+            )
 
     def _steer(self, channel: str, player: str, value: float) -> None:
         if vehicle := self._fleet.driven_by(player):

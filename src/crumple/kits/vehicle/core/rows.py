@@ -4,6 +4,8 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
+from crumple.core.lists import List
+from crumple.core.symbols import Symbol
 from crumple.core.tables import Group, Indexes, Row, Rows
 from crumple.physics import OwnBody
 
@@ -81,6 +83,7 @@ class GoalStatus(IntEnum):
 
 
 UNBOUND = -1
+NEVER = -1
 
 
 def label(member: IntEnum) -> str:
@@ -134,6 +137,25 @@ class Execution(Group):
     boosting: bool
 
 
+class Stage(IntEnum):
+    """The middle two need the kit `vehicle.damage`, which writes it."""
+
+    INTACT = 0
+    SMOKING = 1
+    BURNING = 2
+    WRECKED = 3
+
+
+class CrashCurve(Group):
+    """A `CrashCost`."""
+
+    scale: float = 1.0
+    min_speed: float = 2.0
+    free_speed: float
+    square_above: float
+    max_hit: float = math.inf
+
+
 class Vitals(Group):
     """Written by the service `vehicle.damage`."""
 
@@ -144,6 +166,26 @@ class Vitals(Group):
     vulnerable: bool
     wrecked: bool
     immune_until_tick: int
+    stage: Annotated[int, Indexes(Stage)]
+    crash: CrashCurve
+
+
+class LastCrash(Group):
+    tick: int = NEVER
+    speed: float
+    other: Symbol
+    gone: bool
+    """The other has been despawned since."""
+
+
+class DamageHistory(Group):
+    """Written by the damage passes."""
+
+    refusal: Symbol
+    """Why the last hit was not admitted."""
+    wreck_reason: Symbol
+    last_crash: LastCrash
+    impacts: List
 
 
 class Capability(Group):
@@ -154,6 +196,13 @@ class Capability(Group):
     brake: float = 1.0
     lane: float = 1.0
     safe_speed: float = math.inf
+    findings: List
+    reported_propel: float = 1.0
+    """These five are what the last event gave. The last is a hash."""
+    reported_steer: float = 1.0
+    reported_brake: float = 1.0
+    reported_lane: float = 1.0
+    reported_reasons: int
 
 
 class GoalInfo(Group):
@@ -194,6 +243,7 @@ class Vehicle(Row):
     goal: GoalInfo
     modifiers: Modifiers
     tank: Tank
+    history: DamageHistory
 
 
 OwnVehicle = Annotated[int, Indexes("vehicle", own=True)]

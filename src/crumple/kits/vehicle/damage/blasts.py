@@ -1,63 +1,114 @@
-"""A wreck's explosion."""
+"""The blast pass: each new wreck explodes, pushes what is near and adds the next round's hits."""
 
-from crumple.core.context import Context
-from crumple.core.tables import number_of
-from crumple.core.vectors import UP, along, length, scale, sub, unit, vec
-from crumple.kits.play.combat import Combat, DamageInfo
-from crumple.kits.vehicle.core import Fleet, Health, Hit
-from crumple.kits.vehicle.damage.contract import DamageSettings, Exploded, ExplodeHook
-from crumple.physics import Bodies, Body, nearest_point
+from crumple.core.binding import invoke
+from crumple.core.event_buffers import EventBuffer, post
+from crumple.core.hook_chain import Question, is_cancelled
+from crumple.core.jit import helper
+from crumple.core.ordering import NO_ROW, Sortable, find_row, sort
+from crumple.core.pool import Pool
+from crumple.core.refs import View
+from crumple.core.symbols import Symbol
+from crumple.core.tables import Group, Vector
+from crumple.core.vectors import UP, along, length, put, scale, sub, unit, vec
+from crumple.kits.vehicle.core import BLAST, EXPLOSION, HitAction, add_hit
+from crumple.kits.vehicle.damage.rows import DamageTables
+from crumple.physics import Body, Presence, apply_impulse_at, nearest_point
 
 _MAX_THROW_MPS = 14.0
 _LIFT = 0.5
 """How much of the push is bent upward."""
 _HOP_SHARE = 0.6
 """The share of the push that lifts the wreck itself."""
+_PER_M = 1e6
+"""Distances that differ by less than this part of a metre are equal, and then the older body goes first."""
 
 
-def _is_dynamic(body: Body) -> bool:
-    return not body.fixed and not body.frozen
+class Blast(Group):
+    wreck: Symbol
+    instigator: Symbol
+    centre: Vector
+    radius: float
+    damage: float
+    """At the centre."""
+    share: float
+    """Of the damage, for the body that is being dealt with."""
 
 
-class Blasts:
-    def __init__(self, ctx: Context) -> None:
-        self._ctx = ctx
-        self._bodies = ctx.service(Bodies)
-        self._vehicles = ctx.service(Fleet).table
-        self._health = ctx.service(Health)
+class BlastTables(View):
+    damage: DamageTables
+    blast: Blast
+    near: Pool[Sortable]
+    hook: Question
+    exploded: EventBuffer
+    hit_combatant: int
+    """A call into Python with a body's row, which says if `combat.core` took the hit. 0 without that kit."""
 
-    def explode(self, fatal: Hit, settings: DamageSettings) -> None:
-        wreck, table = fatal.vehicle, self._bodies.table
-        if settings.explosion_radius <= 0.0:
-            return
-        blast = self._ctx.ask(
-            ExplodeHook(vehicle=wreck, radius=settings.explosion_radius, damage=settings.explosion_damage)
+
+@helper
+def explode_wrecks(tables: BlastTables) -> None:
+    damage, pipeline, blast = tables.damage, tables.damage.pipeline, tables.blast
+    for at in range(pipeline.round.first, pipeline.round.end):
+        hit, asked = pipeline.hits[at], tables.hook.row
+        if (
+            not hit.wrecks
+            or hit.action == HitAction.REPLICATE_WRECK
+            or damage.settings.explosion_radius <= 0.0
+        ):
+            continue
+        wreck = pipeline.vehicles[hit.vehicle]
+        row = find_row(damage.lookup, wreck.id)
+        if row == NO_ROW or not damage.harm[row].explodes:
+            continue
+        asked.vehicle, asked.radius, asked.damage = (
+            wreck.id,
+            damage.settings.explosion_radius,
+            damage.settings.explosion_damage,
         )
-        if blast.cancelled or blast.radius <= 0.0:
-            return
-        centre, instigator = vec(table[wreck].box_centre), fatal.instigator or wreck
-        self._ctx.emit(Exploded(entity=wreck, radius=blast.radius, point=centre, instigator=instigator))
-        combat = self._ctx.find(Combat)
-        near = [
-            entity
-            for entity in self._bodies.overlap(centre, blast.radius)
-            if _is_dynamic(table[entity]) or (combat is not None and entity in combat)
-        ]
-        near += self._bodies.streamed_out_within(centre, blast.radius)
-        distances = {entity: length(sub(vec(table[entity].box_centre), centre)) for entity in near}
-        for entity in sorted(near, key=lambda entity: (round(distances[entity], 6), number_of(entity))):
-            share, body = 1.0 - distances[entity] / blast.radius, table[entity]
-            if share <= 0.0:
-                break
-            away = unit(along(unit(sub(vec(body.box_centre), centre)), UP, _LIFT))
-            push = settings.explosion_push * (_HOP_SHARE if entity == wreck else share)
-            if _is_dynamic(body):
-                max_impulse = _MAX_THROW_MPS * share * body.mass
-                self._bodies.apply_impulse(entity, scale(away, min(push, max_impulse)))
-            if entity != wreck and combat is not None and combat.takes_hits(entity):
-                combat.enter(DamageInfo(entity, blast.damage * share, "blast", wreck, instigator, centre))
-            elif entity != wreck and entity in self._vehicles:
-                point = nearest_point(body, centre)
-                self._health.enter(
-                    Hit(entity, blast.damage * share, "blast", "explosion", wreck, instigator, point)
-                )
+        if is_cancelled(tables.hook) or asked.radius <= 0.0:
+            continue
+        blast.wreck, blast.instigator = wreck.id, hit.instigator if hit.instigator else wreck.id
+        blast.radius, blast.damage = asked.radius, asked.damage
+        put(blast.centre, vec(damage.bodies.rows[wreck.body].box_centre))
+        event = post(tables.exploded)
+        event.entity, event.radius, event.instigator = wreck.id, blast.radius, blast.instigator
+        put(event.point, vec(blast.centre))
+        _find_near(tables)
+        for index in range(len(tables.near)):
+            _strike(tables, tables.near[index].index)
+
+
+@helper
+def _find_near(tables: BlastTables) -> None:
+    """The bodies whose centres are in the blast, nearest first. One that is only streamed out counts."""
+    bodies, blast = tables.damage.bodies.rows, tables.blast
+    tables.near.truncate(0)
+    for row in range(len(bodies)):
+        body = bodies[row]
+        apart_m = length(sub(vec(body.box_centre), vec(blast.centre)))
+        if apart_m < blast.radius and body.id and not (body.frozen and body.presence == Presence.NEAR):
+            item = tables.near.add()
+            item.key, item.tie, item.index = round(apart_m * _PER_M), body.id, row
+    sort(tables.near)
+
+
+@helper
+def _strike(tables: BlastTables, row: int) -> None:
+    pipeline, blast, body = tables.damage.pipeline, tables.blast, tables.damage.bodies.rows[row]
+    blast.share = 1.0 - length(sub(vec(body.box_centre), vec(blast.centre))) / blast.radius
+    if not body.fixed and not body.frozen:
+        _push(body, blast, tables.damage.settings.explosion_push)
+    if body.id == blast.wreck or (tables.hit_combatant and invoke(tables.hit_combatant, row)):
+        return
+    vehicle = find_row(pipeline.lookup, body.id)
+    if vehicle != NO_ROW:
+        hit = add_hit(pipeline, vehicle, blast.damage * blast.share, BLAST)
+        hit.zone, hit.source, hit.instigator = EXPLOSION, blast.wreck, blast.instigator
+        put(hit.point, nearest_point(body, vec(blast.centre)))
+
+
+@helper
+def _push(body: Body, blast: Blast, full_impulse: float) -> None:
+    away = unit(along(unit(sub(vec(body.box_centre), vec(blast.centre))), UP, _LIFT))
+    impulse = full_impulse * (_HOP_SHARE if body.id == blast.wreck else blast.share)
+    impulse = min(impulse, _MAX_THROW_MPS * blast.share * body.mass)
+    apply_impulse_at(body, scale(away, impulse), vec(body.mass_centre))

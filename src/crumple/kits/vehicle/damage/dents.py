@@ -2,8 +2,12 @@
 
 import math
 
-from crumple.core.vectors import ZERO, along, length, scale, sub, to_local, unit, vec
-from crumple.kits.vehicle.core import SIDES, Dent, Hit
+from crumple.core import lists
+from crumple.core.jit import helper
+from crumple.core.pool import Pool
+from crumple.core.vectors import ZERO, length, put, scale, sub, to_local, unit, vec
+from crumple.kits.vehicle.core import HitRow, has_point, outward, side_centre
+from crumple.kits.vehicle.damage.rows import DentRow
 from crumple.physics import Body, axes, nearest_point
 
 MAX_DENTS = 16
@@ -16,24 +20,29 @@ _BARRIER_SHARE = BARRIER_TEST_MPS / 100.0
 """The share of a car's health that this test costs, with the default settings."""
 
 
-def add_dent(dents: list[Dent], body: Body, hit: Hit, max_health: float, *, by_energy: bool) -> None:
+@helper
+def add_dent(dents: Pool[DentRow], owner: lists.List, body: Body, hit: HitRow, by_energy: bool) -> None:
     """`by_energy`: the hit's amount is an energy, and the bodywork is a spring that takes it up for good."""
-    outward = SIDES.get(hit.zone, ZERO)
-    if hit.point is not None:
-        point = to_local(axes(body), sub(nearest_point(body, hit.point), vec(body.position)))
-    elif outward != ZERO:
-        point = along(
-            vec(body.box_offset),
-            outward,
-            sum(abs(a) * b for a, b in zip(outward, vec(body.half), strict=True)),
-        )
+    normal = outward(hit.zone)
+    if has_point(hit.point):
+        point = to_local(axes(body), sub(nearest_point(body, vec(hit.point)), vec(body.position)))
+    elif normal != ZERO:
+        point = side_centre(body, hit.zone)
     else:
         return
-    inward = unit(sub(vec(body.box_offset), point)) if outward == ZERO else scale(outward, -1.0)
-    share = hit.amount / max_health
+    share = hit.amount / hit.max_health
     depth = _BARRIER_CRUSH_M * math.sqrt(share / _BARRIER_SHARE) if by_energy else share / _FULL_DEPTH_SHARE
-    nearest = min(dents, key=lambda dent: length(sub(dent.point, point)), default=None)
-    if nearest is not None and (len(dents) >= MAX_DENTS or length(sub(nearest.point, point)) < _SAME_DENT_M):
-        nearest.depth = min(1.0, math.hypot(nearest.depth, depth) if by_energy else nearest.depth + depth)
+    nearest, nearest_m, count = 0, math.inf, 0
+    for dent in dents.linked_from(owner.first):
+        count += 1
+        apart_m = length(sub(vec(dent.point), point))
+        if apart_m < nearest_m:
+            nearest, nearest_m = dent.index, apart_m
+    if count >= MAX_DENTS or nearest_m < _SAME_DENT_M:
+        dent = dents[nearest]
+        dent.depth = min(1.0, math.hypot(dent.depth, depth) if by_energy else dent.depth + depth)
     else:
-        dents.append(Dent(point=point, direction=inward, depth=min(1.0, depth)))
+        dent = lists.append(dents, owner)
+        dent.depth = min(1.0, depth)
+        put(dent.point, point)
+        put(dent.direction, unit(sub(vec(body.box_offset), point)) if normal == ZERO else scale(normal, -1.0))

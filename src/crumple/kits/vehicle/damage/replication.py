@@ -8,7 +8,7 @@ from crumple.core.context import Context
 from crumple.core.record import Record
 from crumple.kits.vehicle.core import Dent, Replicator
 from crumple.kits.vehicle.damage.dents import MAX_DENTS
-from crumple.kits.vehicle.damage.rules import DamageState, VehicleDamage
+from crumple.kits.vehicle.damage.rules import ZonedDamage
 
 
 class DamageRecord(Record):
@@ -21,15 +21,13 @@ class DamageRecord(Record):
 class DamageReplicator(Replicator[DamageRecord]):
     record = DamageRecord
 
-    def __init__(self, ctx: Context, state: DamageState) -> None:
-        self.name, self._ctx, self._state = ctx.kit_id, ctx, state
+    def __init__(self, ctx: Context, damage: ZonedDamage) -> None:
+        self.name, self._ctx, self._damage = ctx.kit_id, ctx, damage
 
     def capture(self, vehicle: str) -> DamageRecord:
-        harm, fire = self._state.harm.get(vehicle) or VehicleDamage(), self._state.fires.get(vehicle)
-        return DamageRecord(zones=harm.zones, dents=harm.dents, burn=fire.ticks / self._ctx.hz if fire else 0)
+        model = self._damage.model(vehicle, wrecked=False)
+        return DamageRecord(zones=model.zones, dents=self._damage.all_dents(vehicle), burn=model.burn)
 
     def apply(self, vehicle: str, state: DamageRecord) -> None:
-        harm = self._state.harm.setdefault(vehicle, VehicleDamage())
-        harm.zones, harm.dents = state.zones, state.dents
-        if fire := self._state.fires.get(vehicle):
-            fire.ticks = self._ctx.ticks(state.burn)
+        self._damage.replace(vehicle, state.zones, state.dents)
+        self._damage.table[vehicle].burn_ticks = self._ctx.ticks(state.burn)

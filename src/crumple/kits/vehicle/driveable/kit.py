@@ -1,6 +1,7 @@
 """Registration of `vehicle.driveable`."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,13 @@ from crumple.core.schedule import Phase
 from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO
 from crumple.kits.vehicle.components import Anatomy
-from crumple.kits.vehicle.core import VehicleType, VehicleTypeKit
+from crumple.kits.vehicle.core import Capabilities, VehicleType, VehicleTypeKit
 from crumple.kits.vehicle.driveable.cabins import CABINS_BY_ASSET, SALOON
 from crumple.kits.vehicle.driveable.contract import Reservation
 from crumple.kits.vehicle.driveable.executor import execute
+from crumple.kits.vehicle.driveable.faults import EFFECTS, interpret_faults
 from crumple.kits.vehicle.driveable.hosted import HostWheels, execute_hosted
-from crumple.kits.vehicle.driveable.parts import CarParts
+from crumple.kits.vehicle.driveable.parts import layout_of
 from crumple.kits.vehicle.driveable.pilot import pilot_cars
 from crumple.kits.vehicle.driveable.recovery import CarLaw
 from crumple.kits.vehicle.driveable.sensors import MAX_OBSTACLES, sort_vehicles
@@ -58,8 +60,9 @@ class DriveableKit(VehicleTypeKit):
                 cabins_by_asset=CABINS_BY_ASSET,
             ),
         )
-        parts = CarParts(cars.table, self._bodies.table)
-        ctx.contribute(Anatomy, Anatomy("car", parts.layout, parts.interpret))
+        reads = EFFECTS, self._fleet.table, cars.table, cars.table.lookup, self._bodies.table
+        interpret = ctx.bind(interpret_faults, ctx.service(Capabilities).reports, *reads)
+        ctx.contribute(Anatomy, Anatomy("car", partial(layout_of, cars.table, self._bodies.table), interpret))
         ctx.contribute(Pilot, Pilot("car", cars.table.index, self._pilot, units=cars.table))
         ctx.contribute(RecoveryLaw, CarLaw(ctx, cars.table))
         kind = SpawnKind(

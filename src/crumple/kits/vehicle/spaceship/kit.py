@@ -18,6 +18,7 @@ from crumple.kits.vehicle.core import (
     Cabin,
     Collided,
     ControlSource,
+    CrashCost,
     CrashHook,
     Destroyed,
     Drive,
@@ -184,6 +185,7 @@ class SpaceshipKit(VehicleTypeKit):
         """Health is left alone: it comes from a ship's document, not from the settings."""
         for entity in self._table:
             self._factory.fit(entity)
+            self._health.fit_crash_cost(entity)
 
     def forget(self, entity: str) -> None:
         self._ships.forget(entity)
@@ -209,7 +211,7 @@ class SpaceshipKit(VehicleTypeKit):
                 factory.moved,
                 resume=factory.resume,
                 cabin=_CABIN,
-                impact_damage=self._crash_damage,
+                crash_cost=self._crash_cost,
             ),
         )
         ctx.contribute(Hull, CombatHull(ctx, self._table))
@@ -280,8 +282,8 @@ class SpaceshipKit(VehicleTypeKit):
                 dt,
             )
 
-    def _crash_damage(self, speed: float) -> float:
-        return self.settings.collision_damage * max(0.0, speed - self.settings.collision_speed)
+    def _crash_cost(self) -> CrashCost:
+        return CrashCost(self.settings.collision_damage, 0.0, self.settings.collision_speed)
 
     def _ask_boosts(self) -> None:
         vehicles = self._fleet.table

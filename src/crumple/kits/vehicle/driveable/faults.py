@@ -1,0 +1,131 @@
+"""What each fault does to the way that a car drives."""
+
+from typing import NamedTuple
+
+from crumple.core.jit import helper
+from crumple.core.ordering import find_row
+from crumple.core.symbols import NONE, Symbol, symbol
+from crumple.core.tables import Block, Group, Ints, Rows
+from crumple.kits.vehicle.components import power_left
+from crumple.kits.vehicle.core import About, Reports, Vehicle, add_finding
+from crumple.kits.vehicle.driveable.parts import CORNERS
+from crumple.kits.vehicle.driveable.rows import Car, CarWheel
+from crumple.physics import Body, wake
+
+
+class _FaultEffect(NamedTuple):
+    """What one fault does to its corner of the car."""
+
+    grip: float = 1.0
+    brake: float = 1.0
+    spring: float = 1.0
+    sag: float = 0.0
+    """As a share of the wheel's radius."""
+    drag: float = 0.0
+    pull_rad: float = 0.0
+    steer: float = 1.0
+    """At the front only."""
+    lane: float = 1.0
+    safe_mps: float = 0.0
+
+
+_FAULT_EFFECTS = {
+    ("wheel", "punctured"): _FaultEffect(
+        grip=0.85, sag=0.06, drag=0.02, pull_rad=0.002, lane=0.9, safe_mps=22.0
+    ),
+    ("wheel", "flat"): _FaultEffect(0.55, 0.7, 1.0, 0.2, 0.1, 0.01, steer=0.85, lane=0.55, safe_mps=13.0),
+    ("wheel", "rim"): _FaultEffect(0.35, 0.45, 1.0, 0.32, 0.16, 0.016, steer=0.7, lane=0.35, safe_mps=8.0),
+    ("suspension", "bent"): _FaultEffect(
+        brake=0.7, spring=0.85, pull_rad=0.008, steer=0.9, lane=0.8, safe_mps=25.0
+    ),
+    ("suspension", "broken"): _FaultEffect(
+        0.8, 0.25, 0.55, 0.0, 0.06, 0.02, steer=0.65, lane=0.5, safe_mps=11.0
+    ),
+}
+_BENT_CHASSIS = _FaultEffect(pull_rad=0.002, lane=0.9, safe_mps=30.0)
+_REAR_PULL = -0.3
+"""A rear wheel turns the car the other way, and less."""
+
+
+class EffectRow(Group):
+    """A `_FaultEffect` of one part in one state."""
+
+    part: Symbol
+    state: Symbol
+    wheel: int
+    grip: float
+    brake: float
+    spring: float
+    sag: float
+    drag: float
+    pull_rad: float
+    steer: float
+    lane: float
+    safe_mps: float
+
+
+def _effect_rows() -> Block[EffectRow]:
+    found = [("body", state, 0, _BENT_CHASSIS) for state in ("bent", "crushed")]
+    for wheel, corner in enumerate(CORNERS):
+        found += [(f"{owner}_{corner}", state, wheel, one) for (owner, state), one in _FAULT_EFFECTS.items()]
+    block = Block(EffectRow, len(found))
+    for index, (part, state, wheel, effect) in enumerate(found):
+        block.array[index] = (symbol(part), symbol(state), wheel, *effect)
+    return block
+
+
+EFFECTS = _effect_rows()
+
+
+@helper
+def interpret_faults(
+    row: int,
+    reports: Reports,
+    effects: Rows[EffectRow],
+    vehicles: Rows[Vehicle],
+    cars: Rows[Car],
+    lookup: Ints,
+    bodies: Rows[Body],
+) -> None:
+    car, faults, draft = cars[find_row(lookup, vehicles[row].id)], reports.faults, reports.draft
+    wake(bodies[vehicles[row].body])
+    for wheel in range(len(car.wheels)):
+        condition = car.wheels[wheel].condition
+        condition.grip = condition.brake = condition.spring = 1.0
+        condition.sag_m = condition.drag = condition.toe_rad = 0.0
+    for at in range(len(faults)):
+        power = power_left(faults[at].name, faults[at].state, faults[at].health)
+        if power < 1.0:
+            add_finding(reports, About.PROPEL, power, faults[at].reason)
+    weak_brakes = 0
+    for index in range(len(effects)):
+        effect = effects[index]
+        for at in range(len(faults)):
+            if faults[at].name == effect.part and faults[at].state == effect.state:
+                _impair(reports, car.wheels[effect.wheel], car.setup.wheel_radius, effect, faults[at].reason)
+                weak_brakes += effect.brake < 1.0
+    # The wheels' brakes add up, where findings multiply: each weak one takes an equal part of the loss.
+    braking = 0.0
+    for wheel in range(len(car.wheels)):
+        braking += car.wheels[wheel].condition.brake / len(car.wheels)
+    for at in range(len(draft)):
+        if draft[at].about == About.BRAKE:
+            draft[at].value = braking ** (1.0 / weak_brakes)
+
+
+@helper
+def _impair(reports: Reports, wheel: CarWheel, radius: float, effect: EffectRow, reason: int) -> None:
+    condition = wheel.condition
+    toward_its_side = (-1.0 if wheel.x > 0.0 else 1.0) * (1.0 if wheel.front else _REAR_PULL)
+    condition.grip *= effect.grip
+    condition.brake *= effect.brake
+    condition.spring *= effect.spring
+    condition.sag_m += effect.sag * radius
+    condition.drag += effect.drag
+    condition.toe_rad += effect.pull_rad * toward_its_side
+    add_finding(reports, About.LANE, effect.lane, reason)
+    add_finding(reports, About.SAFE_SPEED, effect.safe_mps, NONE)
+    if wheel.front and effect.steer < 1.0:
+        add_finding(reports, About.STEER, effect.steer, reason)
+    if effect.brake < 1.0:
+        add_finding(reports, About.BRAKE, effect.brake, reason)
