@@ -41,8 +41,15 @@ from crumple.kits.vehicle.core.control import (
     CHANNELS as CHANNELS,
     PITCH as PITCH,
     ROLL as ROLL,
+    clear_revocations as clear_revocations,
+    driving_source as driving_source,
+    drop_claim as drop_claim,
     is_out_of_play,
+    leave_parked as leave_parked,
+    make_claim as make_claim,
     note_posture,
+    staleness as staleness,
+    submit_controls as submit_controls,
     use_boost,
 )
 from crumple.kits.vehicle.core.damage_extensions import (
