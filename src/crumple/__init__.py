@@ -3,7 +3,7 @@
 from crumple.core.context import Context
 from crumple.core.dispatch import command
 from crumple.core.entities import Entity
-from crumple.core.errors import CrumpleError, Refused
+from crumple.core.errors import CrumpleError, Refused, WorldError
 from crumple.core.event_buffers import EventBuffer, post
 from crumple.core.events import Event
 from crumple.core.hook_chain import Question, is_cancelled
@@ -22,6 +22,7 @@ from crumple.core.verbs import verb
 from crumple.kits.vehicle.core import Drive, Health
 from crumple.physics import Bodies, Contacts, Motion, Motions, PhysicsProvider, RayHit
 from crumple.world import World
+from crumple.worlds import Worlds
 
 __version__ = "0.1.0"
 
@@ -60,6 +61,8 @@ __all__ = [
     "Vector",
     "View",
     "World",
+    "WorldError",
+    "Worlds",
     "command",
     "helper",
     "is_cancelled",

@@ -35,8 +35,6 @@ S = TypeVar("S", bound=Service)
 
 _LOG = logging.getLogger("crumple.mods")
 _ROUNDING_TICKS = 1e-6
-_MAX_TICKS_PER_CALL = 32
-"""Python sees Ctrl-C only between calls into the compiled loop."""
 
 
 class World:
@@ -44,7 +42,6 @@ class World:
 
     _mod_problems: tuple[Problem, ...] = ()
     _mismatch: saves.ModsMismatch | None = None
-    _owes_mismatch = False
 
     def __init__(
         self,
@@ -134,18 +131,8 @@ class World:
         return self._engine.entities.version
 
     def step(self, ticks: int = 1) -> None:
-        engine = self._engine
-        engine.calls.require_idle("step the world")
-        end = self.tick + checks.whole(ticks, "ticks")
-        if ticks and self._owes_mismatch and self._mismatch:
-            # Not in `load`, where nobody could be listening yet.
-            self._owes_mismatch = False
-            self.emit(self._mismatch)
-        while (left := end - engine.clock.tick) > 0:
-            if engine.calls.journal is None:
-                engine.calls.run(engine.run_ticks, min(left, _MAX_TICKS_PER_CALL))
-            else:
-                engine.calls.run(engine.tick)
+        self._engine.calls.require_idle("step the world")
+        self._engine.step(checks.whole(ticks, "ticks"))
 
     def advance(self, seconds: float) -> int:
         """For a frame loop: run the whole ticks that fit, and keep the rest. Returns how many ran."""
@@ -427,7 +414,7 @@ class World:
         if project is not None or mods is not None:
             folder = None if project is None else locate(project).parent
             world._mismatch = find_mismatch(listed, world.about, folder, () if mods is None else mods)
-            world._owes_mismatch = world._mismatch is not None
+            world._engine.first_event = world._mismatch
         return world
 
     @classmethod
@@ -441,6 +428,15 @@ class World:
 def engine_of(world: World) -> Engine:
     """For Crumple's own recorder. It is no part of the public API."""
     return world._engine
+
+
+def sibling_of(new: World, seed: int) -> World:
+    """What a project's new world would have been with another seed, without reading the project again."""
+    engine, world = new._engine, World.__new__(World)
+    world._engine = _new_engine(engine.kits.catalogue.copy(), new.hz, seed, engine.clock.authority)
+    world._engine.begin_like(engine)
+    world._mod_problems = new._mod_problems
+    return world
 
 
 def _new_engine(catalogue: Catalogue, hz: int, seed: int, authority: bool) -> Engine:

@@ -1,5 +1,6 @@
 """Command dispatch: every tick and command runs through here, under the rules for callbacks."""
 
+import threading
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
@@ -20,6 +21,12 @@ class CallRecorder(Protocol):
     def note_callbacks(self) -> None: ...
 
 
+class Serving(threading.local):
+    """The world of a batch whose Python this thread is running, if any."""
+
+    calls: "Dispatcher | None" = None
+
+
 class Dispatcher:
     """Runs calls and ticks so that their events are complete, and callbacks' errors raised, at the end."""
 
@@ -34,9 +41,14 @@ class Dispatcher:
         self.in_hook = False
         self.journal: CallRecorder | None = None
         """Set while someone records."""
-        self._failure: Exception | None = None
+        self.failure: Exception | None = None
+        """The first that a callback raised in this call."""
+        self.serving: Serving | None = None
+        """That of the last batch to step this world."""
 
     def run(self, action: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if self.serving is not None and self.serving.calls not in (None, self):
+            raise CrumpleError("A callback cannot change another world of its batch. Do it after step().")
         if self.journal is not None and self.journal.outside:
             return self.journal.call(action, args, kwargs)
         if self.busy:
@@ -57,11 +69,23 @@ class Dispatcher:
                 self._flush_events()
         finally:
             self.busy = False
-            failure, self._failure = self._failure, None
+            failure, self.failure = self.failure, None
         if failure is not None:
             self._clean_up()
             raise failure
         return result
+
+    def recover(self, error: BaseException | None) -> BaseException:
+        """Clean up as `run` does, after a batch's ticks ended in an error or a callback's. Returns that."""
+        self.busy = True
+        try:
+            self._clean_up()
+            self._flush_events()
+        finally:
+            self.busy = False
+            failure, self.failure = error or self.failure, None
+        assert failure is not None
+        return failure
 
     def require_idle(self, what: str) -> None:
         if self.busy:
@@ -75,9 +99,9 @@ class Dispatcher:
             else:
                 self.journal.call_back(callback, payload)
         except Exception as error:
-            if self._failure is None:
+            if self.failure is None:
                 error.add_note(f"Raised by a callback for {payload.topic!r}, which was skipped.")
-                self._failure = error
+                self.failure = error
                 self._on_failure()
             return False
         return True

@@ -4,14 +4,14 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from operator import attrgetter
-from typing import Any
+from operator import attrgetter, is_
+from typing import Any, TypeVar
 
 from crumple.core import columns, lists
 from crumple.core.audit import audit_lists, audit_tables
 from crumple.core.catalogue import ENGINE, Catalogue
 from crumple.core.context import Context
-from crumple.core.dispatch import Dispatcher
+from crumple.core.dispatch import Dispatcher, Serving
 from crumple.core.entities import Entities, EntityStore, entity_fields
 from crumple.core.errors import CrumpleError, quote, unknown
 from crumple.core.events import Event, EventBus
@@ -20,16 +20,21 @@ from crumple.core.hooks import StoredTap, TapStore, Tier
 from crumple.core.kit import Kit, settings_type
 from crumple.core.kitset import Despawned, KitSet
 from crumple.core.record import attribute_names
+from crumple.core.runtime import Wiring
 from crumple.core.schedule import Phase, Schedule, System
 from crumple.core.schema import Settings, parse, revise
 from crumple.core.state import FORMAT, Clock, DataclassState, RandomStream, Snapshot, StateBlock
 from crumple.core.tables import Table, TableImage
 from crumple.core.taps import Tap
 
+T = TypeVar("T")
+
 KitRequests = Mapping[Any, Mapping[str, Any] | None]
 """Settings by kit id or kit class."""
 IMPLIED_KITS = {"rules": "game.rules"}
 """Collections that would mean nothing without their kit, and so install it."""
+MAX_TICKS_PER_CALL = 32
+"""Python sees Ctrl-C only between calls into the compiled loop."""
 
 
 class Engine:
@@ -51,6 +56,9 @@ class Engine:
         self.events = EventBus(self.calls)
         self.hooks = Hooks(self._taps.value, self.calls, self.events, self)
         self._linked = False
+        self._attached: list[Wiring] = []
+        self.first_event: Event | None = None
+        """To emit before the next tick, because nobody could be listening when it arose."""
         self.kits = KitSet(catalogue, lambda kit_id: Context(self, kit_id))
 
     def begin(
@@ -75,6 +83,22 @@ class Engine:
             self.add_tap(tap, "mod")
         self.calls.run(self._start, list(self.kits))
 
+    def begin_like(self, other: "Engine") -> None:
+        """Start as a new world did, and share its settings and documents, which never change in place."""
+        self.about, self._collections, self._documents = other.about, other._collections, other._documents
+        self._taps.load(other._taps.dump())
+        self._arrange(other.kits.settings())
+        self.calls.run(self._start, list(self.kits))
+
+    def attach(self, name: str, wire: Callable[[Context], T]) -> T:
+        """Add systems and listeners that only watch. They are no kit, so saves and digests leave them out."""
+        ctx = Context(self, name)
+        result = wire(ctx)
+        ctx.wired = True
+        self._attached.append(ctx.wiring)
+        self._gather()
+        return result
+
     def operations(self) -> dict[str, Callable[..., object]]:
         """Beside services' commands, these are all the ways to change a world from outside."""
         return {
@@ -93,6 +117,30 @@ class Engine:
 
     # The tick.
 
+    def step(self, ticks: int) -> None:
+        end = self.clock.tick + ticks
+        if ticks and (event := self.first_event) is not None:
+            self.first_event = None
+            self.calls.run(self.emit, event.topic, {**event})
+        while (left := end - self.clock.tick) > 0:
+            if self.calls.journal is None:
+                self.calls.run(self.run_ticks, min(left, MAX_TICKS_PER_CALL))
+            else:
+                self.calls.run(self.tick)
+
+    def prepare_for_batch(self, serving: Serving) -> bool:
+        """Says whether its ticks may run beside other worlds' Python. If not, they run through `step`."""
+        calls = self.calls
+        calls.serving = serving
+        if not self._linked:
+            self.link()
+        return (
+            calls.journal is None
+            and self.schedule.seconds is None
+            and self.first_event is None
+            and not self.hooks.of_users
+        )
+
     def tick(self) -> None:
         self.run_ticks(1)
 
@@ -105,7 +153,7 @@ class Engine:
         """Compile every kernel that a tick may call, so that none is compiled in the middle of a game."""
         if not self._linked:
             own = self.schedule.advance, self.events.run_listeners, self.hooks.matcher()
-            for call in (*own, *(call for kit in self.kits for call in kit.ctx.wiring.calls)):
+            for call in (*own, *(call for wiring in self._wirings() for call in wiring.calls)):
                 call.link()
             self._linked = True
 
@@ -217,7 +265,14 @@ class Engine:
                 _clear_state(kit)
         self.kits.arrange(wanted)
         self.entities.touch()
-        wirings = [kit.ctx.wiring for kit in self.kits]
+        self._gather()
+        self._prepare()
+
+    def _wirings(self) -> list[Wiring]:
+        return [*(kit.ctx.wiring for kit in self.kits), *self._attached]
+
+    def _gather(self) -> None:
+        wirings = self._wirings()
         systems = [system for wiring in wirings for system in wiring.systems]
         self.schedule.arrange(
             [*systems, System(Phase.PUBLISH, ENGINE, "publish", self.events.run_listeners, self._publish)]
@@ -225,7 +280,6 @@ class Engine:
         self.gather_listeners()
         self.hooks.set_kit_callbacks(handler for wiring in wirings for handler in wiring.handlers)
         self._linked = False
-        self._prepare()
 
     def _prepare(self) -> None:
         for kit in self.kits:
@@ -235,7 +289,7 @@ class Engine:
             kit.prepare()
 
     def gather_listeners(self) -> None:
-        wirings = [kit.ctx.wiring for kit in self.kits]
+        wirings = self._wirings()
         self.events.set_kit_listeners(
             (one for wiring in wirings for one in wiring.listeners),
             (one for wiring in wirings for one in wiring.kernel_listeners),
@@ -261,7 +315,7 @@ class Engine:
         try:
             yield
         except BaseException:
-            self._load(before)
+            self._load(before, rearrange=True)
             rewind_events()
             self._despawning, self._deferred = despawning, deferred
             raise
@@ -358,16 +412,27 @@ class Engine:
         self.events.clear()
         self._despawning.clear()
         self._deferred.clear()
-        self._load(snapshot)
+        self._load(snapshot, rearrange=not self._has_kits_of(snapshot))
 
-    def _load(self, snapshot: Snapshot) -> None:
+    def _has_kits_of(self, snapshot: Snapshot) -> bool:
+        """Whether its settings and documents are the very objects in use, as they are in a rewind."""
+        settings = [kit.settings for kit in self.kits]
+        return (
+            snapshot.collections is self._collections
+            and list(snapshot.kits) == [type(kit) for kit in self.kits]
+            and all(map(is_, snapshot.kits.values(), settings))
+        )
+
+    def _load(self, snapshot: Snapshot, *, rearrange: bool) -> None:
         self.clock.seed, self.clock.tick, self.carry_s = snapshot.seed, snapshot.tick, snapshot.carry_s
         self.about = snapshot.about
         if snapshot.collections is not self._collections:
             self._collections, self._documents = snapshot.collections, {}
-        for kind in snapshot.kits:
-            self.kits.catalogue.get(kind)
-        self._arrange(snapshot.kits)
+        if rearrange:
+            for kind in snapshot.kits:
+                self.kits.catalogue.get(kind)
+            self._arrange(snapshot.kits)
+        taps = self.taps()
         for owner, declared in self.declared().items():
             images = snapshot.state.get(owner, {})
             for name, state in declared.items():
@@ -376,6 +441,8 @@ class Engine:
                 else:
                     state.clear()
         self.entities.touch()
+        if self.taps() is not taps:
+            self.hooks.taps_replaced()
         for kit in self.kits if snapshot.format < FORMAT else ():
             old = snapshot.state.get(kit.id, {})
             kit.migrate(

@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.record import plain
 from crumple.core.schema import field_types
-from crumple.core.tables import number_of
+from crumple.core.tables import Group, new_row, number_of
 
 
 class EntityMarker:
@@ -39,12 +39,21 @@ class EntityStore:
     living: dict[str, EntityInfo] = field(default_factory=dict)
 
 
+class EntityChanges(Group):
+    version: int
+
+
 class Entities:
     def __init__(self, register: EntityStore) -> None:
         self._entity_store = register
-        self.version = 0
-        """Changes whenever an entity or a tag comes or goes, or `touch` is called."""
+        self.changes = new_row(EntityChanges)
+        """For kernels, which compare its `version` with the one that they last saw."""
         self._counts: Counter[str] | None = None
+
+    @property
+    def version(self) -> int:
+        """Changes whenever an entity or a tag comes or goes, or `touch` is called."""
+        return self.changes.version
 
     def __contains__(self, entity: object) -> bool:
         return isinstance(entity, str) and entity in self._entity_store.living
@@ -85,7 +94,7 @@ class Entities:
         self._entity_store.living[entity] = EntityInfo(
             kind, list(dict.fromkeys(tags)), plain(components or {})
         )
-        self.version += 1
+        self.changes.version += 1
         if self._counts is not None:
             self._counts[kind] += 1
         return entity
@@ -96,11 +105,11 @@ class Entities:
             tags.append(tag)
         elif not on and tag in tags:
             tags.remove(tag)
-        self.version += 1
+        self.changes.version += 1
 
     def touch(self) -> None:
         """Invalidate whatever is cached against `version`."""
-        self.version += 1
+        self.changes.version += 1
         self._counts = None
 
     def drop(self, entity: str) -> None:

@@ -1,6 +1,6 @@
 """The errors that Crumple raises, and the wording that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 _MAX_LISTED = 12
@@ -17,6 +17,20 @@ class Refused(CrumpleError):
     def __init__(self, message: str, reason: str = "") -> None:
         super().__init__(message)
         self.reason = reason
+
+
+class WorldError(CrumpleError):
+    """Some worlds of a batch raised. `errors` has each one's exception, by its index."""
+
+    def __init__(self, errors: Mapping[int, BaseException]) -> None:
+        super().__init__(errors)
+        self.errors = dict(sorted(errors.items()))
+
+    def __str__(self) -> str:
+        (index, error), *rest = self.errors.items()
+        listed = ", ".join(str(other) for other, _ in rest[:_MAX_LISTED])
+        others = f" (others failed too: {listed}{', ...' * (len(rest) > _MAX_LISTED)})" if rest else ""
+        return f"In world {index}{others}: {type(error).__name__}: {error}"
 
 
 def quote(value: object) -> str:

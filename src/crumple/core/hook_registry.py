@@ -35,6 +35,9 @@ class Hooks:
         self._of_kits = list(callbacks)
         self._invalidate()
 
+    def taps_replaced(self) -> None:
+        self._invalidate()
+
     def add_callback(self, topic: str, callback: Callable[[Any], object], priority: int) -> Remover:
         # Callbacks are not state, so they take a place between serials rather than a serial of their own.
         serial = self._store.last_serial + 0.5

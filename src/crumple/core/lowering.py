@@ -1,4 +1,4 @@
-"""How compiled code reads a `Ref` and calls through a function pointer: the LLVM side of `refs` and `binding`.
+"""How compiled code reads a `Ref` and calls a function pointer: the LLVM side of `refs` and `binding`.
 
 This file reaches into numba, which is one reason why numba is pinned to a minor version.
 """

@@ -103,7 +103,8 @@ def type_of(value: Any) -> Any:
         if isinstance(value, kind):
             return numba_type
     raise CrumpleError(
-        f"A kernel cannot be given {quote(value)}. It takes tables, pools, event buffers, views, arrays and numbers."
+        f"A kernel cannot be given {quote(value)}. "
+        "It takes tables, pools, event buffers, views, arrays and numbers."
     )
 
 

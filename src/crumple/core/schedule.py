@@ -58,8 +58,10 @@ class Progress(Group):
 
 
 @helper
-def advance(steps: Pool[Step], progress: Progress, clock: Clock) -> int:
-    """The tick loop. Returns n when step n - 1 needs Python, and 0 when the ticks are done."""
+def advance(ticks: int, steps: Pool[Step], progress: Progress, clock: Clock) -> int:
+    """Begin some ticks, or with 0 go on. Returns n when step n - 1 needs Python, and 0 when they are done."""
+    if ticks:
+        progress.next_step, progress.ticks_left = len(steps), ticks
     while True:
         if progress.next_step == len(steps):
             if progress.ticks_left == 0:
@@ -93,21 +95,20 @@ class Schedule:
                 system.then is not None,
             )
 
-    def begin(self, ticks: int) -> None:
-        self.progress.next_step, self.progress.ticks_left = len(self.systems), ticks
-
     def stop(self) -> None:
         """Finish the tick that is running, and begin no other."""
         self.progress.ticks_left = 0
 
     def run(self, ticks: int) -> None:
-        self.begin(ticks)
         if self.seconds is not None:
+            self.progress.ticks_left = ticks
             self._run_timed(self.seconds)
             return
         advance, python = self.advance, self.python
-        while step := advance():
+        step = advance(ticks)
+        while step:
             python[step]()
+            step = advance()
 
     def _run_timed(self, seconds: dict[str, float]) -> None:
         while self.progress.ticks_left:

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
-from pydantic import TypeAdapter
+from pydantic import ConfigDict, TypeAdapter
 
 from crumple.core.errors import CrumpleError
+from crumple.core.memo import memo
 from crumple.core.schema import Settings, adapter
 from crumple.core.tables import Block, G, Group, TableImage, copy_by_name, new_row
 
@@ -41,18 +42,27 @@ class DataclassState(Generic[T]):
             raise CrumpleError(f"State must be a dataclass whose fields have defaults, not {kind!r}.")
         self._kind = kind
         self.value: T = kind()
-        self._summed = b"", 0
+        self._dumped: tuple[object, str] = None, ""
+        self._loaded = self._dumped
+        """A loaded image may come from another release, so it cannot stand for a dump."""
+        self._summed: tuple[object, int] = None, 0
 
     def dump(self) -> str:
-        return self._written(lambda exact: json.dumps(self._types.dump_python(exact), separators=(",", ":")))
+        if (now := self._fingerprint()) != self._dumped[0]:
+            self._dumped = now, self._written(lambda exact: _to_json(self._types.dump_python(exact)))
+        return self._dumped[1]
 
     def checksum(self) -> int:
-        # The quick form may differ after a save and a load, so it only tells when to look again.
-        write = self._types.serializer.to_json
-        quick = write(self.value, warnings=False, fallback=repr)
-        if quick != self._summed[0]:
-            self._summed = quick, zlib.crc32(self._written(write))
+        if (now := self._fingerprint()) != self._summed[0]:
+            self._summed = now, zlib.crc32(self._written(self._types.serializer.to_json))
         return self._summed[1]
+
+    def _fingerprint(self) -> object:
+        """Equal to an earlier one only if the value is unchanged. It is far quicker to take than a dump."""
+        try:
+            return _exact_writer(self._kind)(self.value, warnings=False)
+        except ValueError:
+            return object()
 
     @property
     def _types(self) -> TypeAdapter[T]:
@@ -69,7 +79,11 @@ class DataclassState(Generic[T]):
             ) from None
 
     def load(self, image: str) -> None:
-        self._take(self._types.validate_python(json.loads(image)))
+        if not any(
+            image == text and self._fingerprint() == then for then, text in (self._loaded, self._dumped)
+        ):
+            self._take(self._types.validate_python(json.loads(image)))
+            self._loaded = self._fingerprint(), image
 
     def clear(self) -> None:
         self._take(self._kind())
@@ -77,6 +91,16 @@ class DataclassState(Generic[T]):
     def _take(self, source: Any) -> None:
         for field in dataclasses.fields(source):
             setattr(self.value, field.name, getattr(source, field.name))
+
+
+_to_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+@memo
+def _exact_writer(kind: type) -> Callable[..., bytes]:
+    """To JSON, in which infinities and NaN are told from None."""
+    config = ConfigDict(ser_json_inf_nan="constants")
+    return TypeAdapter(kind | None, config=config).serializer.to_json
 
 
 class Clock(Group):

@@ -260,6 +260,14 @@ class Table(Generic[R]):
     def load(self, image: TableImage) -> None:
         count = len(image.memory) // image.dtype.itemsize
         same = image.dtype == self.kind.dtype
+        if same and count == len(self.array) and image.rows()["id"].tobytes() == self.array["id"].tobytes():
+            self._block.memory[: len(image.memory)] = image.memory
+            self.version += 1
+        else:
+            self._replace(image, count)
+
+    def _replace(self, image: TableImage, count: int) -> None:
+        same = image.dtype == self.kind.dtype
         self._block = Block(self.kind, 1 << max(count, 4).bit_length(), image.memory if same else b"")
         if not same:
             copy_by_name(image.rows(), self._block.array[:count])
@@ -269,7 +277,7 @@ class Table(Generic[R]):
         self._changed(count)
 
     def clear(self) -> None:
-        self.load(TableImage(self.kind.dtype, b""))
+        self._replace(TableImage(self.kind.dtype, b""), 0)
 
     def _by_number(self) -> Ints:
         numbers = self.array["id"]

@@ -1,7 +1,6 @@
 """Runs a sweep's matches on this machine, with a process for each core."""
 
 import multiprocessing
-import os
 import signal
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -14,10 +13,6 @@ from crumple.frontends.sweep.plan import PackedProject
 
 _MAX_TRIES = 2
 """A worker may die for a reason unrelated to its match."""
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Worker:

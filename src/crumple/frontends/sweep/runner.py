@@ -4,12 +4,13 @@ from collections.abc import Callable
 from contextlib import closing
 
 from crumple.core import checks
+from crumple.core.batch import cores
 from crumple.core.errors import CrumpleError
 from crumple.core.files import PathLike, as_path, reporting_write_errors
 from crumple.core.outputs import Output
 from crumple.frontends.common.extras import require_extra
 from crumple.frontends.sweep.csv_files import MATCHES, MATCHES_CSV, WINS, WINS_CSV, write_csv_files
-from crumple.frontends.sweep.local import cores, play_locally
+from crumple.frontends.sweep.local import play_locally
 from crumple.frontends.sweep.plan import SweepPlan
 from crumple.frontends.sweep.result_log import open_result_log
 from crumple.frontends.sweep.summary import SweepSummary, summarise

@@ -1,0 +1,182 @@
+"""`Batch`: steps many engines in one call, on threads that last only as long as the call."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crumple.core import checks
+from crumple.core.batch_loop import (
+    MAX_WAITING,
+    NEXT_JOB,
+    PYTHON_LOCK,
+    SERVE,
+    SHARED_WORDS,
+    WHOLE_STEP,
+    Job,
+    Worker,
+    run_jobs,
+)
+from crumple.core.binding import Call
+from crumple.core.dispatch import Serving
+from crumple.core.engine import Engine
+from crumple.core.errors import WorldError
+from crumple.core.tables import Block, new_row
+
+MAX_THREADS = 1024
+MAX_WORLDS = 100_000
+_MIN_S_PER_THREAD = 5e-4
+"""Less work than this does not repay starting a thread."""
+_RETRY_S = 1e-4
+
+Errors = dict[int, BaseException]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_count(threads: int | None) -> int:
+    return cores() if threads is None else checks.whole(threads, "threads", 1, MAX_THREADS)
+
+
+class Batch:
+    def __init__(self, engines: Sequence[Engine], threads: int) -> None:
+        self.threads, self._engines = threads, list(engines)
+        self._jobs, self._shared = Block(Job, len(engines)), np.zeros(len(SHARED_WORDS), np.int64)
+        self._jobs.array["advance"] = [engine.schedule.advance.handle for engine in engines]
+        self._python = [engine.schedule.python for engine in engines]
+        self._calls = [engine.calls for engine in engines]
+        self._serving = Serving()
+        self._loops: list[tuple[Call, Worker, NDArray[np.int64]]] = []
+        self._errors: Errors = {}
+        self._seconds_per_tick = 0.0
+        """What a tick of every world took last time, over all threads."""
+        self._add_loop()
+
+    def set_kernels(self, index: int, before: Call, after: Call) -> None:
+        """Have these run round a world's ticks, while it is in cache. The caller keeps them alive."""
+        self._jobs.items[index].before, self._jobs.items[index].after = before.handle, after.handle
+
+    def step(self, ticks: int, skipped: NDArray[np.bool_] | bool = False) -> Errors:
+        """Returns what went wrong, by world. A world that fails stops there, and the others finish."""
+        for calls in self._calls:
+            if calls.busy:
+                calls.require_idle("step the world")
+        self._jobs.array["skipped"], self._errors, self._shared[:] = skipped, {}, 0
+        in_python = [not engine.prepare_for_batch(self._serving) for engine in self._engines]
+        self._jobs.array["in_python"] = in_python
+        try:
+            for calls in self._calls:
+                calls.busy = True
+            self._run_threads(ticks)
+        finally:
+            for calls in self._calls:
+                calls.busy = False
+            self._finish_failed()
+        return self._errors
+
+    def _run_threads(self, ticks: int) -> None:
+        worthwhile = int(self._seconds_per_tick * ticks / _MIN_S_PER_THREAD)
+        count = max(1, min(self.threads, len(self._engines), worthwhile))
+        while len(self._loops) < count:
+            self._add_loop()
+        started, others = time.perf_counter(), []
+        try:
+            for number in range(1, count):
+                thread = threading.Thread(target=self._work, args=(number, ticks), name="crumple-worlds")
+                thread.start()
+                others.append(thread)
+            self._work(0, ticks)
+        finally:
+            self._shared[NEXT_JOB] = len(self._engines)
+            for thread in others:
+                thread.join()
+        self._seconds_per_tick = (time.perf_counter() - started) * count / ticks
+
+    def _add_loop(self) -> None:
+        worker, lines = new_row(Worker), np.zeros((MAX_WAITING, 2), np.int64)
+        loop = Call(run_jobs, self._jobs, self._shared, worker, lines)
+        loop.link()
+        self._loops.append((loop, worker, lines))
+
+    def _work(self, number: int, ticks: int) -> None:
+        loop, worker, lines = self._loops[number]
+        worker.waiting = worker.served = 0
+        try:
+            while True:
+                try:
+                    reason = loop(ticks)
+                except Exception as error:
+                    self._fail(worker.current, error)
+                    continue
+                if reason == SERVE:
+                    self._serve(lines[: worker.waiting].tolist(), ticks)
+                elif reason:
+                    time.sleep(_RETRY_S)
+                else:
+                    return
+        except (
+            BaseException
+        ) as error:  # an interrupt, which cuts short every world that this thread has begun
+            for index in {worker.current, *lines[: max(worker.waiting, worker.served), 0].tolist()}:
+                self._fail(index, error)
+        finally:
+            self._serving.calls = None
+            if worker.has_lock:
+                worker.has_lock, self._shared[PYTHON_LOCK] = False, 0
+
+    def _serve(self, lines: list[list[int]], ticks: int) -> None:
+        serving = self._serving
+        for index, system in lines:
+            serving.calls = self._calls[index]
+            try:
+                if system == WHOLE_STEP:
+                    self._calls[index].busy = False
+                    self._engines[index].step(ticks)
+                else:
+                    self._python[index][system]()
+            except BaseException as error:
+                self._fail(index, error)
+        serving.calls = None
+
+    def _fail(self, index: int, error: BaseException) -> None:
+        self._errors.setdefault(index, error)
+        self._jobs.items[index].skipped = True
+
+    def _finish_failed(self) -> None:
+        for index, calls in enumerate(self._calls):
+            if calls.failure is not None or index in self._errors:
+                self._errors[index] = calls.recover(self._errors.get(index))
+
+
+def raise_errors(errors: Errors) -> None:
+    """An interrupt or an exit is raised as it is, and anything else as a `WorldError`."""
+    for error in errors.values():
+        if not isinstance(error, Exception):
+            raise error
+    if errors:
+        raise WorldError(errors) from errors[min(errors)]
+
+
+@contextmanager
+def deferred_interrupt() -> Iterator[None]:
+    """Hold back a first Ctrl-C until the block ends, so that no world is left in the middle of a tick."""
+    usual = signal.default_int_handler
+    if (
+        threading.current_thread() is not threading.main_thread()
+        or signal.getsignal(signal.SIGINT) is not usual
+    ):
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, usual))
+    try:
+        yield
+    finally:
+        if signal.signal(signal.SIGINT, usual) is usual:
+            raise KeyboardInterrupt
