@@ -11,9 +11,11 @@ from crumple.core import checks
 from crumple.core.context import Context
 from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError, unknown
+from crumple.core.jit import helper
 from crumple.core.kit import Kit, Service
 from crumple.core.schedule import Phase
 from crumple.core.schema import Settings
+from crumple.core.tables import Group, new_row
 
 __all__ = ["Action", "Actions", "ActionsKit", "ActionsSettings"]
 
@@ -48,6 +50,15 @@ class ActionState:
     """Presses that no tick has seen yet, each with its last value other than 0."""
 
 
+class Flag(Group):
+    is_set: bool
+
+
+@helper
+def is_set(flag: Flag) -> bool:
+    return flag.is_set
+
+
 class Actions(Service):
     """A player is an entity of kind "player". Where none is named, the oldest is meant."""
 
@@ -61,6 +72,8 @@ class Actions(Service):
         self._players: tuple[int, list[str]] = (-1, [])
         self._releasing: list[tuple[str, str]] = []
         """The players and actions that are held for this tick only. Empty between ticks."""
+        self.has_presses, self.has_releases = new_row(Flag), new_row(Flag)
+        """Only while these are set does a tick call `begin_tick` and `end_tick`."""
 
     def actions(self) -> list[Action]:
         return list(self._actions)
@@ -93,6 +106,7 @@ class Actions(Service):
             self._notify(who, action, 0.0)  # a second press needs the release of the first
         if amount and (unseen or amount * before <= 0):
             self._held.pressed.setdefault(who, {})[action] = amount
+            self.has_presses.is_set = True
         self._notify(who, action, amount)
 
     @command
@@ -104,12 +118,12 @@ class Actions(Service):
     def begin_tick(self) -> None:
         """Hold, for this tick, what was pressed and released since the last."""
         held = self._held
-        if held.pressed:
-            for who, pressed in held.pressed.items():
-                values = held.values.setdefault(who, {})
-                self._releasing += [(who, action) for action in pressed if not values.get(action)]
-                values.update(pressed)
-            held.pressed = {}
+        for who, pressed in held.pressed.items():
+            values = held.values.setdefault(who, {})
+            self._releasing += [(who, action) for action in pressed if not values.get(action)]
+            values.update(pressed)
+        held.pressed = {}
+        self.has_presses.is_set, self.has_releases.is_set = False, bool(self._releasing)
 
     def end_tick(self) -> None:
         while self._releasing:
@@ -117,6 +131,10 @@ class Actions(Service):
             if who in self._held.values:
                 self._held.values[who][action] = 0.0
                 self._notify(who, action, 0.0)
+        self.has_releases.is_set = False
+
+    def restored(self) -> None:
+        self.has_presses.is_set = bool(self._held.pressed)
 
     def forget(self, entity: str) -> None:
         self._held.values.pop(entity, None)
@@ -152,9 +170,12 @@ class ActionsKit(Kit):
     settings: ActionsSettings
 
     def wire(self) -> None:
-        self._actions = self.ctx.provide(Actions(self.ctx, self))
-        self.ctx.each_tick(Phase.INTEND, self._actions.begin_tick)
-        self.ctx.each_tick(Phase.PUBLISH, self._actions.end_tick)
+        actions = self._actions = self.ctx.provide(Actions(self.ctx, self))
+        self.ctx.each_tick(Phase.INTEND, is_set, actions.has_presses, then=actions.begin_tick)
+        self.ctx.each_tick(Phase.PUBLISH, is_set, actions.has_releases, then=actions.end_tick)
+
+    def restored(self, cache: bytes | None) -> None:
+        self._actions.restored()
 
     def forget(self, entity: str) -> None:
         self._actions.forget(entity)

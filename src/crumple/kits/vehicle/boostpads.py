@@ -2,24 +2,30 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
-import numpy as np
 from pydantic import Field
 
+from crumple.core.context import Context
 from crumple.core.entities import Entity
+from crumple.core.event_buffers import EventBuffer, post
 from crumple.core.events import Event
+from crumple.core.hook_chain import Question, is_cancelled
 from crumple.core.hooks import Hook, Mutable
-from crumple.core.jit import helper, kernel
+from crumple.core.jit import helper
 from crumple.core.kit import Kit, Service
+from crumple.core.ordering import Sortable, sort
+from crumple.core.pool import Pool
 from crumple.core.record import Record
+from crumple.core.refs import View
 from crumple.core.schedule import Phase
 from crumple.core.schema import Name, Settings, Spot
-from crumple.core.tables import Block, Group, Rows
+from crumple.core.state import Clock
+from crumple.core.symbols import Symbol, symbol, word_of
+from crumple.core.tables import Group, Rows
 from crumple.core.vectors import Vec
-from crumple.kits.vehicle.core import Drive, Fleet, Vehicle
-from crumple.physics import Bodies, Body, Scenery, ground_at
+from crumple.kits.vehicle.core import Fleet, Vehicle
+from crumple.physics import Bodies, BodyView, ground_at
 
 __all__ = ["BoostPads", "BoostPadsKit", "BoostPadsSettings", "Pad", "PadDocument", "PadTaken", "TakeHook"]
 
@@ -80,81 +86,94 @@ class Pad(Record):
     """Seconds until it is back."""
 
 
-@dataclass
-class Cooldowns:
-    ready_tick: dict[str, int] = field(default_factory=dict)
-
-
 class PadRow(Group):
-    """A pad as the kernel reads it. Derived from the settings, the documents and `Cooldowns`."""
-
+    id: Symbol
     x: float
     z: float
     ready_tick: int
+    taken_tick: int
+    big: bool
 
 
-class PadOverlap(Group):
-    pad: int
-    distance_m: float
-    vehicle: int
+class PadTables(View):
+    pads: Pool[PadRow]
+    settings: BoostPadsSettings
+    clock: Clock
+    vehicles: Rows[Vehicle]
+    bodies: BodyView
+    claims: Pool[Sortable]
+    """Scratch space: the vehicles that are on a pad, by distance. `tie` is the vehicle's row."""
+    take_hook: Question
+    taken: EventBuffer
 
 
 @helper
-def _floor(scenery: Scenery, x: float, z: float) -> float:
-    height, _ = ground_at(scenery, x, z)
-    return height if math.isfinite(height) else 0.0
+def refill_vehicles(tables: PadTables) -> None:
+    claims = tables.claims
+    claims.truncate(0)
+    for row in range(len(tables.vehicles)):
+        if _wants_boost(tables, tables.vehicles[row]):
+            _claim_pads(tables, row)
+    sort(claims)
+    for index in range(len(claims)):
+        pad, vehicle = tables.pads[claims[index].index], tables.vehicles[claims[index].tie]
+        # A nearer vehicle may have taken the pad, or a nearer pad filled the tank.
+        if pad.taken_tick != tables.clock.tick and _wants_boost(tables, vehicle):
+            _take(tables, pad, vehicle)
 
 
-@kernel
-def _find_overlaps(
-    pad_rows: Rows[PadRow],
-    vehicles: Rows[Vehicle],
-    bodies: Rows[Body],
-    scenery: Scenery,
-    tick: int,
-    limits: tuple[float, float, float],
-    overlaps: Rows[PadOverlap],
-) -> int:
-    """List the vehicles that could take a ready pad, as many as fit. Returns how many there are."""
-    reach_m, max_height_m, below = limits
-    count = 0
-    for row in range(len(vehicles)):
-        vehicle = vehicles[row]
-        if (
-            vehicle.id == 0
-            or vehicle.vitals.wrecked
-            or vehicle.tank.units >= min(below, vehicle.tank.capacity)
-        ):
-            continue
-        body = bodies[vehicle.body]
-        for pad in range(0 if body.frozen else len(pad_rows)):
-            pad_row = pad_rows[pad]
-            across, along = body.position[0] - pad_row.x, body.position[2] - pad_row.z
-            if pad_row.ready_tick > tick or across * across + along * along > reach_m * reach_m:
-                continue
-            if abs(body.position[1] - _floor(scenery, pad_row.x, pad_row.z)) <= max_height_m:
-                if count < len(overlaps):
-                    overlap = overlaps[count]
-                    overlap.pad, overlap.distance_m, overlap.vehicle = pad, math.hypot(across, along), row
-                count += 1
-    return count
+@helper
+def _wants_boost(tables: PadTables, vehicle: Vehicle) -> bool:
+    has_room = vehicle.tank.units < min(tables.settings.below, vehicle.tank.capacity)
+    return vehicle.id != 0 and has_room and not vehicle.vitals.wrecked
+
+
+@helper
+def _claim_pads(tables: PadTables, row: int) -> None:
+    body, pads, reach = tables.bodies.rows[tables.vehicles[row].body], tables.pads, tables.settings.reach
+    for index in range(0 if body.frozen else len(pads)):
+        pad = pads[index]
+        across, along = body.position[0] - pad.x, body.position[2] - pad.z
+        squared = across * across + along * along
+        if squared <= reach * reach and pad.ready_tick <= tables.clock.tick:
+            height, _ = ground_at(tables.bodies.scenery, pad.x, pad.z)
+            if (
+                abs(body.position[1] - (height if math.isfinite(height) else 0.0))
+                <= tables.settings.max_height
+            ):
+                claim = tables.claims.add()
+                claim.key, claim.tie, claim.index = squared, row, index
+
+
+@helper
+def _take(tables: PadTables, pad: PadRow, vehicle: Vehicle) -> None:
+    settings, clock, asked = tables.settings, tables.clock, tables.take_hook.row
+    asked.pad, asked.vehicle, asked.big = pad.id, vehicle.id, pad.big
+    asked.amount = settings.big_amount if pad.big else settings.small_amount
+    if is_cancelled(tables.take_hook):
+        return
+    cooldown_s = settings.big_cooldown if pad.big else settings.small_cooldown
+    pad.taken_tick, pad.ready_tick = clock.tick, clock.tick + round(cooldown_s * clock.hz)
+    added = min(asked.amount, vehicle.tank.capacity - vehicle.tank.units)
+    vehicle.tank.units += added
+    taken = post(tables.taken)
+    taken.pad, taken.vehicle, taken.amount, taken.big = pad.id, vehicle.id, added, pad.big
 
 
 class BoostPads(Service):
     name = "vehicle.boostpads"
 
-    def __init__(self, kit: "BoostPadsKit", cooldowns: Cooldowns) -> None:
-        super().__init__(kit.ctx)
-        self._kit, self._cooldowns = kit, cooldowns
-        self._bodies = kit.ctx.service(Bodies)
+    def __init__(self, ctx: Context, rows: Pool[PadRow]) -> None:
+        super().__init__(ctx)
+        self._rows, self._bodies = rows, ctx.service(Bodies)
 
     def pads(self) -> list[Pad]:
         pads = []
-        for pad in self._kit.layout:
-            (x, z), ticks = pad.at, max(0, self._cooldowns.ready_tick.get(pad.id, 0) - self._ctx.tick)
-            ground = self._bodies.ground_at(x, z)
-            at = (x, ground[0] if ground else 0.0, z)
-            pads.append(Pad(id=pad.id, at=at, big=pad.big, ready=ticks == 0, cooldown=ticks / self._ctx.hz))
+        for pad in self._rows:
+            ground = self._bodies.ground_at(pad.x, pad.z)
+            at = (pad.x, ground[0] if ground else 0.0, pad.z)
+            cooldown = max(0, pad.ready_tick - self._ctx.tick) / self._ctx.hz
+            pads.append(Pad(id=word_of(pad.id), at=at, big=pad.big, ready=not cooldown, cooldown=cooldown))
         return pads
 
 
@@ -170,23 +189,29 @@ class BoostPadsKit(Kit):
 
     def wire(self) -> None:
         ctx = self.ctx
-        self._vehicles, self._drive = ctx.service(Fleet).table, ctx.service(Drive)
-        self._bodies = ctx.service(Bodies)
-        self._cooldowns = ctx.state(Cooldowns)
-        self.layout: list[PadDocument] = []
-        self._pad_rows, self._overlaps = Block(PadRow, 0), Block(PadOverlap, 8)
-        ctx.provide(BoostPads(self, self._cooldowns))
-        ctx.each_tick(Phase.RULES, self.refill_vehicles)
+        self._pads = ctx.pool("pad", PadRow)
+        ctx.provide(BoostPads(ctx, self._pads))
+        tables = PadTables(
+            pads=self._pads,
+            settings=ctx.settings_row(BoostPadsSettings),
+            clock=ctx.clock,
+            vehicles=ctx.service(Fleet).table,
+            bodies=ctx.service(Bodies).view,
+            claims=ctx.scratch_pool(Sortable),
+            take_hook=ctx.question(TakeHook),
+            taken=ctx.buffer(PadTaken),
+        )
+        ctx.each_tick(Phase.RULES, refill_vehicles, tables)
 
     def start(self) -> None:
-        self.layout = self.ctx.documents("boost_pads", PadDocument) or self._circle()
-        self._pad_rows = Block(PadRow, len(self.layout))
-        for index, pad in enumerate(self.layout):
-            pad_row = self._pad_rows.items[index]
-            (pad_row.x, pad_row.z), pad_row.ready_tick = pad.at, self._cooldowns.ready_tick.get(pad.id, 0)
+        self._lay_out({})
 
     def configured(self, before: BoostPadsSettings) -> None:
-        self.start()
+        self._lay_out({word_of(pad.id): pad.ready_tick for pad in self._pads})
+
+    def migrate(self, old: Mapping[str, Any]) -> None:
+        if "state" in old:
+            self._lay_out(old["state"]["ready_tick"])
 
     def overrides(self) -> Mapping[str, Mapping[str, str]]:
         if not self.ctx.documents("boost_pads", PadDocument):
@@ -194,43 +219,12 @@ class BoostPadsKit(Kit):
         reason = "The project's boost_pads override it."
         return {self.id: dict.fromkeys(("count", "radius", "center", "big"), reason)}
 
-    def restored(self, cache: bytes | None) -> None:
-        self.start()
-
-    def refill_vehicles(self) -> None:
-        while (count := self._scan()) > len(self._overlaps.array):
-            self._overlaps = Block(PadOverlap, 2 * count)
-        taken = None
-        # Sorted by pad and then by distance, so the nearest vehicle is asked first.
-        for pad, _, row in np.sort(self._overlaps.array[:count]).tolist() if count else ():
-            if pad != taken and self._take(pad, self._vehicles.entity_at(row)):
-                taken = pad
-
-    def _scan(self) -> int:
-        settings, bodies = self.settings, self._bodies
-        return _find_overlaps(
-            self._pad_rows.rows,
-            self._vehicles.rows,
-            bodies.table.rows,
-            bodies.scenery,
-            self.ctx.tick,
-            (settings.reach, settings.max_height, settings.below),
-            self._overlaps.rows,
-        )
-
-    def _take(self, index: int, vehicle: str) -> bool:
-        ctx, settings, pad, tank = self.ctx, self.settings, self.layout[index], self._vehicles[vehicle].tank
-        if tank.units >= min(settings.below, tank.capacity):  # another pad has just filled it
-            return False
-        offered = settings.big_amount if pad.big else settings.small_amount
-        answer = ctx.ask(TakeHook(pad=pad.id, vehicle=vehicle, amount=offered, big=pad.big))
-        if answer.cancelled:
-            return False
-        back = ctx.tick + ctx.ticks(settings.big_cooldown if pad.big else settings.small_cooldown)
-        self._cooldowns.ready_tick[pad.id] = self._pad_rows.items[index].ready_tick = back
-        added = self._drive.refill(vehicle, answer.amount)
-        ctx.emit(PadTaken(pad=pad.id, vehicle=vehicle, amount=added, big=pad.big))
-        return True
+    def _lay_out(self, ready_ticks: Mapping[str, int]) -> None:
+        self._pads.clear()
+        for pad in self.ctx.documents("boost_pads", PadDocument) or self._circle():
+            row = self._pads.add()
+            row.id, (row.x, row.z), row.big = symbol(pad.id), pad.at, pad.big
+            row.ready_tick = ready_ticks.get(pad.id, 0)
 
     def _circle(self) -> list[PadDocument]:
         settings, pads = self.settings, []

@@ -8,8 +8,10 @@ from pydantic import Field, model_validator
 
 from crumple.core.context import Context
 from crumple.core.errors import CrumpleError
+from crumple.core.jit import helper
 from crumple.core.kit import Kit, Service
 from crumple.core.schema import Settings, Spot
+from crumple.core.tables import Group, new_row
 from crumple.kits.world.ground import GroundChanged, GroundService
 from crumple.kits.world.spawn import Spawner
 
@@ -40,6 +42,21 @@ class Walls:
     entities: list[str] = field(default_factory=list)
 
 
+class Outline(Group):
+    """A circle or a square on the ground, for kernels."""
+
+    x: float
+    z: float
+    radius: float
+    square: bool
+
+
+@helper
+def clearance(outline: Outline, x: float, z: float) -> float:
+    across, along = abs(x - outline.x), abs(z - outline.z)
+    return outline.radius - (max(across, along) if outline.square else math.hypot(across, along))
+
+
 class Arena(Service):
     name = "world.arena"
 
@@ -53,11 +70,14 @@ class Arena(Service):
 
     def clearance(self, x: float, z: float) -> float:
         """Metres from a spot to the edge. Negative outside."""
-        settings = self.settings
-        across, along = abs(x - settings.center[0]), abs(z - settings.center[1])
-        return settings.radius - (
-            math.hypot(across, along) if settings.shape == "circle" else max(across, along)
-        )
+        return clearance(self.outline(), x, z)
+
+    def outline(self) -> Outline:
+        """For kits."""
+        settings, outline = self.settings, new_row(Outline)
+        outline.x, outline.z = settings.center
+        outline.radius, outline.square = settings.radius, settings.shape == "square"
+        return outline
 
 
 class ArenaKit(Kit):

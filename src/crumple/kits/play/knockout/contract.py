@@ -10,12 +10,13 @@ from crumple.core.hooks import Hook, Mutable
 from crumple.core.record import Record
 from crumple.core.schema import Coordinate, Name, Settings, Spot
 
+MAX_LIVES = 1_000_000
 Seconds = Annotated[float, Field(ge=0, le=1e6)]
 
 
 class KnockoutSettings(Settings):
     tag: Name = Field("contestant", description="Vehicles with this tag are in the match")
-    lives: int = Field(3, ge=1, le=1000, description="For each contestant")
+    lives: int = Field(3, ge=1, le=MAX_LIVES, description="For each contestant")
     countdown: Seconds = Field(3.0, description="Seconds that contestants are held before the start")
     respawn_radius: float = Field(8.0, ge=0, le=1e4, description="Of the circle that they come back on, m")
     center: Spot | None = Field(

@@ -5,12 +5,24 @@ from typing import Any
 
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
-from crumple.kits.play.knockout import contract
+from crumple.core.symbols import word_of
+from crumple.kits.play.combat import TeamChanged
+from crumple.kits.play.knockout import contract, systems
 from crumple.kits.play.knockout.contract import KnockoutSettings
+from crumple.kits.play.knockout.migration import migrate_match
 from crumple.kits.play.knockout.referee import Referee
-from crumple.kits.play.knockout.state import MatchState
+from crumple.kits.play.knockout.roster import Roster
+from crumple.kits.play.knockout.rows import NEVER
 from crumple.kits.play.zone import Expelled, PauseCondition
-from crumple.kits.vehicle.core import Collided, CombatKilled, Damaged, Destroyed, Fleet, Spawned
+from crumple.kits.vehicle.core import (
+    Collided,
+    CombatKilled,
+    Damaged,
+    Destroyed,
+    DriverChanged,
+    Fleet,
+    Spawned,
+)
 
 
 class KnockoutKit(Kit):
@@ -19,7 +31,7 @@ class KnockoutKit(Kit):
     id = "match.knockout"
     provides = ("objective.knockout",)
     requires = ("game.engine", "vehicle.core", "input.actions")
-    after = ("zone.storm",)
+    after = ("zone.storm", "combat.core")
     events = (
         contract.MatchStarted,
         contract.Fell,
@@ -32,23 +44,26 @@ class KnockoutKit(Kit):
 
     def wire(self) -> None:
         ctx = self.ctx
-        self._match = ctx.state(MatchState)
-        referee = self.referee = Referee(self, self._match)
+        roster = self._roster = Roster(self)
+        referee = self.referee = Referee(self, roster)
         knockout = self.knockout = ctx.provide(referee.knockout)
-        ctx.each_tick(Phase.INTEND, referee.begin_tick)
-        ctx.each_tick(Phase.RULES, referee.end_tick)
-        ctx.on(Spawned, lambda _: referee.enrol())
-        ctx.on(Collided, referee.on_collided)
-        ctx.on(Damaged, referee.on_damaged)
-        ctx.on(Destroyed, referee.on_destroyed)
-        ctx.on(Expelled, referee.on_expelled)
-        ctx.on(CombatKilled, referee.on_killed)
+        self._vehicles, tables = ctx.service(Fleet).table, referee.tables
+        ctx.each_tick(Phase.INTEND, systems.begin_tick, tables)
+        ctx.each_tick(Phase.RULES, systems.end_tick, tables)
+        ctx.on(Collided, systems.on_collided, tables)
+        ctx.on(Damaged, systems.on_damaged, tables)
+        ctx.on(Destroyed, systems.on_destroyed, tables)
+        ctx.on(Expelled, systems.on_expelled, tables)
+        ctx.on(CombatKilled, systems.on_killed, tables)
+        ctx.on(Spawned, referee.on_spawned)
+        ctx.on(TeamChanged, lambda _: referee.copy_teams())
+        ctx.on(DriverChanged, lambda _: referee.copy_teams())
         ctx.on(contract.Eliminated, referee.on_eliminated)
-        ctx.contribute(PauseCondition, PauseCondition(lambda: knockout.phase() != "playing"))
+        ctx.contribute(PauseCondition, PauseCondition(ctx.bind(systems.is_paused, roster.view.state)))
 
         ctx.service(Fleet).variable(ctx, "knockout.lives", self._lives, "A contestant's lives")
         ctx.service(Fleet).variable(
-            ctx, "knockout.stallLeft", referee.stall_left, "Seconds until one that cannot move loses a life"
+            ctx, "knockout.stallLeft", self._stall_left, "Seconds until one that cannot move loses a life"
         )
         ctx.variable("knockout.phase", lambda _: knockout.phase(), "countdown, playing or finished")
         ctx.variable("knockout.countdown", lambda _: knockout.countdown(), "Seconds until the start")
@@ -57,16 +72,25 @@ class KnockoutKit(Kit):
         ctx.variable("knockout.winner", lambda _: knockout.winner(), "The entity that won")
 
     def start(self) -> None:
-        self.referee.enrol_all()
+        self.referee.enrol()
 
     def configured(self, before: KnockoutSettings) -> None:
-        for contestant in self._match.contestants.values():
-            if contestant.lives and not self._match.finished:
+        for contestant in self._roster.view.contestants:
+            if contestant.lives and not self.knockout.finished():
                 contestant.lives = max(1, contestant.lives + self.settings.lives - before.lives)
 
     def stop(self) -> None:
-        for entity in self._match.contestants:
-            self.referee.release_vehicle(entity)
+        for contestant in self._roster.view.contestants:
+            self.referee.release_vehicle(word_of(contestant.id))
+
+    def migrate(self, old: Mapping[str, Any]) -> None:
+        if "state" in old:
+            migrate_match(old["state"], self._roster, self._vehicles)
+            self.referee.copy_teams()
+            self.referee.mark_winners()
+
+    def audit(self) -> None:
+        self._roster.audit()
 
     def forget(self, entity: str) -> None:
         self.referee.forget(entity)
@@ -82,10 +106,16 @@ class KnockoutKit(Kit):
             notes.append("It lost a life, and comes back as soon as its wait is over and a spot is free.")
         elif seconds := self.knockout.countdown():
             notes.append(f"The countdown holds it for another {seconds:.1f} s.")
-        elif (left := self.referee.stall_left(entity)) is not None:
+        elif (left := self._stall_left(entity)) is not None:
             notes.append(f"Unless it can move again in {left:.1f} s, it loses a life.")
         return {"match": {"owner": self.id, "lives": lives}, "notes": notes}
 
     def _lives(self, vehicle: str) -> int | None:
-        contestant = self.referee.entrants().get(vehicle)
+        contestant = self._roster.entrants().get(vehicle)
         return None if contestant is None else contestant.lives
+
+    def _stall_left(self, vehicle: str) -> float | None:
+        contestant = self._roster.get(vehicle)
+        if contestant is None or contestant.stalled_tick == NEVER:
+            return None
+        return systems.stall_ticks_left(self.referee.tables, contestant) / self.ctx.hz

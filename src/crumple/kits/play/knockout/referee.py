@@ -1,10 +1,12 @@
-"""The rules of a match: who is in it, who loses a life, who comes back, and when it is over."""
+"""The rare moments of a match, in Python: entering, leaving, coming back, and the end."""
 
-import numpy as np
-
-from crumple.core.jit import kernel
+from crumple.core.binding import Call
 from crumple.core.kit import KitView
-from crumple.core.tables import Ints, Rows
+from crumple.core.ordering import NO_ROW
+from crumple.core.refs import Ref
+from crumple.core.symbols import NONE, symbol, text_of, word_of
+from crumple.kits.play.combat import Combat
+from crumple.kits.play.knockout import systems
 from crumple.kits.play.knockout.contract import (
     Eliminated,
     EndHook,
@@ -16,326 +18,205 @@ from crumple.kits.play.knockout.contract import (
     Respawned,
     RespawnHook,
 )
-from crumple.kits.play.knockout.respawn import RespawnFinder
+from crumple.kits.play.knockout.respawn import RespawnFinder, RespawnPoint
+from crumple.kits.play.knockout.roster import Roster
+from crumple.kits.play.knockout.rows import NEVER, Contestant
 from crumple.kits.play.knockout.service import Knockout
-from crumple.kits.play.knockout.state import Contestant, MatchState, RespawnWait
-from crumple.kits.play.zone import Expelled
-from crumple.kits.vehicle.core import (
-    Collided,
-    CombatKilled,
-    Damaged,
-    Destroyed,
-    Drive,
-    Fleet,
-    Health,
-    Vehicle,
-    is_stranded,
-)
-from crumple.physics import Bodies, Body
+from crumple.kits.play.knockout.systems import Loss, MatchTables
+from crumple.kits.vehicle.core import Drive, Fleet, Health, Spawned
+from crumple.physics import Bodies
 
-_SOURCE = "match"
-_BLAME_S = 5.0
-"""Whoever hit a contestant this recently is credited with its fall."""
 _RETRY_S = 0.25
 _RING_TIMEOUT_S = 3.0
 """How long a contestant waits for room inside the ring before it is put outside."""
 _ASK_AGAIN_S = 1.0
 
 
-@kernel
-def _find_fallen(vehicles: Rows[Vehicle], bodies: Rows[Body], fall_y: float, found: Ints) -> int:
-    count = 0
-    for row in range(len(vehicles)):
-        if vehicles[row].id != 0:
-            body = bodies[vehicles[row].body]
-            if body.position[1] < fall_y and not body.frozen:
-                found[count] = row
-                count += 1
-    return count
-
-
-@kernel
-def _find_stranded(vehicles: Rows[Vehicle], found: Ints) -> int:
-    count = 0
-    for row in range(len(vehicles)):
-        if vehicles[row].id != 0 and not vehicles[row].vitals.wrecked and is_stranded(vehicles[row]):
-            found[count] = row
-            count += 1
-    return count
-
-
 class Referee:
-    def __init__(self, kit: KitView[KnockoutSettings], match: MatchState) -> None:
+    def __init__(self, kit: KitView[KnockoutSettings], roster: Roster) -> None:
         ctx = self._ctx = kit.ctx
-        self._kit, self._match = kit, match
+        self._kit, self._roster = kit, roster
+        self._state, self._contestants = roster.view.state, roster.view.contestants
         self._fleet, self._drive, self._health = ctx.service(Fleet), ctx.service(Drive), ctx.service(Health)
         self._bodies = ctx.service(Bodies)
         self._spots = RespawnFinder(ctx)
-        self.knockout = Knockout(kit, match, self)
-        self._found = np.zeros(0, np.int64)
-        self._enrolled_for: tuple[int, str] | None = None
-        """The entities' version and the tag when the list of contestants was last brought up to date."""
+        self.knockout = Knockout(kit, roster, self)
+        lose_life = Ref(0)
+        self.tables = MatchTables(
+            match=roster.view,
+            settings=ctx.settings_row(KnockoutSettings),
+            clock=ctx.clock,
+            vehicles=self._fleet.table,
+            bodies=self._bodies.view,
+            changes=ctx.entities.changes,
+            enrolled=roster.enrolled,
+            loss=ctx.scratch_row(Loss),
+            fall_hook=ctx.question(FallHook),
+            started=ctx.buffer(MatchStarted),
+            fell=ctx.buffer(Fell),
+            eliminated=ctx.buffer(Eliminated),
+            lose_life=lose_life,
+            freeze=Call(lambda index: self._bodies.freeze(word_of(self._contestants[index].id))),
+            respawn=Call(lambda index: self._respawn(self._contestants[index])),
+            enrol=Call(lambda _: self.enrol()),
+            announce_start=Call(lambda _: ctx.emit(MatchStarted(contestants=self.knockout.contestants()))),
+            check_end=Call(lambda _: self._check_end()),
+        )
+        lose_life.set(ctx.bind(systems.lose_life, self.tables).handle)
 
     # Who is in it.
 
-    def entrants(self) -> dict[str, Contestant]:
-        """The contestants as `enrol` would leave them. It changes nothing, so queries may use it."""
-        entities, settings, known = self._ctx.entities, self._kit.settings, self._match.contestants
-        if self._match.finished or self._enrolled_for == (entities.version, settings.tag):
-            return known
-        entrants = {
-            entity: contestant
-            for entity, contestant in known.items()
-            if entity not in entities or entities.has_tag(entity, settings.tag)
-        }
-        for entity in entities.matching(settings.tag):
-            if entity in self._fleet.table and entity not in entrants:
-                entrants[entity] = Contestant(settings.lives)
-        return entrants
-
-    def enrol_all(self) -> None:
-        """After a reset: the state is blank, so enrol everyone again."""
-        self._enrolled_for = None
-        self.enrol()
-
     def enrol(self) -> None:
-        match, entrants = self._match, self.entrants()
-        if entrants is match.contestants:
+        roster, version = self._roster, self._ctx.entities.version
+        if roster.enrolled.version == version:
             return
-        before, match.contestants = match.contestants, entrants
-        self._enrolled_for = self._ctx.entities.version, self._kit.settings.tag
-        for entity in before:
-            if entity not in entrants:
-                self.release_vehicle(entity)
-                match.judge_tick = self._ctx.tick + 1
-        for entity in entrants:
-            if entity not in before and self._health.destroyed(entity):
-                self._knock_out(entity, "destroyed", None)
-            elif entity not in before and not match.started:
-                self._hold(entity)
+        roster.enrolled.version = version
+        leaving, entering = roster.changes()
+        for entity in leaving:
+            self.release_vehicle(entity)
+            roster.remove(entity)
+            self._state.judge_tick = self._ctx.tick + 1
+        for entity in entering:
+            self._enter(entity)
+        self.copy_teams()
+
+    def copy_teams(self) -> None:
+        """For kernels, and for when an entity is gone."""
+        if self._ctx.find(Combat) or self._contestants.array["team"].any():
+            for contestant in self._contestants:
+                contestant.team = symbol(self.knockout.team_of(word_of(contestant.id)))
+
+    def on_spawned(self, spawned: Spawned) -> None:
+        entity, entities = spawned.entity, self._ctx.entities
+        is_entrant = entity in self._fleet.table and entities.has_tag(entity, self._kit.settings.tag)
+        if is_entrant and not self._state.finished and self._roster.get(entity) is None:
+            self._enter(entity)
 
     def release_vehicle(self, entity: str) -> None:
-        self._match.down.pop(entity, None)
         if entity in self._fleet.table:
-            self._drive.release(entity, _SOURCE)
+            systems.release(self._fleet.table[entity])
             if self._bodies.table[entity].frozen:
                 self._bodies.freeze(entity, False)
 
     def forget(self, entity: str) -> None:
         """A contestant that is despawned in play is out, and keeps its line in the standings."""
-        match = self._match
-        match.down.pop(entity, None)
-        match.stalled_tick.pop(entity, None)
-        if (contestant := match.contestants.get(entity)) is None:
+        state, contestant = self._state, self._roster.get(entity)
+        if contestant is None:
             return
-        contestant.name = self.knockout.name_of(entity)
-        contestant.team = self.knockout.team_of(entity)
-        if not match.started and not match.finished:
-            del match.contestants[entity]
-        elif contestant.lives and not match.finished:
+        if not state.started and not state.finished:
+            self._roster.remove(entity)
+            return
+        contestant.name = symbol(self.knockout.name_of(entity))
+        contestant.team = symbol(self.knockout.team_of(entity))
+        contestant.vehicle, contestant.down, contestant.stalled_tick = NO_ROW, False, NEVER
+        if contestant.lives and not state.finished:
             contestant.lives = 0
-            self._eliminate(entity, None)
+            systems.eliminate(self.tables, contestant, NONE)
 
-    # The tick.
+    def _enter(self, entity: str) -> None:
+        index = self._roster.add(entity)
+        self._contestants[index].team = symbol(self.knockout.team_of(entity))
+        if self._health.destroyed(entity):
+            systems.knock_out(self.tables, index, systems.DESTROYED, NONE)
+        elif not self._state.started:
+            systems.hold(self._fleet.table[entity])
 
-    def begin_tick(self) -> None:
-        self.enrol()
-        self._start_if_due()
+    # Coming back.
 
-    def end_tick(self) -> None:
-        match, tick = self._match, self._ctx.tick
-        self._catch_fallen()
-        self._catch_stalled()
-        for entity in [entity for entity, absence in match.down.items() if tick >= absence.retry_tick]:
-            self._respawn(entity)
-        if match.finished:
-            return
-        match.ticks += 1
-        self._start_if_due()
-        if match.judge_tick:
-            if tick >= match.judge_tick:
-                self._check_end()
-        elif match.started and self.knockout.time_left() == 0.0:
-            self._check_end()
-
-    def _start_if_due(self) -> None:
-        match, knockout = self._match, self.knockout
-        if match.started or match.finished or knockout.countdown():
-            return
-        match.started, match.ticks = True, 0
-        self._release_all()
-        self._ctx.emit(MatchStarted(contestants=list(match.contestants)))
-
-    def _release_all(self) -> None:
-        for entity in self._match.contestants:
-            if not self.knockout.sidelined(entity):
-                self._drive.release(entity, _SOURCE)
-
-    def _catch_fallen(self) -> None:
-        vehicles = self._fleet.table
-        if len(self._found) < len(vehicles.array):
-            self._found = np.zeros(len(vehicles.array), np.int64)
-        count = _find_fallen(vehicles.rows, self._bodies.table.rows, self._kit.settings.fall_y, self._found)
-        for index in range(count):
-            if (entity := vehicles.entity_at(self._found[index])) in self._match.contestants:
-                self._bodies.freeze(entity)
-                self._knock_out(entity, "fall", None)
-
-    def _catch_stalled(self) -> None:
-        match, vehicles, knockout = self._match, self._fleet.table, self.knockout
-        before, match.stalled_tick = match.stalled_tick, {}
-        if not self._kit.settings.stall_seconds or not match.started or match.finished:
-            return
-        for index in range(_find_stranded(vehicles.rows, self._found)):
-            entity = vehicles.entity_at(self._found[index])
-            if entity in match.contestants and not knockout.sidelined(entity):
-                match.stalled_tick[entity] = before.get(entity, self._ctx.tick)
-                if self.stall_left(entity) == 0.0:
-                    self._knock_out(entity, "stalled", None)
-
-    def stall_left(self, entity: str) -> float | None:
-        """Seconds until a contestant that cannot move loses a life."""
-        if (since := self._match.stalled_tick.get(entity)) is None:
-            return None
-        ctx = self._ctx
-        return max(0, since + ctx.ticks(self._kit.settings.stall_seconds) - ctx.tick) / ctx.hz
-
-    # Listeners.
-
-    def on_collided(self, crash: Collided) -> None:
-        self._note_hit(crash.entity, crash.other)
-
-    def on_damaged(self, hit: Damaged) -> None:
-        self.enrol()
-        if not self._match.finished and (victim := self._match.contestants.get(hit.entity)):
-            victim.taken += hit.lost
-            if culprit := self._note_hit(hit.entity, hit.instigator):
-                self._match.contestants[culprit].dealt += hit.lost
-
-    def on_destroyed(self, wreck: Destroyed) -> None:
-        self._knock_out(wreck.entity, "destroyed", wreck.instigator)
-        if contestant := self._match.contestants.get(wreck.entity):
-            contestant.driver = wreck.driver
-
-    def on_expelled(self, expelled: Expelled) -> None:
-        self._knock_out(expelled.entity, "expelled", None)
-
-    def on_killed(self, killed: CombatKilled) -> None:
-        self._knock_out(self._fleet.driven_by(killed.target) or killed.target, "killed", killed.source)
-
-    def on_eliminated(self, _: Eliminated) -> None:
-        # Whatever put others out in the same moment is ahead of this event in the queue, so ties are seen.
-        self._match.round += 1
-        self._check_end()
-
-    def _note_hit(self, entity: str, by: str | None) -> str | None:
-        """Remember and return the other contestant behind a hit, if there is one."""
-        contestants = self._match.contestants
-        culprit = by if by is None or by in contestants else self._fleet.driven_by(by, or_ejected=True)
-        if entity not in contestants or culprit is None or culprit == entity or culprit not in contestants:
-            return None
-        contestants[entity].hit_by, contestants[entity].hit_tick = culprit, self._ctx.tick
-        return culprit
-
-    # Lives.
-
-    def _knock_out(self, entity: str, reason: str, by: str | None) -> None:
-        self.enrol()
-        ctx, match = self._ctx, self._match
-        contestant = match.contestants.get(entity)
-        if contestant is None or match.finished or self.knockout.sidelined(entity):
-            return
-        self._note_hit(entity, by)
-        contestant.team = self.knockout.team_of(entity)
-        recent = ctx.tick - contestant.hit_tick <= ctx.ticks(_BLAME_S)
-        by = contestant.hit_by if recent and contestant.hit_by in match.contestants else None
-        if not ctx.ask(FallHook(entity=entity, lives=contestant.lives, reason=reason, by=by)).cancelled:
-            contestant.lives -= 1
-            if by is not None:
-                match.contestants[by].wrecks += 1
-            ctx.emit(Fell(entity=entity, lives=contestant.lives, reason=reason, by=by))
-        elif reason not in ("fall", "destroyed", "stalled"):
-            return
-        self._hold(entity)
-        if contestant.lives:
-            due = ctx.tick + ctx.ticks(self._kit.settings.ko_seconds)
-            match.down[entity] = RespawnWait(since_tick=due, retry_tick=due)
-        else:
-            self._eliminate(entity, by)
-
-    def _eliminate(self, entity: str, by: str | None) -> None:
-        self._match.contestants[entity].out_round = self._match.round
-        self._ctx.emit(Eliminated(entity=entity, by=by))
-
-    def _hold(self, entity: str) -> None:
-        self._drive.drive(entity, brake=1.0, handbrake=True, source=_SOURCE)
-
-    def _respawn(self, entity: str) -> None:
-        ctx, settings, match = self._ctx, self._kit.settings, self._match
-        contestant, absence = match.contestants[entity], match.down[entity]
-        timed_out = ctx.tick - absence.since_tick >= ctx.ticks(_RING_TIMEOUT_S)
-        spot = self._spots.find(entity, settings, anywhere=timed_out)
+    def _respawn(self, contestant: Contestant) -> None:
+        ctx, settings, entity = self._ctx, self._kit.settings, word_of(contestant.id)
+        timed_out = ctx.tick - contestant.due_tick >= ctx.ticks(_RING_TIMEOUT_S)
+        spot = self._spots.find(contestant.vehicle, settings, anywhere=timed_out)
         if spot is None:
-            absence.retry_tick = ctx.tick + ctx.ticks(_RETRY_S)
-            return
-        x, y, z = spot.at
-        answer = ctx.ask(RespawnHook(entity=entity, lives=contestant.lives, x=x, z=z, yaw=spot.yaw))
+            contestant.retry_tick = ctx.tick + ctx.ticks(_RETRY_S)
+        elif (spot := self._ask_respawn(contestant, spot)) is None:
+            contestant.retry_tick = ctx.tick + ctx.ticks(max(settings.ko_seconds, _RETRY_S))
+        else:
+            driver = text_of(contestant.driver)
+            contestant.down, contestant.driver, contestant.hit_by = False, NONE, NONE
+            self._put_back(entity, spot, driver)
+            ctx.emit(Respawned(entity=entity, lives=contestant.lives))
+
+    def _ask_respawn(self, contestant: Contestant, spot: RespawnPoint) -> RespawnPoint | None:
+        """The spot as the hook leaves it, or None if it cancels."""
+        (x, y, z), entity = spot.at, word_of(contestant.id)
+        answer = self._ctx.ask(RespawnHook(entity=entity, lives=contestant.lives, x=x, z=z, yaw=spot.yaw))
         if answer.cancelled:
-            absence.retry_tick = ctx.tick + ctx.ticks(max(settings.ko_seconds, _RETRY_S))
-            return
-        floor = self._spots.floor(answer.x, answer.z, settings.fall_y)
-        driver, contestant.driver, contestant.hit_by = contestant.driver, None, None
+            return None
+        floor = None if (answer.x, answer.z) == (x, z) else self._spots.floor(answer.x, answer.z)
+        return RespawnPoint((answer.x, y if floor is None else floor, answer.z), answer.yaw)
+
+    def _put_back(self, entity: str, spot: RespawnPoint, driver: str | None) -> None:
+        drive = self._drive
         self.release_vehicle(entity)
-        self._drive.teleport(entity, (answer.x, y if floor is None else floor, answer.z), answer.yaw)
+        drive.teleport(entity, spot.at, spot.yaw)
         self._health.renew(entity)
-        self._health.protect(entity, settings.protect_seconds)
-        self._drive.refill(entity)
-        on_foot = driver is not None and driver in ctx.entities and self._drive.vehicle_of(driver) is None
-        if on_foot and self._drive.driver_of(entity) is None:
-            self._drive.set_driver(entity, driver)
+        self._health.protect(entity, self._kit.settings.protect_seconds)
+        drive.refill(entity)
+        on_foot = driver is not None and driver in self._ctx.entities and drive.vehicle_of(driver) is None
+        if on_foot and drive.driver_of(entity) is None:
+            drive.set_driver(entity, driver)
         if self.knockout.countdown():
-            self._hold(entity)
-        ctx.emit(Respawned(entity=entity, lives=contestant.lives))
+            systems.hold(self._fleet.table[entity])
 
     # The end.
 
-    def _check_end(self) -> None:
-        ctx, match, knockout = self._ctx, self._match, self.knockout
-        match.judge_tick = 0
-        if match.finished or (reason := self._reason_to_end()) is None:
-            return
-        standings = knockout.standings()
-        if reason == "player_out":
-            beaten = {row.team for row in standings if row.human and row.team}
-            standings = [row for row in standings if row.team not in beaten] or standings
-        lost_alone = len(standings) == 1 and standings[0].out
-        best = standings[0].entity if standings and not lost_alone else None
-        if not self.finish(best, reason):
-            match.judge_tick = ctx.tick + ctx.ticks(_ASK_AGAIN_S)
+    def on_eliminated(self, _: Eliminated) -> None:
+        # Whatever put others out in the same moment is ahead of this event in the queue, so ties are seen.
+        self._state.round += 1
+        self._check_end()
 
     def finish(self, best: str | None, reason: str) -> bool:
         """End the match, unless `knockout.end` is cancelled. Says whether it did."""
-        ctx, match = self._ctx, self._match
-        answer = ctx.ask(EndHook(winner=best, reason=reason))
+        ctx, state = self._ctx, self._state
+        self.enrol()
+        answer, entrants = ctx.ask(EndHook(winner=best, reason=reason)), self._roster.entrants()
         if answer.cancelled:
             return False
-        match.finished, match.reason = True, reason
-        match.winner = answer.winner if answer.winner is None or answer.winner in match.contestants else best
-        self._release_all()
-        ctx.emit(Finished(winner=match.winner, reason=reason))
+        winner = answer.winner if answer.winner is None or answer.winner in entrants else best
+        state.finished, state.reason, state.winner = True, symbol(reason), symbol(winner)
+        self.mark_winners()
+        systems.release_all(self.tables)
+        ctx.emit(Finished(winner=winner, reason=reason))
         return True
+
+    def mark_winners(self) -> None:
+        side_of, winner = self.knockout.side_of, self.knockout.winner()
+        for entity, contestant in self._roster.entrants().items():
+            contestant.won = winner is not None and side_of(entity) == side_of(winner)
+
+    def _check_end(self) -> None:
+        ctx, state = self._ctx, self._state
+        state.judge_tick = 0
+        if state.finished or (reason := self._reason_to_end()) is None:
+            return
+        if not self.finish(self._winner(reason), reason):
+            state.judge_tick = ctx.tick + ctx.ticks(_ASK_AGAIN_S)
+
+    def _winner(self, reason: str) -> str | None:
+        knockout, standings = self.knockout, self.knockout.standings()
+        if not standings or (len(standings) == 1 and standings[0].out):
+            return None
+        if reason == "player_out":
+            beaten = {row.team for row in standings if row.human and row.team}
+            return next((row for row in standings if row.team not in beaten), standings[0]).entity
+        best = standings[0].entity
+        runner_up = next(
+            (row for row in standings if knockout.side_of(row.entity) != knockout.side_of(best)), None
+        )
+        return None if runner_up and knockout.score(runner_up.entity) == knockout.score(best) else best
 
     def _reason_to_end(self) -> str | None:
         knockout = self.knockout
         alive, humans = knockout.alive(), knockout.humans()
-        sides = {knockout.team_of(entity) or entity for entity in alive}
-        if len(sides) <= 1 and len(alive) < len(knockout.contestants()):
+        one_side = all(knockout.side_of(entity) == knockout.side_of(alive[0]) for entity in alive)
+        if one_side and len(alive) < len(knockout.contestants()):
             return "last_standing"
         if humans and not any(human in alive for human in humans) and not self._player_may_board():
             return "player_out"
-        return "time" if self._match.started and knockout.time_left() == 0.0 else None
+        return "time" if self._state.started and knockout.time_left() == 0.0 else None
 
     def _player_may_board(self) -> bool:
         """Nobody can be seated in a wreck, so one who is taking it over has no vehicle until it is back."""
-        players = self._ctx.entities.matching(kind="player")
-        return bool(self._match.down) and any(self._fleet.subject(player) is None for player in players)
+        players, any_down = self._ctx.entities.matching(kind="player"), self._contestants.array["down"].any()
+        return bool(any_down) and any(self._fleet.subject(player) is None for player in players)

@@ -4,22 +4,24 @@ from typing import Protocol
 
 from crumple.core.errors import CrumpleError, Refused
 from crumple.core.kit import KitView, Service
+from crumple.core.symbols import text_of, word_of
 from crumple.core.tables import number_of
 from crumple.core.verbs import verb
 from crumple.kits.play.actions import Actions
 from crumple.kits.play.combat import Combat
 from crumple.kits.play.knockout.contract import KnockoutSettings, Standing
-from crumple.kits.play.knockout.state import Contestant, MatchState
+from crumple.kits.play.knockout.roster import Roster
+from crumple.kits.play.knockout.rows import Contestant, is_sidelined
 from crumple.kits.vehicle.core import Fleet, Health
 from crumple.kits.world.spawn import Spawner
 
 _NAMED_BY = "rivals.car"
+_DAMAGE_DIGITS = 6
+"""Sums of damage that agree to this many decimal places are equal."""
 
 
 class MatchControl(Protocol):
     """What the service needs of the referee, which reads the standings through the service."""
-
-    def entrants(self) -> dict[str, Contestant]: ...
 
     def enrol(self) -> None: ...
 
@@ -29,9 +31,10 @@ class MatchControl(Protocol):
 class Knockout(Service):
     name = "objective.knockout"
 
-    def __init__(self, kit: KitView[KnockoutSettings], match: MatchState, referee: MatchControl) -> None:
+    def __init__(self, kit: KitView[KnockoutSettings], roster: Roster, referee: MatchControl) -> None:
         super().__init__(kit.ctx)
-        self._kit, self._match, self._referee = kit, match, referee
+        self._kit, self._roster, self._referee = kit, roster, referee
+        self._match, self.view = roster.view.state, roster.view
         self._fleet, self._health = kit.ctx.service(Fleet), kit.ctx.service(Health)
         self._actions = kit.ctx.service(Actions)
 
@@ -55,12 +58,12 @@ class Knockout(Service):
         return self._match.finished
 
     def winner(self) -> str | None:
-        """None until the match is over, and after it if a lone contestant went out."""
-        return self._match.winner
+        """None until the match is over, and after a draw or if a lone contestant went out."""
+        return text_of(self._match.winner)
 
     def reason(self) -> str | None:
         """Why the match ended: last_standing, player_out, time or called. None until it has."""
-        return self._match.reason
+        return text_of(self._match.reason)
 
     def withdraw(self, entity: str) -> None:
         """For kits: take a vehicle out of the match and its standings, as if it had never entered."""
@@ -101,20 +104,19 @@ class Knockout(Service):
 
     def sidelined(self, entity: str) -> bool:
         """Whether a vehicle is out, or waiting to come back."""
-        contestant = self._match.contestants.get(entity)
-        return contestant is not None and (not contestant.lives or entity in self._match.down)
+        contestant = self._contestants().get(entity)
+        return contestant is not None and is_sidelined(contestant)
 
     def standings(self) -> list[Standing]:
         """Best first: by lives, then by who lasted longer, then by damage dealt."""
-        contestants, humans = self._contestants(), self.humans()
+        contestants, humans, winner = self._contestants(), self.humans(), self.winner()
 
         def health(entity: str) -> float:
             return self._health.health(entity) if entity in self._fleet.table else 0.0
 
         def rank(entity: str) -> tuple[float, ...]:
-            one = contestants[entity]
-            beaten = entity != self._match.winner
-            return beaten, -one.lives, -one.out_round, -one.dealt, one.taken, number_of(entity)
+            lives, lasted, dealt = self.score(entity)
+            return entity != winner, -lives, -lasted, -dealt, contestants[entity].taken, number_of(entity)
 
         return [
             Standing(
@@ -134,18 +136,28 @@ class Knockout(Service):
         ]
 
     def name_of(self, entity: str) -> str:
-        if entity in self._match.contestants and entity not in self._ctx.entities:
-            return self._match.contestants[entity].name
+        if entity not in self._ctx.entities and (known := self._contestants().get(entity)):
+            return word_of(known.name)
         info = self._ctx.entities[entity]
         spawner = self._ctx.find(Spawner)
         name = info.components.get(_NAMED_BY, {}).get("name") or (spawner and spawner.instance_of(entity))
         return str(name or f"{info.kind.capitalize()} {entity}")
 
     def team_of(self, entity: str) -> str | None:
-        combat, known = self._ctx.find(Combat), self._match.contestants.get(entity)
-        if combat is not None and entity in combat:
-            return combat.team(entity)
-        return known.team if known else None
+        if entity not in self._ctx.entities:
+            known = self._contestants().get(entity)
+            return text_of(known.team) if known else None
+        combat = self._ctx.find(Combat)
+        return combat.team(entity) if combat is not None and entity in combat else None
+
+    def side_of(self, entity: str) -> str:
+        """For kits: its team, or else the contestant itself."""
+        return self.team_of(entity) or entity
+
+    def score(self, entity: str) -> tuple[int, int, float]:
+        """For kits: its lives, the round that it went out in, and its damage dealt. Equal scores draw."""
+        contestant = self._contestants()[entity]
+        return contestant.lives, contestant.out_round, round(contestant.dealt, _DAMAGE_DIGITS)
 
     def humans(self) -> list[str]:
         """The contestants that a player drives, or drove until they were wrecked."""
@@ -154,4 +166,4 @@ class Knockout(Service):
         return [vehicle for vehicle in driven if vehicle is not None and vehicle in contestants]
 
     def _contestants(self) -> dict[str, Contestant]:
-        return self._referee.entrants()
+        return self._roster.entrants()

@@ -6,14 +6,15 @@ from typing import Any
 
 from crumple.core.errors import Refused
 from crumple.core.kit import KitView
-from crumple.core.tables import Block
+from crumple.core.symbols import NONE, symbol, text_of
 from crumple.kits.play.knockout import Knockout
-from crumple.kits.vehicle.core import Destroyed, Drive, Fleet, Repaired
+from crumple.kits.vehicle.core import Drive, Fleet
 from crumple.kits.vehicle.driveable import Cars
 from crumple.kits.vehicle.rivals.contract import COMPONENT, RivalsSettings
-from crumple.kits.vehicle.rivals.rows import BotState
+from crumple.kits.vehicle.rivals.dice import RNG_MODULUS
+from crumple.kits.vehicle.rivals.rows import NO_TARGET, clear_mind
 from crumple.kits.vehicle.rivals.service import Duelist
-from crumple.kits.vehicle.rivals.steering import RNG_MODULUS
+from crumple.kits.vehicle.rivals.targeting import aim
 from crumple.kits.world.spawn import Spawner
 from crumple.physics import Bodies
 
@@ -75,44 +76,37 @@ class RivalLineup:
 
     def seat_player(self) -> None:
         """Bring in or take away the hidden driver, as `player` says."""
-        state, car = self._state, self._duelist.player_car()
-        if car is None and state.driver is not None:
-            self._ctx.despawn(state.driver)
-        elif car is not None and state.driver is None:
-            state.driver = self._spawner.spawn("player", tags=["hidden"])
+        state, car, driver = self._state, self._duelist.player_car(), text_of(self._state.driver)
+        if car is None and driver is not None:
+            self._ctx.despawn(driver)
+        elif car is not None and driver is None:
+            driver = self._spawner.spawn("player", tags=["hidden"])
+            state.driver = symbol(driver)
             if self._vehicles[car].vitals.wrecked:
-                state.thrown_from = car
+                state.thrown_from = symbol(car)
             elif not self._drive.has_player(car):
-                self._drive.set_driver(car, state.driver)
+                self._drive.set_driver(car, driver)
         self.hand_over()
 
     def hand_over(self) -> None:
         """Give bots the cars that have no human, and take back those that do."""
-        humans = self._duelist.humans()
+        humans = self._duelist.mark_humans()
         for car in self._table:
             rival, bot = self._table[car], car not in humans
             if rival.bot != bot:
                 rival.bot = self._ctx.entities[car].components[COMPONENT]["bot"] = bot
-                self._duelist.aim(car, None)
+                aim(self._duelist.tables, rival, NO_TARGET)
                 self._drive.release(car, "ai")
-                self.reset_bot(car)
+                clear_mind(rival.mind)
 
-    def reset_bot(self, car: str) -> None:
-        self._table.column("mind")[self._table.index(car)] = Block(BotState, 1).array[0]
-
-    def on_destroyed(self, wreck: Destroyed) -> None:
-        if wreck.driver is not None and wreck.driver == self._state.driver:
-            self._state.thrown_from = wreck.entity
-
-    def on_repaired(self, repaired: Repaired) -> None:
-        """The hidden driver cannot walk back to its car, so it is put there."""
-        state, car = self._state, repaired.entity
-        if car == state.thrown_from and not self._vehicles[car].vitals.wrecked:
-            state.thrown_from = None
-            if state.driver and not self._drive.vehicle_of(state.driver) and not self._drive.driver_of(car):
-                self._drive.set_driver(car, state.driver)
-        if car in self._table:
-            self.hand_over()
+    def reseat(self, car: str) -> None:
+        """A player's car was repaired. The hidden driver cannot walk back to it, so it is put there."""
+        state, driver = self._state, text_of(self._state.driver)
+        if symbol(car) == state.thrown_from and not self._vehicles[car].vitals.wrecked:
+            state.thrown_from = NONE
+            if driver and not self._drive.vehicle_of(driver) and not self._drive.driver_of(car):
+                self._drive.set_driver(car, driver)
+        self.hand_over()
 
     def _players_own_car(self) -> str | None:
         """One that the scene has brought already, and that nobody is in."""

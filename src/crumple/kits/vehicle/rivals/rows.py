@@ -1,13 +1,26 @@
-"""The table of rival cars."""
+"""The tables of rival cars and of the vehicles that they hunt."""
 
-from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Annotated
 
-from crumple.core.tables import Group, Indexes, Row
-from crumple.kits.vehicle.core import OwnVehicle
+from crumple.core.entities import EntityChanges
+from crumple.core.event_buffers import EventBuffer
+from crumple.core.hook_chain import Question
+from crumple.core.jit import helper
+from crumple.core.pool import Pool
+from crumple.core.refs import View
+from crumple.core.state import Clock
+from crumple.core.symbols import Symbol
+from crumple.core.tables import Group, Indexes, Ints, Row, Rows
+from crumple.kits.play.knockout import MatchView
+from crumple.kits.play.zone import Ring
+from crumple.kits.vehicle.core import OwnVehicle, Vehicle
+from crumple.kits.vehicle.driveable import Car
+from crumple.kits.vehicle.rivals.contract import RivalsSettings
+from crumple.physics import BodyView
 
 NO_TARGET = -1
+NEVER = -1
 
 
 class BotMove(IntEnum):
@@ -40,6 +53,13 @@ class BotState(Group):
     """The steering that a reverse is held to, or 0 to point the nose at its goal."""
 
 
+@helper
+def clear_mind(mind: BotState) -> None:
+    mind.move = mind.stalls = 0
+    mind.move_s = mind.limit_s = mind.stalled_s = mind.shoving_s = mind.swing = 0.0
+    mind.goal_x = mind.goal_z = mind.mark_x = mind.mark_z = 0.0
+
+
 class Rival(Row):
     seat: int
     vehicle: OwnVehicle
@@ -54,14 +74,59 @@ class Rival(Row):
     mind: BotState
 
 
-@dataclass
-class RivalsState:
-    ready: bool = False
-    driver: str | None = None
+class Opponent(Row):
+    """A vehicle that bots may go for: a rival car, a contestant, or one that carries one of their tags."""
+
+    vehicle: OwnVehicle
+    met_tick: int = NEVER
+    """When it last hit another vehicle, or was first seen."""
+    spared_until_tick: int
+    human: bool
+    """A player drives it, or did until it was wrecked."""
+
+
+class Candidate(Group):
+    """An opponent in play, while bots choose."""
+
+    vehicle: int
+    x: float
+    z: float
+    weight: float
+    spared: bool
+
+
+class RivalsState(Group):
+    ready: bool
+    driver: Symbol
     """The hidden player."""
-    thrown_from: str | None = None
+    thrown_from: Symbol
     """The wreck that the hidden player gets back into when it is repaired."""
-    think_tick: int = 0
-    met_tick: dict[str, int] = field(default_factory=dict)
-    """When each contestant last hit another vehicle, or was first seen."""
-    spared_until_tick: dict[str, int] = field(default_factory=dict)
+    think_tick: int
+
+
+class RivalTables(View):
+    rivals: Rows[Rival]
+    opponents: Rows[Opponent]
+    opponent_lookup: Ints
+    candidates: Pool[Candidate]
+    state: RivalsState
+    settings: RivalsSettings
+    clock: Clock
+    cars: Rows[Car]
+    vehicles: Rows[Vehicle]
+    vehicle_lookup: Ints
+    bodies: BodyView
+    match: MatchView
+    ring: Ring
+    obstacles: Ints
+    """Scratch space for a bot's scan."""
+    changes: EntityChanges
+    listed: EntityChanges
+    """`changes` as it was when the opponents were last brought up to date."""
+    target_hook: Question
+    targeted: EventBuffer
+    ready: EventBuffer
+    list_opponents: int
+    """This and the rest are calls."""
+    announce_ready: int
+    reseat: int

@@ -1,35 +1,71 @@
-"""The service `ai.duelist`: the rival cars, and each bot's target selection."""
+"""The service `ai.duelist`: the rival cars, and each bot's target."""
 
-import math
+from collections.abc import Callable
 
+import numpy as np
+
+from crumple.core.binding import Call
 from crumple.core.dispatch import command
+from crumple.core.entities import EntityChanges
 from crumple.core.errors import CrumpleError, Refused
 from crumple.core.kit import KitView, Service
+from crumple.core.refs import Ref
+from crumple.core.tables import new_row
 from crumple.kits.play.actions import Actions
-from crumple.kits.play.knockout import Knockout
+from crumple.kits.play.knockout import Knockout, no_match
+from crumple.kits.play.zone import Ring, Storm
 from crumple.kits.vehicle.core import Fleet
-from crumple.kits.vehicle.rivals.contract import COMPONENT, RivalCar, RivalsSettings, Targeted, TargetHook
-from crumple.kits.vehicle.rivals.rows import NO_TARGET, Rival, RivalsState
+from crumple.kits.vehicle.driveable import MAX_OBSTACLES, Cars
+from crumple.kits.vehicle.rivals.contract import (
+    COMPONENT,
+    Ready,
+    RivalCar,
+    RivalsSettings,
+    Targeted,
+    TargetHook,
+)
+from crumple.kits.vehicle.rivals.rows import NO_TARGET, Candidate, Opponent, Rival, RivalsState, RivalTables
+from crumple.kits.vehicle.rivals.targeting import aim, is_in_play
 from crumple.physics import Bodies
-
-_CURRENT_TARGET_BIAS = 0.7
-"""The present target seems this much nearer, so that a charge is not dropped for a car that passes by."""
-_DISTANCE_JITTER = 0.04
-"""Distances are misjudged by up to this share, which settles ties differently for each seed."""
 
 
 class Duelist(Service):
     name = "ai.duelist"
 
-    def __init__(self, kit: KitView[RivalsSettings]) -> None:
+    def __init__(self, kit: KitView[RivalsSettings], reseat: Callable[[int], None]) -> None:
         ctx = kit.ctx
         super().__init__(ctx)
         self._kit = kit
-        self.table = ctx.table("rival car", Rival)
-        self.state = ctx.state(RivalsState)
-        self._random = ctx.random("targets")
+        self.table, self._opponents = ctx.table("rival car", Rival), ctx.table("opponent", Opponent)
+        self.state = ctx.row("lineup", RivalsState)
         self._fleet, self._actions = ctx.service(Fleet), ctx.service(Actions)
-        self._bodies = ctx.service(Bodies).table
+        self._free_play, self._fixed_ring = no_match(), new_row(Ring)
+        self._free_play.state.started = True
+        self._match, self._ring = Ref(self._free_play), Ref(self._fixed_ring)
+        self.tables = RivalTables(
+            rivals=self.table,
+            opponents=self._opponents,
+            opponent_lookup=self._opponents.lookup,
+            candidates=ctx.scratch_pool(Candidate),
+            state=self.state,
+            settings=ctx.settings_row(RivalsSettings),
+            clock=ctx.clock,
+            cars=ctx.service(Cars).table,
+            vehicles=self._fleet.table,
+            vehicle_lookup=self._fleet.table.lookup,
+            bodies=ctx.service(Bodies).view,
+            match=self._match,
+            ring=self._ring,
+            obstacles=np.zeros(MAX_OBSTACLES, np.int64),
+            changes=ctx.entities.changes,
+            listed=new_row(EntityChanges),
+            target_hook=ctx.question(TargetHook),
+            targeted=ctx.buffer(Targeted),
+            ready=ctx.buffer(Ready),
+            list_opponents=Call(lambda _: self._list_opponents()),
+            announce_ready=Call(lambda _: self._announce_ready()),
+            reseat=Call(reseat),
+        )
 
     def cars(self) -> list[RivalCar]:
         """By seat, so the player's comes first."""
@@ -59,85 +95,51 @@ class Duelist(Service):
         rival = self.table[bot]
         if not rival.bot:
             raise Refused(f"A player drives {bot!r}, so it has no target. Empty its seat first.", "player")
-        if entity is not None:
-            self._fleet.table.index(entity)
-            if entity == bot:
-                raise CrumpleError(f"{bot!r} cannot be its own target. Name another vehicle.")
-            if not self._in_play(entity):
-                raise Refused(f"{entity!r} is wrecked or out of play. Name another vehicle.", "out")
-        self.aim(bot, entity)
+        target = NO_TARGET if entity is None else self._fleet.table.index(entity)
+        if entity == bot:
+            raise CrumpleError(f"{bot!r} cannot be its own target. Name another vehicle.")
+        if entity is not None and not is_in_play(self.tables, target):
+            raise Refused(f"{entity!r} is wrecked or out of play. Name another vehicle.", "out")
+        aim(self.tables, rival, target)
         rival.forced = entity is not None
 
     # For the kit.
 
-    def humans(self) -> list[str | None]:
-        """The vehicles that players drive, or drove until they were wrecked."""
-        return [self._fleet.subject(player) for player in self._actions.players()]
+    def connect(self) -> None:
+        """Point the kernels at the match and the ring, or at stand-ins for those that are not installed."""
+        knockout, storm, settings = self._ctx.find(Knockout), self._ctx.find(Storm), self._kit.settings
+        ring = self._fixed_ring
+        (ring.x, ring.z), ring.radius = settings.center, settings.ring_radius
+        self._match.set(knockout.view if knockout else self._free_play)
+        self._ring.set(storm.row if storm else ring)
 
-    def aim(self, bot: str, target: str | None) -> None:
-        if target != self.target(bot):
-            rival = self.table[bot]
-            rival.target = NO_TARGET if target is None else self._fleet.table.index(target)
-            rival.forced = False
-            self._ctx.emit(Targeted(bot=bot, target=target))
+    def opponent(self, vehicle: str) -> Opponent:
+        """Its row, which is added if it has none."""
+        if vehicle not in self._opponents:
+            self._opponents.add(vehicle).vehicle = self._fleet.table.index(vehicle)
+        return self._opponents[vehicle]
 
-    def drop_target(self, target: str) -> None:
-        for bot in self.table:
-            if self.target(bot) == target:
-                self.aim(bot, None)
+    def mark_humans(self) -> list[str | None]:
+        """Mark and return the vehicles that players drive, or drove until they were wrecked."""
+        humans = [self._fleet.subject(player) for player in self._actions.players()]
+        self._opponents.column("human")[:] = False
+        for vehicle in humans:
+            if vehicle is not None and vehicle in self._opponents:
+                self._opponents[vehicle].human = True
+        return humans
 
-    def choose_targets(self) -> None:
-        ctx, humans, spared = self._ctx, self.humans(), self.state.spared_until_tick
-        for car in [car for car, tick in spared.items() if tick <= ctx.tick]:
-            del spared[car]
-        places = {car: self._place(car) for car in self._contestants() if self._in_play(car)}
-        weights = {car: self._weight(car, car in humans) for car in places if car not in spared}
-        for bot in self.table:
-            rival, present = self.table[bot], self.target(bot)
-            if not rival.bot or bot not in places:
-                self.aim(bot, None)
-            elif not (rival.forced and present is not None and self._in_play(present)):
-                self.aim(bot, self._choose(bot, present, places, weights))
-
-    def _weight(self, car: str, human: bool) -> float:
-        """What its distance is multiplied by. It keeps falling for a car that stays out of the fight."""
-        ctx, settings = self._ctx, self._kit.settings
-        quiet_s = (ctx.tick - self.state.met_tick.setdefault(car, ctx.tick)) * ctx.dt
-        hiding = quiet_s / max(settings.hide_seconds, ctx.dt) if settings.hide_seconds else 0.0
-        return (settings.player_weight if human else 1.0) / (1.0 + hiding * hiding)
-
-    def _choose(
-        self, bot: str, present: str | None, places: dict[str, tuple[float, float]], weights: dict[str, float]
-    ) -> str | None:
-        here, jitters = places[bot], self._random.uniform(1.0, 1.0 + _DISTANCE_JITTER, len(weights)).tolist()
-        scores = {
-            car: math.dist(here, places[car])
-            * weight
-            * jitter
-            * (_CURRENT_TARGET_BIAS if car == present else 1.0)
-            for (car, weight), jitter in zip(weights.items(), jitters, strict=True)
-            if car != bot
-        }
-        if not scores:
-            return None
-        nearest = min(scores, key=scores.__getitem__)
-        answer = self._ctx.ask(TargetHook(bot=bot, target=nearest, distance=math.dist(here, places[nearest])))
-        if answer.cancelled:
-            return None
-        return answer.target if answer.target in places and answer.target != bot else nearest
-
-    def _contestants(self) -> list[str]:
-        """The rival cars, and any other vehicle that is in the match or carries one of their tags."""
-        knockout = self._ctx.find(Knockout)
-        tagged = [entity for tag in self._kit.settings.tags for entity in self._ctx.entities.matching(tag)]
+    def _list_opponents(self) -> None:
+        entities, knockout = self._ctx.entities, self._ctx.find(Knockout)
+        self.tables.listed.version = entities.version
+        tagged = [entity for tag in self._kit.settings.tags for entity in entities.matching(tag)]
         everyone = dict.fromkeys([*self.table, *tagged, *(knockout.contestants() if knockout else ())])
-        return [entity for entity in everyone if entity in self._fleet.table]
+        for vehicle in self._opponents:
+            if vehicle not in everyone:
+                self._opponents.discard(vehicle)
+        for entity in everyone:
+            if entity not in self._opponents and entity in self._fleet.table:
+                self.opponent(entity)
+        self.mark_humans()
 
-    def _in_play(self, vehicle: str) -> bool:
-        knockout = self._ctx.find(Knockout)
-        gone = self._fleet.table[vehicle].vitals.wrecked or self._bodies[vehicle].frozen
-        return not gone and not (knockout and knockout.sidelined(vehicle))
-
-    def _place(self, vehicle: str) -> tuple[float, float]:
-        position = self._bodies[vehicle].position
-        return position[0], position[2]
+    def _announce_ready(self) -> None:
+        self._ctx.emit(Ready(cars=[car.entity for car in self.cars()], player=self.player_car()))

@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from crumple.core.jit import helper, kernel
-from crumple.core.tables import Floats, Ints, Rows
+from crumple.core.jit import helper
 from crumple.core.vectors import clamp, dot, length, sub, vec, wrap_angle, yaw_of
-from crumple.kits.vehicle.core import ControlSource, GoalStatus, Vehicle
+from crumple.kits.play.knockout import is_playing
+from crumple.kits.vehicle.core import ControlSource, GoalStatus, Vehicle, driving_source, submit_controls
 from crumple.kits.vehicle.driveable import (
     STILL_MPS,
     UPRIGHT,
@@ -29,11 +29,9 @@ from crumple.kits.vehicle.driveable import (
     to_edge,
     to_obstacle,
 )
-from crumple.kits.vehicle.rivals.rows import NO_TARGET, BotMove, Rival
-from crumple.physics import Body, Scenery
-
-RNG_MODULUS = 2**31 - 1
-_RNG_MULTIPLIER = 48271
+from crumple.kits.vehicle.rivals.dice import random_in
+from crumple.kits.vehicle.rivals.rows import NO_TARGET, BotMove, Rival, RivalTables
+from crumple.physics import Body
 
 _REFERENCE_MPS2 = 14.0
 """The acceleration that the times below are tuned for."""
@@ -75,15 +73,9 @@ class DrivingProfile(NamedTuple):
 
 
 @helper
-def _random_in(rival: Rival, span: tuple[float, float]) -> float:
-    rival.dice = rival.dice * _RNG_MULTIPLIER % RNG_MODULUS
-    return span[0] + (span[1] - span[0]) * rival.dice / RNG_MODULUS
-
-
-@helper
 def _begin(rival: Rival, move: BotMove, span_s: tuple[float, float]) -> None:
     mind = rival.mind
-    mind.move, mind.limit_s = move.value, _random_in(rival, span_s)
+    mind.move, mind.limit_s = move.value, random_in(rival, span_s)
     mind.move_s = mind.stalled_s = mind.shoving_s = mind.swing = 0.0
 
 
@@ -92,7 +84,7 @@ def _begin_run_up(rival: Rival, view: DriverView, yaw: float, target: Body) -> N
     """Of a few random ways, take the one that ends furthest from the target with the least turning."""
     best = -math.inf
     for _ in range(_RUN_UP_TRIES):
-        turn = _random_in(rival, (-math.pi, math.pi))
+        turn = random_in(rival, (-math.pi, math.pi))
         run = clamp(free_distance(view, yaw + turn) - _ARRIVAL_M, 0.0, _RUN_UP_M)
         x, z = view.at[0] + run * math.sin(yaw + turn), view.at[2] + run * math.cos(yaw + turn)
         # One that is boxed in cares most for room.
@@ -141,7 +133,7 @@ def _reverse(
         steer = 0.0  # the nose or the tail would swing into something
     cornered = behind < _BLOCKED_M and mind.move_s > _MIN_MOVE_S
     if mind.move_s > mind.limit_s or mind.stalled_s > _STALL_S or cornered:
-        if aim.ramming and (mind.stalls > 1 or aim.distance < _random_in(rival, _CHARGE_FROM_M)):
+        if aim.ramming and (mind.stalls > 1 or aim.distance < random_in(rival, _CHARGE_FROM_M)):
             _begin_run_up(rival, view, yaw, target)
         else:
             _begin(rival, BotMove.CHARGE, _CHARGE_S)
@@ -234,7 +226,7 @@ def _advance(
             rival, BotMove.REVERSE, _REVERSE_S if free_distance(view, yaw) > 2.0 * _BLOCKED_M else _BACK_OUT_S
         )
         if mind.stalls > _STALLS_UNTIL_RANDOM:
-            mind.swing = _random_in(rival, (-1.0, 1.0))
+            mind.swing = random_in(rival, (-1.0, 1.0))
     elif mind.move == BotMove.RUN_UP:
         if mind.move_s > mind.limit_s or aim.distance < _ARRIVAL_M or rival.target == NO_TARGET:
             _begin(rival, BotMove.CHARGE, _CHARGE_S)
@@ -284,50 +276,34 @@ def _timer_scale(car: Car, vehicle: Vehicle) -> float:
     return min(1.0, math.sqrt(acceleration / _REFERENCE_MPS2))
 
 
-class SteeringTables(NamedTuple):
-    rivals: Rows[Rival]
-    cars: Rows[Car]
-    vehicles: Rows[Vehicle]
-    bodies: Rows[Body]
+@helper
+def _controls(tables: RivalTables, rival: Rival, vehicle: Vehicle) -> CarControls:
+    bodies, vehicles, car = tables.bodies.rows, tables.vehicles, tables.cars[rival.car]
+    body, ring = bodies[vehicle.body], ArenaBoundary(tables.ring.x, tables.ring.z, tables.ring.radius)
+    profile = _profile(car, vehicle, ring, tables.settings.aggression)
+    sight = sight_m(body, profile.limits)
+    view = scan(tables.bodies.scenery, bodies, vehicles, vehicle.body, ring, sight, tables.obstacles)
+    target = bodies[vehicle.body if rival.target == NO_TARGET else vehicles[rival.target].body]
+    return _drive(rival, view, body, target, profile, tables.clock.dt * _timer_scale(car, vehicle))
 
 
-class BotCommands(NamedTuple):
-    """Scratch space: each bot's vehicle row and its controls, and a buffer for the obstacle scan."""
+@helper
+def _may_drive(vehicle: Vehicle) -> bool:
+    """Whether it is whole, and neither the match nor another driver has it."""
+    held = vehicle.requests[ControlSource.MATCH.value].claimed
+    return not (vehicle.vitals.wrecked or held or driving_source(vehicle) > ControlSource.AI.value)
 
-    rows: Ints
-    values: Floats
-    hulks: Ints
 
-
-@kernel
-def steer_bots(
-    tables: SteeringTables,
-    scenery: Scenery,
-    ring: ArenaBoundary,
-    aggression: float,
-    playing: bool,
-    dt: float,
-    commands: BotCommands,
-) -> int:
-    """Fill `commands` for every car that a bot drives. Returns how many there are."""
-    rivals, cars, vehicles, bodies = tables
-    count = 0
-    for row in range(len(rivals)):
-        rival = rivals[row]
-        if rival.id == 0 or not rival.bot or vehicles[rival.vehicle].goal.status == GoalStatus.ACTIVE:
+@helper
+def steer_bots(tables: RivalTables) -> None:
+    playing = is_playing(tables.match.state)
+    for row in range(len(tables.rivals)):
+        rival = tables.rivals[row]
+        if rival.id == 0 or not rival.bot or tables.vehicles[rival.vehicle].goal.status == GoalStatus.ACTIVE:
             continue
-        vehicle = vehicles[rival.vehicle]
-        body = bodies[vehicle.body]
-        controls = CarControls(0.0, 0.0, 1.0, 0.0, 0.0)
-        if playing and not vehicle.vitals.wrecked and not vehicle.requests[ControlSource.MATCH.value].claimed:
-            profile = _profile(cars[rival.car], vehicle, ring, aggression)
-            view = scan(
-                scenery, bodies, vehicles, vehicle.body, ring, sight_m(body, profile.limits), commands.hulks
-            )
-            target = bodies[vehicle.body if rival.target == NO_TARGET else vehicles[rival.target].body]
-            controls = _drive(rival, view, body, target, profile, dt * _timer_scale(cars[rival.car], vehicle))
-        commands.rows[count] = rival.vehicle
-        for channel in range(len(controls)):
-            commands.values[channel, count] = controls[channel]
-        count += 1
-    return count
+        vehicle, controls = tables.vehicles[rival.vehicle], CarControls(0.0, 0.0, 1.0, 0.0, 0.0)
+        if playing and _may_drive(vehicle):
+            controls = _controls(tables, rival, vehicle)
+        submit_controls(vehicle, ControlSource.AI.value, controls.throttle, controls.steer, controls.brake)
+        request = vehicle.requests[ControlSource.AI.value]
+        request.command.boost = request.claimed and controls.boost > 0.0

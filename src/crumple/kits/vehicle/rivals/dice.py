@@ -1,0 +1,19 @@
+"""Each bot's own random numbers."""
+
+from crumple.core.jit import helper
+from crumple.kits.vehicle.rivals.rows import Rival
+
+RNG_MODULUS = 2**31 - 1
+_RNG_MULTIPLIER = 48271
+
+
+@helper
+def random_in(rival: Rival, span: tuple[float, float]) -> float:
+    rival.dice = rival.dice * _RNG_MULTIPLIER % RNG_MODULUS
+    return span[0] + (span[1] - span[0]) * rival.dice / RNG_MODULUS
+
+
+@helper
+def stir(rival: Rival, seed: int) -> None:
+    """Mix the world's seed in, so that a snapshot plays out differently under another seed."""
+    rival.dice = (rival.dice + seed % RNG_MODULUS) % (RNG_MODULUS - 1) + 1
