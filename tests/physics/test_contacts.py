@@ -1,11 +1,8 @@
-import math
-
 import numpy as np
 import pytest
 from scenes import car_world, run
 
 import crumple
-from crumple.physics.rapier import readback
 
 
 def until_contact(world, entity):
@@ -129,19 +126,6 @@ def test_a_dense_heap_has_room_for_all_its_pairs():
     crates = [world.spawn("prop", at=np.multiply(spot, (1.02, 1, 1.02))) for spot in spots]
     run(world, 1)
     assert world.motions(crates).position[:, 1] == pytest.approx([y for _, y, _ in spots], abs=0.05)
-
-
-def test_the_slow_way_of_reading_bodies_gives_the_same_crash(monkeypatch):
-    def crash():
-        world = car_world()
-        cars = [world.spawn("car", velocity=(0, 0, 20)), world.spawn("car", at=(0.6, 0, 7), yaw=math.pi / 3)]
-        run(world, 1)
-        return world.motions(cars).position
-
-    assert readback._layout() is not None
-    fast = crash()
-    monkeypatch.setattr(readback, "_layout", lambda: None)
-    assert crash() == pytest.approx(fast, abs=1e-4)
 
 
 def test_a_slab_wider_than_a_town_rests_on_its_pillars():

@@ -1,9 +1,9 @@
 """The service `physics.bodies`: adding, moving and querying rigid bodies."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import Any, cast
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,10 @@ from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.record import Record
 from crumple.core.refs import View
+from crumple.core.schedule import Phase
 from crumple.core.symbols import symbol
-from crumple.core.tables import Ints, Rows
-from crumple.core.vectors import ZERO, Quat, Vec, along, facing, put, put_quat, quat, scale, unit, vec
-from crumple.physics import queries
+from crumple.core.tables import Floats, Ints, Rows
+from crumple.core.vectors import ZERO, Quat, Vec, along, facing, length, put, put_quat, quat, scale, unit, vec
 from crumple.physics.active_bodies import KINEMATIC, ActiveBodies
 from crumple.physics.body import (
     GROUND,
@@ -31,10 +31,13 @@ from crumple.physics.body import (
     update_derived,
     wake,
 )
+from crumple.physics.bound_queries import BoundQueries
 from crumple.physics.bvh import TriangleMesh
 from crumple.physics.motion import Motion, Motions, read_motions
-from crumple.physics.scenery import GRIP, VOID, Ground, Scenery, build_fixed_grid, build_scenery
-from crumple.physics.sweep import NO_BODY, find_penetrating
+from crumple.physics.scenery import GRIP, VOID, Ground, Scenery
+from crumple.physics.scenery_cache import DEFAULT_GROUND, FixedBodies, SceneryCache
+from crumple.physics.sleep import Vacancy, wake_near_vacancies
+from crumple.physics.sweep import NO_BODY
 from crumple.physics.validation import audit_bodies
 
 MAX_SPEED_MPS = 400.0
@@ -77,20 +80,17 @@ class Bodies(Service):
         super().__init__(ctx)
         self.table = ctx.table("body", Body)
         self._state = ctx.state(BodiesState, "bodies")
-        self.ground = self._given_ground = Ground()
-        self.mesh: TriangleMesh | None = None
-        self._ground_only: Scenery | None = None
-        self._scenery = Derived(
-            lambda: self._ground_scenery()._replace(fixed=build_fixed_grid(self.table)), _no_scenery()
-        )
-        self._materials = Derived(self._material_symbols, np.zeros(0, np.int64))
-        self._fixed: tuple[Ints, Rows[Body]] | None = None
+        self._scenery = SceneryCache(self.table, lambda: self._state.materials)
+        self._materials = Derived(lambda: _symbols(*self._state.materials), np.zeros(0, np.int64))
         self._active = ActiveBodies(self.table)
+        self._queries = BoundQueries(ctx, self.table, self._scenery, self._active.rows)
+        self._vacancies = ctx.pool("vacancy", Vacancy)
+        ctx.each_tick(Phase.INTEND, wake_near_vacancies, self._vacancies, self.table, self._active.rows)
         self.view = BodyView(
             rows=self.table,
             lookup=self.table.lookup,
             in_play=self._active.rows,
-            scenery=self._scenery,
+            scenery=self._scenery.whole,
             materials=self._materials,
         )
 
@@ -126,7 +126,15 @@ class Bodies(Service):
     @property
     def scenery(self) -> Scenery:
         """The ground and the fixed bodies, for kernels."""
-        return self._scenery.value
+        return self._scenery.whole.value
+
+    @property
+    def ground(self) -> Ground:
+        return self._scenery.ground
+
+    @property
+    def mesh(self) -> TriangleMesh | None:
+        return self._scenery.mesh
 
     @property
     def scenery_revision(self) -> int:
@@ -148,16 +156,9 @@ class Bodies(Service):
             raise CrumpleError("direction must not be (0, 0, 0).")
         reach = checks.number(distance, "distance", 0, MAX_RAY_LENGTH_M)
         skip = NO_BODY if ignore is None else self.table.index(ignore)
-        if fixed_only and skip == NO_BODY:
-            rows, fixed = self._fixed_bodies()
-            far, normal, row = queries.cast(self._ground_scenery(), fixed, start, heading, reach, skip, True)
-            row = GROUND if row == GROUND else int(rows[row])
-        else:
-            far, normal, row = queries.cast(
-                self._ground_scenery(), self.table.rows, start, heading, reach, skip, bool(fixed_only)
-            )
-        if far == queries.MISS:
+        if (hit := self._queries.ray(start, heading, reach, skip, bool(fixed_only))) is None:
             return None
+        far, normal, row = hit
         point = along(start, heading, far)
         entity = None if row == GROUND else self.table.entity_at(row)
         return RayHit(
@@ -166,27 +167,22 @@ class Bodies(Service):
 
     def overlap(self, centre: Any, radius: float) -> list[str]:
         """The bodies that overlap a sphere, oldest first."""
-        found = np.empty(len(self.table.array), np.int64)
         middle, reach = checks.vector(centre, "centre"), checks.number(radius, "radius", 0)
-        return [
-            f"e{number}" for number in sorted(found[: queries.overlap(self.table.rows, middle, reach, found)])
-        ]
+        return [f"e{number}" for number in self._queries.overlaps(middle, reach)]
 
     def overlaps_level(self, centre: Any, radius: float) -> bool:
         """Whether a level's triangles overlap a sphere. It is no entity, so `overlap` cannot list it."""
         middle, reach = checks.vector(centre, "centre"), checks.number(radius, "radius", 0)
-        return self.mesh is not None and queries.overlaps_mesh(self._ground_scenery(), middle, reach)
+        return self.mesh is not None and self._queries.overlaps_mesh(middle, reach)
 
     def ground_at(self, x: float, z: float, y: float | None = None) -> tuple[float, Vec] | None:
         """The ground's height and normal, or None past its edge. Fixed bodies do not count.
 
         Of a level's floors, it is the one under `y`, or else the lowest with headroom.
         """
-        spot = self._ground_scenery(), checks.number(x, "x"), checks.number(z, "z")
-        if self.mesh is None:
-            height, normal = queries.height_at(*spot)
-        else:
-            height, normal = queries.floor_at(*spot, VOID if y is None else checks.number(y, "y"))
+        across, ahead = checks.number(x, "x"), checks.number(z, "z")
+        level = VOID if y is None or self.mesh is None else checks.number(y, "y")
+        height, normal = self._queries.ground(across, level, ahead)
         return None if height == VOID else (height, normal)
 
     def support_at(self, x: float, z: float) -> RayHit | None:
@@ -197,7 +193,7 @@ class Bodies(Service):
         """The material of a body, or of the ground at a point."""
         if entity is not None:
             return self.material(self.table[entity].material)
-        return self.material(queries.material_at(self._ground_scenery(), point))
+        return self.material(self._queries.material(point))
 
     # Commands.
 
@@ -221,7 +217,9 @@ class Bodies(Service):
     ) -> None:
         """Teleport a body. It keeps its rotation unless one (x, y, z, w) is given."""
         body = self.table[entity]
+        was_at = vec(body.box_centre)
         self.set_motion(entity, position, rotation, velocity, angular_velocity)
+        self._vacate(body, was_at)
         _reset_interpolation(body)
         self._changed(body)
 
@@ -241,8 +239,6 @@ class Bodies(Service):
         put_quat(body.rotation, turned)
         put(body.velocity, ZERO if body.fixed else moving)
         put(body.spin, ZERO if body.fixed else spinning)
-        if body.fixed:
-            self._fixed = None
         update_derived(body)
 
     @command
@@ -267,10 +263,16 @@ class Bodies(Service):
 
     def penetrating_body(self, entity: str, depth_m: float) -> str | None:
         """A fixed body, or one in play, that penetrates an entity's box by this depth."""
-        row = find_penetrating(
-            self.table.rows, self.in_play(), self.scenery, self.table.index(entity), depth_m
-        )
+        row = self._queries.penetrating(self.table.index(entity), depth_m)
         return None if row == NO_BODY else self.table.entity_at(row)
+
+    def fixed_bodies(self) -> FixedBodies:
+        return self._scenery.fixed_bodies()
+
+    def triangles_within(self, cubes: Iterable[tuple[float, float, float, float]]) -> Floats:
+        """The corners of the mesh's triangles that may overlap any cube: a centre, and half of a side."""
+        assert self.mesh is not None
+        return self.mesh.corners(self._queries.triangles(list(cubes)))
 
     def streamed_out_within(self, centre: Vec, radius: float) -> list[str]:
         """The waiting and distant bodies whose centres are in a sphere. `overlap` sees none of them."""
@@ -346,30 +348,31 @@ class Bodies(Service):
         for material, _ in mesh.surfaces if mesh else ():
             self._material_number(material)
         self.restore_mesh(mesh)
-        self.set_ground(self._given_ground)
+        self.set_ground(self._scenery.given_ground)
 
     def restore_mesh(self, mesh: TriangleMesh | None) -> None:
         """After a restore: this is the mesh that the restored state was made on."""
-        self.mesh = mesh if mesh is not None and len(mesh.facets.array) else None
-        self.restore_ground(self._given_ground)
+        has_triangles = mesh is not None and len(mesh.facets.array)
+        self._scenery.set_ground(self._scenery.given_ground, mesh if has_triangles else None)
 
     def restore_ground(self, ground: Ground) -> None:
         """After a restore: this is the ground that the restored state was made on."""
-        self._given_ground = ground
-        if self.mesh is not None and not ground.heights.size and ground.slope == (0.0, 0.0):
-            ground = replace(ground, height=min(ground.height, self.mesh.ground_m))
-        self.ground, self._ground_only = ground, None
-        self._scenery.invalidate()
+        self._scenery.set_ground(ground, self.mesh)
+
+    def restored(self) -> None:
+        """For a provider: the state was replaced. Other kits bring back the ground and the mesh."""
+        self._scenery.set_ground(DEFAULT_GROUND, None)
+        self._scenery.invalidate_fixed()
         self._materials.invalidate()
-        self._fixed = None
         self._active.invalidate()
 
     def forget(self, entity: str) -> None:
         if entity in self.table:
             body = self.table[entity]
-            self._changed(body)
+            if body.fixed:
+                self._scenery_changed()
             if not body.frozen:
-                self.wake_all()
+                self._vacate(body, vec(body.box_centre))
             # Its row is about to go. Until then, no rebuilt list may include it.
             body.frozen = True
             self._active.mark(self.table.index(entity), False)
@@ -382,26 +385,20 @@ class Bodies(Service):
         body.frozen, body.presence = frozen, presence
         self._active.mark(self.table.index(entity), not (frozen or body.fixed or body.shape == KINEMATIC))
 
-    def _fixed_bodies(self) -> tuple[Ints, Rows[Body]]:
-        """Their rows, and a copy of them, so that a ray at scenery does not read every vehicle."""
-        if self._fixed is None:
-            rows = np.flatnonzero(self.table.column("fixed") & ~self.table.column("frozen"))
-            self._fixed = rows, cast(Rows[Body], self.table.array[rows])
-        return self._fixed
+    def _vacate(self, body: Body, centre: Vec) -> None:
+        vacancy = self._vacancies.add()
+        vacancy.radius = length(vec(body.half))
+        put(vacancy.centre, centre)
 
-    def _ground_scenery(self) -> Scenery:
-        """Scenery without the fixed bodies, so that spawning thousands of them does not rebuild the grid."""
-        if self._ground_only is None:
-            self._ground_only = build_scenery(self.ground, self.mesh, self._state.materials.index)
-        return self._ground_only
+    def _scenery_changed(self) -> None:
+        self._state.scenery_revision += 1
+        self._scenery.invalidate_fixed()
 
     def _changed(self, body: Body) -> None:
         body.revision += 1
         wake(body)
         if body.fixed:
-            self._state.scenery_revision += 1
-            self._fixed = None
-            self._scenery.invalidate()
+            self._scenery_changed()
             if body.revision > 1:
                 self.wake_all()
 
@@ -419,9 +416,6 @@ class Bodies(Service):
             )
         return body
 
-    def _material_symbols(self) -> Ints:
-        return np.array([symbol(name) for name in self._state.materials], np.int64)
-
     def _material_number(self, name: str) -> int:
         if name not in self._state.materials:
             self._state.materials.append(name)
@@ -429,9 +423,9 @@ class Bodies(Service):
         return self._state.materials.index(name)
 
 
-@cache
-def _no_scenery() -> Scenery:
-    return build_scenery(Ground(), None, lambda name: 0)
+@lru_cache(16)
+def _symbols(*names: str) -> Ints:
+    return np.array([symbol(name) for name in names], np.int64)
 
 
 def _reset_interpolation(body: Body) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crumple.core.jit import helper, kernel
+from crumple.core.jit import helper
 from crumple.core.tables import Block, Floats, Group, Ints, Rows, Vector
 from crumple.core.vectors import UP, Vec, add, along, clamp, cross, dot, length, scale, sub, vec
 
@@ -41,11 +41,9 @@ class TriangleMesh:
     ground_m: float = math.inf
     """A level plane of ground that is higher than this is lowered to it."""
 
-    def corners_within(self, boxes: list[tuple[Vec, Vec]]) -> Floats:
-        """The triangles that may overlap any of these boxes, three corners each."""
-        array, found = self.facets.array, np.empty(len(self.facets.array), np.int64)
-        rows = [found[: _list_overlapping(self.facets.rows, low, high, found)].copy() for low, high in boxes]
-        chosen = array[np.unique(np.concatenate(rows))]
+    def corners(self, nodes: Ints) -> Floats:
+        """Three for each node's triangle."""
+        chosen = self.facets.array[nodes]
         return np.stack([chosen["first"], chosen["second"], chosen["third"]], axis=1)
 
 
@@ -93,15 +91,6 @@ def next_overlapping(facets: Rows[BvhNode], at: int, low: Vec, high: Vec) -> int
                 break
         at = at + 1 if below else node.end
     return at
-
-
-@kernel
-def _list_overlapping(facets: Rows[BvhNode], low: Vec, high: Vec, found: Ints) -> int:
-    count, at = 0, next_overlapping(facets, 0, low, high)
-    while at < len(facets):
-        found[count] = at
-        count, at = count + 1, next_overlapping(facets, at + 1, low, high)
-    return count
 
 
 @helper

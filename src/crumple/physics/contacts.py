@@ -95,7 +95,7 @@ class Contacts(Service):
         self._bodies.table.index(entity)
         found = {contact.other: contact for contact in self._resting(entity)}
         number = number_of(entity)
-        found |= {text_of(row.other): _contact(row) for row in self._of(number)}
+        found |= {text_of(row.other): read_contact(row) for row in self._of(number)}
         consumed = [text_of(row.other) for row in self.consumed if row.entity == number]
         copies = [replace(one, consumed=one.consumed or other in consumed) for other, one in found.items()]
         return sorted(copies, key=lambda contact: -contact.impulse)
@@ -106,7 +106,7 @@ class Contacts(Service):
 
     def impacts(self) -> list[Contact]:
         """The last tick's contacts that closed at 1 m/s or more, each from both sides."""
-        return [_contact(row) for row in self.rows if row.closing_speed >= IMPACT_MPS]
+        return [read_contact(row) for row in self.rows if row.closing_speed >= IMPACT_MPS]
 
     @command
     def consume(self, entity: str, other: str | None) -> None:
@@ -152,6 +152,11 @@ class Contacts(Service):
 
     def add(self, contact: Contact) -> None:
         """`record`, for a provider whose numbers need no checking."""
+        self.add_one_side(contact)
+        if contact.other is not None:
+            add_reverse(self.rows, symbol(self._bodies.made_of(contact.entity, contact.point)))
+
+    def add_one_side(self, contact: Contact) -> None:
         row = self.rows.add()
         row.entity, row.other, row.material = (
             symbol(contact.entity),
@@ -165,25 +170,25 @@ class Contacts(Service):
             (row.other_point, contact.other_point),
         ):
             put(column, value)
-        if contact.other is not None:
-            add_reverse(self.rows, symbol(self._bodies.made_of(contact.entity, contact.point)))
 
     def begin_tick(self) -> None:
         self.rows.clear()
         self.consumed.clear()
 
     def forget(self, entity: str) -> None:
+        number = number_of(entity)
         for pool in (self.rows, self.consumed):
-            if len(pool):
-                pool.keep(
-                    (pool.array["entity"] != number_of(entity)) & (pool.array["other"] != number_of(entity))
-                )
+            if (
+                len(pool)
+                and (gone := (pool.array["entity"] == number) | (pool.array["other"] == number)).any()
+            ):
+                pool.keep(~gone)
 
     def _of(self, number: int) -> list[ContactRow]:
         return [self.rows[index] for index in np.flatnonzero(self.rows.array["entity"] == number).tolist()]
 
 
-def _contact(row: ContactRow) -> Contact:
+def read_contact(row: ContactRow) -> Contact:
     return Contact(
         entity=f"e{row.entity}",
         other=text_of(row.other),

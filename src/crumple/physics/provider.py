@@ -8,7 +8,7 @@ from crumple.core.schedule import Phase
 from crumple.core.vectors import length, vec
 from crumple.physics.bodies import Bodies
 from crumple.physics.contacts import Contact, Contacts
-from crumple.physics.scenery import Ground
+from crumple.physics.migration import migrate_contacts
 
 
 class PhysicsProvider(Kit):
@@ -19,6 +19,10 @@ class PhysicsProvider(Kit):
     def wire(self) -> None:
         self.bodies = self.ctx.provide(Bodies(self.ctx))
         self.contacts = self.ctx.provide(Contacts(self.ctx, self.bodies, self.resting_contacts))
+        self.add_systems()
+
+    def add_systems(self) -> None:
+        """A provider whose step is compiled adds its kernels here instead."""
         self.ctx.each_tick(Phase.PHYSICS, self.step)
 
     def simulate(self) -> None:
@@ -45,8 +49,10 @@ class PhysicsProvider(Kit):
         self.restored(None)
 
     def restored(self, cache: bytes | None) -> None:
-        self.bodies.restore_mesh(None)
-        self.bodies.restore_ground(Ground())
+        self.bodies.restored()
+
+    def migrate(self, old: Mapping[str, Any]) -> None:
+        migrate_contacts(old, self.contacts)
 
     def audit(self) -> None:
         self.bodies.audit()

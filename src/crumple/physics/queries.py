@@ -2,10 +2,10 @@
 
 import math
 
-from crumple.core.jit import helper, inlined, kernel
-from crumple.core.tables import Ints, Rows
-from crumple.core.vectors import UP, Vec, along, clamp, dot, length, scale, sub, to_local, to_world, unit, vec
-from crumple.physics.body import GROUND, Body, Shape, axes, nearest_point
+from crumple.core.jit import helper, inlined
+from crumple.core.tables import Rows
+from crumple.core.vectors import UP, Vec, along, clamp, dot, scale, sub, to_local, to_world, unit, vec
+from crumple.physics.body import GROUND, Body, Shape, axes
 from crumple.physics.bvh import NO_TRIANGLE, nearest_triangle, ray_mesh
 from crumple.physics.scenery import VOID, Scenery, beyond_edge, ground_at, plane_at, surface_at
 from crumple.physics.spatial_hash import query_grid
@@ -152,17 +152,7 @@ def surface_at_hit(scenery: Scenery, bodies: Rows[Body], row: int, point: Vec) -
     return bodies[row].grip, bodies[row].material
 
 
-@kernel
-def material_at(scenery: Scenery, point: Vec) -> int:
-    return _ground_surface(scenery, point)[1]
-
-
-@kernel
-def height_at(scenery: Scenery, x: float, z: float) -> tuple[float, Vec]:
-    return ground_at(scenery, x, z)
-
-
-@kernel
+@helper
 def floor_at(scenery: Scenery, x: float, z: float, level: float) -> tuple[float, Vec]:
     """The mesh's floor at or under a level. Failing that, the lowest floor with room above it."""
     facets = scenery.facets
@@ -182,46 +172,3 @@ def floor_at(scenery: Scenery, x: float, z: float, level: float) -> tuple[float,
         if is_ceiling and not roofed and height > VOID and y - height >= _HEADROOM_M:
             return height, normal
         height, normal, roofed = y, scale(downward, -1.0), is_ceiling
-
-
-@kernel
-def overlaps_mesh(scenery: Scenery, centre: Vec, radius: float) -> bool:
-    return nearest_triangle(scenery.facets, centre, radius) != NO_TRIANGLE
-
-
-@kernel
-def cast(
-    scenery: Scenery,
-    bodies: Rows[Body],
-    origin: Vec,
-    direction: Vec,
-    max_distance: float,
-    skip: int,
-    fixed_only: bool,
-) -> Hit:
-    """The first hit on anything but the row `skip`."""
-    distance, normal = ray_ground(scenery, origin, direction, max_distance)
-    row = GROUND
-    for candidate in range(len(bodies)):
-        body = bodies[candidate]
-        if body.id != 0 and not body.frozen and candidate != skip and (body.fixed or not fixed_only):
-            entry, outward = ray_body(body, origin, direction, min(max_distance, distance))
-            if entry < distance:
-                distance, normal, row = entry, outward, candidate
-    return distance, normal, row
-
-
-@kernel
-def overlap(bodies: Rows[Body], centre: Vec, radius: float, found: Ints) -> int:
-    """List the entity numbers of the bodies whose boxes overlap a sphere. Returns how many."""
-    count = 0
-    for row in range(len(bodies)):
-        body = bodies[row]
-        if (
-            body.id != 0
-            and not body.frozen
-            and length(sub(nearest_point(body, centre), centre)) <= radius + 1e-9
-        ):
-            found[count] = body.id
-            count += 1
-    return count

@@ -2,13 +2,12 @@
 
 import math
 
-from crumple.core.jit import helper, kernel
-from crumple.core.tables import Ints, Rows
+from crumple.core.jit import helper
+from crumple.core.tables import Rows
 from crumple.core.vectors import UP, Vec, add, cross, dot, length, scale, sub, to_world, unit, vec
 from crumple.physics.body import Body, Shape, axes, extent, velocity_at
 from crumple.physics.bvh import BvhNode, next_overlapping
-from crumple.physics.queries import query_fixed, ramp_normal
-from crumple.physics.scenery import Scenery
+from crumple.physics.queries import ramp_normal
 
 MARGIN_M = 0.04
 """Twice the distance at which the solver starts to see a contact."""
@@ -133,15 +132,3 @@ def sweep_mesh(facets: Rows[BvhNode], body: Body, ahead_s: float) -> SweepResult
         result = merge_sweeps(result, _sweep_triangle(body, facets[at], ahead_s))
         at = next_overlapping(facets, at + 1, low, high)
     return result
-
-
-@kernel
-def find_penetrating(bodies: Rows[Body], moving: Ints, scenery: Scenery, row: int, depth_m: float) -> int:
-    """The row of a moving or fixed body that penetrates another's box by this depth, or NO_BODY."""
-    body = bodies[row]
-    fixed = query_fixed(scenery, vec(body.box_centre), length(vec(body.half)))
-    for index in range(len(moving) + fixed):
-        other = moving[index] if index < len(moving) else scenery.fixed.found[index - len(moving)]
-        if other != row and sweep_boxes(body, bodies[other], 0.0)[3] < -depth_m:
-            return int(other)
-    return NO_BODY

@@ -2,34 +2,52 @@
 
 import math
 
-from crumple.core.jit import helper, kernel
+from crumple.core.binding import Call, invoke
+from crumple.core.jit import helper, inlined
+from crumple.core.pool import Pool
+from crumple.core.refs import Ref, View
 from crumple.core.tables import Group, Ints, Rows
 from crumple.core.vectors import add, along, cross, dot, length, to_world, vec
 from crumple.physics.body import GROUND, Body, axes, extent, velocity_at
+from crumple.physics.rapier.rows import BodyPair
 from crumple.physics.scenery import Scenery, beyond_edge, footprint, ground_at, plane_at
-from crumple.physics.spatial_hash import Grid, clear_grid, insert_in_grid, query_grid
+from crumple.physics.spatial_hash import Area, Grid, clear_grid, insert_in_grid, new_grid, query_grid
 from crumple.physics.sweep import MARGIN_M, NO_CONTACT, SweepResult, merge_sweeps, sweep_boxes, sweep_mesh
 
-MAX_CELLS_PER_BODY = 9
 DISC_DEPTH_M = 40.0
 """How far down the side of a disc of ground goes."""
-_TICKS_AHEAD = 2.0
+_MAX_CELLS_PER_BODY = 9
+_MAX_WITHOUT_GRID = 48
+"""Up to this many bodies, testing every pair of bounds is quicker than hashing them."""
+_MAX_SPARE_FACTOR = 8
+"""The grid is emptied on every tick, so it is kept near the size of what is in play."""
 
 
-class BodyPair(Group):
-    first: int
-    """The row of a moving body."""
-    second: int
-    """Any row, or GROUND."""
-    closing_mps: float
-    gap_m: float
-    will_hit: bool
-    on_mesh: bool
-    """Of a pair with the ground: the body may touch the mesh."""
+class Bounds(Group):
+    """The area that a body in play may reach during the tick."""
+
+    low_x: float
+    low_z: float
+    high_x: float
+    high_z: float
+    asleep: bool
 
 
-@helper
-def sweep_ground(scenery: Scenery, body: Body, ahead_s: float) -> SweepResult:
+class BroadPhase(View):
+    bounds: Pool[Bounds]
+    grid: Grid
+    resize_grid: int
+    """A `Call` that takes a count of bodies."""
+
+
+def new_broad_phase() -> BroadPhase:
+    grid = Ref(new_grid(0, 0))
+    resize = Call(lambda bodies: grid.set(new_grid(bodies, _MAX_CELLS_PER_BODY * bodies)))
+    return BroadPhase(bounds=Pool(Bounds), grid=grid, resize_grid=resize)
+
+
+@inlined
+def _sweep_ground(scenery: Scenery, body: Body, ahead_s: float) -> SweepResult:
     """Test the box's corners against a plane, or a lattice of its points against a heightmap."""
     terrain, centre, size = scenery.terrain[0], vec(body.box_centre), length(vec(body.half))
     is_plane = len(scenery.heights) == 0
@@ -65,38 +83,69 @@ def sweep_ground(scenery: Scenery, body: Body, ahead_s: float) -> SweepResult:
 
 
 @helper
-def _add_pair(
-    pairs: Rows[BodyPair], count: int, first: int, second: int, result: SweepResult, on_mesh: bool
-) -> int:
-    if result[0] and count < len(pairs):
-        pair = pairs[count]
+def _add_pair(pairs: Pool[BodyPair], first: int, second: int, result: SweepResult, on_mesh: bool) -> None:
+    if result[0]:
+        pair = pairs.add()
         pair.first, pair.second, pair.on_mesh = first, second, on_mesh
         _, pair.will_hit, pair.closing_mps, pair.gap_m = result
-    return count + 1 if result[0] else count
 
 
-@kernel
-def find_pairs(
-    bodies: Rows[Body], in_play: Ints, scenery: Scenery, moving: Grid, pairs: Rows[BodyPair], dt: float
-) -> int:
-    """List the pairs that may touch, up to the capacity of `pairs`. Returns the full count."""
-    clear_grid(moving)
-    ahead_s = _TICKS_AHEAD * dt
-    links = count = 0
+@inlined
+def _area(bounds: Bounds) -> Area:
+    return bounds.low_x, bounds.low_z, bounds.high_x, bounds.high_z
+
+
+@inlined
+def _overlaps(one: Bounds, other: Bounds) -> bool:
+    across = (one.low_x <= other.high_x) & (other.low_x <= one.high_x)
+    return across & (one.low_z <= other.high_z) & (other.low_z <= one.high_z)
+
+
+@inlined
+def _measure(bodies: Rows[Body], in_play: Ints, bounds: Pool[Bounds], dt: float) -> None:
+    while len(bounds) < len(in_play):
+        bounds.add()
     for at in range(len(in_play)):
-        row = in_play[at]
-        body = bodies[row]
-        speed = length(vec(body.velocity)) + length(vec(body.spin)) * length(vec(body.half))
-        area = footprint(body, MARGIN_M + speed * ahead_s)
-        for grid in (moving, scenery.fixed):
-            for index in range(query_grid(grid, area)):
-                other = bodies[grid.found[index]]
-                if not (body.asleep and (other.asleep or other.fixed)):
-                    result = sweep_boxes(body, other, ahead_s)
-                    count = _add_pair(pairs, count, row, grid.found[index], result, False)
+        body, own, travel = bodies[in_play[at]], bounds[at], 0.0
         if not body.asleep:
-            mesh = sweep_mesh(scenery.facets, body, ahead_s) if len(scenery.facets) > 0 else NO_CONTACT
-            result = merge_sweeps(sweep_ground(scenery, body, ahead_s), mesh)
-            count = _add_pair(pairs, count, row, GROUND, result, mesh[0])
-        links = insert_in_grid(moving, links, row, area, MAX_CELLS_PER_BODY)
-    return count
+            travel = (length(vec(body.velocity)) + length(vec(body.spin)) * length(vec(body.half))) * dt
+        own.low_x, own.low_z, own.high_x, own.high_z = footprint(body, MARGIN_M + travel)
+        own.asleep = body.asleep
+
+
+@helper
+def _fill_grid(phase: BroadPhase, count: int) -> None:
+    if not count < len(phase.grid.found) <= _MAX_SPARE_FACTOR * count:
+        invoke(phase.resize_grid, 2 * count)
+    grid, links = phase.grid, 0
+    clear_grid(grid)
+    for at in range(count):
+        links = insert_in_grid(grid, links, at, _area(phase.bounds[at]), _MAX_CELLS_PER_BODY)
+
+
+@inlined
+def find_pairs(
+    bodies: Rows[Body], in_play: Ints, scenery: Scenery, phase: BroadPhase, pairs: Pool[BodyPair], dt: float
+) -> None:
+    """List the pairs that have a body that is awake. Those of one such body are together."""
+    bounds, uses_grid = phase.bounds, len(in_play) > _MAX_WITHOUT_GRID
+    pairs.truncate(0)
+    _measure(bodies, in_play, bounds, dt)
+    if uses_grid:
+        _fill_grid(phase, len(in_play))
+    grid, fixed = phase.grid, scenery.fixed
+    for at in range(len(in_play)):
+        own, row = bounds[at], in_play[at]
+        if own.asleep:
+            continue
+        body = bodies[row]
+        for index in range(query_grid(grid, _area(own)) if uses_grid else len(in_play)):
+            other = grid.found[index] if uses_grid else index
+            if ((other < at) | bounds[other].asleep) & _overlaps(own, bounds[other]):
+                _add_pair(pairs, row, in_play[other], sweep_boxes(body, bodies[in_play[other]], dt), False)
+        for index in range(query_grid(fixed, _area(own)) if len(fixed.found) > 1 else 0):
+            _add_pair(
+                pairs, row, fixed.found[index], sweep_boxes(body, bodies[fixed.found[index]], dt), False
+            )
+        mesh = sweep_mesh(scenery.facets, body, dt) if len(scenery.facets) > 0 else NO_CONTACT
+        _add_pair(pairs, row, GROUND, merge_sweeps(_sweep_ground(scenery, body, dt), mesh), mesh[0])

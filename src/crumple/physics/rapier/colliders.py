@@ -1,30 +1,40 @@
 """Builds Rapier bodies and colliders from Crumple's, relative to a region's origin."""
 
 import math
-from typing import Any
+import struct
+from functools import lru_cache
+from typing import Any, cast
 
 import numpy as np
 import rapier3d as rp
 
-from crumple.core.vectors import Quat, Vec, quat, sub, unit, vec
+from crumple.core.vectors import Quat, Vec, sub, unit
 from crumple.physics.body import Body, Shape
 from crumple.physics.rapier.box_merge import FixedCollider
 from crumple.physics.rapier.broad_phase import DISC_DEPTH_M
 from crumple.physics.scenery import Ground
 
 _HULL_FRICTION, _WALL_FRICTION, _GROUND_FRICTION = 0.3, 0.2, 0.6
+_MAX_CACHED_HULLS = 256
+
+DYNAMIC = rp.RigidBody.dynamic().can_sleep(False).gyroscopic_forces(False)
 
 
 def _pose(position: Vec, rotation: Quat, origin: Vec) -> rp.Isometry3:
     return rp.Isometry3(sub(position, origin), rp.Rotation3.from_tuple(rotation))
 
 
-def dynamic(body: Body, origin: Vec) -> tuple[rp.RigidBodyBuilder, list[Any]]:
-    builder = rp.RigidBody.dynamic().position(_pose(vec(body.position), quat(body.rotation), origin))
-    balance = sub(vec(body.mass_offset), vec(body.box_offset))
-    mass = rp.MassProperties(balance, body.mass, vec(body.inertia))
-    hull = rp.Collider.cuboid(*vec(body.half)).translation(vec(body.box_offset)).mass_properties(mass)
-    return builder.can_sleep(False).gyroscopic_forces(False), [hull.friction(_HULL_FRICTION)]
+def hull_colliders(body: Body) -> list[Any]:
+    columns = body.half, body.box_offset, body.mass_offset, body.inertia
+    return _hull_colliders(body.mass, *map(bytes, cast(Any, columns)))
+
+
+@lru_cache(_MAX_CACHED_HULLS)
+def _hull_colliders(mass: float, *columns: bytes) -> list[Any]:
+    half, box_offset, mass_offset, inertia = (struct.unpack("3d", column) for column in columns)
+    properties = rp.MassProperties(sub(mass_offset, box_offset), mass, inertia)
+    hull = rp.Collider.cuboid(*half).translation(box_offset).mass_properties(properties)
+    return [hull.friction(_HULL_FRICTION)]
 
 
 def solid_collider(solid: FixedCollider, origin: Vec) -> rp.ColliderBuilder:

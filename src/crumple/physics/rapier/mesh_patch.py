@@ -9,9 +9,9 @@ from collections.abc import Mapping
 import numpy as np
 import rapier3d as rp
 
-from crumple.core.vectors import Vec, add, length, sub, vec
+from crumple.core.tables import Floats
+from crumple.core.vectors import Vec, length, sub, vec
 from crumple.physics.body import Body
-from crumple.physics.bvh import TriangleMesh
 
 PatchBounds = tuple[float, float, float, float]
 """The centre of a cube whose triangles the collider has, and half of its side."""
@@ -33,13 +33,8 @@ def is_covered(body: Body, cover: PatchBounds | None, dt: float) -> bool:
     return max(map(abs, sub(vec(body.box_centre), cover[:3]))) + _reach(body, dt) <= cover[3]
 
 
-def patch_collider(
-    mesh: TriangleMesh, covers: Mapping[int, PatchBounds], origin: Vec
-) -> rp.ColliderBuilder | None:
-    boxes = [(sub((x, y, z), (half,) * 3), add((x, y, z), (half,) * 3)) for x, y, z, half in covers.values()]
-    vertices = (mesh.corners_within(boxes).reshape(-1, 3) - origin).astype(np.float32) + np.float32(0.0)
-    if not len(vertices):
-        return None
+def patch_collider(corners: Floats, origin: Vec) -> rp.ColliderBuilder:
+    vertices = (corners.reshape(-1, 3) - origin).astype(np.float32) + np.float32(0.0)
     triangles = np.arange(len(vertices), dtype=np.uint32).reshape(-1, 3)
     return rp.Collider.trimesh(vertices, triangles, _FLAGS).friction(_FRICTION)
 

@@ -1,9 +1,4 @@
-"""Batch readback of Rapier's bodies.
-
-Rapier's binding has no batch getters, and its per-field ones cost more than the step. A body's serialised
-form is four times cheaper to get. Its layout is private, so we find it by looking for known numbers in a
-probe, and fall back on the getters if they are not there.
-"""
+"""Copies Rapier's bodies and contact points into tables."""
 
 import struct
 from collections.abc import Sequence
@@ -12,18 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 import rapier3d as rp
-from numpy.typing import NDArray
+
+from crumple.core.errors import CrumpleError
+from crumple.core.pool import Pool
+from crumple.core.refs import Ref
+from crumple.physics.rapier.rows import ContactPoint, Readback
 
 _WORD = 4
-
-
-class Readback(NamedTuple):
-    words: NDArray[np.float32]
-    """One row per body."""
-    pose_at: int
-    """The column where rotation (4) and position (3) start."""
-    speeds_at: int
-    """The column where velocity (3) and spin (3) start."""
+_pack_point = struct.Struct("2q9d").pack
+"""A `ContactPoint`."""
+_to_bytes = rp.RigidBody.to_bytes
 
 
 class _BodyLayout(NamedTuple):
@@ -32,37 +25,57 @@ class _BodyLayout(NamedTuple):
     speeds_at: int
 
 
-def read_bodies(bodies: Sequence[rp.RigidBody]) -> Readback:
-    layout = _layout()
-    if layout is not None:
-        # Each record is padded to whole words, which keeps the array contiguous.
-        padding = b"\0" * (-layout.size % _WORD)
-        data = padding.join(map(rp.RigidBody.to_bytes, bodies)) + padding
-        if len(data) == len(bodies) * (layout.size + len(padding)):
-            words = np.frombuffer(data, np.float32).reshape(len(bodies), -1)
-            return Readback(words, layout.pose_at, layout.speeds_at)
-    data = b"".join(b"".join(_fields(body)) for body in bodies)
-    return Readback(np.frombuffer(data, np.float32).reshape(len(bodies), -1), 0, 7)
+class BodyReader:
+    """The binding has no batch getters, and a body's serialised form is four times cheaper than its fields."""
 
+    def __init__(self, readback: Ref[Readback]) -> None:
+        self._readback, self._layout = readback, _find_layout()
+        self._join = (b"\0" * (-self._layout.size % _WORD)).join
+        self._memory = bytearray()
 
-def _fields(body: rp.RigidBody) -> tuple[bytes, bytes]:
-    pose = struct.pack("7f", *body.rotation.to_tuple(), *body.translation.to_tuple())
-    return pose, struct.pack("6f", *body.linvel.to_tuple(), *body.angvel.to_tuple())
+    def reserve(self, bodies: int) -> None:
+        size, pose_at, speeds_at = self._layout
+        words = -(-size // _WORD)
+        if bodies * words * _WORD > len(self._memory):
+            self._memory = bytearray(2 * bodies * words * _WORD)
+            lines = np.frombuffer(self._memory, np.float32).reshape(-1, words)
+            self._readback.set((lines, pose_at // _WORD, speeds_at // _WORD))
+
+    def read(self, bodies: Sequence[rp.RigidBody]) -> None:
+        data = self._join(map(_to_bytes, bodies))
+        self._memory[: len(data)] = data
 
 
 @cache
-def _layout() -> _BodyLayout | None:
-    world = rp.PhysicsWorld(gravity=(0, 0, 0))
-    world.set_num_threads(1)
-    probe = rp.RigidBody.dynamic().translation((1, 2, 3)).rotation((0.1, 0.2, 0.3)).linvel((4, 5, 6))
-    body = world.rigid_bodies[world.add_body(probe.angvel((0.7, 0.8, 0.9)), [rp.Collider.cuboid(1, 1, 1)])]
-    world.step()
-    data = body.to_bytes()
-    pose, speeds = _fields(body)
-    # The getter renormalises the rotation, so its bits may differ: find the position that follows it.
-    pose_at, speeds_at = data.find(pose[4 * _WORD :]) - 4 * _WORD, data.find(speeds)
-    if any(place < 0 or place % _WORD for place in (pose_at, speeds_at)):
-        return None
-    if not np.allclose(struct.unpack_from("7f", data, pose_at), struct.unpack("7f", pose)):
-        return None
-    return _BodyLayout(len(data), pose_at // _WORD, speeds_at // _WORD)
+def _find_layout() -> _BodyLayout:
+    """The serialised form is private, so this looks for known numbers in that of a probe."""
+    world = rp.PhysicsWorld()
+    probe = rp.RigidBody.dynamic().translation((1, 2, 3)).linvel((4, 5, 6)).angvel((7, 8, 9))
+    data = world.rigid_bodies[world.add_body(probe, [rp.Collider.cuboid(1, 1, 1)])].to_bytes()
+    places = data.find(struct.pack("7f", 0, 0, 0, 1, 1, 2, 3)), data.find(struct.pack("6f", 4, 5, 6, 7, 8, 9))
+    if any(place < 0 or place % _WORD for place in places):
+        raise CrumpleError(f"Crumple cannot read the bodies of rapier3d {rp.__version__}. Install 0.36.1.")
+    return _BodyLayout(len(data), *places)
+
+
+def pack_points(packed: list[bytes], index: int, pair: rp.ContactPair, is_first: bool, merged: bool) -> None:
+    """Append the points of a watched pair, whose first body is Rapier's first collider or its second."""
+    side = -1.0 if is_first else 1.0
+    for manifold in pair.manifolds:
+        data = manifold.data
+        # Only the points that the solver used are fresh: the rest repeat old impulses.
+        if fresh := data.solver_contacts:
+            points, (across, up, ahead) = manifold.points, data.normal.to_tuple()
+            for used in fresh:
+                point = points[used.contact_id]
+                x, y, z = (point.local_p1 if is_first else point.local_p2).to_tuple()
+                packed.append(
+                    _pack_point(index, merged, side, point.impulse, used.dist, x, y, z, across, up, ahead)
+                )
+
+
+def store_points(packed: list[bytes], points: Pool[ContactPoint]) -> None:
+    data = b"".join(packed)
+    points.reserve(len(packed))
+    points.memory[: len(data)] = data
+    points.truncate(len(packed))

@@ -4,13 +4,13 @@ import math
 
 import rapier3d as rp
 
+from crumple.core.tables import Floats
 from crumple.core.vectors import Vec, length
 from crumple.physics.body import GROUND
-from crumple.physics.bvh import TriangleMesh
 from crumple.physics.rapier.box_merge import FixedCollider
 from crumple.physics.rapier.colliders import ground_collider, solid_collider
-from crumple.physics.rapier.kernels import REGION_EXIT_M, REGION_M
 from crumple.physics.rapier.mesh_patch import PatchBounds, patch_collider
+from crumple.physics.rapier.rows import REGION_EXIT_M, REGION_M
 from crumple.physics.scenery import Ground
 
 RegionKey = tuple[int, int]
@@ -22,14 +22,12 @@ _CALM_PASSES, _CRASH_PASSES = (4, 2), (12, 32)
 
 class Region:
     def __init__(self, key: RegionKey, world: rp.PhysicsWorld, solids: list[FixedCollider]) -> None:
-        world.set_num_threads(1)
         world.physics_pipeline.counters.disable()
-        self.world = world
+        self.key, self.world = key, world
+        self.contact_pair = world.narrow_phase.contact_pair
         self.origin: Vec = (key[0] * REGION_M, 0.0, key[1] * REGION_M)
         self.solids = [solid for solid in solids if self._reaches(solid)]
-        self.bodies = self.predicting = 0
-        """How many bodies it holds, and how many of them are about to crash."""
-        self.dirty = False
+        self.bodies = 0
         self.covers: dict[int, PatchBounds] = {}
         """By row: the space round each body in which it holds the triangles of the mesh."""
         self._passes = (0, 0)
@@ -59,24 +57,23 @@ class Region:
     def patch(self) -> rp.ColliderHandle | None:
         return self.scenery[GROUND][1] if len(self.scenery[GROUND]) > 1 else None
 
-    def cover(self, mesh: TriangleMesh, covers: dict[int, PatchBounds]) -> None:
+    def cover(self, covers: dict[int, PatchBounds], corners: Floats) -> None:
+        """Replace the triangles that it holds."""
         if self.patch is not None:
             self.world.remove_collider(self.scenery[GROUND].pop())
         self.covers = covers
-        if (collider := patch_collider(mesh, covers, self.origin)) is not None:
-            self.adopt_patch(self.world.add_collider(collider))
+        if len(corners):
+            self.adopt_patch(self.world.add_collider(patch_collider(corners, self.origin)))
 
     def adopt_patch(self, handle: rp.ColliderHandle) -> None:
         self.scenery[GROUND].append(handle)
         self.rows[handle.index] = (GROUND,)
 
-    def step(self) -> None:
-        passes = _CRASH_PASSES if self.predicting else _CALM_PASSES
+    def choose_passes(self, crashing: bool) -> None:
+        passes = _CRASH_PASSES if crashing else _CALM_PASSES
         if passes is not self._passes:
             parameters, self._passes = self.world.integration_parameters, passes
             parameters.num_internal_pgs_iterations, parameters.num_internal_stabilization_iterations = passes
-        self.world.step()
-        self.dirty = False
 
     def _reaches(self, solid: FixedCollider) -> bool:
         apart = math.hypot(solid.centre[0] - self.origin[0], solid.centre[2] - self.origin[2])

@@ -1,198 +1,258 @@
-"""Rapier, kept in step with our tables. It holds only the bodies that are near something."""
+"""Rapier, kept in step with the list of proxies. It holds only the bodies that are near something."""
 
-import json
-import platform
 import struct
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import rapier3d as rp
 
-from crumple.core.tables import Block, Floats, Table
-from crumple.physics.body import Body
-from crumple.physics.bvh import TriangleMesh
-from crumple.physics.rapier.box_merge import FixedCollider
-from crumple.physics.rapier.colliders import dynamic
-from crumple.physics.rapier.kernels import Proxy
+from crumple.core.refs import Ref
+from crumple.physics.bodies import Bodies
+from crumple.physics.rapier.before_solver import stands_for
+from crumple.physics.rapier.box_merge import FixedCollider, merge_fixed
+from crumple.physics.rapier.cache import SolverImage, decode, encode, join_cache, split_cache
+from crumple.physics.rapier.colliders import DYNAMIC, hull_colliders
 from crumple.physics.rapier.mesh_patch import is_covered, patch_bounds_for
-from crumple.physics.rapier.readback import Readback, read_bodies
+from crumple.physics.rapier.readback import BodyReader, pack_points, store_points
 from crumple.physics.rapier.region import Region, RegionKey
-from crumple.physics.scenery import Ground
-
-BUILD = f"rapier3d {rp.__version__} {platform.system()} {platform.machine()} layout 2"
-"""A snapshot of the solver is trusted only by the build that made it."""
+from crumple.physics.rapier.rows import ChangeKind, Readback, StepView
+from crumple.physics.rapier.threads import POOL
 
 _PREDICTION_M = 30.0
 """An upper bound: the solver looks only as far ahead as the bodies move in a step."""
-_MAX_IDLE_REGIONS = 16
-_VECTOR = struct.Struct("3d")
+_MAX_IDLE_REGIONS = 4
+_MIN_REMOVALS, _REMOVALS_PER_BODY, _REMOVALS_PER_SOLID = 256, 32, 4
+"""Rapier keeps some 40 bytes for every body that it ever held, so it is rebuilt after this many have left."""
+_STALE = -1
+_ADD, _REMOVE = ChangeKind.ADD.value, ChangeKind.REMOVE.value
+_unpack_vectors = struct.Struct("3d").iter_unpack
+_unpack_changes = struct.Struct("4q").iter_unpack
+_unpack_pairs = struct.Struct("2q").iter_unpack
 
 
-class ColliderContact(NamedTuple):
-    """Two colliders in contact, with the rows that each stands for."""
-
-    pair: rp.ContactPair
-    first: tuple[int, ...]
-    second: tuple[int, ...]
-
-
-class _SolverBody(NamedTuple):
+class _HeldBody(NamedTuple):
     region: Region
     handle: rp.RigidBodyHandle
     collider: rp.ColliderHandle
-    view: rp.RigidBody
 
 
 class Solver:
-    def __init__(self, scenery_revision: int, solids: list[FixedCollider], dt: float) -> None:
-        self.scenery_revision = scenery_revision
-        self.proxies = Block(Proxy, 16)
-        self._solids, self._dt = solids, dt
-        self._regions: dict[RegionKey, Region] = {}
-        self._held: dict[int, _SolverBody] = {}
-        self._solved: list[rp.RigidBody] = []
+    def __init__(self, bodies: Bodies, step: StepView, readback: Ref[Readback], dt: float) -> None:
+        self._bodies, self._table, self._step, self._dt = bodies, bodies.table, step, dt
+        self._status, self._velocities, self._reader = step.status, step.velocities, BodyReader(readback)
+        self._merged: tuple[object, list[FixedCollider]] = (None, [])
+        self._cache: bytes | None = None
+        """Its state, until the next step. After a restore it is decoded only when it is needed."""
+        self._clear(_STALE)
 
-    @classmethod
-    def from_cache(cls, cache: bytes, solids: list[FixedCollider], dt: float) -> "Solver | None":
-        line, _, blobs = cache.partition(b"\n")
-        header = json.loads(line)
-        if header["build"] != BUILD:
-            return None
-        solver = cls(header["scenery"], solids, dt)
-        for x, z, size in header["regions"]:
-            solver._regions[x, z] = Region((x, z), rp.PhysicsWorld.restore(blobs[:size]), solids)
-            blobs = blobs[size:]
-        for x, z, index, generation, covers in header.get("patches", ()):
-            solver._regions[x, z].adopt_patch(rp.ColliderHandle(index, generation))
-            solver._regions[x, z].covers = {row: tuple(cover) for row, *cover in covers}
-        for row, number, revision, predicting, x, z, index, generation in header["bodies"]:
-            solver.reserve(row + 1)
-            solver._adopt(row, (x, z), rp.RigidBodyHandle(index, generation), number, revision)
-            solver.proxies.items[row].predicting = predicting
-            solver._regions[x, z].predicting += predicting
-        solver._list_solved()
-        return solver
-
-    def cache(self) -> bytes:
-        bodies = []
-        for row, held in self._held.items():
-            proxy, handle = self.proxies.items[row], held.handle
-            identity = [row, proxy.id, proxy.revision, proxy.predicting, proxy.region_x, proxy.region_z]
-            bodies.append([*identity, handle.index, handle.generation])
-        blobs = {key: region.world.snapshot() for key, region in self._regions.items()}
-        regions = [[*key, len(blob)] for key, blob in blobs.items()]
-        header = {"build": BUILD, "scenery": self.scenery_revision, "regions": regions, "bodies": bodies}
-        header["patches"] = [
-            [*key, patch.index, patch.generation, [[row, *cover] for row, cover in region.covers.items()]]
-            for key, region in self._regions.items()
-            if (patch := region.patch) is not None
-        ]
-        return b"".join([json.dumps(header).encode(), b"\n", *blobs.values()])
-
-    def reserve(self, rows: int) -> None:
-        if rows > len(self.proxies.array):
-            self.proxies = Block(Proxy, 2 * rows, bytes(self.proxies.memory))
-
-    def holds(self, row: int, body: Body) -> bool:
-        """Whether the solver has this very body, as it is now."""
-        proxy = self.proxies.items[row]
-        return proxy.id == body.id and proxy.revision == body.revision
-
-    def update(self, table: Table[Body], ground: Ground, rows: Iterable[int]) -> None:
-        """Add, remove or update the proxies of these rows."""
-        membership_changed = False
-        for row in rows:
-            body, proxy = table.at(row), self.proxies.items[row]
-            wanted, key = body.solver_s > 0.0, (body.region_x, body.region_z)
-            if proxy.id and not (
-                wanted and self.holds(row, body) and key == (proxy.region_x, proxy.region_z)
-            ):
-                self._remove(row)
-                membership_changed = True
-            if wanted and not proxy.id:
-                region = self._region(key, ground)
-                self._adopt(
-                    row, key, region.world.add_body(*dynamic(body, region.origin)), body.id, body.revision
-                )
-                membership_changed = True
-            if wanted and proxy.predicting != proxy.should_predict:
-                proxy.predicting, held = proxy.should_predict, self._held[row]
-                held.view.soft_ccd_prediction = _PREDICTION_M if proxy.predicting else 0.0
-                held.region.predicting += 1 if proxy.predicting else -1
-        if membership_changed:
-            self._list_solved()
-
-    def cover(self, table: Table[Body], mesh: TriangleMesh, rows: Iterable[int]) -> None:
-        """See that the triangles round these bodies are in their regions."""
-        wanting: dict[Region, dict[int, Body]] = {}
-        for row in rows:
-            wanting.setdefault(self._held[row].region, {})[row] = table.at(row)
-        for region, bodies in wanting.items():
-            if not all(is_covered(body, region.covers.get(row), self._dt) for row, body in bodies.items()):
-                # A body that bounces along the mesh is near it only now and then, so it keeps its cover.
-                kept = {row: cover for row, cover in region.covers.items() if row in self._held}
-                region.cover(mesh, kept | patch_bounds_for(bodies, self._dt))
-
-    def step(self, velocities: Floats) -> Readback | None:
-        """Step from these velocities and spins, which alternate, in row order."""
+    def solve(self) -> None:
+        """Make the changes that the kernel listed, step, and copy the results."""
+        status = self._status
+        if self._revision != self._bodies.scenery_revision or status.interrupted:
+            self._catch_up()
+        elif status.change_count:
+            self._apply_changes()
+        if self._bodies.mesh is not None:
+            self._cover()
+        self._cache, views = None, self._views
         # One tuple at a time: a list of thousands would set off the garbage collector on every tick.
-        vectors: Iterator[Any] = _VECTOR.iter_unpack(velocities.data)
-        for view, velocity, spin in zip(self._solved, vectors, vectors, strict=False):
-            view.linvel = velocity
-            view.angvel = spin
+        vectors: Iterator[Any] = _unpack_vectors(self._velocities.memory)
+        for view in views:
+            view.linvel = next(vectors)
+            view.angvel = next(vectors)
+        for world in self._busy:
+            POOL.step(world)
+        self._reader.read(views)
+        if status.watched_count:
+            self._copy_watched()
+
+    def copy_points_of(self, row: int) -> None:
+        """Watch every pair that a row had in the last step, and copy their points."""
+        step, packed = self._step, list[bytes]()
+        step.watched.clear()
+        if self._status.solved and self._is_intact() and self._load():
+            for region, pair in self._pairs_with(row):
+                sides = region.rows[pair.collider1.index], region.rows[pair.collider2.index]
+                moving = [side[0] for side in sides if side[0] in self._held]
+                if all(self._is_current(one) for one in moving):
+                    watched = step.watched.add()
+                    watched.first = row if row in moving else moving[0]
+                    is_first = sides[0] == (watched.first,)
+                    watched.second = sides[is_first][0]
+                    pack_points(packed, len(step.watched) - 1, pair, is_first, len(sides[is_first]) > 1)
+        store_points(packed, step.points)
+
+    def cache(self) -> bytes | None:
+        if not self._is_intact():
+            return None
+        if self._cache is None and self._revision != _STALE:
+            bodies = [
+                (row, region.key, handle, row in self._predicting)
+                for row, (region, handle, _) in sorted(self._held.items())
+            ]
+            image = SolverImage(self._revision, self._removals, list(self._regions.values()), bodies)
+            self._cache = encode(image)
+        return self._cache and join_cache(self._step, self._cache)
+
+    def restore(self, cache: bytes | None) -> None:
+        self._clear(_STALE)
+        self._cache = split_cache(cache, self._step)
+
+    def audit(self) -> None:
+        self._load()
+
+    def _is_intact(self) -> bool:
+        return not (self._status.waiting or self._status.interrupted)
+
+    def _clear(self, revision: int) -> None:
+        self._revision, self._removals = revision, 0
+        self._regions: dict[RegionKey, Region] = {}
+        self._busy: list[rp.PhysicsWorld] = []
+        self._held: dict[int, _HeldBody] = {}
+        self._predicting: dict[int, Region] = {}
+        self._views: list[rp.RigidBody] = []
+        """One for each proxy."""
+
+    def _load(self) -> bool:
+        """Decode the cache if that is still to do. Returns whether the solver has today's scenery."""
+        revision = self._bodies.scenery_revision
+        if self._revision == _STALE and self._cache is not None:
+            image = decode(self._cache, revision, self._solids)
+            if image is not None:
+                self._revision, self._removals = revision, image.removals
+                self._regions = {region.key: region for region in image.regions}
+                for index, (row, key, handle, predicting) in enumerate(image.bodies):
+                    self._adopt(index, row, self._regions[key], handle)
+                    if predicting:
+                        self._predicting[row] = self._regions[key]
+                self._list_busy()
+        return self._revision == revision
+
+    def _catch_up(self) -> None:
+        if not self._status.interrupted and self._load():
+            self._apply_changes()
+        else:
+            self._rebuild()
+
+    def _rebuild(self) -> None:
+        self._clear(self._bodies.scenery_revision)
+        for index, proxy in enumerate(self._step.proxies):
+            self._add(index, proxy.row)
+            self._place(index, proxy.row, proxy.predicting)
+        self._list_busy()
+        self._status.interrupted = False
+
+    def _apply_changes(self) -> None:
+        changes = _unpack_changes(self._step.changes.memory)
+        for _ in range(self._status.change_count):
+            kind, index, row, predicting = next(changes)
+            if kind == _REMOVE:
+                self._remove(index, row)
+                continue
+            if kind == _ADD:
+                self._add(index, row)
+            self._place(index, row, predicting)
+        if self._removals > _MIN_REMOVALS and self._is_bloated():
+            self._rebuild()
+        else:
+            self._list_busy()
+
+    def _is_bloated(self) -> bool:
+        allowed = _REMOVALS_PER_BODY * len(self._views) + _REMOVALS_PER_SOLID * len(self._merged[1])
+        return self._removals > _MIN_REMOVALS + allowed
+
+    def _list_busy(self) -> None:
+        self._busy.clear()
         for region in self._regions.values():
-            if region.bodies or region.dirty:
-                region.step()
-        return read_bodies(self._solved) if self._solved else None
+            if region.bodies:
+                region.choose_passes(region in self._predicting.values())
+                self._busy.append(region.world)
+        self._reader.reserve(len(self._views))
 
-    def between(self, first: int, second: int) -> Iterator[ColliderContact]:
-        """The solver's contacts between a moving body and a row or the ground."""
-        region, _, own, _ = self._held[first]
-        for other in (
-            [self._held[second].collider] if second in self._held else region.scenery.get(second, [])
-        ):
-            pair = region.world.narrow_phase.contact_pair(own, other)
-            if pair is not None and pair.has_any_active_contact:
-                yield _touch(region, pair)
+    def _add(self, index: int, row: int) -> None:
+        body = self._table.at(row)
+        key = body.region_x, body.region_z
+        region = self._regions.get(key) or self._build_region(key)
+        self._adopt(index, row, region, region.world.add_body(DYNAMIC, hull_colliders(body)))
 
-    def around(self, row: int) -> Iterator[ColliderContact]:
-        """The solver's contacts that involve a row."""
+    def _adopt(self, index: int, row: int, region: Region, handle: rp.RigidBodyHandle) -> None:
+        view = region.world.rigid_bodies[handle]
+        collider = view.colliders[0]
+        self._held[row] = _HeldBody(region, handle, collider)
+        self._views.insert(index, view)
+        region.rows[collider.index] = (row,)
+        region.bodies += 1
+
+    def _place(self, index: int, row: int, predicting: int) -> None:
+        body: Any = self._table.at(row)
+        view: Any = self._views[index]
+        region, (x, y, z) = self._held[row].region, body.position[:]
+        view.translation = x - region.origin[0], y, z - region.origin[2]
+        view.rotation = tuple(body.rotation[:])
+        view.soft_ccd_prediction = _PREDICTION_M if predicting else 0.0
+        if predicting:
+            self._predicting[row] = region
+        else:
+            self._predicting.pop(row, None)
+
+    def _remove(self, index: int, row: int) -> None:
+        region, handle, _ = self._held.pop(row)
+        region.world.remove_body(handle)
+        region.bodies -= 1
+        del self._views[index]
+        self._predicting.pop(row, None)
+        self._removals += 1
+
+    def _build_region(self, key: RegionKey) -> Region:
+        idle = [other for other, region in self._regions.items() if not region.bodies]
+        for other in idle[:-_MAX_IDLE_REGIONS]:
+            del self._regions[other]
+        region = self._regions[key] = Region.build(key, self._bodies.ground, self._solids(), self._dt)
+        return region
+
+    def _solids(self) -> list[FixedCollider]:
+        """The fixed bodies, merged. Resets and restores mostly bring back the same ones."""
+        fixed = self._bodies.fixed_bodies()
+        if fixed is not self._merged[0]:
+            self._merged = fixed, merge_fixed(self._table, fixed.rows.tolist())
+        return self._merged[1]
+
+    def _cover(self) -> None:
+        """See that the triangles round the bodies that may touch the mesh are in their regions."""
+        table, dt, wanting = self._table, self._dt, dict[Region, dict[int, Any]]()
+        for pair in self._step.pairs:
+            if pair.on_mesh:
+                wanting.setdefault(self._held[pair.first].region, {})[pair.first] = table.at(pair.first)
+        for region, bodies in wanting.items():
+            if not all(is_covered(body, region.covers.get(row), dt) for row, body in bodies.items()):
+                # A body that bounces along the mesh is near it only now and then, so it keeps its cover.
+                kept = {row: cover for row, cover in region.covers.items() if table.at(row).solver_s > 0.0}
+                covers = kept | patch_bounds_for(bodies, dt)
+                region.cover(covers, self._bodies.triangles_within(covers.values()))
+
+    def _copy_watched(self) -> None:
+        held, packed = self._held, list[bytes]()
+        pairs = _unpack_pairs(self._step.watched.memory)
+        for index in range(self._status.watched_count):
+            first, second = next(pairs)
+            region, _, own = held[first]
+            for other in (held[second].collider,) if second in held else region.scenery.get(second, ()):
+                pair = region.contact_pair(own, other)
+                if pair is not None and pair.has_any_active_contact:
+                    merged = len(region.rows[other.index]) > 1
+                    pack_points(packed, index, pair, pair.collider1.index == own.index, merged)
+        store_points(packed, self._step.points)
+
+    def _pairs_with(self, row: int) -> Iterator[tuple[Region, rp.ContactPair]]:
         held = self._held.get(row)
         for region in [held.region] if held else self._regions.values():
             for collider in [held.collider] if held else region.scenery.get(row, []):
-                for pair in region.world.narrow_phase.contact_pairs_with(collider):
+                for pair in region.world.narrow_phase.contact_pairs_with(collider) if region.bodies else ():
                     if pair.has_any_active_contact:
-                        yield _touch(region, pair)
+                        yield region, pair
 
-    def _region(self, key: RegionKey, ground: Ground) -> Region:
-        if key not in self._regions:
-            idle = [other for other, region in self._regions.items() if not region.bodies]
-            for other in idle[:-_MAX_IDLE_REGIONS]:
-                del self._regions[other]
-            self._regions[key] = Region.build(key, ground, self._solids, self._dt)
-        return self._regions[key]
-
-    def _adopt(
-        self, row: int, key: RegionKey, handle: rp.RigidBodyHandle, number: int, revision: int
-    ) -> None:
-        region, proxy = self._regions[key], self.proxies.items[row]
-        view = region.world.rigid_bodies[handle]
-        held = self._held[row] = _SolverBody(region, handle, view.colliders[0], view)
-        region.rows[held.collider.index] = (row,)
-        region.bodies += 1
-        proxy.id, proxy.revision, (proxy.region_x, proxy.region_z) = number, revision, key
-
-    def _remove(self, row: int) -> None:
-        held, proxy = self._held.pop(row), self.proxies.items[row]
-        held.region.world.remove_body(held.handle)
-        held.region.bodies -= 1
-        held.region.predicting -= proxy.predicting
-        held.region.dirty = True
-        proxy.id, proxy.predicting = 0, False
-
-    def _list_solved(self) -> None:
-        self._solved = [self._held[row].view for row in sorted(self._held)]
-
-
-def _touch(region: Region, pair: rp.ContactPair) -> ColliderContact:
-    return ColliderContact(pair, region.rows[pair.collider1.index], region.rows[pair.collider2.index])
+    def _is_current(self, row: int) -> bool:
+        proxies = self._step.proxies
+        index = bisect_left(range(len(proxies)), row, key=lambda at: proxies[at].row)
+        return stands_for(proxies[index], self._table.at(row))

@@ -9,7 +9,7 @@ from crumple.core import checks
 from crumple.core.context import Context
 from crumple.core.kit import KitView, Service
 from crumple.kits.world.ground.contract import GroundSettings, Paving
-from crumple.physics import GRIP, Bodies, Ground
+from crumple.physics import GRIP, Bodies, Ground, GroundSurface
 
 _SPACE = Ground(gravity=0.0, centre=(1e8, 1e8), radius=0.0)
 """A disc of no size, beyond any place that can be named."""
@@ -32,6 +32,7 @@ class GroundService(Service):
         self._bodies = ctx.service(Bodies)
         self._edge = ctx.state(Edge)
         self._pavings = ctx.contributions(Paving)
+        self._shape: tuple[object, Ground] = None, _SPACE
 
     def height(self, x: float, z: float) -> float | None:
         """The ground's height, or None past its edge."""
@@ -62,9 +63,15 @@ class GroundService(Service):
         settings, edge = self._kit.settings, self._edge
         if settings.space:
             return _SPACE
-        heightmap = settings.relief()
         is_asphalt = settings.tyre_grip() == GRIP["asphalt"]
         paved = [] if is_asphalt else [piece for paving in self._pavings for piece in paving.pieces()]
+        source = settings, edge.centre, edge.radius, paved
+        if source != self._shape[0]:  # a restore mostly brings back the same ground
+            self._shape = source, self._build(paved)
+        return self._shape[1]
+
+    def _build(self, paved: list[GroundSurface]) -> Ground:
+        settings, edge, heightmap = self._kit.settings, self._edge, self._kit.settings.relief()
         return Ground(
             gravity=settings.gravity,
             material=settings.material,

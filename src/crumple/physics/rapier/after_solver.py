@@ -1,0 +1,161 @@
+"""The system after the solver: it copies the results, records the impacts and adds their rebound."""
+
+from typing import Protocol
+
+from crumple.core.binding import invoke
+from crumple.core.jit import helper, inlined
+from crumple.core.pool import Pool
+from crumple.core.state import Clock
+from crumple.core.tables import Rows
+from crumple.core.vectors import clamp, compose, dot, put, put_quat, quat, scale, vec
+from crumple.physics.bodies import BodyView
+from crumple.physics.body import (
+    GROUND,
+    Body,
+    apply_impulse_at,
+    inverse_effective_mass,
+    update_derived,
+    velocity_at,
+)
+from crumple.physics.contacts import IMPACT_MPS, ContactRow, add_reverse
+from crumple.physics.rapier.rows import REGION_M, Impact, Readback, SolvedContact, StepView
+from crumple.physics.sleep import update_contact_sleep
+
+_WALL_NORMAL_Y = 0.5
+"""A face of the mesh whose normal rises less than this is a wall."""
+_BUMP_MPS, _CRUSHING_MPS, _BUMP_GAIN = 2.0, 5.0, 1.0
+"""A low-speed bump is more elastic, so it rebounds this much more than a crash does."""
+
+
+class Rebounds(Protocol):
+    wall_rebound: float
+    body_rebound: float
+    ground_rebound: float
+
+
+@inlined
+def _copy_results(bodies: Rows[Body], step: StepView, readback: Readback, dt: float) -> None:
+    words, pose_at, speeds_at = readback
+    for index in range(len(step.proxies)):
+        body = bodies[step.proxies[index].row]
+        for axis in range(4):
+            body.rotation[axis] = words[index, pose_at + axis]
+        put_quat(body.rotation, compose(quat(body.rotation), (0.0, 0.0, 0.0, 1.0)))  # renormalised in float64
+        for axis in range(3):
+            body.position[axis] = words[index, pose_at + 4 + axis]
+            body.velocity[axis] = words[index, speeds_at + axis]
+            body.spin[axis] = words[index, speeds_at + 3 + axis]
+        body.position[0] += body.region_x * REGION_M
+        body.position[2] += body.region_z * REGION_M
+        update_derived(body)
+        if body.may_sleep:
+            update_contact_sleep(body, dt)
+
+
+@inlined
+def _rebound_share(view: BodyView, contact: SolvedContact, speed: float, settings: Rebounds) -> float:
+    if contact.other_body != GROUND:
+        share = settings.wall_rebound if view.rows[contact.other_body].fixed else settings.body_rebound
+    else:
+        is_wall = len(view.scenery.facets) > 0 and abs(contact.normal[1]) < _WALL_NORMAL_Y
+        share = settings.wall_rebound if is_wall else settings.ground_rebound
+    gentleness = clamp((_CRUSHING_MPS - speed) / (_CRUSHING_MPS - _BUMP_MPS), 0.0, 1.0)
+    return min(1.0, share * (1.0 + _BUMP_GAIN * gentleness))
+
+
+@inlined
+def _rebound(bodies: Rows[Body], contact: SolvedContact, wanted_mps: float, max_impulse: float) -> bool:
+    """Push two bodies until they part at a speed. False, and nothing done, while they are still closing."""
+    body, other, point, normal = (
+        bodies[contact.body],
+        contact.other_body,
+        vec(contact.point),
+        vec(contact.normal),
+    )
+    both_move = other != GROUND and not bodies[other].fixed
+    parting, give = dot(velocity_at(body, point), normal), inverse_effective_mass(body, point, normal)
+    if both_move:
+        parting -= dot(velocity_at(bodies[other], point), normal)
+        give += inverse_effective_mass(bodies[other], point, normal)
+    if parting < -IMPACT_MPS:
+        return False
+    top_up = min((wanted_mps - parting) / give, max_impulse)
+    if top_up > 0.0:
+        apply_impulse_at(body, scale(normal, top_up), point)
+        if both_move:
+            apply_impulse_at(bodies[other], scale(normal, -top_up), point)
+    return True
+
+
+@inlined
+def _index_old_impacts(step: StepView, impacts: Pool[Impact]) -> None:
+    step.old_impacts.truncate(0)
+    for index in range(len(impacts)):
+        impact, old = impacts[index], step.old_impacts.add()
+        old.body, old.entity, old.other = impact.body, impact.entity, impact.other
+        old.speed, old.impulse = impact.speed, impact.impulse
+        old.next, step.marks[old.body].last_impact = step.marks[old.body].last_impact, index + 1
+
+
+@inlined
+def _continue_impact(step: StepView, contact: SolvedContact, impact: Impact) -> None:
+    """Start an impact from a contact, and add what the same pair's left unfinished a tick ago."""
+    impact.body, impact.entity, impact.other = contact.body, contact.entity, contact.other
+    impact.speed, impact.impulse = max(0.0, contact.closing_speed), contact.impulse
+    link = step.marks[contact.body].last_impact
+    while link:
+        old = step.old_impacts[link - 1]
+        if old.entity == contact.entity and old.other == contact.other:
+            contact.new = False
+            impact.speed, impact.impulse = max(impact.speed, old.speed), impact.impulse + old.impulse
+        link = old.next
+
+
+@inlined
+def _record(view: BodyView, contact: SolvedContact, contacts: Pool[ContactRow]) -> None:
+    row = contacts.add()
+    row.entity, row.other, row.material, row.new = (
+        contact.entity,
+        contact.other,
+        contact.material,
+        contact.new,
+    )
+    row.impulse, row.closing_speed = contact.impulse, contact.closing_speed
+    put(row.normal, vec(contact.normal))
+    put(row.point, vec(contact.point))
+    put(row.other_point, vec(contact.other_point))
+    if contact.other_body != GROUND:
+        add_reverse(contacts, view.materials[view.rows[contact.body].material])
+
+
+@helper
+def finish_step(
+    view: BodyView,
+    step: StepView,
+    readback: Readback,
+    reduce_points: int,
+    contacts: Pool[ContactRow],
+    impacts: Pool[Impact],
+    settings: Rebounds,
+    clock: Clock,
+) -> None:
+    step.status.solved, step.status.waiting = step.status.waiting, False
+    if step.status.solved:
+        _copy_results(view.rows, step, readback, clock.dt)
+    if len(step.watched) == 0:
+        impacts.truncate(0)
+        return
+    invoke(reduce_points, 0)
+    _index_old_impacts(step, impacts)
+    impacts.truncate(0)
+    for index in range(len(step.solved)):
+        contact, impact = step.solved[index], impacts.add()
+        _continue_impact(step, contact, impact)
+        _record(view, contact, contacts)
+        # Rapier's own restitution varies too much from hit to hit.
+        share = _rebound_share(view, contact, impact.speed, settings)
+        wanted_mps, max_impulse = share * impact.speed, 2.0 * share * impact.impulse
+        if impact.speed < IMPACT_MPS or _rebound(view.rows, contact, wanted_mps, max_impulse):
+            impact.speed = impact.impulse = 0.0
+    for index in range(len(step.old_impacts)):
+        step.marks[step.old_impacts[index].body].last_impact = 0

@@ -1,0 +1,84 @@
+"""The solver's state as bytes, which ride along with a snapshot so that a crash resumes bit for bit.
+
+They are a line that names the build, the proxies, a line of JSON, and Rapier's snapshot of each region.
+"""
+
+import json
+import platform
+import struct
+from collections.abc import Callable
+from typing import NamedTuple
+
+import rapier3d as rp
+
+from crumple.core.tables import TableImage
+from crumple.physics.rapier.box_merge import FixedCollider
+from crumple.physics.rapier.region import Region, RegionKey
+from crumple.physics.rapier.rows import Proxy, StepView
+
+_BUILD = f"rapier3d {rp.__version__} {platform.system()} {platform.machine()} layout 3\n".encode()
+"""A snapshot of the solver is trusted only by the build that made it."""
+_PREFIX = struct.Struct("2q")
+"""Whether the solver took part in the last step, and the size of the proxies."""
+_PROXIES_AT = len(_BUILD) + _PREFIX.size
+
+
+class SolverImage(NamedTuple):
+    scenery_revision: int
+    removals: int
+    regions: list[Region]
+    bodies: list[tuple[int, RegionKey, rp.RigidBodyHandle, bool]]
+    """For each proxy: its row, its region, its handle, and whether it is predicting."""
+
+
+def encode(image: SolverImage) -> bytes:
+    blobs = [region.world.snapshot() for region in image.regions]
+    regions = [
+        [*region.key, len(blob), region.patch and _numbers(region.patch), list(region.covers.items())]
+        for region, blob in zip(image.regions, blobs, strict=True)
+    ]
+    bodies = [[row, *key, *_numbers(handle), predicting] for row, key, handle, predicting in image.bodies]
+    header = json.dumps([image.scenery_revision, image.removals, regions, bodies]).encode()
+    return b"".join([header, b"\n", *blobs])
+
+
+def join_cache(step: StepView, encoded: bytes) -> bytes:
+    proxies = step.proxies.dump().memory
+    return b"".join([_BUILD, _PREFIX.pack(step.status.solved, len(proxies)), proxies, encoded])
+
+
+def split_cache(cache: bytes | None, step: StepView) -> bytes | None:
+    """Restore what the kernels know of the solver, and return the rest if this build can decode it."""
+    status = step.status
+    status.solved = status.waiting = status.interrupted = False
+    if cache is None or not cache.startswith(_BUILD):
+        step.proxies.clear()
+        return None
+    status.solved, size = _PREFIX.unpack_from(cache, len(_BUILD))
+    step.proxies.load(TableImage(Proxy.dtype, cache[_PROXIES_AT : _PROXIES_AT + size]))
+    return cache[_PROXIES_AT + size :]
+
+
+def decode(
+    cache: bytes, scenery_revision: int, solids: Callable[[], list[FixedCollider]]
+) -> SolverImage | None:
+    """None if the scenery has changed since."""
+    end = cache.index(b"\n") + 1
+    revision, removals, regions, bodies = json.loads(cache[:end])
+    if revision != scenery_revision:
+        return None
+    image = SolverImage(revision, removals, [], [])
+    for x, z, size, patch, covers in regions:
+        region = Region((x, z), rp.PhysicsWorld.restore(cache[end : end + size]), solids())
+        region.covers = {row: tuple(cover) for row, cover in covers}
+        if patch:
+            region.adopt_patch(rp.ColliderHandle(*patch))
+        image.regions.append(region)
+        end += size
+    for row, x, z, index, generation, predicting in bodies:
+        image.bodies.append((row, (x, z), rp.RigidBodyHandle(index, generation), predicting))
+    return image
+
+
+def _numbers(handle: rp.RigidBodyHandle | rp.ColliderHandle) -> tuple[int, int]:
+    return handle.index, handle.generation

@@ -1,0 +1,114 @@
+"""Reduces the solver's contact points to one contact for each pair of entities."""
+
+import math
+
+from crumple.core.jit import helper, inlined
+from crumple.core.pool import Pool
+from crumple.core.vectors import (
+    ZERO,
+    Vec,
+    add,
+    along,
+    axes_of,
+    cross,
+    dot,
+    length,
+    put,
+    scale,
+    sub,
+    to_world,
+    unit,
+    vec,
+)
+from crumple.physics.bodies import BodyView
+from crumple.physics.body import GROUND, Body, Shape, axes, nearest_point
+from crumple.physics.contacts import IMPACT_MPS
+from crumple.physics.queries import query_fixed, surface_at_hit
+from crumple.physics.rapier.rows import SolvedContact, StepView
+
+_TOUCHING_M = 1e-3
+"""Bodies this close when a tick starts were already touching."""
+_SEARCH_M = 0.5
+
+
+@helper
+def _before_step(body: Body, local: Vec) -> Vec:
+    """Where a point of the body was. The solver finds its points before it moves anything."""
+    return add(vec(body.previous_position), to_world(axes_of(body.previous_rotation), local))
+
+
+@helper
+def _approach(body: Body, point: Vec) -> Vec:
+    """How a point of the body was moving just before the solver's step."""
+    centre = _before_step(body, vec(body.mass_offset))
+    return add(vec(body.approach_velocity), cross(vec(body.approach_spin), sub(point, centre)))
+
+
+@inlined
+def _nearest_box(view: BodyView, point: Vec, default: int) -> int:
+    """The row of the fixed box that a point on a merged collider belongs to."""
+    scenery, nearest, least = view.scenery, default, math.inf
+    for index in range(query_fixed(scenery, point, _SEARCH_M)):
+        row = scenery.fixed.found[index]
+        apart = length(sub(nearest_point(view.rows[row], point), point))
+        if view.rows[row].shape == Shape.BOX and (apart < least or (apart == least and row < nearest)):
+            nearest, least = row, apart
+    return nearest
+
+
+@inlined
+def _is_listed(solved: Pool[SolvedContact], row: int, other_row: int) -> bool:
+    """Whether the last contacts, as far back as they are this body's, include one with the other."""
+    index = len(solved) - 1
+    while index >= 0 and solved[index].body == row:
+        if solved[index].other_body == other_row:
+            return True
+        index -= 1
+    return False
+
+
+@inlined
+def _reduce_pair(view: BodyView, step: StepView, start: int, end: int) -> None:
+    """Add the contact that one pair's points make, if they pushed at all."""
+    total, gap, in_box, direction, touched, merged = 0.0, 0.0, ZERO, ZERO, False, False
+    for index in range(start, end):
+        point = step.points[index]
+        touched |= point.gap_m <= _TOUCHING_M
+        if point.impulse > 0.0:
+            total, gap = total + point.impulse, gap + point.gap_m * point.impulse
+            in_box = along(in_box, vec(point.in_box), point.impulse)
+            direction = along(direction, vec(point.normal), point.side * point.impulse)
+            merged |= point.merged != 0
+    if total <= 0.0:
+        return
+    pair, bodies = step.watched[step.points[start].pair], view.rows
+    body, normal = bodies[pair.first], unit(direction)
+    local = add(vec(body.box_offset), scale(in_box, 1.0 / total))
+    before, now = _before_step(body, local), add(vec(body.position), to_world(axes(body), local))
+    approach, facing = _approach(body, before), along(before, normal, -gap / total)
+    other_row = _nearest_box(view, facing, pair.second) if merged else pair.second
+    if merged and _is_listed(step.solved, pair.first, other_row):
+        return
+    if other_row != GROUND and not bodies[other_row].fixed:
+        approach = sub(approach, _approach(bodies[other_row], facing))
+        facing = nearest_point(bodies[other_row], now)
+    contact = step.solved.add()
+    contact.body, contact.other_body = pair.first, other_row
+    contact.entity, contact.other = body.id, 0 if other_row == GROUND else bodies[other_row].id
+    contact.impulse, contact.closing_speed = total, -dot(approach, normal)
+    contact.material = view.materials[surface_at_hit(view.scenery, bodies, other_row, facing)[1]]
+    contact.new = not touched or contact.closing_speed >= IMPACT_MPS
+    put(contact.normal, normal)
+    put(contact.point, now)
+    put(contact.other_point, facing)
+
+
+@helper
+def reduce_points(view: BodyView, step: StepView) -> None:
+    """Fill `step.solved` from `step.points`."""
+    points, start = step.points, 0
+    step.solved.truncate(0)
+    for end in range(1, len(points) + 1):
+        if end == len(points) or points[end].pair != points[start].pair:
+            _reduce_pair(view, step, start, end)
+            start = end

@@ -1,0 +1,146 @@
+"""The tables through which the kernels and the solver exchange a tick's work."""
+
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crumple.core.pool import Pool
+from crumple.core.refs import View
+from crumple.core.tables import Group, Indexes, Vector
+from crumple.physics.contacts import ContactRow
+
+REGION_M = 1024.0
+REGION_EXIT_M = 900.0
+"""A body changes region once it is this far from the origin of its own."""
+
+
+class BodyPair(Group):
+    """Two things that may touch during the coming tick."""
+
+    first: int
+    """The row of a moving body."""
+    second: int
+    """Any row, or GROUND."""
+    closing_mps: float
+    gap_m: float
+    will_hit: bool
+    on_mesh: bool
+    """Of a pair with the ground: the body may touch the mesh."""
+
+
+class Proxy(Group):
+    """A body that the solver holds."""
+
+    row: int
+    id: int
+    revision: int
+    region_x: int
+    region_z: int
+    predicting: bool
+    """Soft CCD is on. Left on, it makes ghost crashes, so it is set only just before a real hit."""
+
+
+class ChangeKind(IntEnum):
+    ADD = 0
+    UPDATE = 1
+    """Copy its pose and `predicting` again."""
+    REMOVE = 2
+
+
+class ProxyChange(Group):
+    kind: int
+    index: int
+    """In the list of proxies, once the changes before this one are made."""
+    row: int
+    predicting: int
+
+
+class Velocity(Group):
+    linear: Vector
+    angular: Vector
+
+
+class WatchedPair(Group):
+    """A pair whose contact points are wanted."""
+
+    first: int
+    second: int
+
+
+class ContactPoint(Group):
+    """A point that the solver used."""
+
+    pair: int
+    """An index into the watched pairs."""
+    merged: int
+    """It is on a collider that stands for several fixed boxes."""
+    side: float
+    """1 if `normal` points toward the pair's first body, and otherwise -1."""
+    impulse: float
+    gap_m: float
+    in_box: Vector
+    """On the first body, from the centre of its box and in its axes."""
+    normal: Vector
+
+
+class SolvedContact(ContactRow):
+    body: int
+    other_body: int
+
+
+class Impact(Group):
+    """A contact that the last tick recorded."""
+
+    body: Annotated[int, Indexes("body")]
+    entity: int
+    other: int
+    speed: float
+    """The top closing speed and the total impulse so far, of a crash that is not finished. Otherwise 0."""
+    impulse: float
+
+
+class LinkedImpact(Impact):
+    next: int
+    """The same body's next, counted from 1."""
+
+
+class BodyMarks(Group):
+    """Notes on the body in the same row, which are blank between steps."""
+
+    should_predict: bool
+    last_impact: int
+    """Its first `LinkedImpact`, counted from 1."""
+
+
+class StepStatus(Group):
+    solved: bool
+    """The solver took part in the last step, so its proxies are where their bodies are."""
+    waiting: bool
+    """The proxies have been listed for this tick, and the solver has yet to finish with them."""
+    interrupted: bool
+    """An exception came between the two, so the solver must be built again."""
+    change_count: int
+    watched_count: int
+
+
+class StepView(View):
+    status: StepStatus
+    marks: Pool[BodyMarks]
+    pairs: Pool[BodyPair]
+    proxies: Pool[Proxy]
+    """In row order. Between contacts they stay as they were, while kernels move their bodies."""
+    old_proxies: Pool[Proxy]
+    changes: Pool[ProxyChange]
+    velocities: Pool[Velocity]
+    """One for each proxy."""
+    watched: Pool[WatchedPair]
+    points: Pool[ContactPoint]
+    """Those of one pair are together."""
+    solved: Pool[SolvedContact]
+    old_impacts: Pool[LinkedImpact]
+
+
+Readback = tuple[NDArray[np.float32], int, int]
+"""A line of words for each proxy, the column where its rotation and position start, and that of its speeds."""
