@@ -68,9 +68,9 @@ def find_overlaps(query: Query, bodies: Rows[Body], found: Pool[Found]) -> None:
     centre = vec(query.point)
     for row in range(len(bodies)):
         body = bodies[row]
-        if body.id != 0 and not body.frozen:
-            if length(sub(nearest_point(body, centre), centre)) <= query.distance + 1e-9:
-                found.add().number = body.id
+        is_there = body.id != 0 and not body.frozen
+        if is_there and length(sub(nearest_point(body, centre), centre)) <= query.distance + 1e-9:
+            found.add().number = body.id
 
 
 @helper

@@ -1,4 +1,4 @@
-"""What kernels read of the ground and the fixed bodies. A restore that brings back the same ones reuses it."""
+"""What kernels read of the ground and the fixed bodies. It outlives a restore that changes neither."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

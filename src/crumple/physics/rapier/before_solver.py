@@ -145,7 +145,7 @@ def stands_for(proxy: Proxy, body: Body) -> bool:
 
 @inlined
 def _list_proxies(bodies: Rows[Body], in_play: Ints, step: StepView, displaced: bool) -> None:
-    """List the marked bodies, and how that list differs from the last. `displaced`: kernels moved them since."""
+    """List the marked bodies, and how that differs from the last list, which may be `displaced` since."""
     old, passed = step.old_proxies, 0
     _set_aside_proxies(step.proxies, old)
     step.changes.truncate(0)

@@ -26,7 +26,7 @@ class _BodyLayout(NamedTuple):
 
 
 class BodyReader:
-    """The binding has no batch getters, and a body's serialised form is four times cheaper than its fields."""
+    """The binding has no batch getters, and a body's serialised form is cheaper to get than its fields."""
 
     def __init__(self, readback: Ref[Readback]) -> None:
         self._readback, self._layout = readback, _find_layout()

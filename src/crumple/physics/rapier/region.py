@@ -74,6 +74,7 @@ class Region:
         if passes is not self._passes:
             parameters, self._passes = self.world.integration_parameters, passes
             parameters.num_internal_pgs_iterations, parameters.num_internal_stabilization_iterations = passes
+            parameters.max_ccd_substeps = int(crashing)  # only a crash can knock a body through a wall
 
     def _reaches(self, solid: FixedCollider) -> bool:
         apart = math.hypot(solid.centre[0] - self.origin[0], solid.centre[2] - self.origin[2])

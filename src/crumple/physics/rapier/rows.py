@@ -143,4 +143,4 @@ class StepView(View):
 
 
 Readback = tuple[NDArray[np.float32], int, int]
-"""A line of words for each proxy, the column where its rotation and position start, and that of its speeds."""
+"""A line of words for each proxy, the column where its pose starts, and that of its velocities."""

@@ -188,6 +188,7 @@ class Solver:
         body: Any = self._table.at(row)
         view: Any = self._views[index]
         region, (x, y, z) = self._held[row].region, body.position[:]
+        view.translation = 0.0, y + 1.0, 0.0  # Rapier ignores a pose that it has already
         view.translation = x - region.origin[0], y, z - region.origin[2]
         view.rotation = tuple(body.rotation[:])
         view.soft_ccd_prediction = _PREDICTION_M if predicting else 0.0

@@ -1,7 +1,7 @@
 """Keeps Rapier's steps on the calling thread.
 
 A world with a pool of its own, even of one worker, starts an OS thread and hands every step to it. On the
-global pool with one worker, small steps run inline, and only large ones visit the thread that all worlds share.
+global pool with one worker, small steps run inline, and only large ones visit its one shared thread.
 A forked child has that pool but not its thread, and would hang, so there each thread steps through its own.
 """
 
