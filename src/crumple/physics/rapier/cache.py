@@ -56,7 +56,7 @@ def split_cache(cache: bytes | None, step: StepView) -> bytes | None:
         return None
     status.solved, size = _PREFIX.unpack_from(cache, len(_BUILD))
     step.proxies.load(TableImage(Proxy.dtype, cache[_PROXIES_AT : _PROXIES_AT + size]))
-    return cache[_PROXIES_AT + size :]
+    return cache[_PROXIES_AT + size :] or None
 
 
 def decode(

@@ -93,7 +93,7 @@ class Solver:
             ]
             image = SolverImage(self._revision, self._removals, list(self._regions.values()), bodies)
             self._cache = encode(image)
-        return self._cache and join_cache(self._step, self._cache)
+        return join_cache(self._step, self._cache or b"")
 
     def restore(self, cache: bytes | None) -> None:
         self._clear(_STALE)
