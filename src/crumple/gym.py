@@ -11,8 +11,23 @@ from crumple.frontends.gym.multi_agent import ParallelVehicleEnv, parallel_env  
 from crumple.frontends.gym.options import TASKS  # noqa: E402
 from crumple.frontends.gym.policy import Policy, export_policy  # noqa: E402
 from crumple.frontends.gym.single_agent import VehicleEnv  # noqa: E402
+from crumple.frontends.gym.vector import VectorVehicleEnv, vector_env  # noqa: E402
 
-__all__ = ["EpisodeSnapshot", "ParallelVehicleEnv", "Policy", "VehicleEnv", "export_policy", "parallel_env"]
+__all__ = [
+    "EpisodeSnapshot",
+    "ParallelVehicleEnv",
+    "Policy",
+    "VectorVehicleEnv",
+    "VehicleEnv",
+    "export_policy",
+    "parallel_env",
+    "vector_env",
+]
 
 for _name, _preset in TASKS.items():
-    gymnasium.register(f"crumple/{_name}-v0", "crumple.gym:VehicleEnv", kwargs=_preset)
+    gymnasium.register(
+        f"crumple/{_name}-v0",
+        "crumple.gym:VehicleEnv",
+        vector_entry_point="crumple.frontends.gym.vector:make_vec",
+        kwargs=_preset,
+    )

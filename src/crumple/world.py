@@ -101,6 +101,9 @@ class World:
     def __repr__(self) -> str:
         return f"<World at tick {self.tick} with {', '.join(self.kits())}>"
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.clone()
+
     # Time.
 
     @property

@@ -8,7 +8,7 @@ import inspect
 import pickle
 import threading
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from numba import types
 from numba.extending import lower_builtin, type_callable
@@ -58,6 +58,10 @@ class Call:
             raise CrumpleError(
                 f"{self.name} is given tables, so it must be a kernel. Mark it @crumple.kernel."
             )
+
+    def __reduce__(self) -> NoReturn:
+        # A copy would hold the addresses of the original's tables.
+        raise TypeError("A world cannot be pickled or deep-copied. Use its clone(), snapshot() or save().")
 
     @property
     def is_kernel(self) -> bool:

@@ -30,5 +30,8 @@ class Derived(Ref[T]):
         self.words[0] = self._refresh.handle
 
     def _update(self, _: int) -> None:
-        self._value = self._compute()
-        self.words[:] = [0, *to_words(self._value)]
+        before, self._value = self._value, self._compute()
+        if self._value is before:
+            self.words[0] = 0
+        else:
+            self.words[:] = [0, *to_words(self._value)]

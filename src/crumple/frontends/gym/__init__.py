@@ -1,4 +1,4 @@
-"""Reinforcement learning. `episode` holds the rules, and `single_agent` and `multi_agent` wrap it.
+"""Reinforcement learning. `episodes` runs a `task` in any number of worlds, and three environments wrap it.
 
-Only those two import Gymnasium, so that a trained `policy` can drive without it.
+Only those three and `spaces` import Gymnasium, so that a trained `policy` can drive without it.
 """

@@ -9,14 +9,14 @@ from gymnasium.utils.seeding import np_random
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from crumple.core import checks
 from crumple.core.errors import CrumpleError, quote, unknown
 from crumple.core.files import PathLike
 from crumple.frontends.gym import spaces
-from crumple.frontends.gym.episode import Episode, EpisodeSnapshot, world_seed
+from crumple.frontends.gym.episode import Episode, EpisodeSnapshot
+from crumple.frontends.gym.episodes import world_seed
 from crumple.frontends.gym.observations import Observations
-from crumple.frontends.gym.options import TASKS
 from crumple.frontends.gym.render import picture
+from crumple.frontends.gym.task import Task, preset
 from crumple.world import World
 
 ByAgent = dict[str, Any]
@@ -24,10 +24,7 @@ ByAgent = dict[str, Any]
 
 def parallel_env(task: str = "Derby", *, agents: int = 4, **options: Any) -> "ParallelVehicleEnv":
     """A task by its Gymnasium name, with that environment's options. Bots drive the other cars."""
-    name = task.removeprefix("crumple/").removesuffix("-v0") if isinstance(task, str) else task
-    if name not in list(TASKS):
-        raise unknown("task", task, TASKS)
-    return ParallelVehicleEnv(agents=agents, **TASKS[name] | options)
+    return ParallelVehicleEnv(agents=agents, **preset(task) | options)
 
 
 class ParallelVehicleEnv(ParallelEnv):  # type: ignore[misc]
@@ -42,14 +39,18 @@ class ParallelVehicleEnv(ParallelEnv):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         self.render_mode = spaces.checked_mode(render_mode)
-        self.episode = episode = Episode(checks.whole(agents, "agents", 1), project, **options)
-        self.metadata = {**self.metadata, "render_fps": spaces.steps_per_second(episode)}
-        self.layout, self.parts = episode.senses.layout, episode.parts
-        self.possible_agents = [f"car_{number}" for number in range(agents)]
-        self.agents: list[str] = []
-        self.observation_spaces = {agent: spaces.observation_space(episode) for agent in self.possible_agents}
-        self.action_spaces = {agent: spaces.action_space(episode) for agent in self.possible_agents}
+        task = self.task = Task(agents, project, **options)
+        self.episode = Episode(task)
+        self.metadata = {**self.metadata, "render_fps": spaces.steps_per_second(task)}
+        self.layout, self.parts = task.layout, task.parts
+        self.possible_agents = [f"car_{number}" for number in range(task.agents)]
+        self.observation_spaces = {agent: spaces.observation_space(task) for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.action_space(task) for agent in self.possible_agents}
         self._random = np_random()[0]
+
+    @property
+    def agents(self) -> list[str]:
+        return [self.possible_agents[one] for one in self.episode.playing]
 
     @property
     def world(self) -> World:
@@ -71,12 +72,12 @@ class ParallelVehicleEnv(ParallelEnv):  # type: ignore[misc]
     ) -> tuple[ByAgent, ByAgent]:
         if seed is not None:
             self._random = np_random(seed)[0]
-        self.episode.reset(world_seed(self._random))
-        return self._catch_up(), {agent: {} for agent in self.agents}
+        observations = self._of_playing(self.episode.reset(world_seed(self._random)))
+        return observations, {agent: {} for agent in self.agents}
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         """An action for an agent that has finished is ignored."""
-        episode, agents, learners = self.episode, self.agents, list(self.episode.playing)
+        episode, agents = self.episode, self.agents
         episode.require_playing()
         if not isinstance(actions, Mapping):
             raise CrumpleError(f"step() takes a dict of actions by agent (got {quote(actions)}).")
@@ -85,29 +86,23 @@ class ParallelVehicleEnv(ParallelEnv):  # type: ignore[misc]
         if missing := [agent for agent in agents if agent not in actions]:
             raise CrumpleError(f"There is no action for {', '.join(missing)}.")
         values = [episode.pedals.read(actions[agent], f"The action of {agent}") for agent in agents]
-        verdicts = dict(zip(agents, episode.step(np.array(values)), strict=True))
-        self.agents = [self.possible_agents[one] for one in episode.playing]
-        return (
-            dict(zip(agents, episode.observe(learners), strict=True)),
-            {agent: verdict.reward for agent, verdict in verdicts.items()},
-            {agent: verdict.terminated for agent, verdict in verdicts.items()},
-            {agent: verdict.truncated for agent, verdict in verdicts.items()},
-            {agent: verdict.info for agent, verdict in verdicts.items()},
+        results = episode.step(np.array(values))
+        observations, rewards, terminations, truncations, infos = (
+            dict(zip(agents, column, strict=True)) for column in zip(*results, strict=True)
         )
+        return observations, rewards, terminations, truncations, infos
 
     def render(self) -> NDArray[np.uint8] | None:
-        return picture(self.episode) if self.render_mode else None
+        return picture(self.episode.episodes, 0) if self.render_mode else None
 
     def snapshot(self) -> EpisodeSnapshot:
         return self.episode.snapshot()
 
     def restore(self, snapshot: EpisodeSnapshot) -> dict[str, Observations]:
-        self.episode.restore(snapshot)
-        return self._catch_up()
+        return self._of_playing(self.episode.restore(snapshot))
 
     def save_replay(self, path: PathLike, *, force: bool = False) -> None:
         self.episode.save_replay(path, force=force)
 
-    def _catch_up(self) -> dict[str, Observations]:
-        self.agents = [self.possible_agents[one] for one in self.episode.playing]
-        return dict(zip(self.agents, self.episode.observe(self.episode.playing), strict=True))
+    def _of_playing(self, observations: Observations) -> dict[str, Observations]:
+        return {self.possible_agents[one]: observations[one] for one in self.episode.playing}

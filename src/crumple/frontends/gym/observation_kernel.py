@@ -1,29 +1,109 @@
 """The kernel that fills observations. Each value is from -1 to 1, and in the vehicle's own axes."""
 
 import math
-from typing import NamedTuple
 
-from crumple.core.jit import helper, kernel
-from crumple.core.tables import Floats, Ints, Rows
-from crumple.core.vectors import UP, Vec, clamp, dot, length, scale, sub, to_local, vec, yaw_of
-from crumple.kits.vehicle.core import ControlSource, Vehicle
-from crumple.physics import Body, Scenery, axes, ray_body, ray_scenery
+from crumple.core.jit import helper
+from crumple.core.ordering import NO_ROW, find_row
+from crumple.core.pool import Pool
+from crumple.core.refs import View
+from crumple.core.symbols import NONE
+from crumple.core.tables import Floats, Group, Ints, Vector
+from crumple.core.vectors import UP, Vec, dot, put, scale, sub, to_local, vec
+from crumple.frontends.gym.rays import cast_fan, from_heading, heading_of, to_heading
+from crumple.frontends.gym.world_view import WorldView, bring_up_to_date, team_of
+from crumple.kits.play.knockout import find_contestant, is_sidelined
+from crumple.kits.vehicle.core import Vehicle
+from crumple.physics import Body, axes
 
 MOTION, GOAL, CAPABILITY, RIVAL, EDGES = 13, 3, 5, 8, 8
 """How many values each has."""
 FULL_MPS, FULL_RAD_PER_S = 40.0, 5.0
+_RAYS_START = MOTION + GOAL + CAPABILITY
+_ENDLESS_M = 1e9
 
 
-class ObservationInputs(NamedTuple):
+class Circle(Group):
+    x: float
+    z: float
+    radius: float
+
+
+class SensorSettings(Group):
     sight_m: float
-    rays: int
-    rivals: int
+    has_goal: bool
     goal_x: float
     goal_z: float
-    ring_x: float
-    ring_z: float
-    ring_m: float
-    """The radius of the ground that is safe to be on."""
+
+
+class Rival(Group):
+    """A vehicle that is in play."""
+
+    row: int
+    team: int
+    position: Vector
+
+
+class Sensors(View):
+    world: WorldView
+    settings: SensorSettings
+    ray_headings: Floats
+    edge_headings: Floats
+    part_columns: Ints
+    """A lookup from a part's symbol to its place among the parts."""
+    safe_ground: Circle
+    """The closing ring, or else the ground, as last observed. This field and those below are scratch."""
+    in_play: Pool[Rival]
+    nearest: Floats
+    """A line for each rival that is observed: the square of its distance, and its row."""
+    line: Floats
+
+
+@helper
+def observe(sensors: Sensors, entities: Ints, observations: Floats) -> None:
+    """Fill a line for each entity. That of one that is no vehicle, such as 0, is all zeros."""
+    world, line = sensors.world, sensors.line
+    bring_up_to_date(world)
+    _find_safe_ground(world, sensors.safe_ground)
+    _list_in_play(world, sensors.in_play)
+    edges_start = _RAYS_START + len(sensors.ray_headings)
+    for index in range(len(entities)):
+        row = find_row(world.lookup, entities[index])
+        for column in range(len(line)):
+            line[column] = 0.0
+        if row != NO_ROW:
+            vehicle = world.vehicles[row]
+            body = world.bodies.rows[vehicle.body]
+            _write_own_state(sensors, vehicle, body)
+            _write_rays(sensors, vehicle.body)
+            _write_edges(sensors, edges_start, body)
+            _write_rivals(sensors, edges_start + EDGES, body, _find_nearest(sensors, row, vec(body.position)))
+            _write_parts(sensors, vehicle.id)
+        for column in range(len(line)):
+            observations[index, column] = max(-1.0, min(line[column], 1.0))
+
+
+@helper
+def _find_safe_ground(world: WorldView, safe: Circle) -> None:
+    ring, ground = world.ring, world.bodies.scenery.terrain[0]
+    if ring.radius <= min(ground.radius, _ENDLESS_M):
+        safe.x, safe.z, safe.radius = ring.x, ring.z, ring.radius
+    else:
+        safe.x, safe.z, safe.radius = ground.centre_x, ground.centre_z, min(ground.radius, _ENDLESS_M)
+
+
+@helper
+def _list_in_play(world: WorldView, in_play: Pool[Rival]) -> None:
+    in_play.truncate(0)
+    vehicles, match = world.vehicles, world.match
+    for row in range(len(vehicles)):
+        vehicle = vehicles[row]
+        if vehicle.id == 0 or vehicle.vitals.wrecked or world.bodies.rows[vehicle.body].frozen:
+            continue
+        contestant = find_contestant(match, vehicle.id)
+        if contestant == NO_ROW or not is_sidelined(match.contestants[contestant]):
+            rival = in_play.add()
+            rival.row, rival.team = row, team_of(world, row)
+            put(rival.position, vec(world.bodies.rows[vehicle.body].position))
 
 
 @helper
@@ -33,125 +113,87 @@ def _write(line: Floats, start: int, values: Vec) -> int:
 
 
 @helper
-def _level(way: Vec, yaw: float) -> tuple[float, float]:
-    """To the left, and ahead."""
-    sin, cos = math.sin(yaw), math.cos(yaw)
-    return way[0] * cos - way[2] * sin, way[0] * sin + way[2] * cos
-
-
-@helper
 def _health(vehicle: Vehicle) -> float:
     return vehicle.vitals.health / max(vehicle.vitals.max_health, 1e-9)
 
 
 @helper
-def _feel(line: Floats, vehicle: Vehicle, body: Body, around: ObservationInputs) -> int:
-    command, able = vehicle.control.command, vehicle.capability
+def _write_own_state(sensors: Sensors, vehicle: Vehicle, body: Body) -> None:
+    line, settings, safe = sensors.line, sensors.settings, sensors.safe_ground
+    command, able, tank = vehicle.control.command, vehicle.capability, vehicle.tank
     at = _write(line, 0, scale(to_local(axes(body), vec(body.velocity)), 1 / FULL_MPS))
     at = _write(line, at, scale(to_local(axes(body), vec(body.spin)), 1 / FULL_RAD_PER_S))
     at = _write(line, at, to_local(axes(body), UP))
     line[at] = _health(vehicle)
-    at = _write(
-        line, at + 1, (vehicle.tank.units / max(vehicle.tank.capacity, 1e-9), command.throttle, command.steer)
-    )
-    way = around.goal_x - body.position[0], 0.0, around.goal_z - body.position[2]
-    (left, ahead), far = _level(way, yaw_of(body.rotation)), max(length(way), 1e-6)
-    at = _write(line, at, (left / far, ahead / far, far / (far + around.sight_m)))
+    at = _write(line, at + 1, (tank.units / max(tank.capacity, 1e-9), command.throttle, command.steer))
+    x, z = (settings.goal_x, settings.goal_z) if settings.has_goal else (safe.x, safe.z)
+    left, ahead = to_heading(heading_of(body), x - body.position[0], z - body.position[2])
+    far = max(math.sqrt(left * left + ahead * ahead), 1e-6)
+    at = _write(line, at, (left / far, ahead / far, far / (far + settings.sight_m)))
     at = _write(line, at, (able.propel, able.steer, able.brake))
-    line[at], line[at + 1] = able.lane, min(able.safe_speed / FULL_MPS, 1.0)
-    return at + 2
+    line[at], line[at + 1] = able.lane, able.safe_speed / FULL_MPS
 
 
 @helper
-def _look(
-    line: Floats, start: int, bodies: Rows[Body], own: int, around: ObservationInputs, ways: Floats
-) -> None:
-    """Shortens the rays that meet a body."""
-    eye = vec(bodies[own].box_centre)
-    for row in range(len(bodies)):
-        body = bodies[row]
-        gap, radius = sub(vec(body.box_centre), eye), length(vec(body.half))
-        if body.id == 0 or body.frozen or row == own or length(gap) > around.sight_m + radius:
+def _write_rays(sensors: Sensors, body_row: int) -> None:
+    ranges, sight_m = sensors.line[_RAYS_START:], sensors.settings.sight_m
+    cast_fan(sensors.world.bodies, body_row, sensors.ray_headings, sight_m, ranges)
+    for ray in range(len(sensors.ray_headings)):
+        ranges[ray] /= sight_m
+
+
+@helper
+def _write_edges(sensors: Sensors, start: int, body: Body) -> None:
+    line, safe, headings, heading = sensors.line, sensors.safe_ground, sensors.edge_headings, heading_of(body)
+    x, z = body.position[0] - safe.x, body.position[2] - safe.z
+    room, per_m = safe.radius * safe.radius - x * x - z * z, 1.0 / sensors.settings.sight_m
+    for ray in range(EDGES if room > 0.0 else 0):
+        way_x, way_z = from_heading(heading, headings[ray, 0], headings[ray, 1])
+        outward = x * way_x + z * way_z
+        line[start + ray] = (math.sqrt(outward * outward + room) - outward) * per_m
+
+
+@helper
+def _find_nearest(sensors: Sensors, own: int, position: Vec) -> int:
+    """Sort the nearest rivals into `nearest`, and return how many there are."""
+    nearest, in_play, team, count = sensors.nearest, sensors.in_play, team_of(sensors.world, own), 0
+    for index in range(len(in_play)):
+        rival = in_play[index]
+        if rival.row == own or (team != NONE and rival.team == team):
             continue
-        for ray in range(around.rays):
-            way = ways[ray, 0], 0.0, ways[ray, 1]
-            if abs(gap[0] * way[2] - gap[2] * way[0]) < radius and dot(gap, way) > -radius:
-                line[start + ray] = min(
-                    line[start + ray], ray_body(body, eye, way, around.sight_m)[0] / around.sight_m
-                )
+        gap, at = sub(vec(rival.position), position), count
+        while at > 0 and nearest[at - 1, 0] > dot(gap, gap):
+            if at < len(nearest):
+                nearest[at, 0], nearest[at, 1] = nearest[at - 1, 0], nearest[at - 1, 1]
+            at -= 1
+        if at < len(nearest):
+            nearest[at, 0], nearest[at, 1], count = dot(gap, gap), rival.row, min(count + 1, len(nearest))
+    return count
 
 
 @helper
-def _find_edges(line: Floats, start: int, body: Body, around: ObservationInputs) -> None:
-    x, z = body.position[0] - around.ring_x, body.position[2] - around.ring_z
-    room = around.ring_m * around.ring_m - x * x - z * z
-    for ray in range(EDGES):
-        bearing = yaw_of(body.rotation) + math.tau * ray / EDGES
-        outward = x * math.sin(bearing) + z * math.cos(bearing)
-        line[start + ray] = (
-            (math.sqrt(outward * outward + room) - outward) / around.sight_m if room > 0 else 0.0
-        )
+def _write_rivals(sensors: Sensors, start: int, body: Body, count: int) -> None:
+    line, sight_m, heading = sensors.line, sensors.settings.sight_m, heading_of(body)
+    for rank in range(count):
+        vehicle = sensors.world.vehicles[int(sensors.nearest[rank, 1])]
+        rival, far = sensors.world.bodies.rows[vehicle.body], math.sqrt(sensors.nearest[rank, 0])
+        way = scale(sub(vec(rival.position), vec(body.position)), 1 / max(far, 1e-6))
+        relative = scale(sub(vec(rival.velocity), vec(body.velocity)), 1 / FULL_MPS)
+        left, ahead = to_heading(heading, way[0], way[2])
+        drift, closing = to_heading(heading, relative[0], relative[2])
+        at = _write(line, start + rank * RIVAL, (left, ahead, sight_m / (far + sight_m)))
+        at = _write(line, at, (drift, closing, _health(vehicle)))
+        line[at], line[at + 1] = to_heading(heading, rival.forward[0], rival.forward[2])
 
 
 @helper
-def _find_rivals(
-    line: Floats, start: int, vehicles: Rows[Vehicle], bodies: Rows[Body], own: int, around: ObservationInputs
-) -> None:
-    """The nearest that are in play, nearest first."""
-    body, last_m, last_row = bodies[vehicles[own].body], -1.0, -1
-    yaw = yaw_of(body.rotation)
-    for rank in range(around.rivals):
-        best_m, best = math.inf, -1
-        for row in range(len(vehicles)):
-            other = vehicles[row]
-            if (
-                other.id == 0
-                or row == own
-                or other.vitals.wrecked
-                or other.requests[ControlSource.MATCH.value].claimed
-            ):
-                continue
-            far = length(sub(vec(bodies[other.body].position), vec(body.position)))
-            if (
-                (far > last_m or (far == last_m and row > last_row))
-                and far < best_m
-                and not bodies[other.body].frozen
-            ):
-                best_m, best = far, row
-        if best < 0:
-            return
-        rival, last_m, last_row = bodies[vehicles[best].body], best_m, best
-        left, ahead = _level(scale(sub(vec(rival.position), vec(body.position)), 1 / max(best_m, 1e-6)), yaw)
-        drift, closing = _level(scale(sub(vec(rival.velocity), vec(body.velocity)), 1 / FULL_MPS), yaw)
-        at = _write(line, start + rank * RIVAL, (left, ahead, around.sight_m / (best_m + around.sight_m)))
-        at = _write(line, at, (drift, closing, _health(vehicles[best])))
-        line[at], line[at + 1] = _level(vec(rival.forward), yaw)
-
-
-@kernel
-def sense(
-    scenery: Scenery,
-    bodies: Rows[Body],
-    vehicles: Rows[Vehicle],
-    rows: Ints,
-    around: ObservationInputs,
-    ways: Floats,
-    table: Floats,
-) -> None:
-    """Fills a line of `table` for each of `rows`, up to its parts. `ways` is scratch space for the rays."""
-    for index in range(len(rows)):
-        line, vehicle = table[index], vehicles[rows[index]]
-        body = bodies[vehicle.body]
-        start = _feel(line, vehicle, body, around)
-        for ray in range(around.rays):
-            bearing = yaw_of(body.rotation) + math.tau * ray / around.rays
-            way = math.sin(bearing), 0.0, math.cos(bearing)
-            ways[ray, 0], ways[ray, 1] = way[0], way[2]
-            line[start + ray] = (
-                ray_scenery(scenery, bodies, 0, vec(body.box_centre), way, around.sight_m)[0] / around.sight_m
-            )
-        _look(line, start, bodies, vehicle.body, around, ways)
-        _find_edges(line, start + around.rays, body, around)
-        _find_rivals(line, start + around.rays + EDGES, vehicles, bodies, rows[index], around)
-        for column in range(len(line)):
-            line[column] = clamp(line[column], -1.0, 1.0)
+def _write_parts(sensors: Sensors, entity: int) -> None:
+    """A part that the vehicle lacks reads as sound."""
+    line, columns, view = sensors.line, sensors.part_columns, sensors.world.parts
+    start, row = len(line) - len(columns), find_row(view.lookup, entity)
+    for column in range(start, len(line)):
+        line[column] = 1.0
+    for part in view.parts.linked_from(0 if row == NO_ROW else view.vehicles[row].parts.first):
+        column = find_row(columns, part.name)
+        if column != NO_ROW:
+            line[start + column] = part.health

@@ -1,4 +1,4 @@
-"""`Observer`: builds the observations of the drivers in one world."""
+"""`Observer`: binds the observation kernel to one world."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -6,16 +6,17 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from crumple.core.context import Context
+from crumple.core.pool import Pool
+from crumple.core.symbols import symbol
+from crumple.core.tables import new_row
 from crumple.frontends.gym import observation_kernel
+from crumple.frontends.gym.observation_kernel import Circle, Rival, Sensors, SensorSettings
 from crumple.frontends.gym.options import AgentInterface
-from crumple.kits.play.zone import Storm
-from crumple.kits.vehicle.components import Parts
-from crumple.kits.vehicle.core import Fleet
-from crumple.physics import Bodies
-from crumple.world import World
+from crumple.frontends.gym.rays import fan
+from crumple.frontends.gym.world_view import view_world
 
 Observations = NDArray[np.float32]
-_ENDLESS_M = 1e9
 
 
 def layout_of(interface: AgentInterface, parts: int) -> dict[str, slice]:
@@ -35,42 +36,38 @@ def layout_of(interface: AgentInterface, parts: int) -> dict[str, slice]:
     }
 
 
-def safe_ground(world: World) -> tuple[float, float, float]:
-    """The middle and radius of the closing ring, or else of the ground."""
-    ground = world.service(Bodies).ground
-    if world.has_service(Storm) and (ring := world.service(Storm).ring()).radius <= ground.radius:
-        return float(ring.center[0]), float(ring.center[1]), float(ring.radius)
-    return float(ground.centre[0]), float(ground.centre[1]), min(float(ground.radius), _ENDLESS_M)
-
-
 class Observer:
     def __init__(
-        self, world: World, interface: AgentInterface, parts: Sequence[str], goal: tuple[float, float] | None
+        self,
+        ctx: Context,
+        interface: AgentInterface,
+        parts: Sequence[str],
+        goal: tuple[float, float] | None,
+        observations: Observations,
     ) -> None:
-        """With no `goal`, the middle of the safe ground stands in. A missing part reads as sound."""
-        self._world, self._interface, self._parts, self._goal = world, interface, parts, goal
-        self.layout = layout_of(interface, len(parts))
-        self.size = self.layout["parts"].stop
-        self._ways = np.zeros((interface.rays, 2))
+        """`observations` has a line for each vehicle. With no `goal`, the middle of the safe ground is it."""
+        settings = new_row(SensorSettings)
+        settings.sight_m, settings.has_goal = interface.sight, goal is not None
+        settings.goal_x, settings.goal_z = goal or (0.0, 0.0)
+        columns = sorted((symbol(name), column) for column, name in enumerate(parts))
+        self.world, self.safe_ground = view_world(ctx), new_row(Circle)
+        sensors = Sensors(
+            world=self.world,
+            settings=settings,
+            ray_headings=fan(interface.rays),
+            edge_headings=fan(observation_kernel.EDGES),
+            part_columns=np.array(columns, np.int64).reshape(-1, 2),
+            safe_ground=self.safe_ground,
+            in_play=Pool(Rival),
+            nearest=np.zeros((interface.rivals, 2)),
+            line=np.zeros(observations.shape[1]),
+        )
+        self.entities, self._observations = np.zeros(len(observations), np.int64), observations
+        self.fill = ctx.bind(observation_kernel.observe, sensors, self.entities, observations)
+        """Observes for the vehicles whose numbers are in `entities`."""
 
-    def observe(self, vehicles: list[str]) -> Observations:
+    def observe(self, vehicles: Sequence[str]) -> Observations:
         """A line for each. That of one that has left the world is all zeros."""
-        world, interface = self._world, self._interface
-        bodies, fleet = world.service(Bodies), world.service(Fleet).table
-        if not all(vehicle in fleet for vehicle in vehicles):
-            blank = np.zeros((1, self.size), np.float32)
-            return np.vstack([self.observe([one]) if one in fleet else blank for one in vehicles])
-        ring, table = safe_ground(world), np.zeros((len(vehicles), self.size), np.float32)
-        around = observation_kernel.ObservationInputs(
-            interface.sight, interface.rays, interface.rivals, *(self._goal or ring[:2]), *ring
-        )
-        observation_kernel.sense(
-            bodies.scenery, bodies.table.rows, fleet.rows, fleet.indices(vehicles), around, self._ways, table
-        )
-        if self._parts:
-            table[:, self.layout["parts"]] = [self._health_of_parts(vehicle) for vehicle in vehicles]
-        return table
-
-    def _health_of_parts(self, vehicle: str) -> list[float]:
-        health = self._world.service(Parts).healths(vehicle) if self._world.has_service(Parts) else {}
-        return [health.get(name, 1.0) for name in self._parts]
+        self.entities[:] = [symbol(vehicle) for vehicle in vehicles]
+        self.fill()
+        return self._observations.copy()

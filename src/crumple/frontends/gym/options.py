@@ -50,7 +50,7 @@ class AgentInterface(Settings):
 
 class Options(AgentInterface):
     cars: int | None = None
-    lives: int | None = None
+    lives: int | Literal["endless"] | None = None
     seconds: float = Field(60.0, gt=0, le=1e6)
     goal: Spot | None = None
     goal_radius: Metres = 4.0

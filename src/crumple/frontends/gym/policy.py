@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from crumple.content.json_reader import read_json
+from crumple.core.context import Context
 from crumple.core.errors import CrumpleError
 from crumple.core.files import PathLike, as_path, check_schema
 from crumple.core.outputs import Output, OutputKind
@@ -18,7 +19,7 @@ from crumple.frontends.gym.observations import Observer, layout_of
 from crumple.frontends.gym.options import AgentInterface
 from crumple.kits.vehicle.core import Drive
 from crumple.kits.vehicle.rivals import Duelist
-from crumple.world import World
+from crumple.world import World, engine_of
 
 _POLICY = OutputKind("policy", rb'\s*\{\s*"schema":\s*"crumple\.policy/')
 _FAMILY, _VERSION = "crumple.policy", 1
@@ -51,7 +52,7 @@ class Policy:
         check_schema(data.pop("schema", None) if isinstance(data, dict) else None, _FAMILY, _VERSION, path)
         self.document = document = parse(PolicyDocument, data, str(path), "key")
         self.pedals = ActionMapper(document.interface)
-        width = layout_of(document.interface, len(document.parts))["parts"].stop
+        width = self.observation_size = layout_of(document.interface, len(document.parts))["parts"].stop
         for number, layer in enumerate(document.layers):
             if len(layer.bias) != len(layer.weights) or any(len(row) != width for row in layer.weights):
                 raise CrumpleError(f"{path}: layers[{number}] needs a row of {width} weights for each bias.")
@@ -74,7 +75,7 @@ def export_policy(model: Any, env: Any, path: PathLike, *, force: bool = False) 
 
     It replaces only an earlier policy, unless `force` is given.
     """
-    episode, layers = env.unwrapped.episode, list[dict[str, Any]]()
+    task, layers = env.unwrapped.task, list[dict[str, Any]]()
     if not hasattr(model.policy, "mlp_extractor") or model.get_vec_normalize_env() is not None:
         raise CrumpleError(
             "export_policy takes a PPO or A2C MlpPolicy that was trained without VecNormalize."
@@ -87,11 +88,11 @@ def export_policy(model: Any, env: Any, path: PathLike, *, force: bool = False) 
             layers.append(dict(zip(("weights", "bias"), rounded, strict=True)))
         else:
             layers[-1]["activation"] = kind
-    interface = {name: getattr(episode.options, name) for name in AgentInterface.model_fields}
+    interface = {name: getattr(task.options, name) for name in AgentInterface.model_fields}
     contents = {
         "interface": interface,
-        "parts": episode.parts,
-        "goal": episode.options.goal,
+        "parts": task.parts,
+        "goal": task.options.goal,
         "layers": layers,
     }
     document = parse(PolicyDocument, contents, "The policy", "key").model_dump(mode="json")
@@ -107,22 +108,29 @@ class PolicyRival:
         self._policy = policy
         self._world: World | None = None
         self._car: str | None = None
+        self._senses: Observer | None = None
 
     def car_in(self, world: World) -> str | None:
         cars = world.service(Duelist).cars() if world.has_service(Duelist) else []
         return cars[-1].entity if cars and cars[-1].bot else None
 
+    def _observer(self, ctx: Context) -> Observer:
+        document, line = self._policy.document, np.zeros((1, self._policy.observation_size), np.float32)
+        return Observer(ctx, document.interface, document.parts, document.goal, line)
+
     def __call__(self, world: World) -> None:
         document = self._policy.document
-        if world is not self._world or world.tick == 0:
-            self._world, self._car = world, None
-            self._senses = Observer(world, document.interface, document.parts, document.goal)
+        if world is not self._world:
+            self._world, self._car, self._senses = world, None, None
+        elif world.tick == 0:
+            self._car = None
         if world.tick % document.interface.ticks_per_step:
             return
         before, self._car = self._car, self.car_in(world)
         if before is not None and before != self._car and before in world.entities():
             world.service(Drive).release(before)
         if self._car is not None:
+            self._senses = self._senses or engine_of(world).attach("policy", self._observer)
             values = self._policy.pedals.read(
                 self._policy(self._senses.observe([self._car])[0]), "The policy's action"
             )

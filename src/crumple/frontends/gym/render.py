@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crumple.core.vectors import yaw_of
-from crumple.frontends.gym.episode import Episode
-from crumple.frontends.gym.observations import safe_ground
+from crumple.frontends.gym.episodes import Episodes
 from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import Fleet, Health
 from crumple.physics import Bodies, Shape
@@ -22,20 +21,21 @@ _WRECK, _GLASS, _FAULT, _GOAL, _RAY, _HALO = "#2b2b2e", "#16202c", "#ffd21f", "#
 _MARGIN, _WIDEST_M = 1.08, 70
 
 
-def picture(episode: Episode) -> NDArray[np.uint8]:
+def picture(episodes: Episodes, index: int) -> NDArray[np.uint8]:
     """It shows a whole arena, or else follows the first learner. +z is up."""
     from PIL import Image, ImageDraw
 
-    world, options = episode.world, episode.options
+    world, options, vehicles = episodes.worlds[index], episodes.task.options, episodes.vehicles[index]
     bodies, fleet, venue = world.service(Bodies), world.service(Fleet).table, read_venue(world)
-    learners = [vehicle for vehicle in episode.vehicles if vehicle in fleet]
+    learners = [vehicle for vehicle in vehicles if vehicle in fleet]
     if venue and venue.radius <= _WIDEST_M:
         middle, half_m = venue.center, venue.radius * _MARGIN
     else:
         middle, half_m = bodies.position(learners[0])[::2] if learners else (0.0, 0.0), options.sight
     side = options.render_size * _FINE
     per_m = side / (2 * half_m)
-    x, z, radius = safe_ground(world)
+    observations, safe = episodes.observe(index), episodes.observers[index].safe_ground
+    x, z, radius = safe.x, safe.z, safe.radius
     endless = radius > 100 * half_m or radius == 0
     image = Image.new("RGB", (side, side), _GROUND if endless and radius else _BEYOND)
     pen = ImageDraw.Draw(image)
@@ -60,7 +60,7 @@ def picture(episode: Episode) -> NDArray[np.uint8]:
     for vehicle in learners[:1]:
         body, rays = (
             bodies.table[vehicle],
-            episode.senses.observe([vehicle])[0, episode.senses.layout["rays"]],
+            observations[vehicles.index(vehicle), episodes.task.layout["rays"]],
         )
         for ray, share in enumerate(rays.tolist()):
             bearing, far = math.tau * ray / len(rays), share * options.sight

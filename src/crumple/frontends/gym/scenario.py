@@ -12,7 +12,7 @@ from crumple.core.errors import CrumpleError
 from crumple.core.files import PathLike
 from crumple.core.schema import merge
 from crumple.frontends.gym.options import Options
-from crumple.kits.play.knockout import Knockout
+from crumple.kits.play.knockout import MAX_LIVES, Knockout
 from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import Drive, Health
 from crumple.kits.vehicle.rivals import Duelist
@@ -40,7 +40,7 @@ def open_project(
         if (value := getattr(options, key)) is not None:
             if kit not in world.kits():
                 raise CrumpleError(f"The option {key} needs the kit {kit}, which {project} does not have.")
-            wanted = merge(wanted, {kit: {key: value}})
+            wanted = merge(wanted, {kit: {key: MAX_LIVES if value == "endless" else value}})
     for kit, changes in wanted.items():
         chosen = (config or {}).get(kit) or {}
         world.configure(

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from crumple.core.errors import CrumpleError
 from crumple.core.files import PathLike
 from crumple.frontends.gym import spaces
-from crumple.frontends.gym.episode import Episode, EpisodeSnapshot, world_seed
+from crumple.frontends.gym.episode import Episode, EpisodeSnapshot
+from crumple.frontends.gym.episodes import world_seed
 from crumple.frontends.gym.observations import Observations
 from crumple.frontends.gym.render import picture
+from crumple.frontends.gym.task import Task
 from crumple.world import World
 
 
@@ -24,13 +26,11 @@ class VehicleEnv(gymnasium.Env[Observations, Any]):
         self, project: PathLike | None = None, *, render_mode: str | None = None, **options: Any
     ) -> None:
         self.render_mode = spaces.checked_mode(render_mode)
-        self.episode = episode = Episode(1, project, **options)
-        self.observation_space, self.action_space = (
-            spaces.observation_space(episode),
-            spaces.action_space(episode),
-        )
-        self.metadata = {**self.metadata, "render_fps": spaces.steps_per_second(episode)}
-        self.layout, self.parts = episode.senses.layout, episode.parts
+        task = self.task = Task(1, project, **options)
+        self.episode = Episode(task)
+        self.observation_space, self.action_space = spaces.observation_space(task), spaces.action_space(task)
+        self.metadata = {**self.metadata, "render_fps": spaces.steps_per_second(task)}
+        self.layout, self.parts = task.layout, task.parts
 
     @property
     def world(self) -> World:
@@ -46,28 +46,25 @@ class VehicleEnv(gymnasium.Env[Observations, Any]):
         if options:
             raise CrumpleError("reset() takes no options. Give them to gymnasium.make().")
         super().reset(seed=seed)
-        self.episode.reset(world_seed(self.np_random))
-        return self._observe(), {}
+        return self.episode.reset(world_seed(self.np_random))[0], {}
 
     def step(self, action: Any) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
-        [verdict] = self.episode.step(self.episode.pedals.read(action)[None])
-        return self._observe(), verdict.reward, verdict.terminated, verdict.truncated, verdict.info
+        [(observation, reward, terminated, truncated, info)] = self.episode.step(
+            self.task.pedals.read(action)[None]
+        )
+        return observation, reward, terminated, truncated, info
 
     def render(self) -> NDArray[np.uint8] | None:
-        return picture(self.episode) if self.render_mode else None
+        return picture(self.episode.episodes, 0) if self.render_mode else None
 
     def snapshot(self) -> EpisodeSnapshot:
         return self.episode.snapshot()
 
     def restore(self, snapshot: EpisodeSnapshot) -> Observations:
         """Go back to a moment, even from an episode that has ended. Returns what was observed then."""
-        self.episode.restore(snapshot)
-        return self._observe()
+        observation: Observations = self.episode.restore(snapshot)[0]
+        return observation
 
     def save_replay(self, path: PathLike, *, force: bool = False) -> None:
         """The episode so far, for `crumple replay`."""
         self.episode.save_replay(path, force=force)
-
-    def _observe(self) -> Observations:
-        observation: Observations = self.episode.observe([0])[0]
-        return observation

@@ -1,4 +1,4 @@
-"""What both kinds of environment share: spaces, and pictures."""
+"""What the environments share: spaces, and pictures."""
 
 from typing import Any
 
@@ -6,17 +6,17 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete, Space
 
 from crumple.core import checks
-from crumple.frontends.gym.episode import Episode
+from crumple.frontends.gym.task import Task
 
 RENDER_MODES = ["rgb_array"]
 
 
-def observation_space(episode: Episode) -> Space[Any]:
-    return Box(-1, 1, (episode.senses.size,), np.float32)
+def observation_space(task: Task) -> Space[Any]:
+    return Box(-1, 1, (task.observation_size,), np.float32)
 
 
-def action_space(episode: Episode) -> Space[Any]:
-    pedals = episode.pedals
+def action_space(task: Task) -> Space[Any]:
+    pedals = task.pedals
     return Discrete(len(pedals.table)) if pedals.discrete else Box(-1, 1, (len(pedals.channels),), np.float32)
 
 
@@ -24,5 +24,5 @@ def checked_mode(render_mode: str | None) -> str | None:
     return None if render_mode is None else checks.choice(render_mode, "render mode", RENDER_MODES)
 
 
-def steps_per_second(episode: Episode) -> int:
-    return max(1, round(episode.world.hz / episode.options.ticks_per_step))
+def steps_per_second(task: Task) -> int:
+    return max(1, round(1 / task.row.step_s))
