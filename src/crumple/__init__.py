@@ -10,14 +10,16 @@ from crumple.core.hook_chain import Question, is_cancelled
 from crumple.core.hooks import Hook, Mutable
 from crumple.core.jit import helper, kernel
 from crumple.core.kit import Kit, Service
+from crumple.core.ordering import NO_ROW, find_row
 from crumple.core.pool import Pool
+from crumple.core.random import uniform
 from crumple.core.record import Record
 from crumple.core.refs import View
 from crumple.core.schedule import Phase
 from crumple.core.schema import NotModdable, Settings
 from crumple.core.state import Clock, Snapshot
 from crumple.core.symbols import symbol
-from crumple.core.tables import Group, Indexes, Row, Rows, Table, Vector
+from crumple.core.tables import Group, Indexes, Ints, Row, Rows, Table, Vector
 from crumple.core.verbs import verb
 from crumple.kits.vehicle.core import Drive, Health
 from crumple.physics import Bodies, Contacts, Motion, Motions, PhysicsProvider, RayHit
@@ -27,6 +29,7 @@ from crumple.worlds import Worlds
 __version__ = "0.1.0"
 
 __all__ = [
+    "NO_ROW",
     "Bodies",
     "Clock",
     "Contacts",
@@ -40,6 +43,7 @@ __all__ = [
     "Health",
     "Hook",
     "Indexes",
+    "Ints",
     "Kit",
     "Motion",
     "Motions",
@@ -64,10 +68,12 @@ __all__ = [
     "WorldError",
     "Worlds",
     "command",
+    "find_row",
     "helper",
     "is_cancelled",
     "kernel",
     "post",
     "symbol",
+    "uniform",
     "verb",
 ]

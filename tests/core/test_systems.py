@@ -202,6 +202,38 @@ def test_rows_and_lists_are_saved_and_a_list_goes_with_its_entity(tmp_path):
     assert crumple.World.load(tmp_path / "roof.crumple", kits=[Roof]).digest() == world.digest()
 
 
+@crumple.kernel
+def draw(stream, stain):
+    stain.litres += crumple.uniform(stream)
+
+
+def test_a_kernel_draws_what_python_would_and_the_stream_rewinds():
+    class Compiled(crumple.Kit):
+        id = "mygame.lottery"
+
+        def wire(self):
+            self.stream, self.stain = self.ctx.random(), self.ctx.row("stain", Stain)
+            self.ctx.variable("lottery.sum", lambda _: self.stain.litres, "Of the draws")
+            self.add_system()
+
+        def add_system(self):
+            self.ctx.each_tick(Phase.RULES, draw, self.stream, self.stain)
+
+    class Plain(Compiled):
+        id = "mygame.lottery"
+
+        def add_system(self):
+            self.ctx.each_tick(Phase.RULES, lambda: draw.py_func(self.stream, self.stain))
+
+    compiled, plain = crumple.World([Compiled], seed=3), crumple.World([Plain], seed=3)
+    mark = compiled.snapshot()
+    compiled.step(7)
+    compiled.restore(mark)
+    for world in (compiled, plain):
+        world.step(50)
+    assert compiled.var("lottery.sum") == plain.var("lottery.sum") == pytest.approx(25, abs=7)
+
+
 @pytest.mark.parametrize(
     ("wire", "message"),
     [

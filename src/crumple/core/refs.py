@@ -11,6 +11,7 @@ import numpy as np
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.lowering import ViewType
 from crumple.core.memo import memo
+from crumple.core.random import STREAM_TYPE
 
 T = TypeVar("T")
 
@@ -83,6 +84,9 @@ def to_words(value: Any) -> list[int]:
         return [value.address]
     if isinstance(value, ctypes.Structure):
         return [ctypes.addressof(value)]
+    if isinstance(value, np.random.Generator):
+        bits = value.bit_generator.ctypes
+        return [ctypes.cast(bits.next_double, ctypes.c_void_p).value or 0, bits.state_address]
     if isinstance(value, np.ndarray):
         if not value.flags.c_contiguous:
             raise CrumpleError("An array for a kernel must be contiguous. Pass a copy.")
@@ -99,12 +103,14 @@ def type_of(value: Any) -> Any:
         return row_type(type(value))
     if isinstance(value, np.ndarray):
         return _array_type(value.dtype, value.ndim)
+    if isinstance(value, np.random.Generator):
+        return STREAM_TYPE
     for kind, numba_type in _SCALARS.items():
         if isinstance(value, kind):
             return numba_type
     raise CrumpleError(
         f"A kernel cannot be given {quote(value)}. "
-        "It takes tables, pools, event buffers, views, arrays and numbers."
+        "It takes tables, pools, event buffers, views, random streams, arrays and numbers."
     )
 
 

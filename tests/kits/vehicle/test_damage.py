@@ -146,6 +146,15 @@ def test_two_lethal_hits_in_a_row_of_ten_explode_each_car_once_in_order():
     assert (len(blasts), health.healths(cars).sum()) == (10, 0)
 
 
+def test_all_of_a_ticks_impacts_count_before_any_blast():
+    world = car_world({"health": 25, "explosionRadius": 12, "explosionDamage": 1000})
+    cars = [world.spawn("car", at=(x, 0, 0), velocity=(0, 0, 30)) for x in (0, 5)]
+    world.spawn("wall", at=(0, 0, 6), size=(30, 3, 1))
+    wrecks = heard(world, "vehicle.destroyed")
+    run(world, 0.5)
+    assert [(one.entity, one.reason) for one in wrecks] == [(car, "crash") for car in cars]
+
+
 def test_a_tap_that_cancels_damage_stops_every_source():
     world, health, bomb = row(3)
     car = world.spawn("car", velocity=(0, 0, 20), components={"damage_model": {"health": 20}})

@@ -58,7 +58,7 @@ def damage_parts(tables: PartTables) -> None:
 
 @helper
 def restore_parts(tables: PartTables) -> None:
-    """Within an edit: give each part back `edit.share` of what it has lost. A wreck's faults go on with it."""
+    """Within an edit: give each part back `edit.share` of what it lost. A wreck's faults go on with it."""
     alive = not tables.pipeline.vehicles[tables.edit.vehicle].vitals.wrecked
     for part in tables.parts.linked_from(tables.vehicles[tables.edit.row].parts.first):
         spec = spec_of(tables, part)
