@@ -51,6 +51,7 @@ def mod(folder: Path) -> Iterator[Any]:
 
 def save(folder: Path) -> Iterator[Any]:
     yield (SAMPLES / "yard-1.crumple").read_bytes()
+    yield saves.unseal((SAMPLES / "match-1.crumple").read_bytes(), saves.FAMILY, saves.VERSION, "a seed")
     for world in _worlds():
         world.save(folder / "seed", force=True)
         yield saves.unseal((folder / "seed").read_bytes(), saves.FAMILY, saves.VERSION, "a seed")

@@ -35,7 +35,7 @@ def test_the_last_two_cars_wreck_each_other_and_draw(first_side, explode):
     run(world, 0.5)
     assert {one.entity: one.by for one in fell} == {cars[1]: cars[-1], cars[-1]: cars[1]}
     assert finished == [{"winner": None, "reason": "last_standing"}]
-    assert [(line.dealt, line.wrecks) for line in knockout.standings()] == [(10, 1), (10, 1)]
+    assert [(line.place, line.dealt, line.wrecks) for line in knockout.standings()] == [(1, 10, 1)] * 2
 
 
 @pytest.mark.parametrize("first_side", [1, -1])

@@ -152,12 +152,14 @@ def _describe_result(result: MatchResult, names: dict[str, str], is_match: bool)
     still_in = sum(not row.out for row in result.standings)
     if not result.finished:
         return f"No winner yet {when}: {still_in} still in."
-    if result.winner is None:
+    is_draw = sum(row.place == 1 for row in result.standings) > 1
+    if result.winner is None and not is_draw:
         return f"Nobody wins {when}."
-    sentence = f"{names[result.winner]} wins {when}."
+    sentence = f"{names[result.winner]} wins {when}." if result.winner else f"A draw {when}."
     if result.reason == "called":
         return f"{sentence} The match was ended by end_match with {still_in} still in."
     if still_in == 0:
-        return f"{sentence} The last cars went out together, so damage dealt decided it."
+        decider = "and had dealt equal damage" if is_draw else "so damage dealt decided it"
+        return f"{sentence} The last cars went out together, {decider}."
     ending = {"time": "Time ran out", "player_out": "The player went out"}.get(result.reason or "")
     return f"{sentence} {ending} with {still_in} still in." if ending else sentence

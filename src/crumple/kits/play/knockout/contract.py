@@ -37,7 +37,7 @@ class Standing(Record):
     entity: str
     name: str
     place: int
-    """1 is the best."""
+    """1 is the best. Those that draw share it."""
     lives: int
     out: bool
     human: bool

@@ -118,11 +118,12 @@ class Knockout(Service):
             lives, lasted, dealt = self.score(entity)
             return entity != winner, -lives, -lasted, -dealt, contestants[entity].taken, number_of(entity)
 
+        ranked, is_draw = sorted(contestants, key=rank), self._match.finished and winner is None
         return [
             Standing(
                 entity=entity,
                 name=self.name_of(entity),
-                place=place,
+                place=1 if is_draw and self.score(entity) == self.score(ranked[0]) else place,
                 lives=(one := contestants[entity]).lives,
                 out=not one.lives,
                 human=entity in humans,
@@ -132,7 +133,7 @@ class Knockout(Service):
                 wrecks=one.wrecks,
                 team=self.team_of(entity),
             )
-            for place, entity in enumerate(sorted(contestants, key=rank), 1)
+            for place, entity in enumerate(ranked, 1)
         ]
 
     def name_of(self, entity: str) -> str:

@@ -41,9 +41,10 @@ def close_in(zone: ZoneTables) -> None:
     zone.progress.ticks += 1
     locate_ring(zone.ring, zone.phases, zone.progress.ticks)
     _announce_stage(zone)
-    if zone.settings.outside == _OUT:
+    outside: object = zone.settings.outside  # a symbol, in a settings row
+    if outside == _OUT:
         _expel(zone)
-    elif zone.settings.outside == _DAMAGE:
+    elif outside == _DAMAGE:
         _hurt(zone)
 
 

@@ -10,7 +10,7 @@ from crumple.core.schedule import Phase
 from crumple.core.symbols import NONE, symbol, text_of, word_of
 from crumple.kits.play.knockout import Fell, Knockout, Respawned
 from crumple.kits.play.zone import Storm
-from crumple.kits.vehicle.core import Collided, Destroyed, DriverChanged, Repaired
+from crumple.kits.vehicle.core import Collided, Destroyed, DriverChanged, Fleet, Repaired
 from crumple.kits.vehicle.driveable import Reservation
 from crumple.kits.vehicle.rivals import targeting
 from crumple.kits.vehicle.rivals.contract import (
@@ -97,7 +97,7 @@ class RivalsKit(Kit):
 
     def migrate(self, old: Mapping[str, Any]) -> None:
         if "state" in old:
-            migrate_rivals(old["state"], self._duelist)
+            migrate_rivals(old["state"], self._duelist, self.ctx.service(Fleet).table)
 
     def audit(self) -> None:
         driver = text_of(self._duelist.state.driver)
