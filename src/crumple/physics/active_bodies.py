@@ -18,7 +18,7 @@ class ActiveBodies:
         self._table = table
         self._flags: NDArray[np.bool_] | None = None
         self.rows: Derived[Ints] = Derived(lambda: np.flatnonzero(self.flags()), np.zeros(0, np.int64))
-        self._kinematic_rows: Ints | None = None
+        self.kinematic: Derived[Ints] = Derived(self._find_kinematic, np.zeros(0, np.int64))
 
     def flags(self) -> NDArray[np.bool_]:
         """For each row, and perhaps some beyond the last: whether physics moves it."""
@@ -30,15 +30,9 @@ class ActiveBodies:
             self._flags = np.concatenate([moving, np.zeros_like(moving)])
         return self._flags
 
-    def kinematic_rows(self) -> Ints:
-        if self._kinematic_rows is None:
-            column = self._table.column
-            self._kinematic_rows = np.flatnonzero((column("shape") == KINEMATIC) & ~column("frozen"))
-        return self._kinematic_rows
-
     def mark(self, row: int, in_play: bool) -> None:
         if self._table.at(row).shape == KINEMATIC:
-            self._kinematic_rows = None
+            self.kinematic.invalidate()
         if self._flags is None or row >= len(self._flags):
             self.invalidate()
         elif self._flags[row] != in_play:
@@ -46,5 +40,10 @@ class ActiveBodies:
             self.rows.invalidate()
 
     def invalidate(self) -> None:
-        self._flags = self._kinematic_rows = None
+        self._flags = None
         self.rows.invalidate()
+        self.kinematic.invalidate()
+
+    def _find_kinematic(self) -> Ints:
+        column = self._table.column
+        return np.flatnonzero((column("shape") == KINEMATIC) & ~column("frozen"))

@@ -68,6 +68,8 @@ class BodyView(View):
     lookup: Ints
     in_play: Ints
     """The rows of the bodies that are neither fixed nor frozen."""
+    kinematic: Ints
+    """The rows of the unfrozen bodies that their own kit moves."""
     scenery: Scenery
     materials: Ints
     """The symbol for each material index."""
@@ -90,6 +92,7 @@ class Bodies(Service):
             rows=self.table,
             lookup=self.table.lookup,
             in_play=self._active.rows,
+            kinematic=self._active.kinematic,
             scenery=self._scenery.whole,
             materials=self._materials,
         )
@@ -259,7 +262,7 @@ class Bodies(Service):
 
     def kinematic_rows(self) -> Ints:
         """The rows of the unfrozen kinematic bodies, such as people, which their own kit moves."""
-        return self._active.kinematic_rows()
+        return self._active.kinematic.value
 
     def penetrating_body(self, entity: str, depth_m: float) -> str | None:
         """A fixed body, or one in play, that penetrates an entity's box by this depth."""

@@ -2,7 +2,7 @@
 
 import math
 
-from crumple.core.jit import helper
+from crumple.core.jit import helper, inlined
 from crumple.core.tables import Rows
 from crumple.core.vectors import UP, Vec, add, cross, dot, length, scale, sub, to_world, unit, vec
 from crumple.physics.body import Body, Shape, axes, extent, velocity_at
@@ -13,25 +13,28 @@ MARGIN_M = 0.04
 """Twice the distance at which the solver starts to see a contact."""
 NO_CONTACT = (False, False, 0.0, 0.0)
 NO_BODY = -2
+_SLOPE_AXIS, _EDGE_AXES, _AXES = 6, 7, 16
+_PARALLEL_COS = 0.998
+"""Two boxes whose up axes agree this well are separated by a face, if at all."""
 
 SweepResult = tuple[bool, bool, float, float]
 """May touch; on course to hit; a bound on the closing speed; the gap now."""
 
 
-@helper
+@inlined
 def _axis(first: Body, second: Body, index: int) -> Vec:
-    """The directions that can separate two boxes: six faces, nine pairs of edges, and a ramp's slope."""
+    """The directions that can separate two boxes: six faces, a ramp's slope, and nine pairs of edges."""
     if index < 3:
-        return axes(second)[index]
-    if index < 6:
+        return axes(second)[2 - index]
+    if index < _SLOPE_AXIS:
         return axes(first)[index - 3]
-    if index < 15:
-        edge = cross(axes(first)[(index - 6) // 3], axes(second)[(index - 6) % 3])
-        return unit(edge) if dot(edge, edge) > 1e-4 else axes(second)[0]
-    return to_world(axes(second), ramp_normal(second))
+    if index == _SLOPE_AXIS:
+        return to_world(axes(second), ramp_normal(second))
+    edge = cross(axes(first)[(index - _EDGE_AXES) // 3], axes(second)[(index - _EDGE_AXES) % 3])
+    return unit(edge) if dot(edge, edge) > 1e-4 else axes(second)[0]
 
 
-@helper
+@inlined
 def _window(gap: float, span: float, closing: float, window: tuple[float, float]) -> tuple[float, float]:
     """Narrow the time in which two boxes can overlap by what one axis allows."""
     enter, leave = window
@@ -52,10 +55,16 @@ def sweep_boxes(first: Body, second: Body, ahead_s: float) -> SweepResult:
         return NO_CONTACT
     near = hit = (0.0, ahead_s)
     widest, normal = -math.inf, UP
-    for index in range(16 if second.shape == Shape.RAMP else 15):
+    is_ramp = second.shape == Shape.RAMP
+    is_level = not is_ramp and dot(vec(first.up), vec(second.up)) > _PARALLEL_COS
+    for index in range(_AXES):
+        if index == _SLOPE_AXIS and is_level and widest <= 0.0:
+            break
+        if index == _SLOPE_AXIS and not is_ramp:
+            continue
         axis = _axis(first, second, index)
         distance, second_extent = dot(apart, axis), extent(second, axis)
-        if index == 15:
+        if index == _SLOPE_AXIS:
             second_extent *= 0.5
             distance -= second_extent
         if distance < 0.0:

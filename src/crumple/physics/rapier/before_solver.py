@@ -24,12 +24,23 @@ from crumple.physics.bodies import MAX_SPEED_MPS, BodyView
 from crumple.physics.body import GROUND, Body, spin_from, update_derived, wake
 from crumple.physics.contacts import IMPACT_MPS, Consumed, ContactRow
 from crumple.physics.rapier.broad_phase import BroadPhase, find_pairs
-from crumple.physics.rapier.rows import REGION_EXIT_M, REGION_M, BodyPair, ChangeKind, Proxy, StepView
+from crumple.physics.rapier.rows import (
+    REGION_EXIT_M,
+    REGION_M,
+    BodyPair,
+    ChangeKind,
+   
+    Proxy,
+    ProxyChange,
+    StepView,
+)
 
 _NEAR_S = 0.2
 """A body's `solver_s` on a tick when it may touch something."""
 _PREDICTION_DISTANCE_M = 0.02
 """The solver sees this far ahead without soft CCD."""
+_PREDICTION_M = 30.0
+"""With soft CCD. It is an upper bound: the solver looks only as far as the bodies move in a step."""
 _MAX_SPIN_RAD_PER_S = 60.0
 _MAX_IDLE_PROXIES = 4
 """This many may wait in the solver while nothing touches, since the same bodies often touch again."""
@@ -87,8 +98,9 @@ def _share_regions(bodies: Rows[Body], pairs: Pool[BodyPair]) -> None:
     while not settled:
         settled = True
         for index in range(len(pairs)):
-            if pairs[index].second != GROUND and not bodies[pairs[index].second].fixed:
-                first, second = bodies[pairs[index].first], bodies[pairs[index].second]
+            if pairs[index].engaged:
+                rows = _moving_rows(bodies, pairs[index])
+                first, second = bodies[rows[0]], bodies[rows[1]]
                 if first.region_x != second.region_x or first.region_z != second.region_z:
                     settled = False
                     lower = first.region_x < second.region_x or (
@@ -100,30 +112,68 @@ def _share_regions(bodies: Rows[Body], pairs: Pool[BodyPair]) -> None:
 
 
 @inlined
+def _moving_rows(bodies: Rows[Body], pair: BodyPair) -> tuple[int, int]:
+    """The same row twice, if only one side moves."""
+    return pair.first, pair.first if pair.second == GROUND or bodies[pair.second].fixed else pair.second
+
+
+@inlined
+def _keep_awake(bodies: Rows[Body], pair: BodyPair) -> None:
+    """Neighbours share the lowest sleep timer, so that a pile falls asleep all at once."""
+    first, second = _moving_rows(bodies, pair)
+    one, other = bodies[first], bodies[second]
+    one.asleep = other.asleep = False
+    one.still_s = other.still_s = min(one.still_s, other.still_s)
+    one.solver_s = other.solver_s = _NEAR_S
+
+
+@inlined
 def _engage(bodies: Rows[Body], step: StepView, pair: BodyPair, dt: float) -> None:
     """Mark a pair's bodies for the solver, and watch the pair if it may be an impact."""
     predict = pair.will_hit and pair.closing_mps * dt > _PREDICTION_DISTANCE_M
-    both_move = pair.second != GROUND and not bodies[pair.second].fixed
-    # A pair is read from its later row, whichever of them was asleep.
-    first = max(pair.first, pair.second) if both_move else pair.first
-    second = min(pair.first, pair.second) if both_move else pair.second
-    still_s = min(bodies[first].still_s, bodies[second if both_move else first].still_s)
-    for side in range(1 + both_move):
-        row = second if side else first
+    first, second = _moving_rows(bodies, pair)
+    for row in (first, second):
         _pick_region(bodies[row])
-        # Neighbours share the lowest sleep timer, so that a pile falls asleep all at once.
-        bodies[row].asleep, bodies[row].still_s, bodies[row].solver_s = False, still_s, _NEAR_S
+        step.marks[row].is_solved = True
         step.marks[row].should_predict |= predict
+    step.status.crashing |= predict
     reach_m = pair.closing_mps * dt + _PREDICTION_DISTANCE_M
     if predict or (pair.closing_mps >= IMPACT_MPS and pair.gap_m < reach_m):
         watched = step.watched.add()
-        watched.first, watched.second = first, second
+        # Two moving bodies are read from the later row, whichever of them was asleep.
+        watched.first = max(first, second)
+        watched.second = pair.second if first == second else min(first, second)
+    pair.engaged = True
+
+
+@inlined
+def _engage_pairs(bodies: Rows[Body], step: StepView, dt: float) -> bool:
+    """Engage the pairs that are on course to hit, and any near miss that one of them may push into a hit."""
+    step.status.crashing = False
+    pairs, marks, engaged, before = step.pairs, step.marks, 0, -1
+    while before < engaged < len(pairs):
+        before = engaged
+        for index in range(len(pairs)):
+            pair = pairs[index]
+            first, second = _moving_rows(bodies, pair)
+            if not pair.engaged and (pair.will_hit or marks[first].is_solved or marks[second].is_solved):
+                _engage(bodies, step, pair, dt)
+                engaged += 1
+    return engaged > 0
 
 
 @helper
-def _add_change(step: StepView, kind: int, row: int, predicting: bool) -> None:
+def _add_change(step: StepView, kind: int, row: int) -> ProxyChange:
     change = step.changes.add()
-    change.kind, change.index, change.row, change.predicting = kind, len(step.proxies), row, predicting
+    change.kind, change.index, change.row = kind, len(step.proxies), row
+    return change
+
+
+@helper
+def describe_pose(change: ProxyChange, body: Body, predicting: bool) -> None:
+    change.prediction_m = _PREDICTION_M if predicting else 0.0
+    put(change.position, sub(vec(body.position), (body.region_x * REGION_M, 0.0, body.region_z * REGION_M)))
+    put_quat(change.rotation, quat(body.rotation))
 
 
 @inlined
@@ -144,6 +194,12 @@ def stands_for(proxy: Proxy, body: Body) -> bool:
 
 
 @inlined
+def _can_reuse(proxy: Proxy, body: Body, displaced: bool) -> bool:
+    """One that has waited since a crash would start the next contact from that crash's impulse."""
+    return stands_for(proxy, body) and not (displaced and proxy.predicting)
+
+
+@inlined
 def _list_proxies(bodies: Rows[Body], in_play: Ints, step: StepView, displaced: bool) -> None:
     """List the marked bodies, and how that differs from the last list, which may be `displaced` since."""
     old, passed = step.old_proxies, 0
@@ -152,27 +208,29 @@ def _list_proxies(bodies: Rows[Body], in_play: Ints, step: StepView, displaced: 
     step.velocities.truncate(0)
     for at in range(len(in_play)):
         row = in_play[at]
-        body = bodies[row]
-        if body.solver_s < _NEAR_S:
+        body, marks = bodies[row], step.marks[row]
+        if not marks.is_solved:
             continue
-        predicting, step.marks[row].should_predict = step.marks[row].should_predict, False
-        while passed < len(old) and old[passed].row <= row and not stands_for(old[passed], body):
-            _add_change(step, ChangeKind.REMOVE.value, old[passed].row, False)
+        predicting = marks.should_predict
+        marks.is_solved = marks.should_predict = False
+        while passed < len(old) and old[passed].row <= row and not _can_reuse(old[passed], body, displaced):
+            _add_change(step, ChangeKind.REMOVE.value, old[passed].row)
             passed += 1
-        if passed == len(old) or old[passed].row != row:
-            _add_change(step, ChangeKind.ADD.value, row, predicting)
-        else:
-            # Rapier stretches a body's bounds along its velocity only when it is given a pose.
-            if displaced or predicting or old[passed].predicting:
-                _add_change(step, ChangeKind.UPDATE.value, row, predicting)
-            passed += 1
+        is_held = passed < len(old) and old[passed].row == row
+        # Rapier stretches a body's bounds along its velocity only when it is moved.
+        if not is_held or displaced or predicting:
+            kind = ChangeKind.MOVE.value if is_held else ChangeKind.ADD.value
+            describe_pose(_add_change(step, kind, row), body, predicting)
+        elif old[passed].predicting:
+            _add_change(step, ChangeKind.STOP_PREDICTING.value, row)
+        passed += is_held
         proxy, velocity = step.proxies.add(), step.velocities.add()
         proxy.row, proxy.id, proxy.revision, proxy.predicting = row, body.id, body.revision, predicting
         proxy.region_x, proxy.region_z = body.region_x, body.region_z
         put(velocity.linear, vec(body.velocity))
         put(velocity.angular, vec(body.spin))
     for index in range(passed, len(old)):
-        _add_change(step, ChangeKind.REMOVE.value, old[index].row, False)
+        _add_change(step, ChangeKind.REMOVE.value, old[index].row)
 
 
 @helper
@@ -195,14 +253,15 @@ def begin_step(
         _accelerate(bodies[in_play[at]], scenery.terrain[0].gravity, dt)
     find_pairs(bodies, in_play, scenery, phase, step.pairs, dt)
     for index in range(len(step.pairs)):
-        _engage(bodies, step, step.pairs[index], dt)
+        _keep_awake(bodies, step.pairs[index])
+    is_touching = _engage_pairs(bodies, step, dt)
     _share_regions(bodies, step.pairs)
     for at in range(len(in_play)):
         body = bodies[in_play[at]]
-        if not body.asleep and body.solver_s < _NEAR_S:
+        if not body.asleep and not step.marks[in_play[at]].is_solved:
             _integrate(body, dt)
     status.interrupted |= status.waiting
-    status.waiting = len(step.pairs) > 0 or len(step.proxies) > _MAX_IDLE_PROXIES
+    status.waiting = is_touching or len(step.proxies) > _MAX_IDLE_PROXIES
     if status.waiting:
         _list_proxies(bodies, in_play, step, not status.solved)
         status.change_count, status.watched_count = len(step.changes), len(step.watched)

@@ -79,7 +79,8 @@ def _sweep_ground(scenery: Scenery, body: Body, ahead_s: float) -> SweepResult:
         gap = soon + closing * ahead_s
         if min(gap, soon) < margin:
             near, hit, fastest, least = True, hit or soon < 0.0, max(fastest, closing), min(least, gap)
-    return near, hit, fastest, least
+    # A bump of a heightmap may reach up between the points.
+    return near, hit or (near and not is_plane), fastest, least
 
 
 @helper

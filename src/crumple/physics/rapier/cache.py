@@ -27,8 +27,8 @@ class SolverImage(NamedTuple):
     scenery_revision: int
     removals: int
     regions: list[Region]
-    bodies: list[tuple[int, RegionKey, rp.RigidBodyHandle, bool]]
-    """For each proxy: its row, its region, its handle, and whether it is predicting."""
+    bodies: list[tuple[int, RegionKey, rp.RigidBodyHandle]]
+    """For each proxy: its row, its region and its handle."""
 
 
 def encode(image: SolverImage) -> bytes:
@@ -37,7 +37,7 @@ def encode(image: SolverImage) -> bytes:
         [*region.key, len(blob), region.patch and _numbers(region.patch), list(region.covers.items())]
         for region, blob in zip(image.regions, blobs, strict=True)
     ]
-    bodies = [[row, *key, *_numbers(handle), predicting] for row, key, handle, predicting in image.bodies]
+    bodies = [[row, *key, *_numbers(handle)] for row, key, handle in image.bodies]
     header = json.dumps([image.scenery_revision, image.removals, regions, bodies]).encode()
     return b"".join([header, b"\n", *blobs])
 
@@ -75,8 +75,8 @@ def decode(
             region.adopt_patch(rp.ColliderHandle(*patch))
         image.regions.append(region)
         end += size
-    for row, x, z, index, generation, predicting in bodies:
-        image.bodies.append((row, (x, z), rp.RigidBodyHandle(index, generation), predicting))
+    for row, x, z, index, generation in bodies:
+        image.bodies.append((row, (x, z), rp.RigidBodyHandle(index, generation)))
     return image
 
 

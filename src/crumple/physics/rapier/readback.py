@@ -31,14 +31,14 @@ class BodyReader:
     def __init__(self, readback: Ref[Readback]) -> None:
         self._readback, self._layout = readback, _find_layout()
         self._join = (b"\0" * (-self._layout.size % _WORD)).join
-        self._memory = bytearray()
+        self._memory, self._capacity = bytearray(), 0
 
     def reserve(self, bodies: int) -> None:
-        size, pose_at, speeds_at = self._layout
-        words = -(-size // _WORD)
-        if bodies * words * _WORD > len(self._memory):
-            self._memory = bytearray(2 * bodies * words * _WORD)
-            lines = np.frombuffer(self._memory, np.float32).reshape(-1, words)
+        if bodies > self._capacity:
+            size, pose_at, speeds_at = self._layout
+            self._capacity = 2 * bodies
+            self._memory = bytearray(self._capacity * (size + -size % _WORD))
+            lines = np.frombuffer(self._memory, np.float32).reshape(self._capacity, -1)
             self._readback.set((lines, pose_at // _WORD, speeds_at // _WORD))
 
     def read(self, bodies: Sequence[rp.RigidBody]) -> None:

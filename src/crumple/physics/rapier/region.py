@@ -30,7 +30,7 @@ class Region:
         self.bodies = 0
         self.covers: dict[int, PatchBounds] = {}
         """By row: the space round each body in which it holds the triangles of the mesh."""
-        self._passes = (0, 0)
+        self.crashing: bool | None = None
         # Scenery goes in first, so its colliders are numbered from 0: the ground, then each solid.
         self.scenery: dict[int, list[rp.ColliderHandle]] = {GROUND: [rp.ColliderHandle(0, 0)]}
         self.rows: dict[int, tuple[int, ...]] = {0: (GROUND,)}
@@ -69,12 +69,11 @@ class Region:
         self.scenery[GROUND].append(handle)
         self.rows[handle.index] = (GROUND,)
 
-    def choose_passes(self, crashing: bool) -> None:
+    def set_crashing(self, crashing: bool) -> None:
+        self.crashing, parameters = crashing, self.world.integration_parameters
         passes = _CRASH_PASSES if crashing else _CALM_PASSES
-        if passes is not self._passes:
-            parameters, self._passes = self.world.integration_parameters, passes
-            parameters.num_internal_pgs_iterations, parameters.num_internal_stabilization_iterations = passes
-            parameters.max_ccd_substeps = int(crashing)  # only a crash can knock a body through a wall
+        parameters.num_internal_pgs_iterations, parameters.num_internal_stabilization_iterations = passes
+        parameters.max_ccd_substeps = int(crashing)  # only a crash can knock a body through a wall
 
     def _reaches(self, solid: FixedCollider) -> bool:
         apart = math.hypot(solid.centre[0] - self.origin[0], solid.centre[2] - self.origin[2])

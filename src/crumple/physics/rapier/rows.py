@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from crumple.core.pool import Pool
 from crumple.core.refs import View
-from crumple.core.tables import Group, Indexes, Vector
+from crumple.core.tables import Group, Indexes, Rotation, Vector
 from crumple.physics.contacts import ContactRow
 
 REGION_M = 1024.0
@@ -28,6 +28,8 @@ class BodyPair(Group):
     will_hit: bool
     on_mesh: bool
     """Of a pair with the ground: the body may touch the mesh."""
+    engaged: bool
+    """It has been handed to the solver."""
 
 
 class Proxy(Group):
@@ -44,9 +46,9 @@ class Proxy(Group):
 
 class ChangeKind(IntEnum):
     ADD = 0
-    UPDATE = 1
-    """Copy its pose and `predicting` again."""
-    REMOVE = 2
+    MOVE = 1
+    STOP_PREDICTING = 2
+    REMOVE = 3
 
 
 class ProxyChange(Group):
@@ -54,7 +56,10 @@ class ProxyChange(Group):
     index: int
     """In the list of proxies, once the changes before this one are made."""
     row: int
-    predicting: int
+    prediction_m: float
+    position: Vector
+    """From its region's origin."""
+    rotation: Rotation
 
 
 class Velocity(Group):
@@ -109,6 +114,7 @@ class LinkedImpact(Impact):
 class BodyMarks(Group):
     """Notes on the body in the same row, which are blank between steps."""
 
+    is_solved: bool
     should_predict: bool
     last_impact: int
     """Its first `LinkedImpact`, counted from 1."""
@@ -121,6 +127,8 @@ class StepStatus(Group):
     """The proxies have been listed for this tick, and the solver has yet to finish with them."""
     interrupted: bool
     """An exception came between the two, so the solver must be built again."""
+    crashing: bool
+    """A hit is predicted."""
     change_count: int
     watched_count: int
 

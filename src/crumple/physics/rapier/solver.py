@@ -3,13 +3,14 @@
 import struct
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 import rapier3d as rp
 
 from crumple.core.refs import Ref
 from crumple.physics.bodies import Bodies
-from crumple.physics.rapier.before_solver import stands_for
+from crumple.physics.rapier.before_solver import describe_pose, stands_for
 from crumple.physics.rapier.box_merge import FixedCollider, merge_fixed
 from crumple.physics.rapier.cache import SolverImage, decode, encode, join_cache, split_cache
 from crumple.physics.rapier.colliders import DYNAMIC, hull_colliders
@@ -19,15 +20,14 @@ from crumple.physics.rapier.region import Region, RegionKey
 from crumple.physics.rapier.rows import ChangeKind, Readback, StepView
 from crumple.physics.rapier.threads import POOL
 
-_PREDICTION_M = 30.0
-"""An upper bound: the solver looks only as far ahead as the bodies move in a step."""
 _MAX_IDLE_REGIONS = 4
 _MIN_REMOVALS, _REMOVALS_PER_BODY, _REMOVALS_PER_SOLID = 256, 32, 4
 """Rapier keeps some 40 bytes for every body that it ever held, so it is rebuilt after this many have left."""
 _STALE = -1
-_ADD, _REMOVE = ChangeKind.ADD.value, ChangeKind.REMOVE.value
+_ADD, _MOVE, _STOP_PREDICTING, _REMOVE = map(int, ChangeKind)
+_ELSEWHERE = 0.0, -1e9, 0.0
 _unpack_vectors = struct.Struct("3d").iter_unpack
-_unpack_changes = struct.Struct("4q").iter_unpack
+_unpack_changes = struct.Struct("3q8d").iter_unpack
 _unpack_pairs = struct.Struct("2q").iter_unpack
 
 
@@ -58,11 +58,14 @@ class Solver:
         self._cache, views = None, self._views
         # One tuple at a time: a list of thousands would set off the garbage collector on every tick.
         vectors: Iterator[Any] = _unpack_vectors(self._velocities.memory)
-        for view in views:
-            view.linvel = next(vectors)
-            view.angvel = next(vectors)
-        for world in self._busy:
-            POOL.step(world)
+        for view, velocity, spin in zip(views, vectors, vectors):  # noqa: B905, as the keyword is slow
+            view.linvel = velocity
+            view.angvel = spin
+        for region in self._regions.values():
+            if region.bodies:
+                if region.crashing is not status.crashing:
+                    region.set_crashing(status.crashing)
+                POOL.step(region.world)
         self._reader.read(views)
         if status.watched_count:
             self._copy_watched()
@@ -87,10 +90,7 @@ class Solver:
         if not self._is_intact():
             return None
         if self._cache is None and self._revision != _STALE:
-            bodies = [
-                (row, region.key, handle, row in self._predicting)
-                for row, (region, handle, _) in sorted(self._held.items())
-            ]
+            bodies = [(row, region.key, handle) for row, (region, handle, _) in sorted(self._held.items())]
             image = SolverImage(self._revision, self._removals, list(self._regions.values()), bodies)
             self._cache = encode(image)
         return join_cache(self._step, self._cache or b"")
@@ -108,9 +108,7 @@ class Solver:
     def _clear(self, revision: int) -> None:
         self._revision, self._removals = revision, 0
         self._regions: dict[RegionKey, Region] = {}
-        self._busy: list[rp.PhysicsWorld] = []
         self._held: dict[int, _HeldBody] = {}
-        self._predicting: dict[int, Region] = {}
         self._views: list[rp.RigidBody] = []
         """One for each proxy."""
 
@@ -122,11 +120,8 @@ class Solver:
             if image is not None:
                 self._revision, self._removals = revision, image.removals
                 self._regions = {region.key: region for region in image.regions}
-                for index, (row, key, handle, predicting) in enumerate(image.bodies):
+                for index, (row, key, handle) in enumerate(image.bodies):
                     self._adopt(index, row, self._regions[key], handle)
-                    if predicting:
-                        self._predicting[row] = self._regions[key]
-                self._list_busy()
         return self._revision == revision
 
     def _catch_up(self) -> None:
@@ -137,38 +132,36 @@ class Solver:
 
     def _rebuild(self) -> None:
         self._clear(self._bodies.scenery_revision)
+        self._step.changes.clear()
         for index, proxy in enumerate(self._step.proxies):
-            self._add(index, proxy.row)
-            self._place(index, proxy.row, proxy.predicting)
-        self._list_busy()
+            change = self._step.changes.add()
+            change.kind, change.index, change.row = _ADD, index, proxy.row
+            describe_pose(change, self._table.at(proxy.row), proxy.predicting)
+        self._status.change_count = len(self._step.changes)
+        self._apply_changes()
         self._status.interrupted = False
 
     def _apply_changes(self) -> None:
-        changes = _unpack_changes(self._step.changes.memory)
-        for _ in range(self._status.change_count):
-            kind, index, row, predicting = next(changes)
+        views: list[Any] = self._views
+        changes = islice(_unpack_changes(self._step.changes.memory), self._status.change_count)
+        for kind, index, row, prediction_m, x, y, z, i, j, k, w in changes:
             if kind == _REMOVE:
                 self._remove(index, row)
                 continue
             if kind == _ADD:
                 self._add(index, row)
-            self._place(index, row, predicting)
+            view = views[index]
+            view.soft_ccd_prediction = prediction_m
+            if kind == _MOVE:
+                view.translation = _ELSEWHERE  # Rapier ignores a pose that it has already
+            if kind != _STOP_PREDICTING:
+                view.translation, view.rotation = (x, y, z), (i, j, k, w)
         if self._removals > _MIN_REMOVALS and self._is_bloated():
             self._rebuild()
-        else:
-            self._list_busy()
 
     def _is_bloated(self) -> bool:
         allowed = _REMOVALS_PER_BODY * len(self._views) + _REMOVALS_PER_SOLID * len(self._merged[1])
         return self._removals > _MIN_REMOVALS + allowed
-
-    def _list_busy(self) -> None:
-        self._busy.clear()
-        for region in self._regions.values():
-            if region.bodies:
-                region.choose_passes(region in self._predicting.values())
-                self._busy.append(region.world)
-        self._reader.reserve(len(self._views))
 
     def _add(self, index: int, row: int) -> None:
         body = self._table.at(row)
@@ -183,26 +176,13 @@ class Solver:
         self._views.insert(index, view)
         region.rows[collider.index] = (row,)
         region.bodies += 1
-
-    def _place(self, index: int, row: int, predicting: int) -> None:
-        body: Any = self._table.at(row)
-        view: Any = self._views[index]
-        region, (x, y, z) = self._held[row].region, body.position[:]
-        view.translation = 0.0, y + 1.0, 0.0  # Rapier ignores a pose that it has already
-        view.translation = x - region.origin[0], y, z - region.origin[2]
-        view.rotation = tuple(body.rotation[:])
-        view.soft_ccd_prediction = _PREDICTION_M if predicting else 0.0
-        if predicting:
-            self._predicting[row] = region
-        else:
-            self._predicting.pop(row, None)
+        self._reader.reserve(len(self._views))
 
     def _remove(self, index: int, row: int) -> None:
         region, handle, _ = self._held.pop(row)
         region.world.remove_body(handle)
         region.bodies -= 1
         del self._views[index]
-        self._predicting.pop(row, None)
         self._removals += 1
 
     def _build_region(self, key: RegionKey) -> Region:
@@ -223,7 +203,7 @@ class Solver:
         """See that the triangles round the bodies that may touch the mesh are in their regions."""
         table, dt, wanting = self._table, self._dt, dict[Region, dict[int, Any]]()
         for pair in self._step.pairs:
-            if pair.on_mesh:
+            if pair.on_mesh and pair.engaged:
                 wanting.setdefault(self._held[pair.first].region, {})[pair.first] = table.at(pair.first)
         for region, bodies in wanting.items():
             if not all(is_covered(body, region.covers.get(row), dt) for row, body in bodies.items()):
