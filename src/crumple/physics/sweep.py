@@ -4,16 +4,22 @@ import math
 
 from crumple.core.jit import helper, inlined
 from crumple.core.tables import Rows
-from crumple.core.vectors import UP, Vec, add, cross, dot, length, scale, sub, to_world, unit, vec
+from crumple.core.vectors import UP, Vec, add, cross, dot, length, scale, sub, to_local, to_world, unit, vec
 from crumple.physics.body import Body, Shape, axes, extent, velocity_at
 from crumple.physics.bvh import BvhNode, next_overlapping
 from crumple.physics.queries import ramp_normal
 
 MARGIN_M = 0.04
 """Twice the distance at which the solver starts to see a contact."""
+HIT_MARGIN_M = 0.002
+"""Bodies that come this close are on course to hit."""
 NO_CONTACT = (False, False, 0.0, 0.0)
 NO_BODY = -2
 _SLOPE_AXIS, _EDGE_AXES, _AXES = 6, 7, 16
+_SLOW_MPS = 0.5
+"""Below this, a rough bound on the closing speed will do."""
+_SMALL_TURN_RAD = 0.15
+"""In a turn this small, corners travel in nearly straight lines."""
 _PARALLEL_COS = 0.998
 """Two boxes whose up axes agree this well are separated by a face, if at all."""
 
@@ -45,6 +51,26 @@ def _window(gap: float, span: float, closing: float, window: tuple[float, float]
     return enter, (min(leave, gap / closing) if closing < -1e-9 else leave)
 
 
+@inlined
+def _corner_closing(box: Body, face: Body, toward: Vec, gap: float, ahead_s: float) -> float:
+    """The fastest that a corner of a box closes on a face of another, of those that may reach it."""
+    centre = vec(box.box_centre)
+    closing = dot(sub(velocity_at(box, centre), velocity_at(face, centre)), toward)
+    nearer = to_local(axes(box), toward)
+    faster = to_local(axes(box), cross(toward, sub(vec(box.spin), vec(face.spin))))
+    centre_gap, fastest = gap + extent(box, toward), 0.0
+    for index in range(8):
+        corner = (
+            box.half[0] * (2 * (index & 1) - 1),
+            box.half[1] * ((index & 2) - 1),
+            box.half[2] * ((index & 4) // 2 - 1),
+        )
+        speed = closing + dot(corner, faster)
+        if centre_gap - dot(corner, nearer) <= speed * ahead_s + MARGIN_M:
+            fastest = max(fastest, speed)
+    return fastest
+
+
 @helper
 def sweep_boxes(first: Body, second: Body, ahead_s: float) -> SweepResult:
     """Sweep two boxes along their velocities. They are inflated to allow for their spin."""
@@ -54,7 +80,7 @@ def sweep_boxes(first: Body, second: Body, ahead_s: float) -> SweepResult:
     if length(apart) > first_size + second_size + MARGIN_M + length(drift) * ahead_s:
         return NO_CONTACT
     near = hit = (0.0, ahead_s)
-    widest, normal = -math.inf, UP
+    widest, normal, best = -math.inf, UP, 0
     is_ramp = second.shape == Shape.RAMP
     is_level = not is_ramp and dot(vec(first.up), vec(second.up)) > _PARALLEL_COS
     for index in range(_AXES):
@@ -76,13 +102,17 @@ def sweep_boxes(first: Body, second: Body, ahead_s: float) -> SweepResult:
         near = _window(gap - swing - MARGIN_M, span + 2.0 * (swing + MARGIN_M), closing, near)
         if near[0] > near[1]:
             return NO_CONTACT
-        hit = _window(gap - swing, span + 2.0 * swing, closing, hit)
+        hit = _window(gap - swing - HIT_MARGIN_M, span + 2.0 * (swing + HIT_MARGIN_M), closing, hit)
         if gap > widest:
-            widest, normal = gap, axis
+            widest, normal, best = gap, axis, index
     smaller, size = (first, first_size) if first_size <= second_size else (second, second_size)
     point = vec(smaller.box_centre)
     closing = dot(sub(velocity_at(first, point), velocity_at(second, point)), normal)
     closing += length(cross(sub(vec(first.spin), vec(second.spin)), normal)) * size
+    turn_rad = (length(vec(first.spin)) + length(vec(second.spin))) * ahead_s
+    if closing > _SLOW_MPS and best < _SLOPE_AXIS and widest > -MARGIN_M and turn_rad < _SMALL_TURN_RAD:
+        box, face, toward = (first, second, normal) if best < 3 else (second, first, scale(normal, -1.0))
+        closing = min(closing, _corner_closing(box, face, toward, widest, ahead_s))
     return True, hit[0] <= hit[1], closing, widest
 
 
@@ -112,7 +142,7 @@ def _sweep_triangle(body: Body, facet: BvhNode, ahead_s: float) -> SweepResult:
         near = _window(gap - swing - MARGIN_M, span + 2.0 * (swing + MARGIN_M), closing, near)
         if near[0] > near[1]:
             return NO_CONTACT
-        hit = _window(gap - swing, span + 2.0 * swing, closing, hit)
+        hit = _window(gap - swing - HIT_MARGIN_M, span + 2.0 * (swing + HIT_MARGIN_M), closing, hit)
         if gap > widest:
             widest, fastest = gap, closing + turning
     return True, hit[0] <= hit[1], fastest, widest

@@ -29,7 +29,6 @@ from crumple.physics.rapier.rows import (
     REGION_M,
     BodyPair,
     ChangeKind,
-   
     Proxy,
     ProxyChange,
     StepView,
@@ -122,6 +121,7 @@ def _keep_awake(bodies: Rows[Body], pair: BodyPair) -> None:
     """Neighbours share the lowest sleep timer, so that a pile falls asleep all at once."""
     first, second = _moving_rows(bodies, pair)
     one, other = bodies[first], bodies[second]
+    pair.woke = other.asleep
     one.asleep = other.asleep = False
     one.still_s = other.still_s = min(one.still_s, other.still_s)
     one.solver_s = other.solver_s = _NEAR_S
@@ -136,6 +136,7 @@ def _engage(bodies: Rows[Body], step: StepView, pair: BodyPair, dt: float) -> No
         _pick_region(bodies[row])
         step.marks[row].is_solved = True
         step.marks[row].should_predict |= predict
+    step.marks[second].needs_ground |= pair.second == GROUND or pair.woke
     step.status.crashing |= predict
     reach_m = pair.closing_mps * dt + _PREDICTION_DISTANCE_M
     if predict or (pair.closing_mps >= IMPACT_MPS and pair.gap_m < reach_m):
@@ -182,7 +183,7 @@ def _set_aside_proxies(proxies: Pool[Proxy], old_proxies: Pool[Proxy]) -> None:
     for index in range(len(proxies)):
         old, proxy = old_proxies.add(), proxies[index]
         old.row, old.id, old.revision, old.predicting = proxy.row, proxy.id, proxy.revision, proxy.predicting
-        old.region_x, old.region_z = proxy.region_x, proxy.region_z
+        old.region_x, old.region_z, old.grounded = proxy.region_x, proxy.region_z, proxy.grounded
     proxies.truncate(0)
 
 
@@ -194,9 +195,10 @@ def stands_for(proxy: Proxy, body: Body) -> bool:
 
 
 @inlined
-def _can_reuse(proxy: Proxy, body: Body, displaced: bool) -> bool:
-    """One that has waited since a crash would start the next contact from that crash's impulse."""
-    return stands_for(proxy, body) and not (displaced and proxy.predicting)
+def _can_reuse(proxy: Proxy, body: Body, displaced: bool, grounded: bool) -> bool:
+    # One that has waited since a crash would start the next contact from that crash's impulse.
+    is_fresh = not (displaced and proxy.predicting)
+    return stands_for(proxy, body) and is_fresh and (proxy.grounded or not grounded)
 
 
 @inlined
@@ -211,20 +213,25 @@ def _list_proxies(bodies: Rows[Body], in_play: Ints, step: StepView, displaced: 
         body, marks = bodies[row], step.marks[row]
         if not marks.is_solved:
             continue
-        predicting = marks.should_predict
-        marks.is_solved = marks.should_predict = False
-        while passed < len(old) and old[passed].row <= row and not _can_reuse(old[passed], body, displaced):
+        # A loose thing is small enough for one hit to knock it through the ground.
+        predicting, grounded = marks.should_predict, marks.needs_ground or body.may_sleep
+        marks.is_solved = marks.should_predict = marks.needs_ground = False
+        while passed < len(old) and old[passed].row <= row:
+            if _can_reuse(old[passed], body, displaced, grounded):
+                break
             _add_change(step, ChangeKind.REMOVE.value, old[passed].row)
             passed += 1
         is_held = passed < len(old) and old[passed].row == row
-        # Rapier stretches a body's bounds along its velocity only when it is moved.
-        if not is_held or displaced or predicting:
-            kind = ChangeKind.MOVE.value if is_held else ChangeKind.ADD.value
+        if not is_held:
+            kind = ChangeKind.ADD_GROUNDED.value if grounded else ChangeKind.ADD.value
             describe_pose(_add_change(step, kind, row), body, predicting)
+        elif displaced or predicting:  # Rapier stretches a body's bounds only when it is moved
+            describe_pose(_add_change(step, ChangeKind.MOVE.value, row), body, predicting)
         elif old[passed].predicting:
             _add_change(step, ChangeKind.STOP_PREDICTING.value, row)
-        passed += is_held
         proxy, velocity = step.proxies.add(), step.velocities.add()
+        proxy.grounded = old[passed].grounded if is_held else grounded
+        passed += is_held
         proxy.row, proxy.id, proxy.revision, proxy.predicting = row, body.id, body.revision, predicting
         proxy.region_x, proxy.region_z = body.region_x, body.region_z
         put(velocity.linear, vec(body.velocity))

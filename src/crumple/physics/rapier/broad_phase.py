@@ -12,7 +12,15 @@ from crumple.physics.body import GROUND, Body, axes, extent, velocity_at
 from crumple.physics.rapier.rows import BodyPair
 from crumple.physics.scenery import Scenery, beyond_edge, footprint, ground_at, plane_at
 from crumple.physics.spatial_hash import Area, Grid, clear_grid, insert_in_grid, new_grid, query_grid
-from crumple.physics.sweep import MARGIN_M, NO_CONTACT, SweepResult, merge_sweeps, sweep_boxes, sweep_mesh
+from crumple.physics.sweep import (
+    HIT_MARGIN_M,
+    MARGIN_M,
+    NO_CONTACT,
+    SweepResult,
+    merge_sweeps,
+    sweep_boxes,
+    sweep_mesh,
+)
 
 DISC_DEPTH_M = 40.0
 """How far down the side of a disc of ground goes."""
@@ -78,7 +86,12 @@ def _sweep_ground(scenery: Scenery, body: Body, ahead_s: float) -> SweepResult:
         soon, closing = (y - height) * normal[1], -dot(velocity, normal)
         gap = soon + closing * ahead_s
         if min(gap, soon) < margin:
-            near, hit, fastest, least = True, hit or soon < 0.0, max(fastest, closing), min(least, gap)
+            near, hit, fastest, least = (
+                True,
+                hit or soon < HIT_MARGIN_M,
+                max(fastest, closing),
+                min(least, gap),
+            )
     # A bump of a heightmap may reach up between the points.
     return near, hit or (near and not is_plane), fastest, least
 

@@ -28,6 +28,8 @@ class BodyPair(Group):
     will_hit: bool
     on_mesh: bool
     """Of a pair with the ground: the body may touch the mesh."""
+    woke: bool
+    """It woke its second body, whose other pairs are therefore missing."""
     engaged: bool
     """It has been handed to the solver."""
 
@@ -42,13 +44,16 @@ class Proxy(Group):
     region_z: int
     predicting: bool
     """Soft CCD is on. Left on, it makes ghost crashes, so it is set only just before a real hit."""
+    grounded: bool
+    """It collides with a plane of ground, a pair that Rapier tests however far apart they are."""
 
 
 class ChangeKind(IntEnum):
     ADD = 0
-    MOVE = 1
-    STOP_PREDICTING = 2
-    REMOVE = 3
+    ADD_GROUNDED = 1
+    MOVE = 2
+    STOP_PREDICTING = 3
+    REMOVE = 4
 
 
 class ProxyChange(Group):
@@ -116,6 +121,7 @@ class BodyMarks(Group):
 
     is_solved: bool
     should_predict: bool
+    needs_ground: bool
     last_impact: int
     """Its first `LinkedImpact`, counted from 1."""
 

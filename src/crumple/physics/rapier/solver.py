@@ -24,7 +24,7 @@ _MAX_IDLE_REGIONS = 4
 _MIN_REMOVALS, _REMOVALS_PER_BODY, _REMOVALS_PER_SOLID = 256, 32, 4
 """Rapier keeps some 40 bytes for every body that it ever held, so it is rebuilt after this many have left."""
 _STALE = -1
-_ADD, _MOVE, _STOP_PREDICTING, _REMOVE = map(int, ChangeKind)
+_ADD, _ADD_GROUNDED, _MOVE, _STOP_PREDICTING, _REMOVE = map(int, ChangeKind)
 _ELSEWHERE = 0.0, -1e9, 0.0
 _unpack_vectors = struct.Struct("3d").iter_unpack
 _unpack_changes = struct.Struct("3q8d").iter_unpack
@@ -135,7 +135,11 @@ class Solver:
         self._step.changes.clear()
         for index, proxy in enumerate(self._step.proxies):
             change = self._step.changes.add()
-            change.kind, change.index, change.row = _ADD, index, proxy.row
+            change.kind, change.index, change.row = (
+                _ADD_GROUNDED if proxy.grounded else _ADD,
+                index,
+                proxy.row,
+            )
             describe_pose(change, self._table.at(proxy.row), proxy.predicting)
         self._status.change_count = len(self._step.changes)
         self._apply_changes()
@@ -148,8 +152,8 @@ class Solver:
             if kind == _REMOVE:
                 self._remove(index, row)
                 continue
-            if kind == _ADD:
-                self._add(index, row)
+            if kind < _MOVE:
+                self._add(index, row, kind == _ADD_GROUNDED)
             view = views[index]
             view.soft_ccd_prediction = prediction_m
             if kind == _MOVE:
@@ -163,11 +167,11 @@ class Solver:
         allowed = _REMOVALS_PER_BODY * len(self._views) + _REMOVALS_PER_SOLID * len(self._merged[1])
         return self._removals > _MIN_REMOVALS + allowed
 
-    def _add(self, index: int, row: int) -> None:
+    def _add(self, index: int, row: int, grounded: bool) -> None:
         body = self._table.at(row)
         key = body.region_x, body.region_z
         region = self._regions.get(key) or self._build_region(key)
-        self._adopt(index, row, region, region.world.add_body(DYNAMIC, hull_colliders(body)))
+        self._adopt(index, row, region, region.world.add_body(DYNAMIC, hull_colliders(body, grounded)))
 
     def _adopt(self, index: int, row: int, region: Region, handle: rp.RigidBodyHandle) -> None:
         view = region.world.rigid_bodies[handle]
