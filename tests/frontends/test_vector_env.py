@@ -182,7 +182,7 @@ def test_team_mates_are_no_rivals_earn_nothing_and_share_the_win(tmp_path):
     seen = env.reset(seed=0)[0]["car_0"][env.layout["rivals"]].reshape(4, 8)
     assert seen[:, 2] == pytest.approx([0.5, 0, 0, 0], abs=0.01)
     first, mate, enemy = env.vehicles.values()
-    idle = dict.fromkeys(env.agents, [0, 0, 0, 0])
+    idle = dict.fromkeys(env.agents, (0, 0, 0, 0))
     env.step(idle)
     env.world.emit("combat.hit", target=mate, source=first, damage=1000)
     *_, infos = env.step(idle)

@@ -443,6 +443,8 @@ class Engine:
         self.entities.touch()
         if self.taps() is not taps:
             self.hooks.taps_replaced()
+        if snapshot.from_file:  # before the migrations, which walk lists
+            audit_lists(one for kit in self.kits for one in kit.ctx.wiring.lists)
         for kit in self.kits if snapshot.format < FORMAT else ():
             old = snapshot.state.get(kit.id, {})
             kit.migrate(
@@ -450,7 +452,6 @@ class Engine:
             )
         if snapshot.from_file:
             audit_tables(self._entity_store.value, self.declared().values())
-            audit_lists(one for kit in self.kits for one in kit.ctx.wiring.lists)
         for kit in self.kits:
             kit.restored(snapshot.caches.get(kit.id))
             if snapshot.from_file:
