@@ -70,8 +70,13 @@ def _verify(file: str, as_json: bool) -> None:
 
 
 def _summary(result: "VerifyResult", hz: int) -> str:
+    from crumple.frontends.replay.verification import ANOTHER_BUILD
+
     found = result.difference
     if found is None:
         return f"Verified: all {result.ticks} ticks ({result.ticks / hz:.1f} s) are as recorded."
+    if found.reason == ANOTHER_BUILD:
+        agreed = f" Its first {result.ticks - 1} ticks are as recorded." if result.ticks > 1 else ""
+        return f"Not verified: {found.reason}.{agreed} You can still watch it, without --verify."
     own = "" if found.world_tick == found.tick else f", the world's own tick {found.world_tick}"
     return f"Tick {found.tick} ({found.tick / hz:.2f} s{own}) is the first that differs: {found.reason}."

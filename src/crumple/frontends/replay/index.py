@@ -1,8 +1,11 @@
 """What a replay holds, whichever version of the format it was read from."""
 
+import hashlib
 import platform
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -12,6 +15,7 @@ from crumple.core.record import Record
 
 FAMILY, VERSION = "crumple.replay", 2
 MAX_BYTES = 512 * 2**20
+_SIMULATION_PACKAGES = ("core", "kits", "physics")
 
 Chunk = bytes | memoryview
 """Deflated JSON."""
@@ -50,6 +54,17 @@ def this_build() -> dict[str, str]:
     return {
         "platform": f"{platform.system()} {platform.machine()}",
         "crumple": __version__,
+        "simulation code": _simulation_hash(),
         "python": ".".join(platform.python_version_tuple()[:2]),
         **{library: version(library) for library in ("numpy", "numba", "rapier3d")},
     }
+
+
+@cache
+def _simulation_hash() -> str:
+    """Tells apart two builds that carry the same version number."""
+    root, digest = Path(__file__).parents[2], hashlib.sha256()
+    for package in _SIMULATION_PACKAGES:
+        for file in sorted((root / package).rglob("*.py")):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()[:8]

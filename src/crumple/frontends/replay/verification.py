@@ -1,6 +1,7 @@
 """Simulate a replay again, and compare every tick with the recording."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from crumple.core.catalogue import Catalogue
 from crumple.core.errors import CrumpleError
@@ -11,6 +12,9 @@ from crumple.core.record import Record
 from crumple.frontends.replay.file import Replay
 from crumple.frontends.replay.index import this_build
 from crumple.kits import BUILT_IN
+
+ANOTHER_BUILD = "another build made this replay"
+"""The reason for any difference in such a replay, since it says nothing about the game."""
 
 
 class VerifyResult(Record):
@@ -37,16 +41,18 @@ def verify(
         if on_progress and tick % replay.hz == 0:
             on_progress((tick - first) / max(1, last - first))
 
+    notes = _build_notes(replay.index.about.build)
     with replay.reading():
         try:
             playback = Playback(replay.entries(), catalogue)
             difference = playback.run(report)
         except CrumpleError as error:
-            advice = str(error).replace("load(path,", "verify(path,")
+            advice = " ".join([str(error).replace("load(path,", "verify(path,"), *notes])
             raise CrumpleError(f"{replay.path} cannot be verified here, only watched. {advice}") from None
     if on_progress and difference is None:
         on_progress(1.0)
-    notes = _build_notes(replay.index.about.build)
+    if difference is not None and notes:
+        difference = replace(difference, reason=ANOTHER_BUILD)
     if difference is not None:
         kinds = dict.fromkeys(playback.decoder.unrecorded)
         notes += [f"A call was given a {kind}, which a replay cannot hold." for kind in kinds]
