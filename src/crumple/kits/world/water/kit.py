@@ -62,6 +62,11 @@ class WaterKit(Kit):
             else:
                 self._set_drowned(entity, not self._table[entity].drowned)
 
+    def migrate(self, old: Mapping[str, Any]) -> None:
+        """In format 1, a boat's row had no body until the first tick."""
+        for entity in self._table:
+            self._table[entity].body = self._bodies.table.index(entity)
+
     def start(self) -> None:
         self._bodies.wake_all()
 
