@@ -15,8 +15,6 @@ from crumple.core.symbols import is_known
 from crumple.core.tables import Table, column_of
 
 _Rows = Table[Any] | Pool[Any] | RowState[Any]
-_OWN_KITS = "crumple."
-"""Anyone else's kit may give NaN a meaning."""
 
 
 class CorruptState(CrumpleError):
@@ -33,10 +31,12 @@ def audit_tables(register: EntityStore, declared: Iterable[Mapping[str, StateBlo
         if len(ids) != len(table) or not numbers.issuperset(ids):
             raise CorruptState(f"a {name} is listed twice, or is no entity")
     for name, state in named:
+        if isinstance(state, Table) and _is_own(state):
+            _blank_free_rows(state)
         if isinstance(state, Table | Pool | RowState):
             _check_symbols(name, state)
             _check_indexes(name, state, tables)
-            if state.kind.__module__.startswith(_OWN_KITS):
+            if _is_own(state):
                 _check_numbers(name, state.array)
 
 
@@ -79,6 +79,17 @@ def _numbers_of(register: EntityStore) -> set[int]:
             raise CorruptState(f"{entity[:40]!r} is not an id that this world has given out")
         numbers.add(number)
     return numbers
+
+
+def _is_own(state: _Rows) -> bool:
+    """Anyone else's kit may give a meaning to NaN, or to what a free row holds."""
+    return state.kind.__module__.startswith("crumple.")
+
+
+def _blank_free_rows(table: Table[Any]) -> None:
+    """Kernels pass over free rows too, and the next entity takes one as it is."""
+    rows = table.array.view(np.uint8).reshape(-1, len(table.kind.blank))
+    rows[table.array["id"] == 0] = np.frombuffer(table.kind.blank, np.uint8)
 
 
 def _in_use(state: _Rows) -> NDArray[np.void]:

@@ -1,0 +1,118 @@
+"""Forge every column of every table in some saves, one at a time. Any finding makes it exit with 1.
+
+Random changes seldom reach the one index among thousands of numbers. This needs no atheris.
+"""
+
+import argparse
+import faulthandler
+import logging
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+BUILD = Path(__file__).parents[1] / "build/fuzz"
+# numba reads these as it is imported. A kernel that reads past an array then raises an IndexError.
+os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(BUILD / "kernels")}
+
+from crumple import CrumpleError, Drive, Health, Snapshot, World  # noqa: E402
+from crumple.core.audit import leaves  # noqa: E402
+from crumple.core.tables import TableImage, column_of  # noqa: E402
+from crumple.world import engine_of  # noqa: E402
+
+SAMPLES = Path(__file__).parents[1] / "tests/samples"
+TICKS, MAX_SECONDS_PER_INPUT = 13, 60
+"""Enough ticks for the systems that run five times a second."""
+_VALUES = {"i": (-(2**40), -1, 0, 1, 3, 2**40), "f": (0.0, -1e300, np.inf), "b": (False, True)}
+_PLACES = {"every row": slice(None), "the last row": slice(-1, None)}
+_PAST_AN_ARRAY = "index is out of bounds"
+
+
+def forged_rows(image: TableImage) -> Iterator[tuple[str, NDArray[np.void]]]:
+    rows = image.rows()
+    if len(rows):
+        yield from (("no rows", rows[:0]), ("no first row", rows[1:]), ("no last row", rows[:-1]))
+        yield from (("reversed", rows[::-1]), ("a row twice", rows[[0, *range(len(rows))]]))
+    for path, values in leaves(rows):
+        for value, (name, where) in product(_VALUES[values.dtype.kind], _PLACES.items()):
+            if (values[where] != value).any():
+                changed = rows.copy()
+                column_of(changed, path)[where] = value
+                yield f"{path} = {value} in {name}", changed
+
+
+def forged(snapshot: Snapshot, seen: set[str]) -> Iterator[tuple[str, Snapshot]]:
+    for owner, images in snapshot.state.items():
+        for name, image in images.items():
+            for change, rows in forged_rows(image) if isinstance(image, TableImage) else ():
+                if (label := f"{owner}: {name}: {change}") not in seen:
+                    seen.add(label)
+                    state = {**snapshot.state, owner: {**images, name: replace(image, memory=rows.tobytes())}}
+                    yield label, replace(snapshot, state=state, from_file=True)
+
+
+def play(world: World) -> None:
+    """A few ticks, and then a wreck and a repair, which reach the passes that an idle tick skips."""
+    world.step(TICKS)
+    health = world.service(Health)
+    for vehicle in world.service(Drive).vehicles()[:2]:
+        health.damage(vehicle, 1e3, zone="front")
+        world.step()
+        if vehicle in world.entities():
+            health.renew(vehicle)
+    world.step()
+
+
+def sweep(save: Path, seen: set[str]) -> dict[str, Any]:
+    world = World.load(save)
+    start, counts = world.snapshot(), {"refused": 0, "played": 0, "raised": 0, "findings": 0}
+    play(world)
+    for label, snapshot in forged(start, seen):
+        (BUILD / "last-column.txt").write_text(f"{save}: {label}\n")  # for a crash or a hang
+        faulthandler.dump_traceback_later(MAX_SECONDS_PER_INPUT, exit=True)
+        outcome = "refused"
+        try:
+            with suppress(CrumpleError):
+                engine_of(world).restore(snapshot)
+                outcome = "raised"
+                play(world)
+                outcome = "played"
+        except BaseException as error:  # a panic in Rapier is no `Exception`
+            if isinstance(error, KeyboardInterrupt):
+                raise
+            if _PAST_AN_ARRAY in str(error) or not isinstance(error, Exception):
+                outcome, where = "findings", traceback.extract_tb(error.__traceback__)[-2]
+                print(f"  {label}: {error!r} in {where.name}", flush=True)
+            world = World.load(save)
+        counts[outcome] += 1
+    faulthandler.cancel_dump_traceback_later()
+    return counts
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("saves", nargs="*", type=Path, metavar="SAVE", help="by default the samples")
+    parser.add_argument(
+        "--again", action="store_true", help="forge a column in each save, not only the first"
+    )
+    arguments, seen, found = parser.parse_args(), set[str](), False
+    BUILD.mkdir(parents=True, exist_ok=True)
+    faulthandler.enable()
+    logging.disable()
+    for save in arguments.saves or sorted(SAMPLES.glob("*.crumple"), key=lambda file: file.stat().st_size):
+        counts = sweep(save, set() if arguments.again else seen)
+        print(f"{save.name}:", ", ".join(f"{count:,} {name}" for name, count in counts.items()), flush=True)
+        found |= counts["findings"] > 0
+    return int(found)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
