@@ -57,6 +57,7 @@ _SPARE_LOCK_RAD = 0.025
 _SLIDE_START_MPS, _SLIDE_END_MPS, _SLIDE_STEER = 8.0, 5.0, 0.1
 _SLIDE_GRIP, _SLIDE_AIM_PER_S, _SLIDE_SPIN_PER_S = 0.8, 4.0, 10.0
 _RIGHTING_AFTER_S, _RIGHTING_RAD_S, _RIGHTING_PER_S, _RIGHTING_LIFT = 1.2, 2.4, 14.0, 0.7
+_RIGHTING_STEER = 0.5
 
 
 class WheelInputs(NamedTuple):
@@ -205,7 +206,7 @@ def _apply_air_control(car: Car, vehicle: Vehicle, body: Body, grounded: int, dt
             lift = rate * (rate * body.forward[1] - 2.0 * dot(vec(body.spin), left))
             put(body.torque, along(vec(body.torque), left, lift * body.inertia[0]))
     steer = 0.0 if vehicle.vitals.wrecked else vehicle.control.command.steer
-    if car.setup.self_righting and car.overturned_s > _RIGHTING_AFTER_S and abs(steer) > 0.5:
+    if car.setup.self_righting and car.overturned_s > _RIGHTING_AFTER_S and abs(steer) > _RIGHTING_STEER:
         forward = vec(body.forward)
         axis = unit(along(cross(vec(body.up), UP), forward, 0.2 * steer))
         inertia = body.inertia[2] if abs(dot(axis, forward)) > 0.7 else body.inertia[0]
@@ -217,13 +218,14 @@ def _apply_air_control(car: Car, vehicle: Vehicle, body: Body, grounded: int, dt
 
 @helper
 def _is_asleep(car: Car, vehicle: Vehicle, body: Body, inputs: WheelInputs, dt: float) -> bool:
-    """A car at rest, with no input and no contacts, skips the tyre model."""
+    """A car at rest, with no input, skips the tyre model."""
     was = car.stance
     now = inputs.brake_per_load, inputs.steer_rad, vehicle.modifiers.grip, inputs.handbrake
     unchanged = now == (was.brake_per_load, was.steer_rad, was.grip, was.handbrake)
     was.brake_per_load, was.steer_rad, was.grip, was.handbrake = now
-    idle = inputs.drive_n == 0.0 and vec(body.force) == ZERO and body.solver_s == 0.0
-    return update_sleep(body, unchanged and idle and body.up[1] >= UPRIGHT, dt)
+    idle = inputs.drive_n == 0.0 and vec(body.force) == ZERO
+    rocked = not vehicle.vitals.wrecked and abs(vehicle.control.command.steer) > _RIGHTING_STEER
+    return update_sleep(body, unchanged and idle and not (rocked and body.up[1] < UPRIGHT), dt)
 
 
 @helper
@@ -245,6 +247,7 @@ def execute(cars: Rows[Car], vehicles: Rows[Vehicle], world: BodyView, clock: Cl
         if _is_asleep(car, vehicle, body, inputs, dt):
             for index in range(len(car.wheels)):
                 grounded += car.wheels[index].contact
+            car.overturned_s += dt if car.overturned_s > 0.0 else 0.0
             report_outcome(car, vehicle, body, grounded, False, flat_out, dt)
             continue
         nearby = query_fixed(
