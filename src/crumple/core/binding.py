@@ -18,7 +18,7 @@ from crumple.core.errors import CrumpleError
 from crumple.core.jit import cached
 from crumple.core.lowering import ViewType, argument_loader, as_result, lower_invoke
 from crumple.core.memo import memo
-from crumple.core.refs import Ref, View
+from crumple.core.refs import Invocable, pack
 
 Shape = Literal["tables", "argument", "row"]
 """What a kernel takes first: its first table, the call's argument, or that row of its first table."""
@@ -37,23 +37,21 @@ class _PerThread(threading.local):
 _thread = _PerThread()
 
 
-class Call:
+class Call(Invocable):
     """A kernel is compiled, or read from the cache, on its first call or by `link`."""
+
+    __slots__ = ("_data", "_function", "_kernel", "_native", "_shape", "_tables", "_words", "handle")
 
     def __init__(self, function: Callable[..., Any], *tables: Any, each_row: bool = False) -> None:
         """A kernel with one more parameter than `tables` gets the argument first. Python always gets it."""
-        self.name: str = getattr(function, "__name__", "")
         self._words: Any = _Words(_ENTER_PYTHON, id(self))
         self.handle = ctypes.addressof(self._words)
         """What `invoke` takes. It is valid while this object lives."""
-        self.ref = Ref(self.handle)
-        self.ref.keeps = self
         self._native: Any = None
-        self._kernel = _source_of(function)
-        self._python: Callable[[int], Any] = function if self._kernel is None else self._link_and_call
+        self._function, self._kernel = function, _source_of(function)
         if self._kernel is not None:
             self._shape = _shape_of(self._kernel, len(tables), each_row)
-            self._view = View(**{f"table{index}": table for index, table in enumerate(tables)})
+            self._tables = pack("View", _table_keys(len(tables)), tables)
         elif tables:
             raise CrumpleError(
                 f"{self.name} is given tables, so it must be a kernel. Mark it @crumple.kernel."
@@ -64,24 +62,32 @@ class Call:
         raise TypeError("A world cannot be pickled or deep-copied. Use its clone(), snapshot() or save().")
 
     @property
+    def name(self) -> str:
+        return str(getattr(self._function, "__name__", ""))
+
+    @property
     def is_kernel(self) -> bool:
         return self._kernel is not None
 
     def link(self) -> None:
         if self._kernel is not None and self._native is None:
-            address, self._native = _entry(self._kernel, self._view.type, self._shape)[:2]
-            self._words[:] = address, self._view.address
+            memory, view_type, _ = self._tables
+            self._data = ctypes.addressof(memory)
+            address, self._native = _entry(self._kernel, view_type, self._shape)[:2]
+            self._words[:] = address, self._data
 
     def __call__(self, argument: int = 0) -> int:
         if self._native is None:
-            return int(self._python(argument) or 0)
+            return self._call_unlinked(argument)
         out = _Words()
         address = ctypes.addressof(out)
-        if status := self._native(address, address + 8, self._view.address, argument):
+        if status := self._native(address, address + 8, self._data, argument):
             raise _exception(status, out[1])
         return int(out[0])
 
-    def _link_and_call(self, argument: int) -> int:
+    def _call_unlinked(self, argument: int) -> int:
+        if self._kernel is None:
+            return int(self._function(argument) or 0)
         self.link()
         return self(argument)
 
@@ -110,7 +116,7 @@ def _lower_invoke(context: Any, builder: Any, signature: Any, arguments: Any) ->
 )  # type: ignore[untyped-decorator]
 def _enter_python(result: Any, exception: int, call: Call, argument: int) -> int:
     try:
-        result[0] = int(call._python(argument) or 0)
+        result[0] = call._call_unlinked(argument)
     except BaseException as error:  # it unwinds the kernels between, and is raised again where they began
         _thread.raised = error
         return _PYTHON_RAISED
@@ -139,6 +145,11 @@ def is_kernel(function: Callable[..., Any]) -> bool:
 def _source_of(function: Callable[..., Any]) -> Callable[..., Any] | None:
     """The Python function behind a kernel or a helper, or None for anything else."""
     return function if hasattr(function, "compiled_helper") else getattr(function, "py_func", None)
+
+
+@memo
+def _table_keys(count: int) -> tuple[str, ...]:
+    return tuple(f"table{index}" for index in range(count))
 
 
 @memo

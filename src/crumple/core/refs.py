@@ -3,6 +3,7 @@
 import ctypes
 import inspect
 import struct
+from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 import numba
@@ -16,6 +17,8 @@ from crumple.core.random import STREAM_TYPE
 T = TypeVar("T")
 
 _FLOAT, _INT = struct.Struct("d"), struct.Struct("q")
+_WORD_BYTES = 8
+_VIEW_TYPES: dict[tuple[Any, ...], tuple[ViewType, object]] = {}
 _SCALARS = {bool: numba.types.boolean, int: numba.types.int64, float: numba.types.float64}
 
 
@@ -49,6 +52,13 @@ class Addressed:
     type: Any
 
 
+class Invocable:
+    """Something that a kernel holds by its handle, for `invoke`."""
+
+    __slots__ = ()
+    handle: int
+
+
 class View(Addressed):
     """Named tables and values, passed to a kernel as one pointer. A subclass annotates its fields.
 
@@ -56,32 +66,67 @@ class View(Addressed):
     in kernels and in Python.
     """
 
+    _refs: dict[str, Ref[Any]]
+
     def __init__(self, **fields: Any) -> None:
-        self._refs = {name: as_ref(value) for name, value in fields.items()}
-        self._slots = (ctypes.c_int64 * len(fields))(
-            *(ctypes.addressof(one.words) for one in self._refs.values())
-        )
-        self.address = ctypes.addressof(self._slots)
-        self.type = _view_type(
-            type(self).__name__, *((name, one.type, one.lazy) for name, one in self._refs.items())
-        )
+        self._memory, self.type, self._sources = pack(type(self).__name__, tuple(fields), fields.values())
+        self.address, self._refs = ctypes.addressof(self._memory), {}
+        for name, source in zip(fields, self._sources, strict=True):
+            if isinstance(source, Ref):
+                self._refs[name] = source
+            else:
+                setattr(self, name, source.handle if isinstance(source, Invocable) else source)
 
     def __init_subclass__(cls) -> None:
         for name in inspect.get_annotations(cls):
-            setattr(cls, name, property(lambda view, name=name: view._refs[name].value))  # type: ignore[misc]
+            if name in ("address", "type"):
+                raise CrumpleError(f"{cls.__name__}.{name}: a view uses that name itself. Rename the field.")
+            setattr(cls, name, _RefField(name))
 
 
-def as_ref(value: Any) -> Ref[Any]:
-    """The ref that follows a table or the like, or else a new one that holds a constant."""
-    ref = value if isinstance(value, Ref) else getattr(value, "ref", None)
-    return ref if isinstance(ref, Ref) else Ref(value)
+class _RefField:
+    """Reads a view's field from its ref. A constant is the view's own attribute, which hides this."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, view: View | None, owner: type) -> Any:
+        return self if view is None else view._refs[self._name].value
+
+
+def pack(name: str, keys: tuple[str, ...], values: Iterable[Any]) -> tuple[Any, ViewType, tuple[Any, ...]]:
+    """The memory of a view, its type, and the ref or constant behind each field, which must be kept alive.
+
+    The memory has a pointer to each field's words, and then the words of the constants.
+    """
+    sources = tuple([ref if isinstance(ref := getattr(one, "ref", None), Ref) else one for one in values])
+    kinds = [(one.type, one.lazy) if isinstance(one, Ref) else (type_of(one), False) for one in sources]
+    constants = [None if isinstance(source, Ref) else to_words(source) for source in sources]
+    memory = (ctypes.c_int64 * (len(sources) + sum(map(len, filter(None, constants)))))()
+    start, pointers, tail = ctypes.addressof(memory) + _WORD_BYTES * len(sources), [], list[int]()
+    for source, words in zip(sources, constants, strict=True):
+        if words is None:
+            pointers.append(ctypes.addressof(source.words))
+        else:
+            pointers.append(start + _WORD_BYTES * len(tail))
+            tail += words
+    memory[:] = pointers + tail
+    # numba's types are slow to hash. Equal ones are one object, which the entry keeps alive.
+    signature = name, keys, *[(id(kind), lazy) for kind, lazy in kinds]
+    if signature not in _VIEW_TYPES:
+        types = {key: kind for key, (kind, _) in zip(keys, kinds, strict=True)}
+        lazy_keys = [key for key, (_, lazy) in zip(keys, kinds, strict=True) if lazy]
+        _VIEW_TYPES[signature] = ViewType(name, types, lazy_keys), kinds
+    return memory, _VIEW_TYPES[signature][0], sources
 
 
 def to_words(value: Any) -> list[int]:
-    if isinstance(value, tuple):
-        return [word for item in value for word in to_words(item)]
     if isinstance(value, Addressed):
         return [value.address]
+    if isinstance(value, Invocable):
+        return [value.handle]
+    if isinstance(value, tuple):
+        return [word for item in value for word in to_words(item)]
     if isinstance(value, ctypes.Structure):
         return [ctypes.addressof(value)]
     if isinstance(value, np.random.Generator):
@@ -95,10 +140,12 @@ def to_words(value: Any) -> list[int]:
 
 
 def type_of(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return numba.types.BaseTuple.from_types([type_of(item) for item in value], type(value))
     if isinstance(value, Addressed):
         return value.type
+    if isinstance(value, Invocable):
+        return numba.types.int64
+    if isinstance(value, tuple):
+        return numba.types.BaseTuple.from_types([type_of(item) for item in value], type(value))
     if isinstance(value, ctypes.Structure):
         return row_type(type(value))
     if isinstance(value, np.ndarray):
@@ -122,8 +169,3 @@ def row_type(layout: type) -> Any:
 @memo
 def _array_type(dtype: np.dtype[Any], dimensions: int) -> Any:
     return numba.types.Array(numba.from_dtype(dtype), dimensions, "C")
-
-
-@memo
-def _view_type(name: str, *fields: tuple[str, Any, bool]) -> ViewType:
-    return ViewType(name, {key: kind for key, kind, _ in fields}, [key for key, _, lazy in fields if lazy])

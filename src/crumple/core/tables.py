@@ -75,10 +75,18 @@ class Group:
     """By the column's path, such as "lock.body"."""
     symbols: ClassVar[list[str]]
     """The paths of the columns that hold a `Symbol`."""
+    _defaults: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
         hints = annotations_of(cls, include_extras=True)
         columns = {name: hint for name, hint in hints.items() if get_origin(hint) is not ClassVar}
+        # Read first, since a column may have the name of one of the attributes above.
+        defaults = cls._defaults = {
+            name: vars(base).get("_defaults", vars(base))[name]
+            for base in reversed(cls.__mro__)
+            for name in columns
+            if name in vars(base).get("_defaults", vars(base))
+        }
         cls.indexes, cls.symbols = {}, []
         for name, hint in columns.items():
             if hint == Symbol:
@@ -92,8 +100,8 @@ class Group:
         blank = cls.layout()
         for name, hint in columns.items():
             inner = get_args(get_args(hint)[0]) if get_origin(hint) is Annotated else (hint,)
-            if hasattr(cls, name):
-                setattr(blank, name, getattr(cls, name))
+            if name in defaults:
+                setattr(blank, name, defaults[name])
             elif inner and issubclass(inner[0], Group):
                 cls.indexes |= {f"{name}.{path}": mark for path, mark in inner[0].indexes.items()}
                 cls.symbols += [f"{name}.{path}" for path in inner[0].symbols]
