@@ -44,6 +44,9 @@ class Pool(Addressed, Generic[G]):
     def __getitem__(self, index: int) -> G:
         return self._items[index]  # type: ignore[no-any-return]
 
+    def __setitem__(self, index: int, row: G) -> None:
+        self._items[index] = row
+
     def __iter__(self) -> Iterator[G]:
         return iter(cast(list[G], self._items[: len(self)]))
 

@@ -52,6 +52,13 @@ class _Item(AbstractTemplate):  # type: ignore[misc]
         return pool.row(pool, types.int64) if isinstance(pool, PoolType) else None
 
 
+@infer_global(operator.setitem)
+class _SetItem(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, arguments: Any, named: Any) -> Any:
+        pool = arguments[0]
+        return types.none(pool, types.int64, pool.row) if isinstance(pool, PoolType) else None
+
+
 @infer_getattr
 class _Methods(AttributeTemplate):  # type: ignore[misc]
     key = PoolType
@@ -92,6 +99,13 @@ def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             context, builder, arguments[1], _length(context, builder, signature, arguments)
         )
     return _row(context, builder, signature.args[0], *arguments)
+
+
+@lower_builtin(operator.setitem, PoolType, types.int64, types.Record)  # type: ignore[untyped-decorator]
+def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    row = _item(context, builder, signature, arguments[:2])
+    cgutils.raw_memmove(builder, row, arguments[2], WORD(signature.args[0].row.size), 1)
+    return context.get_dummy_value()
 
 
 @lower_builtin("pool.reset", PoolType, types.int64)  # type: ignore[untyped-decorator]

@@ -8,8 +8,10 @@ Symbol = Annotated[int, "symbol"]
 """A column that holds `symbol(text)`. Saves keep the text of each."""
 
 NONE = 0
+SHOT = 1 << 61
+"""Plus its number, the symbol of a shot such as "s12". There are too many to remember their names."""
 _HASHED = 1 << 62
-_ENTITY = re.compile(r"e[1-9][0-9]{0,15}")
+_NUMBERED = re.compile(r"[es][1-9][0-9]{0,15}")
 _TEXTS: dict[int, str | None] = {NONE: None}
 _CODES: dict[str | None, int] = {None: NONE}
 
@@ -26,14 +28,16 @@ def symbol(text: str | None) -> int:
 
 def code_of(text: str) -> int:
     """`symbol` for a text that is only compared, and so need not be remembered."""
-    if _ENTITY.fullmatch(text):
-        return int(text[1:])
+    if _NUMBERED.fullmatch(text):
+        return int(text[1:]) + (SHOT if text[0] == "s" else 0)
     digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest, "little") >> 2 | _HASHED
 
 
 def text_of(code: int) -> str | None:
-    return f"e{code}" if NONE < code < _HASHED else _TEXTS[code]
+    if NONE < code < _HASHED:
+        return f"s{code - SHOT}" if code > SHOT else f"e{code}"
+    return _TEXTS[code]
 
 
 def word_of(code: int) -> str:
@@ -46,5 +50,5 @@ def is_known(code: int) -> bool:
 
 
 def is_text(code: int) -> bool:
-    """Whether it is neither None nor an entity."""
+    """Whether it is neither None, an entity nor a shot."""
     return code >= _HASHED
