@@ -234,6 +234,22 @@ def test_a_kernel_draws_what_python_would_and_the_stream_rewinds():
     assert compiled.var("lottery.sum") == plain.var("lottery.sum") == pytest.approx(25, abs=7)
 
 
+def test_a_setting_may_have_any_name():
+    class Named(crumple.Settings):
+        layout: int = 3
+        dtype: float = 0.5
+
+    class Reader(crumple.Kit):
+        id = "mygame.reader"
+        settings: Named
+
+        def wire(self):
+            row = self.ctx.settings_row(Named)
+            self.ctx.variable("reader.values", lambda _: (row.layout, row.dtype), "As kernels see them")
+
+    assert crumple.World({Reader: {"layout": 7}}).var("reader.values") == (7, 0.5)
+
+
 @pytest.mark.parametrize(
     ("wire", "message"),
     [

@@ -32,6 +32,9 @@ _OK, _PYTHON_RAISED = 0, -1
 
 class _PerThread(threading.local):
     raised: BaseException | None = None
+    paused = 0
+    """How many kernels are waiting for Python that they invoked."""
+    retired: tuple[object, ...] = ()
 
 
 _thread = _PerThread()
@@ -83,6 +86,8 @@ class Call(Invocable):
         address = ctypes.addressof(out)
         if status := self._native(address, address + 8, self._data, argument):
             raise _exception(status, out[1])
+        if _thread.retired and not _thread.paused:
+            _thread.retired = ()
         return int(out[0])
 
     def _call_unlinked(self, argument: int) -> int:
@@ -115,11 +120,14 @@ def _lower_invoke(context: Any, builder: Any, signature: Any, arguments: Any) ->
     ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), ctypes.c_int64, ctypes.py_object, ctypes.c_int64
 )  # type: ignore[untyped-decorator]
 def _enter_python(result: Any, exception: int, call: Call, argument: int) -> int:
+    _thread.paused += 1
     try:
         result[0] = call._call_unlinked(argument)
     except BaseException as error:  # it unwinds the kernels between, and is raised again where they began
         _thread.raised = error
         return _PYTHON_RAISED
+    finally:
+        _thread.paused -= 1
     return _OK
 
 
@@ -136,6 +144,12 @@ def _exception(status: int, info: int) -> BaseException:
     data, size = ctypes.c_int64.from_address(info).value, ctypes.c_int32.from_address(info + 8).value
     kind, arguments, _ = pickle.loads(ctypes.string_at(data, size))
     return kind(*(arguments or ()))  # type: ignore[no-any-return]
+
+
+def retire(memory: object) -> None:
+    """Keep memory alive until the kernels that are running return, since they may hold rows of it."""
+    if _thread.paused:
+        _thread.retired += (memory,)
 
 
 def is_kernel(function: Callable[..., Any]) -> bool:

@@ -3,12 +3,13 @@
 import ctypes
 import zlib
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, Generic, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crumple.core.binding import Call
+from crumple.core.binding import Call, retire
 from crumple.core.errors import CrumpleError
 from crumple.core.memo import memo
 from crumple.core.pool_lowering import BLANK, CAPACITY, COUNT, DATA, GROW, PoolType
@@ -35,8 +36,11 @@ class Pool(Addressed, Generic[G]):
         self.address = ctypes.addressof(self._header)
         self.memory = bytearray()
         """All of its capacity."""
-        self._items: Any = ()
-        self._outgrown: list[bytearray] = []
+
+    @cached_property
+    def _items(self) -> Any:
+        """Its rows for Python, which never reads most pools."""
+        return (self.kind.layout * self._header[CAPACITY]).from_buffer(self.memory)
 
     def __len__(self) -> int:
         return self._header[COUNT]
@@ -96,10 +100,11 @@ class Pool(Addressed, Generic[G]):
                 f"The pool of {self.kind.__name__} rows is full, at {MAX_POOL_BYTES >> 20} MB."
             )
         capacity = max(_MIN_CAPACITY, 1 << (count - 1).bit_length())
-        self._outgrown.append(self.memory)  # a kernel may still hold a row of it
+        retire(self.memory)
         self.memory = self.memory + bytes(capacity * self._size - len(self.memory))
-        self._items = (self.kind.layout * capacity).from_buffer(self.memory)
-        self._header[DATA], self._header[CAPACITY] = ctypes.addressof(self._items), capacity
+        self._header[DATA] = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
+        self._header[CAPACITY] = capacity
+        self.__dict__.pop("_items", None)
 
     def dump(self) -> TableImage:
         return TableImage(self.kind.dtype, bytes(self._in_use()), self.kind.symbols)
