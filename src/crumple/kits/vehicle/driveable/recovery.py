@@ -1,24 +1,35 @@
-"""A car's recovery manoeuvres, for a burst tyre, a failed driver, a jump and a roll."""
+"""A car's recovery manoeuvres, for a burst tyre, a failed driver, a jump and a roll, as one kernel."""
 
 import math
-from typing import Any
 
+from crumple.core.binding import invoke
 from crumple.core.context import Context
-from crumple.core.tables import Table
-from crumple.core.vectors import clamp, dot, vec
-from crumple.kits.vehicle.components import Fault
-from crumple.kits.vehicle.core import Posture
+from crumple.core.jit import helper
+from crumple.core.ordering import find_row
+from crumple.core.symbols import NONE, symbol
+from crumple.core.tables import Ints, Rows, Table
+from crumple.core.vectors import clamp, dot, length, vec
+from crumple.kits.vehicle.core import Posture, Vehicle, submit_controls
 from crumple.kits.vehicle.driveable.parts import CORNERS
 from crumple.kits.vehicle.driveable.rows import Car
 from crumple.kits.vehicle.recovery import (
+    EXITED,
+    FAILURE_BRAKE,
+    ROLLED_OVER,
+    ActiveReaction,
     AwaitLanding,
     BringToRest,
-    Reaction,
-    ReactionExit,
-    RecoveryLaw,
-    RecoverySettings,
-    Watchful,
+    CompiledLaw,
+    LawStage,
+    Manoeuvre,
+    RecoveryView,
+    braking_exit,
+    driverless_command,
+    exit_code,
+    is_upright,
+    landing_exit,
 )
+from crumple.physics import Body
 
 _BURST_MATTERS_MPS, _FULL_BURST_MPS = 4.0, 30.0
 _BURST_STEER, _REAR_BURST_SHARE = 0.4, 0.35
@@ -26,90 +37,111 @@ _BURST_BRAKE = 0.15
 _USUAL_MASS_KG = 1200.0
 """A heavier car is wrenched less by a burst."""
 
+_BURST_TYRE, _DRIVER_FAILURE, _OVERTURNED = map(symbol, ("burst_tyre", "driver_failure", "overturned"))
+_WHEEL, _FLAT, _RIM = map(symbol, ("wheel", "flat", "rim"))
+_WHEEL_PARTS = tuple(symbol(f"wheel_{corner}") for corner in CORNERS)
+_SLOWED, _FADED, _RIGHTED = (exit_code("normal", reason) for reason in ("speed", "time", "upright"))
+_UNSTEADY, _TIMED_OUT = exit_code("failure", "unsteady"), exit_code("failure", "timeout")
 
-class _CarManoeuvre(Watchful):
-    def __init__(self, ctx: Context, cars: Table[Car]) -> None:
-        super().__init__(ctx)
-        self._cars = cars
 
-
-class BurstTyre(_CarManoeuvre):
+@helper
+def _begin_burst(draft: ActiveReaction, car: Car, vehicle: Vehicle, body: Body) -> bool:
     """The wheel is wrenched toward the dead tyre and the foot comes off the pedal, briefly."""
-
-    def limit_s(self, settings: RecoverySettings) -> float:
-        return settings.burst_seconds
-
-    def begin(self, entity: str, reaction: Reaction, dice: float) -> bool:
-        wheels, body = self._cars[entity].wheels, self._bodies[entity]
-        wheel = wheels[CORNERS.index(reaction.detail.removeprefix("wheel_"))]
-        # A car that has not been stepped yet has no contacts, though it stands on its wheels.
-        fresh = self._posture(entity) == Posture.STEADY and not any(
-            wheels[at].contact for at in range(len(wheels))
-        )
-        grounded = wheel.contact or fresh
-        if not grounded or reaction.strength == 0.0 or self._speed(entity) < _BURST_MATTERS_MPS:
-            return False
-        violence = min(1.0, self._speed(entity) / _FULL_BURST_MPS) * math.sqrt(_USUAL_MASS_KG / body.mass)
-        wrench = _BURST_STEER * violence * reaction.strength * (1.0 if wheel.front else _REAR_BURST_SHARE)
-        reaction.memory["wrench"] = math.copysign(wrench, -wheel.x)
-        reaction.memory["steer"] = self._vehicles[entity].control.command.steer
-        return True
-
-    def command(
-        self, entity: str, reaction: Reaction, seconds: float, settings: RecoverySettings
-    ) -> dict[str, Any]:
-        fading = 1.0 - seconds / settings.burst_seconds
-        steer = clamp(reaction.memory["steer"] + reaction.memory["wrench"] * fading, -1.0, 1.0)
-        return {"throttle": 0.0, "steer": steer, "brake": _BURST_BRAKE, "handbrake": settings.burst_handbrake}
-
-    def exit(self, entity: str, reaction: Reaction, seconds: float) -> ReactionExit | None:
-        if self._posture(entity) == Posture.OVERTURNED:
-            return ReactionExit("failure", "overturned")
-        return ReactionExit("normal", "speed") if self._speed(entity) < _BURST_MATTERS_MPS else None
-
-    def at_limit(self, entity: str, reaction: Reaction) -> ReactionExit:
-        return (
-            ReactionExit("normal", "time")
-            if self._posture(entity) == Posture.STEADY
-            else ReactionExit("failure", "unsteady")
-        )
+    corner, grounded, speed = -1, False, length(vec(body.velocity))
+    for index in range(len(car.wheels)):
+        corner = index if _WHEEL_PARTS[index] == draft.detail else corner
+        grounded |= car.wheels[index].contact
+    if (corner < 0) | (draft.strength == 0.0) | (speed < _BURST_MATTERS_MPS):
+        return False
+    wheel = car.wheels[corner]
+    violence = min(1.0, speed / _FULL_BURST_MPS) * math.sqrt(_USUAL_MASS_KG / body.mass)
+    wrench = _BURST_STEER * violence * draft.strength * (1.0 if wheel.front else _REAR_BURST_SHARE)
+    draft.memory.bias, draft.memory.steer = math.copysign(wrench, -wheel.x), vehicle.control.command.steer
+    # A car that has not been stepped yet has no contacts, though it stands on its wheels.
+    return wheel.contact | ((vehicle.execution.posture == Posture.STEADY) & (not grounded))
 
 
-class Overturned(_CarManoeuvre):
-    """Rock it back onto its wheels, if its chassis can do that."""
-
-    def limit_s(self, settings: RecoverySettings) -> float:
-        return settings.overturned_seconds
-
-    def begin(self, entity: str, reaction: Reaction, dice: float) -> bool:
-        body = self._bodies[entity]
-        reaction.memory["steer"] = math.copysign(1.0, dot(vec(body.spin), vec(body.forward)) + 0.1 * dice)
-        return self._cars[entity].setup.self_righting
-
-    def command(
-        self, entity: str, reaction: Reaction, seconds: float, settings: RecoverySettings
-    ) -> dict[str, Any]:
-        return {"throttle": 0.0, "steer": reaction.memory["steer"], "brake": 0.0}
-
-    def exit(self, entity: str, reaction: Reaction, seconds: float) -> ReactionExit | None:
-        return (
-            ReactionExit("normal", "upright")
-            if self._posture(entity) in (Posture.STEADY, Posture.SLIDING)
-            else None
-        )
+@helper
+def _step_burst(view: RecoveryView, reaction: ActiveReaction, vehicle: Vehicle, body: Body) -> int:
+    posture, seconds, limit_s = vehicle.execution.posture, view.call.seconds, view.settings.burst_seconds
+    if posture == Posture.OVERTURNED:
+        return ROLLED_OVER
+    if length(vec(body.velocity)) < _BURST_MATTERS_MPS:
+        return _SLOWED
+    if seconds >= limit_s:
+        return _FADED if posture == Posture.STEADY else _UNSTEADY
+    steer = clamp(reaction.memory.steer + reaction.memory.bias * (1.0 - seconds / limit_s), -1.0, 1.0)
+    submit_controls(vehicle, reaction.source, 0.0, steer, _BURST_BRAKE)
+    vehicle.requests[reaction.source].command.handbrake = view.settings.burst_handbrake
+    return 0
 
 
-class CarLaw(RecoveryLaw):
+@helper
+def _step_driverless(view: RecoveryView, reaction: ActiveReaction, vehicle: Vehicle, body: Body) -> int:
+    memory, seconds, hold_s = reaction.memory, view.call.seconds, view.settings.hold_seconds
+    ending = braking_exit(vehicle, body, reaction.detail) if memory.braking else 0
+    if ending == EXITED:
+        invoke(view.unseat_driver, vehicle.id)
+    if ending:
+        return ending
+    if seconds >= view.settings.failure_seconds:
+        return _TIMED_OUT
+    throttle, steer, braking = driverless_command(
+        reaction.detail, seconds, hold_s, reaction.strength, memory.throttle, memory.steer, memory.bias
+    )
+    memory.braking |= braking
+    submit_controls(vehicle, reaction.source, throttle, steer, FAILURE_BRAKE * braking)
+    return 0
+
+
+@helper
+def _begin(view: RecoveryView, car: Car, vehicle: Vehicle, body: Body) -> bool:
+    draft, dice, last = view.call.draft, view.call.dice, vehicle.control.command
+    if draft.name == _BURST_TYRE:
+        return _begin_burst(draft, car, vehicle, body)
+    if draft.name == _OVERTURNED:  # it is rocked back onto its wheels, if its chassis can do that
+        draft.memory.steer = math.copysign(1.0, dot(vec(body.spin), vec(body.forward)) + 0.1 * dice)
+        return car.setup.self_righting
+    if draft.name == _DRIVER_FAILURE:
+        draft.memory.throttle, draft.memory.steer, draft.memory.bias = last.throttle, last.steer, dice
+    return True
+
+
+@helper
+def _step(view: RecoveryView, vehicle: Vehicle, body: Body) -> int:
+    reaction, seconds = view.reactions[view.call.reaction], view.call.seconds
+    if reaction.name == _BURST_TYRE:
+        return _step_burst(view, reaction, vehicle, body)
+    if reaction.name == _DRIVER_FAILURE:
+        return _step_driverless(view, reaction, vehicle, body)
+    if reaction.name == _OVERTURNED:
+        submit_controls(vehicle, reaction.source, 0.0, reaction.memory.steer, 0.0)
+        ending, limit_s = _RIGHTED * is_upright(vehicle), view.settings.overturned_seconds
+    else:
+        ending, limit_s = landing_exit(vehicle), view.settings.airborne_seconds
+    return _TIMED_OUT if (ending == 0) & (seconds >= limit_s) else ending
+
+
+@helper
+def car_law(stage: int, view: RecoveryView, cars: Rows[Car], lookup: Ints) -> int:
+    if stage == LawStage.REFLEX:
+        fault = view.fault[0]
+        deflated = ((fault.state == _FLAT) | (fault.state == _RIM)) & (fault.previous != _FLAT)
+        return _BURST_TYRE if deflated & (fault.owner == _WHEEL) else NONE
+    vehicle = view.vehicles[view.rows[view.call.row].vehicle]
+    if stage == LawStage.BEGIN:
+        return int(_begin(view, cars[find_row(lookup, vehicle.id)], vehicle, view.bodies[vehicle.body]))
+    return _step(view, vehicle, view.bodies[vehicle.body])
+
+
+class CarLaw(CompiledLaw):
     type_name = "car"
 
     def __init__(self, ctx: Context, cars: Table[Car]) -> None:
+        self.kernel, self.tables = car_law, (cars, cars.lookup)
         self.manoeuvres = {
-            "burst_tyre": BurstTyre(ctx, cars),
+            "burst_tyre": Manoeuvre(),
             "driver_failure": BringToRest(ctx),
             "airborne": AwaitLanding(ctx),
-            "overturned": Overturned(ctx, cars),
+            "overturned": Manoeuvre(),
         }
-
-    def reflex(self, fault: Fault) -> str | None:
-        burst = fault.owner == "wheel" and fault.state in ("flat", "rim") and fault.previous != "flat"
-        return "burst_tyre" if burst else None

@@ -1,45 +1,52 @@
 """The criteria that confirm a recovery. Each is read from the state that its own owner keeps."""
 
-from crumple.core.context import Context
+from crumple.core.jit import helper
 from crumple.core.vectors import cross, length, vec
-from crumple.kits.vehicle.core import MIN_USABLE_SHARE, Claims, CommandOutcome, ControlSource, Fleet, Posture
-from crumple.kits.vehicle.recovery.state import RecoveryState
-from crumple.physics import Bodies
+from crumple.kits.vehicle.core import (
+    MIN_USABLE_SHARE,
+    CommandOutcome,
+    ControlSource,
+    Posture,
+    driving_source,
+)
+from crumple.kits.vehicle.recovery.rows import RecoveryRow, RecoveryView
+
+CRITERIA = (
+    "physics_ready",
+    "reactions_released",
+    "steady",
+    "can_navigate",
+    "valid_source",
+    "executor_accepts",
+)
+PHYSICS_READY, REACTIONS_RELEASED, STEADY, CAN_NAVIGATE, VALID_SOURCE, EXECUTOR_ACCEPTS = (
+    1 << bit for bit in range(len(CRITERIA))
+)
 
 _STEADY_S = 0.3
 """A vehicle passes through a steady posture while it tumbles, so it must be seen to keep one."""
 _ROCKING_RAD_S = 1.0
-_AT_REST_MPS = 0.5
 
 
-class RecoveryCriteria:
-    def __init__(self, ctx: Context, state: RecoveryState) -> None:
-        self._state, self._claims = state, ctx.service(Claims)
-        self._vehicles, self._bodies = ctx.service(Fleet).table, ctx.service(Bodies).table
+@helper
+def unmet_criteria(view: RecoveryView, own: RecoveryRow, drivable: bool, source: int) -> int:
+    """A bit for each. `source` is the driver that it had, if any."""
+    vehicle = view.vehicles[own.vehicle]
+    body, execution, able = view.bodies[vehicle.body], vehicle.execution, vehicle.capability
+    steady = execution.posture == Posture.STEADY and execution.posture_s >= _STEADY_S
+    steady &= length(cross(vec(body.spin), vec(body.up))) < _ROCKING_RAD_S
+    unmet = PHYSICS_READY * body.frozen + REACTIONS_RELEASED * (own.reactions.first != 0)
+    unmet += STEADY * (not steady)
+    if drivable:
+        unmet += CAN_NAVIGATE * (min(able.propel, able.steer) < MIN_USABLE_SHARE)
+        if source != ControlSource.NONE or own.loss.needs_driver:
+            winner = vehicle.control.source
+            overridden = ControlSource.POST_FAILURE.value <= winner <= ControlSource.REACTION.value
+            refused = execution.outcome > CommandOutcome.CLAMPED.value
+            unmet += VALID_SOURCE * (driving_source(vehicle) == ControlSource.NONE)
+            unmet += EXECUTOR_ACCEPTS * ((winner == ControlSource.NONE) | overridden | refused)
+    return unmet
 
-    def unmet(self, entity: str, *, drivable: bool, needs_source: bool) -> list[str]:
-        vehicle = self._vehicles[entity]
-        body, execution, able = self._bodies.at(vehicle.body), vehicle.execution, vehicle.capability
-        steady = execution.posture == Posture.STEADY and execution.posture_s >= _STEADY_S
-        met = {
-            "physics_ready": not body.frozen,
-            "reactions_released": entity not in self._state.reactions,
-            "steady": steady and length(cross(vec(body.spin), vec(body.up))) < _ROCKING_RAD_S,
-        }
-        if drivable:
-            met["can_navigate"] = min(able.propel, able.steer) >= MIN_USABLE_SHARE
-            if needs_source:
-                met["valid_source"] = self._claims.driving_source(entity) is not None
-                handed_back = vehicle.control.source not in (
-                    ControlSource.NONE,
-                    ControlSource.REACTION,
-                    ControlSource.POST_FAILURE,
-                )
-                met["executor_accepts"] = handed_back and execution.outcome in (
-                    CommandOutcome.ACCEPTED,
-                    CommandOutcome.CLAMPED,
-                )
-        return [name for name, holds in met.items() if not holds]
 
-    def is_at_rest(self, entity: str) -> bool:
-        return length(vec(self._bodies[entity].velocity)) < _AT_REST_MPS
+def criteria_names(bits: int) -> list[str]:
+    return [name for bit, name in enumerate(CRITERIA) if bits >> bit & 1]

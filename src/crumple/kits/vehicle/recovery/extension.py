@@ -1,9 +1,10 @@
 """The extension point through which a vehicle type supplies its recovery manoeuvres."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from crumple.core.symbols import symbol
 from crumple.kits.vehicle.components import Fault
 from crumple.kits.vehicle.core import Ticket
 from crumple.kits.vehicle.recovery.contract import RecoverySettings
@@ -26,6 +27,11 @@ class Reaction:
 class ReactionExit(NamedTuple):
     kind: Literal["normal", "failure"]
     reason: str
+
+
+def exit_code(kind: Literal["normal", "failure"], reason: str) -> int:
+    """A `ReactionExit` for kernels: the symbol of its reason, negated for a failure."""
+    return symbol(reason) if kind == "normal" else -symbol(reason)
 
 
 class Manoeuvre:
@@ -65,3 +71,11 @@ class RecoveryLaw:
     def reflex(self, fault: Fault) -> str | None:
         """The manoeuvre that a new fault triggers, if any."""
         return None
+
+
+class CompiledLaw(RecoveryLaw):
+    """A law that is one kernel. Of its `manoeuvres`, only `source` and `commands` are read."""
+
+    kernel: Callable[..., int]
+    """It takes a `LawStage`, the `RecoveryView` and then `tables`, and keeps its own time limits."""
+    tables: tuple[Any, ...] = ()

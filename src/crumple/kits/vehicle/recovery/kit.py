@@ -3,17 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from crumple.core.jit import kernel
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
-from crumple.core.tables import Ints, Rows
+from crumple.core.symbols import NONE, symbol
 from crumple.kits.play.actions import Actions
 from crumple.kits.play.knockout import Respawned
 from crumple.kits.vehicle.components import Fault
 from crumple.kits.vehicle.core import (
-    MIN_USABLE_SHARE,
     CapabilityChanged,
     Claims,
     CombatKilled,
@@ -21,35 +17,18 @@ from crumple.kits.vehicle.core import (
     Fleet,
     Posture,
     Repaired,
-    Vehicle,
+    Spawned,
 )
-from crumple.kits.vehicle.recovery import contract
+from crumple.kits.vehicle.recovery import contract, supervisor, triggers
+from crumple.kits.vehicle.recovery.audit import audit_row
 from crumple.kits.vehicle.recovery.contract import RecoverySettings
-from crumple.kits.vehicle.recovery.extension import ReactionExit
-from crumple.kits.vehicle.recovery.reactions import Reactions
+from crumple.kits.vehicle.recovery.extension import exit_code
+from crumple.kits.vehicle.recovery.laws import Laws
+from crumple.kits.vehicle.recovery.migration import migrate
+from crumple.kits.vehicle.recovery.reactions import end_reactions, run_reactions
 from crumple.kits.vehicle.recovery.service import Recovery
-from crumple.kits.vehicle.recovery.state import RecoveryState
-from crumple.kits.vehicle.recovery.supervisor import Supervisor
+from crumple.kits.vehicle.recovery.store import RecoveryStore
 from crumple.kits.world.streaming import PresenceChanged
-
-_TRIGGERS = {Posture.SLIDING: "skid", Posture.AIRBORNE: "airborne", Posture.OVERTURNED: "overturned"}
-
-
-@kernel
-def _find_control_losses(
-    vehicles: Rows[Vehicle], rows: Ints, after_s: tuple[float, float, float], dt: float, found: Ints
-) -> int:
-    """List the vehicles whose slide, flight or roll has just now lasted too long. Returns how many."""
-    count = 0
-    for index in range(len(rows)):
-        row = rows[index]
-        execution = vehicles[row].execution
-        if Posture.SLIDING.value <= execution.posture <= Posture.OVERTURNED.value:
-            limit = after_s[execution.posture - Posture.SLIDING.value]
-            if limit - 0.5 * dt <= execution.posture_s < limit + 0.5 * dt:
-                found[count] = row
-                count += 1
-    return count
 
 
 class RecoveryKit(Kit):
@@ -74,19 +53,19 @@ class RecoveryKit(Kit):
     def wire(self) -> None:
         ctx = self.ctx
         self._fleet, self._claims = ctx.service(Fleet), ctx.service(Claims)
-        state = self._state = ctx.state(RecoveryState)
-        reactions = self._reactions = Reactions(self, state)
-        supervisor = self._supervisor = Supervisor(self, state, reactions)
-        recovery = self._recovery = ctx.provide(Recovery(self, state, reactions, supervisor))
-        self._found = np.zeros(0, np.int64)
+        store = self._store = RecoveryStore(ctx)
+        self._table, self._view = store.table, store.view
+        self._laws = Laws(self, store.view, store.memories)
+        recovery = self._recovery = ctx.provide(Recovery(self, store))
 
-        ctx.each_tick(Phase.INTEND, reactions.run)
-        ctx.each_tick(Phase.ASSESS, self.watch)
-        ctx.on(Fault, self._on_fault)
-        ctx.on(CapabilityChanged, lambda change: self._check_abilities(change.entity))
+        ctx.each_tick(Phase.INTEND, run_reactions, store.view)
+        ctx.each_tick(Phase.ASSESS, triggers.watch, store.view)
+        ctx.on(Fault, triggers.on_fault, store.view)
+        ctx.on(CapabilityChanged, triggers.on_capability_changed, store.view)
+        ctx.on(Destroyed, triggers.on_destroyed, store.view)
+        ctx.on(Spawned, self._on_spawned)
         ctx.on(Repaired, lambda repair: self._check_existing_loss(repair.entity))
         ctx.on(CombatKilled, self._on_killed)
-        ctx.on(Destroyed, self._on_destroyed)
         ctx.on(PresenceChanged, self._on_presence)
         ctx.on(Respawned, self._on_respawned)
         self._fleet.variable(ctx, "vehicle.reactions", recovery.reactions, "The reactions in progress")
@@ -94,35 +73,35 @@ class RecoveryKit(Kit):
             "vehicle.driverFailed", self._driver_failed, "True until somebody takes over", per_entity=True
         )
 
-    def watch(self) -> None:
-        table, settings = self._fleet.table, self.settings
-        if len(self._found) < len(table.array):
-            self._found = np.zeros(2 * len(table.array), np.int64)
-        after_s = settings.skid_after, settings.airborne_after, settings.overturned_after
-        for index in range(
-            _find_control_losses(table.rows, self._fleet.in_play(), after_s, self.ctx.dt, self._found)
-        ):
-            self._on_control_loss(table.entity_at(int(self._found[index])))
-        self._supervisor.check()
+    def prepare(self) -> None:
+        self._laws.bind()
 
     def start(self) -> None:
         for entity in self._fleet.table:
             self._check_existing_loss(entity)
 
     def stop(self) -> None:
-        for entity in list(self._state.reactions):
-            self._reactions.end_all(entity, ReactionExit("failure", "kit_removed"))
-        for entity, loss in self._state.losses.items():
-            if loss.needs_driver:
+        for entity in self._table:
+            end_reactions(self._view, self._table[entity], exit_code("failure", "kit_removed"))
+            if self._table[entity].loss.needs_driver:
                 self._claims.clear_revocations(entity)
 
     def forget(self, entity: str) -> None:
-        if entity in self._fleet.table:
-            self._supervisor.close(entity, ReactionExit("failure", "entity_left"), "entity_left")
-            self._state.requests.pop(entity, None)
-        for loss in self._state.losses.values():
-            loss.source = None if loss.source == entity else loss.source
-            loss.failed_driver = None if loss.failed_driver == entity else loss.failed_driver
+        if entity in self._table:
+            ending = exit_code("failure", "entity_left")
+            supervisor.close(self._view, self._table[entity], ending, supervisor.ENTITY_LEFT)
+        for path in ("loss.source", "loss.failed_driver"):
+            named = self._table.column(path)
+            named[named == symbol(entity)] = NONE
+
+    def migrate(self, old: Mapping[str, Any]) -> None:
+        for entity in self._fleet.table:
+            self._store.index(entity)
+        migrate(old.get("state", {}), self._view, self._laws, self._table.index)
+
+    def audit(self) -> None:
+        for entity in self._table:
+            audit_row(self._view, self._table[entity], lambda one: self.ctx.entities[one].kind)
 
     def explain(self, entity: str) -> Mapping[str, Any]:
         if entity not in self._fleet.table:
@@ -151,68 +130,42 @@ class RecoveryKit(Kit):
         if vehicle := self._fleet.subject(entity):
             return self._recovery.has_failed_driver(vehicle)
         player = entity or self.ctx.service(Actions).player()
-        return player is not None and any(
-            loss.failed_driver == player and self._recovery.has_failed_driver(vehicle)
-            for vehicle, loss in self._state.losses.items()
-        )
+        if player is None:
+            return False
+        (rows,) = (self._table.column("loss.failed_driver") == symbol(player)).nonzero()
+        return any(self._recovery.has_failed_driver(self._table.entity_at(row)) for row in rows)
 
-    def _on_control_loss(self, entity: str) -> None:
-        trigger = _TRIGGERS[Posture(self._fleet.table[entity].execution.posture)]
-        self._supervisor.open_loss(entity, trigger)
-        if trigger == "overturned":
-            self._supervisor.try_righting(entity)
-        elif trigger == "airborne" and "overturned" not in self._recovery.reactions(entity):
-            self._reactions.start(entity, "airborne")
+    def _on_spawned(self, spawned: Spawned) -> None:
+        if spawned.entity in self._fleet.table:
+            self._store.index(spawned.entity)
 
     def _check_existing_loss(self, entity: str) -> None:
         """Detect a loss of control that began before this kit was installed, or while it was a wreck."""
-        if entity in self._fleet.table and entity not in self._state.losses:
+        if entity in self._fleet.table and self._store.row(entity).loss.trigger == NONE:
             if self._fleet.table[entity].execution.posture == Posture.OVERTURNED:
-                self._on_control_loss(entity)
-            self._check_abilities(entity)
-
-    def _on_fault(self, fault: Fault) -> None:
-        if fault.lifecycle == "repaired":
-            self._reactions.end_for(fault.entity, fault.part)
-        if fault.lifecycle not in ("established", "escalated") or fault.entity not in self._fleet.table:
-            return
-        law = self._reactions.law(fault.entity)
-        reflex = law.reflex(fault) if law else None
-        if reflex and self._reactions.start(fault.entity, reflex, fault.part, self.settings.burst_strength):
-            culprit = fault.instigator if fault.instigator in self.ctx.entities else None
-            self._supervisor.open_loss(fault.entity, reflex, culprit)
-
-    def _check_abilities(self, entity: str) -> None:
-        if entity in self._fleet.table:
-            able = self._fleet.table[entity].capability
-            if min(able.propel, able.steer) < MIN_USABLE_SHARE:
-                self._supervisor.open_loss(entity, "power" if able.propel < MIN_USABLE_SHARE else "steering")
+                triggers.lose_control(self._view, self._table.index(entity), Posture.OVERTURNED)
+            triggers.check_abilities(self._view, self._table[entity])
 
     def _on_killed(self, killed: CombatKilled) -> None:
         if vehicle := self._fleet.driven_by(killed.target):
             killer = killed.source if killed.source in self.ctx.entities else None
             self._recovery.fail_driver(vehicle, source=killer)
 
-    def _on_destroyed(self, wreck: Destroyed) -> None:
-        if wreck.entity in self._fleet.table and self._fleet.table[wreck.entity].vitals.wrecked:
-            self._reset(wreck.entity, ReactionExit("failure", "wrecked"), "irreversible")
-
     def _on_presence(self, change: PresenceChanged) -> None:
-        if change.entity in self._fleet.table and change.presence == "distant":
-            self._supervisor.suspend(change.entity)
-        elif change.entity in self._fleet.table and change.presence == "near":
-            self._supervisor.resume(change.entity)
+        if change.entity not in self._table:
+            return
+        own = self._table[change.entity]
+        if change.presence == "distant" and own.due_tick:
+            supervisor.check(self._view, self._table.index(change.entity))
+        elif change.presence == "near" and own.loss.trigger != NONE:
+            supervisor.schedule_check(self._view, own, supervisor.CHECK_S)
+            if self.settings.auto and own.request.cause == supervisor.PHYSICS_NOT_READY:
+                supervisor.make_request(self._view, own)
 
     def _on_respawned(self, back: Respawned) -> None:
-        if back.entity in self._fleet.table:
-            self._reset(back.entity, ReactionExit("failure", "respawned"), "entity_left")
-
-    def _reset(self, entity: str, ending: ReactionExit, cause: contract.Cause) -> None:
-        """What went wrong in one life, a failed driver included, does not carry into the next."""
-        loss = self._state.losses.get(entity)
-        self._supervisor.close(entity, ending, cause)
-        if loss is not None and loss.needs_driver:
-            self._claims.clear_revocations(entity)
+        if back.entity in self._table:
+            ending = exit_code("failure", "respawned")
+            triggers.end_life(self._view, self._table[back.entity], ending, supervisor.ENTITY_LEFT)
 
 
 def _words(names: list[str]) -> str:

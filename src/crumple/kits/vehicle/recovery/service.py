@@ -1,16 +1,16 @@
 """The service `vehicle.recovery`."""
 
-import copy
 from collections.abc import Iterable
-from typing import cast, get_args
+from typing import Any, cast, get_args
 
 from crumple.core import checks
 from crumple.core.dispatch import command
 from crumple.core.errors import Refused
 from crumple.core.kit import KitView, Service
+from crumple.core.symbols import NONE, symbol, text_of, word_of
 from crumple.core.vectors import vec
 from crumple.kits.vehicle.components import Parts
-from crumple.kits.vehicle.core import Claims, Fleet, GoalStatus, Posture, Seats
+from crumple.kits.vehicle.core import Claims, ControlSource, Fleet, GoalStatus, Posture, Seats, label
 from crumple.kits.vehicle.recovery.contract import (
     DriverFailed,
     DriverMode,
@@ -20,65 +20,81 @@ from crumple.kits.vehicle.recovery.contract import (
     RecoveryRequest,
     RecoverySettings,
 )
-from crumple.kits.vehicle.recovery.reactions import Reactions
-from crumple.kits.vehicle.recovery.state import RecoveryState
-from crumple.kits.vehicle.recovery.supervisor import Supervisor
+from crumple.kits.vehicle.recovery.criteria import criteria_names
+from crumple.kits.vehicle.recovery.reactions import start_reaction
+from crumple.kits.vehicle.recovery.rows import NO_GOAL, Request
+from crumple.kits.vehicle.recovery.store import RecoveryStore
+from crumple.kits.vehicle.recovery.supervisor import ACTIVE, make_request, open_loss, unmet_for_control
 from crumple.physics import Bodies
+
+_DRIVER_FAILURE = symbol("driver_failure")
 
 
 class Recovery(Service):
     name = "vehicle.recovery"
 
-    def __init__(
-        self,
-        kit: KitView[RecoverySettings],
-        state: RecoveryState,
-        reactions: Reactions,
-        supervisor: Supervisor,
-    ) -> None:
+    def __init__(self, kit: KitView[RecoverySettings], store: RecoveryStore) -> None:
         super().__init__(kit.ctx)
-        self._kit, self._state, self._reactions, self._supervisor = kit, state, reactions, supervisor
+        self._kit, self._store, self._view = kit, store, store.view
         self._vehicles, self._bodies = kit.ctx.service(Fleet).table, kit.ctx.service(Bodies).table
         self._claims, self._seats = kit.ctx.service(Claims), kit.ctx.service(Seats)
 
     def reactions(self, entity: str) -> list[str]:
         """The names of the reactions in progress."""
-        self._vehicles.index(entity)
-        return [reaction.name for reaction in self._reactions.active(entity)]
+        first = self._store.read(entity).reactions.first
+        return [word_of(reaction.name) for reaction in self._view.reactions.linked_from(first)]
 
     def has_failed_driver(self, entity: str) -> bool:
         """From `fail_driver` until somebody takes over. That outlasts the reaction, which ends at rest."""
-        loss = self._state.losses.get(entity)
-        return self._claims.driving_source(entity) is None and loss is not None and loss.needs_driver
+        return self._store.read(entity).loss.needs_driver and self._claims.driving_source(entity) is None
 
     def status(self, entity: str) -> RecoveryRequest | None:
         """The latest request, whether it is active or has ended."""
-        self._vehicles.index(entity)
-        return copy.deepcopy(self._state.requests.get(entity))
+        own = self._store.read(entity)
+        request = own.request
+        if request.status == NONE:
+            return None
+        fallbacks = request.first_fallback, request.second_fallback
+        return RecoveryRequest(
+            entity=entity,
+            version=request.version,
+            source=label(ControlSource(request.source)) if request.source else None,
+            epoch=request.epoch,
+            mode=word_of(own.type),
+            goal_version=request.goal_version,
+            had_goal=request.had_goal,
+            requested=request.requested,
+            expected="drivable" if request.drivable else "stable",
+            fallbacks=[cast(Fallback, word_of(one)) for one in fallbacks if one],
+            status=cast(Any, word_of(request.status)),
+            cause=cast(Any, text_of(request.cause)),
+            ended=None if request.status == ACTIVE else request.ended,
+            waiting_for=criteria_names(request.waiting_for),
+        )
 
     def next_check(self, entity: str) -> float | None:
         """Seconds until its conditions are looked at again."""
-        self._vehicles.index(entity)
-        due = self._state.due_tick.get(entity)
-        return None if due is None else (due - self._ctx.tick) / self._ctx.hz
+        due = self._store.read(entity).due_tick
+        return (due - self._ctx.tick) / self._ctx.hz if due else None
 
     def loss(self, entity: str) -> LossOfControl | None:
-        vehicle, loss, ctx = self._vehicles[entity], self._state.losses.get(entity), self._ctx
-        if loss is None:
+        vehicle, own, ctx = self._vehicles[entity], self._store.read(entity), self._ctx
+        loss, request = own.loss, own.request
+        if loss.trigger == NONE:
             return None
         body, posture, goal = self._bodies.at(vehicle.body), vehicle.execution.posture, vehicle.goal
-        parts, request = ctx.find(Parts), self._supervisor.active(entity)
+        parts = ctx.find(Parts)
         goal_valid = goal.version == loss.goal_version and goal.status == GoalStatus.ACTIVE
         endings = ["wrecked", "despawned"]
-        if request is not None:
+        if request.status == ACTIVE:
             left = self._kit.settings.timeout - (ctx.time - request.requested)
             endings += [
                 f"{self._kit.settings.attempts - loss.tries} more tries at righting",
                 f"{left:.1f} s more",
             ]
         return LossOfControl(
-            trigger=loss.trigger,
-            source=loss.source,
+            trigger=word_of(loss.trigger),
+            source=text_of(loss.source),
             started=loss.started_tick / ctx.hz,
             duration=(ctx.tick - loss.started_tick) / ctx.hz,
             velocity=vec(body.velocity),
@@ -86,9 +102,9 @@ class Recovery(Service):
             in_contact=posture in (Posture.STEADY, Posture.SLIDING),
             overturned=posture == Posture.OVERTURNED,
             damaged_parts=parts.faults(entity) if parts else {},
-            goal_valid=None if loss.goal_version is None else goal_valid,
+            goal_valid=None if loss.goal_version == NO_GOAL else goal_valid,
             source_submitting=self._claims.driving_source(entity) is not None,
-            recovers_when=self._supervisor.unmet(entity),
+            recovers_when=criteria_names(unmet_for_control(self._view, own)),
             terminates_when=endings,
         )
 
@@ -114,9 +130,11 @@ class Recovery(Service):
         if goal_version is not None and checks.whole(goal_version, "goal_version") != current:
             message = f"That request is for goal {goal_version} of {entity!r}, whose goal is now {current}."
             raise Refused(f"{message} Ask again for the current goal.", "stale_goal")
-        if loss := self._state.losses.get(entity):
-            loss.tries = 0
-        return self._supervisor.request(entity, cast(Expectation, expected), allowed).version
+        own = self._store.row(entity)
+        own.loss.tries = 0
+        set_expectation(own.request, expected, allowed)
+        make_request(self._view, own)
+        return own.request.version
 
     @command
     def fail_driver(self, entity: str, mode: str | None = None, source: str | None = None) -> None:
@@ -132,6 +150,12 @@ class Recovery(Service):
         for failed in dict.fromkeys(("ai", "player", self._claims.driving_source(entity) or "ai")):
             self._claims.revoke(entity, failed)
         self._ctx.emit(DriverFailed(entity=entity, driver=self._seats.driver_of(entity), mode=chosen))
-        self._reactions.start(entity, "driver_failure", chosen)
-        self._supervisor.open_loss(entity, "driver_failure", source, needs_driver=True)
-        self._state.losses[entity].failed_driver = self._seats.driver_of(entity)
+        start_reaction(self._view, self._store.index(entity), _DRIVER_FAILURE, symbol(chosen), 1.0)
+        own = self._store.row(entity)
+        open_loss(self._view, own, _DRIVER_FAILURE, symbol(source), True)
+        own.loss.failed_driver = symbol(self._seats.driver_of(entity))
+
+
+def set_expectation(request: Request, expected: str, fallbacks: Iterable[str]) -> None:
+    request.drivable = expected == "drivable"
+    request.first_fallback, request.second_fallback, *_ = *map(symbol, dict.fromkeys(fallbacks)), NONE, NONE
