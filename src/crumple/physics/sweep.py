@@ -16,12 +16,11 @@ HIT_MARGIN_M = 0.002
 NO_CONTACT = (False, False, 0.0, 0.0)
 NO_BODY = -2
 _SLOPE_AXIS, _EDGE_AXES, _AXES = 6, 7, 16
-_SLOW_MPS = 0.5
+_SLOW_MPS = 1.0
 """Below this, a rough bound on the closing speed will do."""
 _SMALL_TURN_RAD = 0.15
 """In a turn this small, corners travel in nearly straight lines."""
 _PARALLEL_COS = 0.998
-"""Two boxes whose up axes agree this well are separated by a face, if at all."""
 
 SweepResult = tuple[bool, bool, float, float]
 """May touch; on course to hit; a bound on the closing speed; the gap now."""
@@ -85,7 +84,7 @@ def sweep_boxes(first: Body, second: Body, ahead_s: float) -> SweepResult:
     is_level = not is_ramp and dot(vec(first.up), vec(second.up)) > _PARALLEL_COS
     for index in range(_AXES):
         if index == _SLOPE_AXIS and is_level and widest <= 0.0:
-            break
+            break  # level boxes are separated by a face, if at all
         if index == _SLOPE_AXIS and not is_ramp:
             continue
         axis = _axis(first, second, index)
@@ -110,7 +109,8 @@ def sweep_boxes(first: Body, second: Body, ahead_s: float) -> SweepResult:
     closing = dot(sub(velocity_at(first, point), velocity_at(second, point)), normal)
     closing += length(cross(sub(vec(first.spin), vec(second.spin)), normal)) * size
     turn_rad = (length(vec(first.spin)) + length(vec(second.spin))) * ahead_s
-    if closing > _SLOW_MPS and best < _SLOPE_AXIS and widest > -MARGIN_M and turn_rad < _SMALL_TURN_RAD:
+    meets_face = best < _SLOPE_AXIS and widest > -MARGIN_M
+    if closing > _SLOW_MPS and meets_face and turn_rad < _SMALL_TURN_RAD:
         box, face, toward = (first, second, normal) if best < 3 else (second, first, scale(normal, -1.0))
         closing = min(closing, _corner_closing(box, face, toward, widest, ahead_s))
     return True, hit[0] <= hit[1], closing, widest

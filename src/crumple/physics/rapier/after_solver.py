@@ -1,4 +1,4 @@
-"""The system after the solver: it copies the results, records the impacts and adds their rebound."""
+"""The systems after the solver: they copy its results, record the impacts and add their rebound."""
 
 from typing import Protocol
 
@@ -7,7 +7,7 @@ from crumple.core.jit import helper, inlined
 from crumple.core.pool import Pool
 from crumple.core.state import Clock
 from crumple.core.tables import Rows
-from crumple.core.vectors import clamp, compose, dot, put, put_quat, quat, scale, vec
+from crumple.core.vectors import clamp, compose, dot, length, put, put_quat, quat, scale, sub, vec
 from crumple.physics.bodies import BodyView
 from crumple.physics.body import (
     GROUND,
@@ -18,6 +18,7 @@ from crumple.physics.body import (
     velocity_at,
 )
 from crumple.physics.contacts import IMPACT_MPS, ContactRow, add_reverse
+from crumple.physics.rapier.before_solver import moving_rows
 from crumple.physics.rapier.rows import REGION_M, Impact, Readback, SolvedContact, StepView
 from crumple.physics.sleep import update_contact_sleep
 
@@ -34,7 +35,7 @@ class Rebounds(Protocol):
 
 
 @inlined
-def _copy_results(bodies: Rows[Body], step: StepView, readback: Readback, dt: float) -> None:
+def _copy_bodies(bodies: Rows[Body], step: StepView, readback: Readback, dt: float) -> None:
     words, pose_at, speeds_at = readback
     for index in range(len(step.proxies)):
         body = bodies[step.proxies[index].row]
@@ -50,6 +51,38 @@ def _copy_results(bodies: Rows[Body], step: StepView, readback: Readback, dt: fl
         update_derived(body)
         if body.may_sleep:
             update_contact_sleep(body, dt)
+
+
+@helper
+def _jolt(body: Body) -> float:
+    """A bound on how much the solver changed the velocity of any point of a body."""
+    spin = length(sub(vec(body.spin), vec(body.approach_spin)))
+    return length(sub(vec(body.velocity), vec(body.approach_velocity))) + spin * length(vec(body.half))
+
+
+@inlined
+def _watch_pairs(bodies: Rows[Body], step: StepView) -> None:
+    """List the pairs that may be impacts. The sweep foresees most, but not the solver's choice of normal."""
+    for index in range(len(step.pairs)):
+        pair = step.pairs[index]
+        first, second = moving_rows(bodies, pair)
+        jolt = _jolt(bodies[first]) + (0.0 if first == second else _jolt(bodies[second]))
+        if pair.engaged and max(pair.closing_mps, jolt) >= IMPACT_MPS:
+            watched = step.watched.add()
+            # Two moving bodies are read from the later row, whichever of them was asleep.
+            watched.first = max(first, second)
+            watched.second = pair.second if first == second else min(first, second)
+
+
+@helper
+def copy_results(bodies: Rows[Body], step: StepView, readback: Readback, clock: Clock) -> bool:
+    """Returns whether any contact points are wanted."""
+    step.status.solved, step.status.waiting = step.status.waiting, False
+    step.watched.truncate(0)
+    if step.status.solved:
+        _copy_bodies(bodies, step, readback, clock.dt)
+        _watch_pairs(bodies, step)
+    return len(step.watched) > 0
 
 
 @inlined
@@ -129,19 +162,14 @@ def _record(view: BodyView, contact: SolvedContact, contacts: Pool[ContactRow]) 
 
 
 @helper
-def finish_step(
+def record_impacts(
     view: BodyView,
     step: StepView,
-    readback: Readback,
     reduce_points: int,
     contacts: Pool[ContactRow],
     impacts: Pool[Impact],
     settings: Rebounds,
-    clock: Clock,
 ) -> None:
-    step.status.solved, step.status.waiting = step.status.waiting, False
-    if step.status.solved:
-        _copy_results(view.rows, step, readback, clock.dt)
     if len(step.watched) == 0:
         impacts.truncate(0)
         return

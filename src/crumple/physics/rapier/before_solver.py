@@ -1,5 +1,7 @@
 """The system before the solver: it moves the free bodies, and lists the rest for the solver."""
 
+import math
+
 from crumple.core.jit import helper, inlined
 from crumple.core.pool import Pool
 from crumple.core.state import Clock
@@ -10,6 +12,7 @@ from crumple.core.vectors import (
     along,
     axes_of,
     compose,
+    dot,
     length,
     put,
     put_quat,
@@ -21,8 +24,8 @@ from crumple.core.vectors import (
     vec,
 )
 from crumple.physics.bodies import MAX_SPEED_MPS, BodyView
-from crumple.physics.body import GROUND, Body, spin_from, update_derived, wake
-from crumple.physics.contacts import IMPACT_MPS, Consumed, ContactRow
+from crumple.physics.body import GROUND, Body, Shape, extent, spin_from, update_derived, wake
+from crumple.physics.contacts import Consumed, ContactRow
 from crumple.physics.rapier.broad_phase import BroadPhase, find_pairs
 from crumple.physics.rapier.rows import (
     REGION_EXIT_M,
@@ -40,6 +43,8 @@ _PREDICTION_DISTANCE_M = 0.02
 """The solver sees this far ahead without soft CCD."""
 _PREDICTION_M = 30.0
 """With soft CCD. It is an upper bound: the solver looks only as far as the bodies move in a step."""
+_MIN_PASSES, _PASSES_PER_DOUBLING, _MAX_PASSES = 2, 6, 32
+"""With too few passes a square hit comes out spinning, at a rate that grows with its speed."""
 _MAX_SPIN_RAD_PER_S = 60.0
 _MAX_IDLE_PROXIES = 4
 """This many may wait in the solver while nothing touches, since the same bodies often touch again."""
@@ -98,7 +103,7 @@ def _share_regions(bodies: Rows[Body], pairs: Pool[BodyPair]) -> None:
         settled = True
         for index in range(len(pairs)):
             if pairs[index].engaged:
-                rows = _moving_rows(bodies, pairs[index])
+                rows = moving_rows(bodies, pairs[index])
                 first, second = bodies[rows[0]], bodies[rows[1]]
                 if first.region_x != second.region_x or first.region_z != second.region_z:
                     settled = False
@@ -111,7 +116,7 @@ def _share_regions(bodies: Rows[Body], pairs: Pool[BodyPair]) -> None:
 
 
 @inlined
-def _moving_rows(bodies: Rows[Body], pair: BodyPair) -> tuple[int, int]:
+def moving_rows(bodies: Rows[Body], pair: BodyPair) -> tuple[int, int]:
     """The same row twice, if only one side moves."""
     return pair.first, pair.first if pair.second == GROUND or bodies[pair.second].fixed else pair.second
 
@@ -119,7 +124,7 @@ def _moving_rows(bodies: Rows[Body], pair: BodyPair) -> tuple[int, int]:
 @inlined
 def _keep_awake(bodies: Rows[Body], pair: BodyPair) -> None:
     """Neighbours share the lowest sleep timer, so that a pile falls asleep all at once."""
-    first, second = _moving_rows(bodies, pair)
+    first, second = moving_rows(bodies, pair)
     one, other = bodies[first], bodies[second]
     pair.woke = other.asleep
     one.asleep = other.asleep = False
@@ -127,36 +132,45 @@ def _keep_awake(bodies: Rows[Body], pair: BodyPair) -> None:
     one.solver_s = other.solver_s = _NEAR_S
 
 
+@helper
+def _are_apart(one: Body, other: Body) -> bool:
+    """Whether their axis-aligned bounds may be."""
+    for axis in ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)):
+        apart = abs(dot(sub(vec(one.box_centre), vec(other.box_centre)), axis))
+        if apart > extent(one, axis) + extent(other, axis):
+            return True
+    return other.shape != Shape.BOX
+
+
 @inlined
 def _engage(bodies: Rows[Body], step: StepView, pair: BodyPair, dt: float) -> None:
-    """Mark a pair's bodies for the solver, and watch the pair if it may be an impact."""
+    """Mark a pair's bodies for the solver."""
     predict = pair.will_hit and pair.closing_mps * dt > _PREDICTION_DISTANCE_M
-    first, second = _moving_rows(bodies, pair)
+    first, second = moving_rows(bodies, pair)
+    # Rapier pairs bodies whose bounds overlap, and stretches those along a velocity only on a move.
+    needs_move = predict and (pair.second == GROUND or _are_apart(bodies[pair.first], bodies[pair.second]))
     for row in (first, second):
+        step.marks[row].needs_move |= needs_move
         _pick_region(bodies[row])
         step.marks[row].is_solved = True
         step.marks[row].should_predict |= predict
     step.marks[second].needs_ground |= pair.second == GROUND or pair.woke
-    step.status.crashing |= predict
-    reach_m = pair.closing_mps * dt + _PREDICTION_DISTANCE_M
-    if predict or (pair.closing_mps >= IMPACT_MPS and pair.gap_m < reach_m):
-        watched = step.watched.add()
-        # Two moving bodies are read from the later row, whichever of them was asleep.
-        watched.first = max(first, second)
-        watched.second = pair.second if first == second else min(first, second)
+    if predict:
+        passes = _MIN_PASSES + int(_PASSES_PER_DOUBLING * math.log2(1.0 + pair.closing_mps))
+        step.status.passes = max(step.status.passes, min(passes, _MAX_PASSES))
     pair.engaged = True
 
 
 @inlined
 def _engage_pairs(bodies: Rows[Body], step: StepView, dt: float) -> bool:
     """Engage the pairs that are on course to hit, and any near miss that one of them may push into a hit."""
-    step.status.crashing = False
+    step.status.passes = 0
     pairs, marks, engaged, before = step.pairs, step.marks, 0, -1
     while before < engaged < len(pairs):
         before = engaged
         for index in range(len(pairs)):
             pair = pairs[index]
-            first, second = _moving_rows(bodies, pair)
+            first, second = moving_rows(bodies, pair)
             if not pair.engaged and (pair.will_hit or marks[first].is_solved or marks[second].is_solved):
                 _engage(bodies, step, pair, dt)
                 engaged += 1
@@ -215,7 +229,6 @@ def _list_proxies(bodies: Rows[Body], in_play: Ints, step: StepView, displaced: 
             continue
         # A loose thing is small enough for one hit to knock it through the ground.
         predicting, grounded = marks.should_predict, marks.needs_ground or body.may_sleep
-        marks.is_solved = marks.should_predict = marks.needs_ground = False
         while passed < len(old) and old[passed].row <= row:
             if _can_reuse(old[passed], body, displaced, grounded):
                 break
@@ -225,10 +238,11 @@ def _list_proxies(bodies: Rows[Body], in_play: Ints, step: StepView, displaced: 
         if not is_held:
             kind = ChangeKind.ADD_GROUNDED.value if grounded else ChangeKind.ADD.value
             describe_pose(_add_change(step, kind, row), body, predicting)
-        elif displaced or predicting:  # Rapier stretches a body's bounds only when it is moved
+        elif displaced or marks.needs_move:
             describe_pose(_add_change(step, ChangeKind.MOVE.value, row), body, predicting)
-        elif old[passed].predicting:
-            _add_change(step, ChangeKind.STOP_PREDICTING.value, row)
+        elif predicting != old[passed].predicting:
+            describe_pose(_add_change(step, ChangeKind.SET_PREDICTION.value, row), body, predicting)
+        step.marks.reset(row)
         proxy, velocity = step.proxies.add(), step.velocities.add()
         proxy.grounded = old[passed].grounded if is_held else grounded
         passed += is_held
@@ -253,7 +267,6 @@ def begin_step(
     bodies, in_play, scenery, status, dt = view.rows, view.in_play, view.scenery, step.status, clock.dt
     contacts.truncate(0)
     consumed.truncate(0)
-    step.watched.truncate(0)
     while len(step.marks) < len(bodies):
         step.marks.add()
     for at in range(len(in_play)):
@@ -271,5 +284,5 @@ def begin_step(
     status.waiting = is_touching or len(step.proxies) > _MAX_IDLE_PROXIES
     if status.waiting:
         _list_proxies(bodies, in_play, step, not status.solved)
-        status.change_count, status.watched_count = len(step.changes), len(step.watched)
+        status.change_count = len(step.changes)
     return status.waiting

@@ -101,7 +101,7 @@ def _add_pair(pairs: Pool[BodyPair], first: int, second: int, result: SweepResul
     if result[0]:
         pair = pairs.add()
         pair.first, pair.second, pair.on_mesh = first, second, on_mesh
-        _, pair.will_hit, pair.closing_mps, pair.gap_m = result
+        _, pair.will_hit, pair.closing_mps, _ = result
 
 
 @inlined

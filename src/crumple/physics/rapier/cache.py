@@ -12,8 +12,7 @@ from typing import NamedTuple
 import rapier3d as rp
 
 from crumple.core.tables import TableImage
-from crumple.physics.rapier.box_merge import FixedCollider
-from crumple.physics.rapier.region import Region, RegionKey
+from crumple.physics.rapier.region import Region, RegionKey, RegionScenery
 from crumple.physics.rapier.rows import Proxy, StepView
 
 _BUILD = f"rapier3d {rp.__version__} {platform.system()} {platform.machine()} layout 3\n".encode()
@@ -60,7 +59,7 @@ def split_cache(cache: bytes | None, step: StepView) -> bytes | None:
 
 
 def decode(
-    cache: bytes, scenery_revision: int, solids: Callable[[], list[FixedCollider]]
+    cache: bytes, scenery_revision: int, scenery: Callable[[RegionKey], RegionScenery]
 ) -> SolverImage | None:
     """None if the scenery has changed since."""
     end = cache.index(b"\n") + 1
@@ -69,7 +68,7 @@ def decode(
         return None
     image = SolverImage(revision, removals, [], [])
     for x, z, size, patch, covers in regions:
-        region = Region((x, z), rp.PhysicsWorld.restore(cache[end : end + size]), solids())
+        region = Region(scenery((x, z)), rp.PhysicsWorld.restore(cache[end : end + size]))
         region.covers = {row: tuple(cover) for row, cover in covers}
         if patch:
             region.adopt_patch(rp.ColliderHandle(*patch))

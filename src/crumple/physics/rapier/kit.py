@@ -14,7 +14,7 @@ from crumple.core.tables import new_row
 from crumple.physics.contacts import Contact, mirror_contact, read_contact
 from crumple.physics.provider import PhysicsProvider
 from crumple.physics.rapier import rows
-from crumple.physics.rapier.after_solver import finish_step
+from crumple.physics.rapier.after_solver import copy_results, record_impacts
 from crumple.physics.rapier.before_solver import begin_step
 from crumple.physics.rapier.broad_phase import new_broad_phase
 from crumple.physics.rapier.migration import migrate_impacts
@@ -59,8 +59,10 @@ class RapierKit(PhysicsProvider):
         self._reduce_points = ctx.bind(reduce_points, bodies, step)
         before = bodies, step, new_broad_phase(), contacts.rows, contacts.consumed, ctx.clock
         ctx.each_tick(Phase.PHYSICS, begin_step, *before, then=self._solver.solve)
-        after = readback, self._reduce_points, contacts.rows, self._impacts, ctx.settings_row(RapierSettings)
-        ctx.each_tick(Phase.PHYSICS, finish_step, bodies, step, *after, ctx.clock)
+        results = self.bodies.table, step, readback, ctx.clock
+        ctx.each_tick(Phase.PHYSICS, copy_results, *results, then=self._solver.copy_watched_points)
+        after = self._reduce_points, contacts.rows, self._impacts, ctx.settings_row(RapierSettings)
+        ctx.each_tick(Phase.PHYSICS, record_impacts, bodies, step, *after)
 
     def resting_contacts(self, entity: str) -> Iterable[Contact]:
         self._solver.copy_points_of(self.bodies.table.index(entity))

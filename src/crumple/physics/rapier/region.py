@@ -1,6 +1,7 @@
 """One Rapier world. It works in 32-bit floats, so each part of the map has one, with its own origin."""
 
 import math
+from functools import cached_property
 
 import rapier3d as rp
 
@@ -16,42 +17,59 @@ from crumple.physics.scenery import Ground
 RegionKey = tuple[int, int]
 
 _SCENERY_M = 2.0 * REGION_EXIT_M
-_CALM_PASSES, _CRASH_PASSES = (4, 2), (12, 32)
-"""The solver's passes with and without position correction. With fewer, a square hit comes out spinning."""
+_CALM_PASSES = 4, 2
+"""The solver's passes with and without position correction, while no hit is predicted."""
+
+
+class RegionScenery:
+    """The fixed colliders of a region. It outlives the region, since a reset brings back the same ones."""
+
+    def __init__(self, key: RegionKey, solids: list[FixedCollider]) -> None:
+        self.key = key
+        self.origin: Vec = (key[0] * REGION_M, 0.0, key[1] * REGION_M)
+        self._solids = [solid for solid in solids if self._reaches(solid)]
+        # Scenery goes in first, so its colliders are numbered from 0: the ground, then each solid.
+        self.handles: dict[int, list[rp.ColliderHandle]] = {}
+        self.rows: dict[int, tuple[int, ...]] = {0: (GROUND,)}
+        for index, solid in enumerate(self._solids, start=1):
+            self.rows[index] = solid.members
+            for row in solid.members:
+                self.handles.setdefault(row, []).append(rp.ColliderHandle(index, 0))
+
+    @cached_property
+    def colliders(self) -> list[rp.ColliderBuilder]:
+        return [solid_collider(solid, self.origin) for solid in self._solids]
+
+    def _reaches(self, solid: FixedCollider) -> bool:
+        apart = math.hypot(solid.centre[0] - self.origin[0], solid.centre[2] - self.origin[2])
+        return apart < _SCENERY_M + length(solid.half)
 
 
 class Region:
-    def __init__(self, key: RegionKey, world: rp.PhysicsWorld, solids: list[FixedCollider]) -> None:
+    def __init__(self, scenery: RegionScenery, world: rp.PhysicsWorld) -> None:
         world.physics_pipeline.counters.disable()
-        self.key, self.world = key, world
+        self.key, self.origin, self.world = scenery.key, scenery.origin, world
         self.contact_pair = world.narrow_phase.contact_pair
-        self.origin: Vec = (key[0] * REGION_M, 0.0, key[1] * REGION_M)
-        self.solids = [solid for solid in solids if self._reaches(solid)]
         self.bodies = 0
+        self.passes = -1
         self.covers: dict[int, PatchBounds] = {}
         """By row: the space round each body in which it holds the triangles of the mesh."""
-        self.crashing: bool | None = None
-        # Scenery goes in first, so its colliders are numbered from 0: the ground, then each solid.
-        self.scenery: dict[int, list[rp.ColliderHandle]] = {GROUND: [rp.ColliderHandle(0, 0)]}
-        self.rows: dict[int, tuple[int, ...]] = {0: (GROUND,)}
+        self.scenery = scenery.handles | {GROUND: [rp.ColliderHandle(0, 0)]}
+        """The colliders of each fixed row."""
+        self.rows = scenery.rows.copy()
         """The rows that each collider stands for: several, if it is a merged solid."""
-        for index, solid in enumerate(self.solids, start=1):
-            self.rows[index] = solid.members
-            for row in solid.members:
-                self.scenery.setdefault(row, []).append(rp.ColliderHandle(index, 0))
 
     @classmethod
-    def build(cls, key: RegionKey, ground: Ground, solids: list[FixedCollider], dt: float) -> "Region":
-        region = cls(key, rp.PhysicsWorld(gravity=(0, 0, 0)), solids)
-        parameters = region.world.integration_parameters
+    def build(cls, scenery: RegionScenery, ground: Ground, dt: float) -> "Region":
+        world = rp.PhysicsWorld(gravity=(0, 0, 0))
+        parameters = world.integration_parameters
         parameters.dt = dt
         parameters.contact_clustering = False  # with it, impulses on heightfields read 0
         parameters.contact_recycling = False  # with it, a resting contact keeps reporting its first gap
         parameters.num_solver_iterations = 1  # substeps share a crash unevenly among its points
-        region.world.add_collider(ground_collider(ground, region.origin))
-        for solid in region.solids:
-            region.world.add_collider(solid_collider(solid, region.origin))
-        return region
+        for collider in (ground_collider(ground, scenery.origin), *scenery.colliders):
+            world.add_collider(collider)
+        return cls(scenery, world)
 
     @property
     def patch(self) -> rp.ColliderHandle | None:
@@ -69,12 +87,8 @@ class Region:
         self.scenery[GROUND].append(handle)
         self.rows[handle.index] = (GROUND,)
 
-    def set_crashing(self, crashing: bool) -> None:
-        self.crashing, parameters = crashing, self.world.integration_parameters
-        passes = _CRASH_PASSES if crashing else _CALM_PASSES
-        parameters.num_internal_pgs_iterations, parameters.num_internal_stabilization_iterations = passes
-        parameters.max_ccd_substeps = int(crashing)  # only a crash can knock a body through a wall
-
-    def _reaches(self, solid: FixedCollider) -> bool:
-        apart = math.hypot(solid.centre[0] - self.origin[0], solid.centre[2] - self.origin[2])
-        return apart < _SCENERY_M + length(solid.half)
+    def set_passes(self, passes: int) -> None:
+        self.passes, parameters = passes, self.world.integration_parameters
+        parameters.num_internal_pgs_iterations = _CALM_PASSES[0] + passes // 4
+        parameters.num_internal_stabilization_iterations = max(_CALM_PASSES[1], passes)
+        parameters.max_ccd_substeps = int(passes > 0)  # only a hit can knock a body through a wall

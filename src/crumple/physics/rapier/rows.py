@@ -24,7 +24,6 @@ class BodyPair(Group):
     second: int
     """Any row, or GROUND."""
     closing_mps: float
-    gap_m: float
     will_hit: bool
     on_mesh: bool
     """Of a pair with the ground: the body may touch the mesh."""
@@ -52,7 +51,7 @@ class ChangeKind(IntEnum):
     ADD = 0
     ADD_GROUNDED = 1
     MOVE = 2
-    STOP_PREDICTING = 3
+    SET_PREDICTION = 3
     REMOVE = 4
 
 
@@ -122,6 +121,7 @@ class BodyMarks(Group):
     is_solved: bool
     should_predict: bool
     needs_ground: bool
+    needs_move: bool
     last_impact: int
     """Its first `LinkedImpact`, counted from 1."""
 
@@ -133,10 +133,9 @@ class StepStatus(Group):
     """The proxies have been listed for this tick, and the solver has yet to finish with them."""
     interrupted: bool
     """An exception came between the two, so the solver must be built again."""
-    crashing: bool
-    """A hit is predicted."""
+    passes: int
+    """How many passes over the velocities the fastest hit needs. It is 0 if none is predicted."""
     change_count: int
-    watched_count: int
 
 
 class StepView(View):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import rapier3d as rp
 
+from crumple.core.audit import CorruptState
 from crumple.core.refs import Ref
 from crumple.physics.bodies import Bodies
 from crumple.physics.rapier.before_solver import describe_pose, stands_for
@@ -16,15 +17,16 @@ from crumple.physics.rapier.cache import SolverImage, decode, encode, join_cache
 from crumple.physics.rapier.colliders import DYNAMIC, hull_colliders
 from crumple.physics.rapier.mesh_patch import is_covered, patch_bounds_for
 from crumple.physics.rapier.readback import BodyReader, pack_points, store_points
-from crumple.physics.rapier.region import Region, RegionKey
+from crumple.physics.rapier.region import Region, RegionKey, RegionScenery
 from crumple.physics.rapier.rows import ChangeKind, Readback, StepView
 from crumple.physics.rapier.threads import POOL
+from crumple.physics.scenery_cache import FixedBodies
 
 _MAX_IDLE_REGIONS = 4
 _MIN_REMOVALS, _REMOVALS_PER_BODY, _REMOVALS_PER_SOLID = 256, 32, 4
 """Rapier keeps some 40 bytes for every body that it ever held, so it is rebuilt after this many have left."""
 _STALE = -1
-_ADD, _ADD_GROUNDED, _MOVE, _STOP_PREDICTING, _REMOVE = map(int, ChangeKind)
+_ADD, _ADD_GROUNDED, _MOVE, _SET_PREDICTION, _REMOVE = map(int, ChangeKind)
 _ELSEWHERE = 0.0, -1e9, 0.0
 _unpack_vectors = struct.Struct("3d").iter_unpack
 _unpack_changes = struct.Struct("3q8d").iter_unpack
@@ -41,13 +43,16 @@ class Solver:
     def __init__(self, bodies: Bodies, step: StepView, readback: Ref[Readback], dt: float) -> None:
         self._bodies, self._table, self._step, self._dt = bodies, bodies.table, step, dt
         self._status, self._velocities, self._reader = step.status, step.velocities, BodyReader(readback)
-        self._merged: tuple[object, list[FixedCollider]] = (None, [])
+        self._changes, self._watched, self._points = step.changes, step.watched, step.points
+        self._fixed: FixedBodies | None = None
+        self._solids: list[FixedCollider] = []
+        self._sceneries: dict[RegionKey, RegionScenery] = {}
         self._cache: bytes | None = None
         """Its state, until the next step. After a restore it is decoded only when it is needed."""
         self._clear(_STALE)
 
     def solve(self) -> None:
-        """Make the changes that the kernel listed, step, and copy the results."""
+        """Make the changes that the kernel listed, step, and copy the bodies back."""
         status = self._status
         if self._revision != self._bodies.scenery_revision or status.interrupted:
             self._catch_up()
@@ -63,12 +68,22 @@ class Solver:
             view.angvel = spin
         for region in self._regions.values():
             if region.bodies:
-                if region.crashing is not status.crashing:
-                    region.set_crashing(status.crashing)
+                if region.passes != status.passes:
+                    region.set_passes(status.passes)
                 POOL.step(region.world)
         self._reader.read(views)
-        if status.watched_count:
-            self._copy_watched()
+
+    def copy_watched_points(self) -> None:
+        held, watched = self._held, self._watched
+        packed: list[bytes] = []
+        for index, (first, second) in enumerate(islice(_unpack_pairs(watched.memory), len(watched))):
+            region, _, own = held[first]
+            for other in (held[second].collider,) if second in held else region.scenery.get(second, ()):
+                pair = region.contact_pair(own, other)
+                if pair is not None and pair.has_any_active_contact:
+                    merged = len(region.rows[other.index]) > 1
+                    pack_points(packed, index, pair, pair.collider1.index == own.index, merged)
+        store_points(packed, self._points)
 
     def copy_points_of(self, row: int) -> None:
         """Watch every pair that a row had in the last step, and copy their points."""
@@ -100,7 +115,8 @@ class Solver:
         self._cache = split_cache(cache, self._step)
 
     def audit(self) -> None:
-        self._load()
+        if self._load() and list(self._held) != [proxy.row for proxy in self._step.proxies]:
+            raise CorruptState("the solver holds other bodies than it lists")
 
     def _is_intact(self) -> bool:
         return not (self._status.waiting or self._status.interrupted)
@@ -116,7 +132,7 @@ class Solver:
         """Decode the cache if that is still to do. Returns whether the solver has today's scenery."""
         revision = self._bodies.scenery_revision
         if self._revision == _STALE and self._cache is not None:
-            image = decode(self._cache, revision, self._solids)
+            image = decode(self._cache, revision, self._scenery)
             if image is not None:
                 self._revision, self._removals = revision, image.removals
                 self._regions = {region.key: region for region in image.regions}
@@ -147,7 +163,7 @@ class Solver:
 
     def _apply_changes(self) -> None:
         views: list[Any] = self._views
-        changes = islice(_unpack_changes(self._step.changes.memory), self._status.change_count)
+        changes = islice(_unpack_changes(self._changes.memory), self._status.change_count)
         for kind, index, row, prediction_m, x, y, z, i, j, k, w in changes:
             if kind == _REMOVE:
                 self._remove(index, row)
@@ -158,13 +174,13 @@ class Solver:
             view.soft_ccd_prediction = prediction_m
             if kind == _MOVE:
                 view.translation = _ELSEWHERE  # Rapier ignores a pose that it has already
-            if kind != _STOP_PREDICTING:
+            if kind != _SET_PREDICTION:
                 view.translation, view.rotation = (x, y, z), (i, j, k, w)
         if self._removals > _MIN_REMOVALS and self._is_bloated():
             self._rebuild()
 
     def _is_bloated(self) -> bool:
-        allowed = _REMOVALS_PER_BODY * len(self._views) + _REMOVALS_PER_SOLID * len(self._merged[1])
+        allowed = _REMOVALS_PER_BODY * len(self._views) + _REMOVALS_PER_SOLID * len(self._solids)
         return self._removals > _MIN_REMOVALS + allowed
 
     def _add(self, index: int, row: int, grounded: bool) -> None:
@@ -193,15 +209,20 @@ class Solver:
         idle = [other for other, region in self._regions.items() if not region.bodies]
         for other in idle[:-_MAX_IDLE_REGIONS]:
             del self._regions[other]
-        region = self._regions[key] = Region.build(key, self._bodies.ground, self._solids(), self._dt)
+        self._sceneries = {at: one for at, one in self._sceneries.items() if at == key or at in self._regions}
+        region = self._regions[key] = Region.build(self._scenery(key), self._bodies.ground, self._dt)
         return region
 
-    def _solids(self) -> list[FixedCollider]:
-        """The fixed bodies, merged. Resets and restores mostly bring back the same ones."""
-        fixed = self._bodies.fixed_bodies()
-        if fixed is not self._merged[0]:
-            self._merged = fixed, merge_fixed(self._table, fixed.rows.tolist())
-        return self._merged[1]
+    def _scenery(self, key: RegionKey) -> RegionScenery:
+        if (fixed := self._bodies.fixed_bodies()) is not self._fixed:
+            self._fixed, self._solids, self._sceneries = (
+                fixed,
+                merge_fixed(self._table, fixed.rows.tolist()),
+                {},
+            )
+        if key not in self._sceneries:
+            self._sceneries[key] = RegionScenery(key, self._solids)
+        return self._sceneries[key]
 
     def _cover(self) -> None:
         """See that the triangles round the bodies that may touch the mesh are in their regions."""
@@ -215,19 +236,6 @@ class Solver:
                 kept = {row: cover for row, cover in region.covers.items() if table.at(row).solver_s > 0.0}
                 covers = kept | patch_bounds_for(bodies, dt)
                 region.cover(covers, self._bodies.triangles_within(covers.values()))
-
-    def _copy_watched(self) -> None:
-        held, packed = self._held, list[bytes]()
-        pairs = _unpack_pairs(self._step.watched.memory)
-        for index in range(self._status.watched_count):
-            first, second = next(pairs)
-            region, _, own = held[first]
-            for other in (held[second].collider,) if second in held else region.scenery.get(second, ()):
-                pair = region.contact_pair(own, other)
-                if pair is not None and pair.has_any_active_contact:
-                    merged = len(region.rows[other.index]) > 1
-                    pack_points(packed, index, pair, pair.collider1.index == own.index, merged)
-        store_points(packed, self._step.points)
 
     def _pairs_with(self, row: int) -> Iterator[tuple[Region, rp.ContactPair]]:
         held = self._held.get(row)
