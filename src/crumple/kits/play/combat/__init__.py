@@ -14,6 +14,8 @@ from crumple.kits.play.combat.contract import (
     TeamChanged,
 )
 from crumple.kits.play.combat.hulls import CombatHull
+from crumple.kits.play.combat.rows import CombatTables
+from crumple.kits.play.combat.rules import driver_of, spares, takes_hits
 from crumple.kits.play.combat.service import Combat
 from crumple.kits.vehicle.core import CombatHit, CombatKilled
 
@@ -26,6 +28,7 @@ __all__ = [
     "CombatKilled",
     "CombatRefused",
     "CombatSettings",
+    "CombatTables",
     "CombatantComponent",
     "DamageInfo",
     "DeathHook",
@@ -33,4 +36,7 @@ __all__ = [
     "Revived",
     "ShieldAbsorbed",
     "TeamChanged",
+    "driver_of",
+    "spares",
+    "takes_hits",
 ]

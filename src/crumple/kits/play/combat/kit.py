@@ -7,15 +7,15 @@ from typing import Any
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.kits.play.actions import Actions
-from crumple.kits.play.combat import contract
+from crumple.kits.play.combat import contract, migration
 from crumple.kits.play.combat.contract import COMPONENT, CombatantComponent, CombatSettings
 from crumple.kits.play.combat.occupants import Occupants
+from crumple.kits.play.combat.recovery import recover
 from crumple.kits.play.combat.replication import CombatReplicator
 from crumple.kits.play.combat.service import Combat
 from crumple.kits.vehicle.core import (
     CombatHit,
     CombatKilled,
-    Damaged,
     Destroyed,
     DriverChanged,
     Fleet,
@@ -52,16 +52,14 @@ class CombatKit(Kit):
             Component, Component(COMPONENT, CombatantComponent, lambda one, _: combat.register(one))
         )
         ctx.contribute(Replicator, CombatReplicator(ctx, combat))
-        ctx.each_tick(Phase.RULES, combat.recover)
+        ctx.each_tick(Phase.RULES, recover, combat.tables, then=combat.respawn_players)
         ctx.on(EntitySpawned, self._on_spawned)
         ctx.on(CombatHit, self._on_hit)
         ctx.on(CombatKilled, combat.on_killed)
         # A combatant's health that is not a vehicle's hull changes without a record of its own.
-        ctx.on(contract.CombatDamaged, lambda hit: self._mark_changed(hit.target, hit.kind))
         ctx.on(contract.Healed, lambda healed: self._mark_changed(healed.target, "repair"))
         ctx.on(contract.Revived, lambda revived: self._mark_changed(revived.target, "respawn"))
         ctx.on(CombatKilled, lambda killed: self._mark_changed(killed.target, "killed"))
-        ctx.on(Damaged, occupants.on_damaged)
         ctx.on(DriverChanged, occupants.on_seat_changed)
         ctx.on(PassengerChanged, occupants.on_seat_changed)
         ctx.on(Destroyed, combat.on_wrecked)
@@ -91,7 +89,9 @@ class CombatKit(Kit):
 
     def forget(self, entity: str) -> None:
         self._occupants.forget(entity)
-        self._combat.forget(entity)
+
+    def migrate(self, old: Mapping[str, Any]) -> None:
+        migration.migrate(old, self._combat)
 
     def explain(self, entity: str) -> Mapping[str, Any]:
         combat = self._combat

@@ -2,11 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
+from crumple.core.binding import invoke
 from crumple.core.context import Context
+from crumple.core.jit import helper
+from crumple.core.symbols import Symbol, text_of, word_of
+from crumple.core.tables import Group
 from crumple.kits.play.combat.contract import CombatSettings, DamageInfo
 from crumple.kits.play.combat.service import Combat
-from crumple.kits.vehicle.core import Damaged, Destroyed, DriverChanged, Fleet, PassengerChanged, Seats
+from crumple.kits.vehicle.core import FIRE, Damaged, Destroyed, DriverChanged, Fleet, PassengerChanged, Seats
 
 _BURN_INTERVAL_S = 0.2
 
@@ -17,6 +22,17 @@ class Burns:
     """By vehicle."""
 
 
+class Blame(Group):
+    instigator: Symbol
+
+
+@helper
+def notice_fire(damaged: Any, blame: Blame, burn: int) -> None:
+    if damaged.kind == FIRE:
+        blame.instigator = damaged.instigator
+        invoke(burn, damaged.entity)
+
+
 class Occupants:
     def __init__(self, ctx: Context, combat: Combat, settings: Callable[[], CombatSettings]) -> None:
         self._ctx, self._combat, self._settings = ctx, combat, settings
@@ -24,20 +40,18 @@ class Occupants:
         self._burns = ctx.state(Burns, "burns")
         self._thrown_out: list[tuple[str, str]] = []
         """Each wreck and person, from the emptying of the seat until `vehicle.destroyed` just behind it."""
+        self._blame = ctx.scratch_row(Blame)
+        ctx.on(Damaged, notice_fire, self._blame, ctx.bind(self._burn))
 
-    def on_damaged(self, hit: Damaged) -> None:
+    def _burn(self, number: int) -> None:
         """Fire damages a vehicle at intervals, and burns its occupants each time."""
-        if hit.kind == "fire" and hit.entity in self._vehicles:
+        if (vehicle := word_of(number)) in self._vehicles:
             # A vehicle can have two fires, whose intervals must not add up to more than the time that passed.
             last, tick = self._burns.last_tick, self._ctx.tick
-            seconds = (
-                min(_BURN_INTERVAL_S, (tick - last[hit.entity]) * self._ctx.dt)
-                if hit.entity in last
-                else _BURN_INTERVAL_S
-            )
-            last[hit.entity], amount = tick, self._settings().fire_damage * seconds
-            for person in self._seats.occupants(hit.entity):
-                self._hurt(DamageInfo(person, amount, "fire", hit.entity, hit.instigator))
+            since_s = (tick - last[vehicle]) * self._ctx.dt if vehicle in last else _BURN_INTERVAL_S
+            last[vehicle], amount = tick, self._settings().fire_damage * min(_BURN_INTERVAL_S, since_s)
+            for person in self._seats.occupants(vehicle):
+                self._hurt(DamageInfo(person, amount, "fire", vehicle, text_of(self._blame.instigator)))
 
     def on_seat_changed(self, change: DriverChanged | PassengerChanged) -> None:
         if (

@@ -1,7 +1,16 @@
-"""The combatant table's row, and the shield recharge kernel."""
+"""The tables of `combat.core`."""
 
-from crumple.core.jit import helper, kernel
-from crumple.core.tables import Group, Row, Rows
+from crumple.core.event_buffers import EventBuffer
+from crumple.core.hook_chain import Question
+from crumple.core.refs import View
+from crumple.core.state import Clock
+from crumple.core.symbols import Symbol
+from crumple.core.tables import Group, Ints, Row, Rows
+from crumple.kits.play.combat.contract import CombatSettings
+from crumple.kits.vehicle.core import Vehicle
+from crumple.physics import BodyView
+
+NEVER = -1
 
 
 class Shield(Group):
@@ -27,24 +36,28 @@ class Combatant(Row):
     regen_per_s: float
     delay_s: float
     immune_until_tick: int
+    died_tick: int = NEVER
+    """Set only for a dead player, who waits to respawn."""
     split: bool
+    is_hull: bool
+    """A `CombatHull` has said that it holds this vehicle's health, and need not be asked again."""
 
 
-@helper
-def _refill(one: Combatant, shield: Shield, tick: int, dt: float) -> bool:
-    """Says whether it has more to regain."""
-    if shield.charge < shield.capacity and tick - shield.hit_tick > round(one.delay_s / dt):
-        shield.charge = min(shield.capacity, shield.charge + one.regen_per_s * shield.regen_share * dt)
-    return shield.charge < shield.capacity
+class TeamMember(Row):
+    team: Symbol
 
 
-@kernel
-def recharge(combatants: Rows[Combatant], tick: int, dt: float) -> int:
-    """Refill the shields that have been left alone. Returns how many are still not full."""
-    drained = 0
-    for row in range(len(combatants)):
-        one = combatants[row]
-        if one.health > 0.0:
-            drained += _refill(one, one.fore, tick, dt)
-            drained += _refill(one, one.aft, tick, dt)
-    return drained
+class CombatTables(View):
+    combatants: Rows[Combatant]
+    lookup: Ints
+    members: Rows[TeamMember]
+    member_lookup: Ints
+    vehicles: Rows[Vehicle]
+    vehicle_lookup: Ints
+    bodies: BodyView
+    clock: Clock
+    settings: CombatSettings
+    damage_hook: Question
+    refused: EventBuffer
+    absorbed: EventBuffer
+    damaged: EventBuffer

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 from crumple.core import checks
 from crumple.core.context import Context
 from crumple.core.kit import Service
+from crumple.core.symbols import symbol, text_of
+from crumple.core.tables import new_row, number_of
+from crumple.core.vectors import put
 from crumple.core.verbs import verb
-from crumple.kits.play.combat import shields
+from crumple.kits.play.combat import rules, shields
 from crumple.kits.play.combat.contract import (
     COMPONENT,
     MAX_POINTS,
@@ -25,9 +27,10 @@ from crumple.kits.play.combat.contract import (
     ShieldAbsorbed,
     TeamChanged,
 )
-from crumple.kits.play.combat.rows import Combatant, recharge
+from crumple.kits.play.combat.recovery import is_due_to_respawn
+from crumple.kits.play.combat.rows import NEVER, Combatant, CombatTables, TeamMember
 from crumple.kits.play.routes import report_death, report_hit
-from crumple.kits.vehicle.core import CombatKilled, Destroyed, Fleet, Health, Hit
+from crumple.kits.vehicle.core import CombatKilled, Destroyed, Fleet, Health, Hit, HitRow
 from crumple.physics import Bodies
 
 _SPARED_HEALTH = 1.0
@@ -36,17 +39,14 @@ _HEALTH_EPSILON = 1e-9
 """Less health than this is rounding error."""
 
 
-@dataclass
-class CombatState:
-    teams: dict[str, str] = field(default_factory=dict)
-    died_tick: dict[str, int] = field(default_factory=dict)
-    """For each dead player."""
-    recharging: bool = False
-    """Some shield may be short of full."""
-
-
-def _blame(blow: DamageInfo) -> dict[str, Any]:
-    return {"kind": blow.kind, "source": blow.source, "instigator": blow.instigator}
+def _row_of(blow: DamageInfo) -> HitRow:
+    """For the rules, which read a hit's row whether or not it is in the vehicles' pipeline."""
+    hit = new_row(HitRow)
+    hit.amount, hit.kind, hit.origin = blow.amount, symbol(blow.kind), symbol(blow.origin)
+    hit.source, hit.instigator = symbol(blow.source), symbol(blow.instigator)
+    if blow.point is not None:
+        put(hit.point, blow.point)
+    return hit
 
 
 class Combat(Service):
@@ -55,9 +55,23 @@ class Combat(Service):
     def __init__(self, ctx: Context, settings: Callable[[], CombatSettings]) -> None:
         super().__init__(ctx)
         self._settings, self._fleet = settings, ctx.service(Fleet)
-        self._bodies, self._vehicles = ctx.service(Bodies), ctx.service(Health)
-        self.table = ctx.table("combatant", Combatant)
-        self._state = ctx.state(CombatState)
+        self._vehicles = ctx.service(Health)
+        self.table, self._members = ctx.table("combatant", Combatant), ctx.table("team member", TeamMember)
+        self.tables = CombatTables(
+            combatants=self.table,
+            lookup=self.table.lookup,
+            members=self._members,
+            member_lookup=self._members.lookup,
+            vehicles=self._fleet.table,
+            vehicle_lookup=self._fleet.table.lookup,
+            bodies=ctx.service(Bodies).view,
+            clock=ctx.clock,
+            settings=ctx.settings_row(CombatSettings),
+            damage_hook=ctx.question(CombatDamageHook),
+            refused=ctx.buffer(CombatRefused),
+            absorbed=ctx.buffer(ShieldAbsorbed),
+            damaged=ctx.buffer(CombatDamaged),
+        )
         self._announced: list[CombatKilled] = []
         """Our own events, until we receive them. It is empty between calls."""
         self._reported: str | None = None
@@ -90,10 +104,7 @@ class Combat(Service):
 
     def team(self, entity: str) -> str | None:
         """Its own, or for a vehicle that has none, its driver's."""
-        own = self._state.teams.get(self._ctx.entities.check(entity))
-        if own is None and entity in self._fleet.table:
-            return self._state.teams.get(f"e{self._fleet.table[entity].driver}")
-        return own
+        return text_of(rules.team_of(self.tables, number_of(self._ctx.entities.check(entity))))
 
     # Commands.
 
@@ -121,7 +132,10 @@ class Combat(Service):
         blow = self._damage_info(entity, self.health(entity), kind, source, None)
         if self._vehicles.has_hull(entity):
             return self._vehicles.force_wreck(self._hit(blow))
-        if not self._admits(blow, forced=True) or not self.may_die(blow):
+        hit = _row_of(blow)
+        if not rules.admit(self.tables, self.table[entity], hit, hit.instigator, True) or not self.may_die(
+            blow
+        ):
             return False
         self._die(blow)
         return True
@@ -152,7 +166,7 @@ class Combat(Service):
         else:
             one.health = min(wanted, one.max_health)
             self.emit_revived(entity, respawned=respawned)
-        self._state.died_tick.pop(entity, None)
+        one.died_tick = NEVER
         if respawned:
             self.protect(entity, self._settings().respawn_protection)
         return True
@@ -195,18 +209,15 @@ class Combat(Service):
             )
         )
         shields.apply_factors(one)
-        self._state.recharging = True
         if shields.factors(one) != before:
             self._vehicles.mark_changed(entity, "shield")
 
     @verb("set_team")
     def set_team(self, entity: str, team: str | None) -> None:
         """Put any entity on a team, or with null on none."""
-        before = self._state.teams.get(self._ctx.entities.check(entity))
-        if team is None:
-            self._state.teams.pop(entity, None)
-        else:
-            self._state.teams[entity] = checks.word(team, "team", "red")
+        members = self._members
+        before = text_of(members[entity].team) if self._ctx.entities.check(entity) in members else None
+        self.store_team(entity, None if team is None else checks.word(team, "team", "red"))
         if team != before:
             self._ctx.emit(TeamChanged(entity=entity, team=team))
 
@@ -214,12 +225,7 @@ class Combat(Service):
 
     def takes_hits(self, entity: str) -> bool:
         """Whether shots and blasts are applied here. A vehicle with its own health loses that."""
-        vehicles = self._fleet.table
-        return entity in self.table and not (entity in vehicles and vehicles[entity].vitals.vulnerable)
-
-    def spares(self, team: str | None, target: str) -> bool:
-        """Whether a team's fire leaves an entity alone."""
-        return team is not None and not self._settings().friendly_fire and self.team(target) == team
+        return rules.takes_hits(self.tables, number_of(entity))
 
     def equip(self, entity: str, data: CombatantComponent) -> None:
         """Give an entity the component, or change some of it. It keeps its shares of each pool."""
@@ -227,7 +233,7 @@ class Combat(Service):
         components[COMPONENT] = components.get(COMPONENT, {}) | data.given()
         self.register(entity)
         if data.team is not None:
-            self._state.teams[entity] = data.team
+            self.store_team(entity, data.team)
 
     def enter(self, blow: DamageInfo) -> float:
         """Admit a hit, run its hooks and apply it. Every source of damage comes through here."""
@@ -236,19 +242,21 @@ class Combat(Service):
             before = one.health + self.shield(target)
             self._vehicles.enter(self._hit(blow))
             return before - one.health - self.shield(target)
-        absorbed, through = self.screen(blow)
-        if absorbed + through <= 0.0:
+        hit = _row_of(blow)
+        rules.screen(self.tables, one, hit, hit.instigator, False)
+        if hit.absorbed + hit.amount <= 0.0:
             return 0.0
-        before, left = one.health, one.health - through
+        before, left = one.health, one.health - hit.amount
         if left < _HEALTH_EPSILON:
             left = 0.0 if self.may_die(blow) else min(before, _SPARED_HEALTH)
         one.health = left
         if left < before:
-            self.emit_damaged(blow, before - left)
-        report_hit(self._ctx, target, blow, absorbed + before - left)
+            rules.post_damaged(self.tables, one, hit, before - left)
+        self._vehicles.mark_changed(target, blow.kind if left < before else "shield")
+        report_hit(self._ctx, target, blow, hit.absorbed + before - left)
         if left == 0.0:
             self._die(blow)
-        return absorbed + before - left
+        return hit.absorbed + before - left
 
     def register(self, entity: str) -> None:
         """Make a combatant, or bring one in line with the settings. It keeps its shares of each pool."""
@@ -260,7 +268,7 @@ class Combat(Service):
         if entity not in self.table:
             self.table.add(entity)
             if own.get("team"):
-                self._state.teams[entity] = own["team"]
+                self.store_team(entity, own["team"])
         one, health = self.table[entity], chosen("health", settings.health)
         if health != one.max_health:
             one.health = health * (one.health / one.max_health if one.max_health else 1.0)
@@ -271,53 +279,17 @@ class Combat(Service):
 
     # For this kit.
 
-    def screen(self, blow: DamageInfo, *, pierce: bool = False) -> tuple[float, float]:
-        """Admit a hit, run its hook and drain the shield. Returns the damage absorbed and the rest."""
-        if blow.amount <= 0.0 or not self._admits(blow):
-            return 0.0, 0.0
-        ctx, target, one = self._ctx, blow.target, self.table[blow.target]
-        side = shields.side_struck(self._bodies, blow) if one.split else None
-        shield = one.aft if side == "aft" else one.fore
-        answer = ctx.ask(
-            CombatDamageHook(
-                target=target, amount=blow.amount, health=one.health, shield=shield.charge, **_blame(blow)
+    def store_team(self, entity: str, team: str | None) -> None:
+        if team is None:
+            self._members.discard(entity)
+        else:
+            (self._members[entity] if entity in self._members else self._members.add(entity)).team = symbol(
+                team
             )
-        )
-        if answer.cancelled or answer.amount <= 0.0:
-            return 0.0, 0.0
-        if pierce:
-            return 0.0, answer.amount
-        shield.hit_tick, absorbed = ctx.tick, min(shield.charge, answer.amount)
-        if absorbed > 0.0:
-            shield.charge -= absorbed
-            self._vehicles.mark_changed(target, "shield")
-            self._state.recharging = True
-            ctx.emit(
-                ShieldAbsorbed(
-                    target=target,
-                    amount=absorbed,
-                    shield=shield.charge,
-                    source=blow.source,
-                    side=side,
-                    point=blow.point,
-                )
-            )
-        return absorbed, answer.amount - absorbed
 
     def may_die(self, blow: DamageInfo) -> bool:
-        return not self._ctx.ask(DeathHook(target=blow.target, **_blame(blow))).cancelled
-
-    def emit_damaged(self, blow: DamageInfo, lost: float) -> None:
-        self._ctx.emit(
-            CombatDamaged(
-                target=blow.target,
-                amount=lost,
-                health=self.health(blow.target),
-                point=blow.point,
-                origin=blow.origin,
-                **_blame(blow),
-            )
-        )
+        hook = DeathHook(target=blow.target, kind=blow.kind, source=blow.source, instigator=blow.instigator)
+        return not self._ctx.ask(hook).cancelled
 
     def emit_killed(self, blow: DamageInfo) -> None:
         self._mark_dead(blow.target)
@@ -330,14 +302,10 @@ class Combat(Service):
         shields.fill(self.table[entity], math.inf)
         self._ctx.emit(Revived(target=entity, health=self.health(entity), respawned=respawned))
 
-    def recover(self) -> None:
-        ctx, state = self._ctx, self._state
-        if state.recharging:
-            state.recharging = recharge(self.table.rows, ctx.tick, ctx.dt) > 0
-        if state.died_tick and (seconds := self._settings().respawn_seconds) is not None:
-            for player, tick in list(state.died_tick.items()):
-                if ctx.tick - tick >= ctx.ticks(seconds):
-                    self.revive(player, respawn=True)
+    def respawn_players(self) -> None:
+        for entity in self.table:
+            if is_due_to_respawn(self.tables, self.table[entity]):
+                self.revive(entity, respawn=True)
 
     def on_killed(self, killed: CombatKilled) -> None:
         """A game may report a death of its own making."""
@@ -365,10 +333,6 @@ class Combat(Service):
                 )
             )
 
-    def forget(self, entity: str) -> None:
-        self._state.teams.pop(entity, None)
-        self._state.died_tick.pop(entity, None)
-
     def _damage_info(
         self, entity: str, amount: float, kind: str, source: str | None, instigator: str | None
     ) -> DamageInfo:
@@ -377,28 +341,6 @@ class Combat(Service):
             if blamed is not None:
                 self._ctx.entities.check(blamed)
         return DamageInfo(entity, amount, checks.word(kind, "kind", "bullet"), source, instigator or source)
-
-    def _admits(self, blow: DamageInfo, *, forced: bool = False) -> bool:
-        reasons = {
-            "non-authoritative": not self._ctx.authority,
-            "dead": not self.alive(blow.target),
-            "protected": not forced and self._ctx.tick < self.table[blow.target].immune_until_tick,
-            "friendly_fire": not forced and self._is_friendly(blow),
-        }
-        if reason := next((name for name, holds in reasons.items() if holds), None):
-            self._ctx.emit(
-                CombatRefused(
-                    target=blow.target, reason=reason, amount=blow.amount, kind=blow.kind, source=blow.source
-                )
-            )
-        return reason is None
-
-    def _is_friendly(self, blow: DamageInfo) -> bool:
-        by, team = blow.instigator, self.team(blow.target)
-        if self._settings().friendly_fire or team is None or by is None or by not in self._ctx.entities:
-            return False
-        # One's own doing always hurts, and so does that of the vehicle that one drives.
-        return by not in (blow.target, self._fleet.driven_by(blow.target)) and self.team(by) == team
 
     def _hit(self, blow: DamageInfo) -> Hit:
         """The same hit, for a vehicle whose hull is kept here: it must pass the vehicles' entry too."""
@@ -415,4 +357,4 @@ class Combat(Service):
         one = self.table[entity]
         one.health = one.fore.charge = one.aft.charge = 0.0
         if self._ctx.entities[entity].kind == "player":
-            self._state.died_tick[entity] = self._ctx.tick
+            one.died_tick = self._ctx.tick

@@ -1,10 +1,13 @@
 """A combatant's one shield, or its fore and aft ones."""
 
 from crumple.core import checks
+from crumple.core.jit import helper
+from crumple.core.ordering import NO_ROW, find_row
+from crumple.core.state import Clock
 from crumple.core.vectors import dot, sub, vec
-from crumple.kits.play.combat.contract import DamageInfo
 from crumple.kits.play.combat.rows import Combatant, Shield
-from crumple.physics import Bodies
+from crumple.kits.vehicle.core import HitRow, has_point
+from crumple.physics import BodyView
 
 
 def on_side(one: Combatant, side: str | None) -> tuple[Shield, ...]:
@@ -14,15 +17,25 @@ def on_side(one: Combatant, side: str | None) -> tuple[Shield, ...]:
     return (one.aft if checks.choice(side, "side", ("fore", "aft")) == "aft" and one.split else one.fore,)
 
 
-def side_struck(bodies: Bodies, blow: DamageInfo) -> str:
+@helper
+def strikes_aft(bodies: BodyView, target: int, hit: HitRow) -> bool:
     """By where the hit lands, or else by where its source is. With neither, it counts as fore."""
-    table, point = bodies.table, blow.point
-    if point is None and blow.source is not None and blow.source in table:
-        point = vec(table[blow.source].box_centre)
-    if point is None or blow.target not in table:
-        return "fore"
-    body = table[blow.target]
-    return "aft" if dot(sub(point, vec(body.box_centre)), vec(body.forward)) < 0.0 else "fore"
+    row, point = find_row(bodies.lookup, target), vec(hit.point)
+    if not has_point(hit.point):
+        source = find_row(bodies.lookup, hit.source)
+        if source == NO_ROW:
+            return False
+        point = vec(bodies.rows[source].box_centre)
+    if row == NO_ROW:
+        return False
+    return dot(sub(point, vec(bodies.rows[row].box_centre)), vec(bodies.rows[row].forward)) < 0.0
+
+
+@helper
+def recharge(one: Combatant, shield: Shield, clock: Clock) -> None:
+    """A tick's worth, if it has been left alone."""
+    if shield.charge < shield.capacity and clock.tick - shield.hit_tick > round(one.delay_s / clock.dt):
+        shield.charge = min(shield.capacity, shield.charge + one.regen_per_s * shield.regen_share * clock.dt)
 
 
 def resize(one: Combatant, fore: float, aft: float) -> None:

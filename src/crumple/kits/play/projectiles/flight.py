@@ -3,7 +3,8 @@
 import math
 from typing import Annotated, NamedTuple
 
-from crumple.core.jit import helper, kernel
+from crumple.core.jit import helper
+from crumple.core.pool import Pool
 from crumple.core.tables import Group, Indexes, Ints, Rows, Vector
 from crumple.core.vectors import (
     UP,
@@ -23,6 +24,7 @@ from crumple.core.vectors import (
     unit,
     vec,
 )
+from crumple.kits.play.ranged import GROUND, Warhead
 from crumple.physics import (
     Body,
     Grid,
@@ -40,16 +42,15 @@ from crumple.physics import (
 )
 
 MAX_CELLS = 36
-GROUND, NOTHING = -1, -2
-"""Special values of a body row index."""
+NOTHING = GROUND - 1
+"""In place of a body's row."""
 _SLACK_M = 0.3
 """Covers a person's turn, which does not show in their spin."""
 _MAX_LEAD_S = 2.0
-_ROUNDING_S = 1e-9
 
 
 class ProjectileRow(Group):
-    number: int
+    head: Warhead
     position: Vector
     velocity: Vector
     start: Vector
@@ -58,16 +59,9 @@ class ProjectileRow(Group):
     gravity: float
     turn_rate: float
     target: int
-    """An entity's number, as are the next two."""
     source: int
-    instigator: int
+    """These two are entities' numbers. This one outlasts its entity, as the warhead's does not."""
     target_row: Annotated[int, Indexes("body")]
-    kind: int
-    """An index into the kit's list of names, as is `team`."""
-    team: int
-    damage: float
-    blast_radius: float
-    impulse: float
     share: float
     """How much of this tick's path has been swept."""
     struck: Annotated[int, Indexes("body", NOTHING)] = NOTHING
@@ -116,8 +110,8 @@ def _sweep_body(body: Body, start: Vec, end: Vec, share: float, point_blank: boo
 
 
 @helper
-def _sweep(scene: SweepScene, shot: ProjectileRow) -> bool:
-    """Find the first thing on the rest of this tick's path. Says whether there is one."""
+def _sweep(scene: SweepScene, shot: ProjectileRow) -> None:
+    """Find the first thing on the rest of this tick's path."""
     start, end, share = vec(shot.start), vec(shot.position), shot.share
     span, heading = length(sub(end, start)), unit(sub(end, start))
     first, point, normal, struck = math.inf, ZERO, UP, NOTHING
@@ -140,7 +134,6 @@ def _sweep(scene: SweepScene, shot: ProjectileRow) -> bool:
     shot.struck, shot.share = struck, min(first, 1.0)
     put(shot.point, point)
     put(shot.normal, normal)
-    return struck != NOTHING
 
 
 @helper
@@ -153,19 +146,14 @@ def _insert_bodies(scene: SweepScene, rows: Ints, used: int, dt: float) -> int:
     return used
 
 
-@kernel
+@helper
 def fly(
-    scene: SweepScene,
-    shots: Rows[ProjectileRow],
-    in_play: Ints,
-    kinematic_rows: Ints,
-    gravity: float,
-    dt: float,
-) -> int:
-    """Move every shot by a tick. Returns how many have struck something."""
+    scene: SweepScene, shots: Pool[ProjectileRow], in_play: Ints, kinematic_rows: Ints, dt: float
+) -> None:
+    """Move every shot by a tick, and find what each has struck."""
     clear_grid(scene.moving)
     _insert_bodies(scene, kinematic_rows, _insert_bodies(scene, in_play, 0, dt), dt)
-    hits = 0
+    gravity = scene.scenery.terrain[0].gravity
     for index in range(len(shots)):
         shot = shots[index]
         if shot.target != 0 and scene.bodies[shot.target_row].id == shot.target:
@@ -176,28 +164,14 @@ def fly(
         put(shot.position, along(vec(shot.start), along(vec(shot.velocity), UP, -fall / 2.0), seconds))
         shot.velocity[1] -= fall
         shot.life_s, shot.share, shot.flown = shot.life_s - seconds, 0.0, shot.flown + 1
-        hits += _sweep(scene, shot)
-    return hits
+        _sweep(scene, shot)
 
 
-@kernel
-def pass_through(scene: SweepScene, shots: Rows[ProjectileRow], index: int) -> None:
+@helper
+def pass_through(scene: SweepScene, shot: ProjectileRow) -> None:
     """A shot passes through what it struck: sweep the rest of its path."""
-    shot = shots[index]
     shot.share += 1e-6
     if shot.share < 1.0:
         _sweep(scene, shot)
     else:
         shot.struck = NOTHING
-
-
-@kernel
-def drop_spent(shots: Rows[ProjectileRow]) -> int:
-    """Close the gaps that landed and expired shots leave. Returns how many fly on."""
-    kept = 0
-    for index in range(len(shots)):
-        if shots[index].struck == NOTHING and shots[index].life_s > _ROUNDING_S:
-            if kept != index:
-                shots[kept] = shots[index]  # type: ignore[index]
-            kept += 1
-    return kept

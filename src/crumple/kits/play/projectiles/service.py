@@ -1,38 +1,20 @@
 """The service `combat.projectiles`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from crumple.core.context import Context
+from crumple.core.refs import Ref
+from crumple.core.symbols import NONE, SHOT, word_of
 from crumple.core.tables import number_of
-from crumple.core.vectors import along, put, scale, unit, vec
+from crumple.core.vectors import along, put, scale, vec
 from crumple.core.verbs import verb
 from crumple.kits.play.projectiles.contract import ProjectilesSettings, Shots
-from crumple.kits.play.projectiles.flight import (
-    GROUND,
-    MAX_CELLS,
-    NOTHING,
-    ProjectileRow,
-    SweepScene,
-    drop_spent,
-    fly,
-    pass_through,
-)
-from crumple.kits.play.ranged import Guns, Ranged, Shot, Warhead, options_of
-from crumple.kits.vehicle.core import Seats
+from crumple.kits.play.projectiles.flight import MAX_CELLS, ProjectileRow
+from crumple.kits.play.projectiles.system import ShotTables
+from crumple.kits.play.ranged import Guns, Ranged, Shot, options_of
+from crumple.kits.vehicle.core import Health, Seats
 from crumple.physics import new_grid
-
-_MIN_CAPACITY = 16
-_NO_NAME = -1
-
-
-@dataclass
-class StringTable:
-    words: list[str] = field(default_factory=list)
-    """The kinds and teams that rows refer to."""
 
 
 class Projectiles(Guns):
@@ -41,10 +23,18 @@ class Projectiles(Guns):
     def __init__(self, ctx: Context, settings: Callable[[], ProjectilesSettings]) -> None:
         super().__init__(ctx)
         ranged = ctx.service(Ranged)
-        self._settings, self._muzzle, self._impacts = settings, ranged.muzzle, ranged.impacts
-        self._seats = ctx.service(Seats)
-        self._pool, self._names = ctx.pool("shots", ProjectileRow), ctx.state(StringTable)
-        self._capacity, self._grid = 0, new_grid(0, 0)
+        self._settings, self._muzzle, self._seats = settings, ranged.muzzle, ctx.service(Seats)
+        self._pool, self._grid = ctx.pool("shots", ProjectileRow), Ref(new_grid(0, 0))
+        self.tables = ShotTables(
+            shots=self._pool,
+            bodies=self._bodies.view,
+            moving=self._grid,
+            clock=ctx.clock,
+            impacts=ranged.impacts.tables,
+            grow_grid=ctx.bind(self._grow_grid),
+            land=ranged.impacts.land,
+            resolve=ctx.service(Health).resolve,
+        )
 
     def __len__(self) -> int:
         return len(self._pool)
@@ -56,7 +46,7 @@ class Projectiles(Guns):
     def shots(self) -> Shots:
         rows = self._pool.array
         return Shots(
-            id=rows["number"].copy(),
+            id=rows["head"]["shot"] - SHOT,
             source=rows["source"].copy(),
             position=rows["position"].copy(),
             velocity=rows["velocity"].copy(),
@@ -97,52 +87,18 @@ class Projectiles(Guns):
             row.target, row.target_row = number_of(shot.target), bodies.index(shot.target)
         put(row.position, shot.origin)
         put(row.velocity, velocity)
-        row.number, row.instigator = number_of(head.shot), number_of(head.instigator or "e0")
         row.life_s = min(shot.range / speed, settings.max_lifetime)
         row.gravity, row.turn_rate = shot.gravity, shot.turn_rate
-        row.kind, row.team = self._intern(head.kind), self._intern(head.team)
-        row.damage, row.blast_radius, row.impulse = head.damage, head.blast_radius, head.impulse
-        return head.shot
+        row.head = head
+        return word_of(head.shot)
 
     # For the kit.
 
-    def advance(self) -> None:
-        pool, bodies = self._pool, self._bodies
-        if not len(pool):
-            return
-        in_play, kinematic_rows = bodies.in_play(), bodies.kinematic_rows()
-        if (count := len(in_play) + len(kinematic_rows)) > self._capacity:
-            self._capacity = max(_MIN_CAPACITY, 2 * count)
-            self._grid = new_grid(self._capacity, MAX_CELLS * self._capacity)
-        scene = SweepScene(bodies.scenery, bodies.table.rows, self._grid)
-        if fly(scene, pool.rows, in_play, kinematic_rows, bodies.ground.gravity, self._ctx.dt):
-            for index in np.flatnonzero(pool.array["struck"] != NOTHING).tolist():
-                while pool[index].struck != NOTHING and not self._land(pool[index]):
-                    pass_through(scene, pool.rows, index)
-        pool.truncate(drop_spent(pool.rows))
-
-    def _land(self, row: ProjectileRow) -> bool:
-        words = self._names.words
-        head = Warhead(
-            f"s{row.number}",
-            self._living(row.source),
-            self._living(row.instigator),
-            None if row.team == _NO_NAME else words[row.team],
-            words[row.kind],
-            row.damage,
-            row.blast_radius,
-            row.impulse,
-        )
-        target = None if row.struck == GROUND else self._bodies.table.entity_at(row.struck)
-        return self._impacts.land(head, target, vec(row.point), vec(row.normal), unit(vec(row.velocity)))
-
-    def _living(self, number: int) -> str | None:
+    def forget(self, entity: str) -> None:
         """A shot may outlive its launcher."""
-        return entity if (entity := f"e{number}") in self._ctx.entities else None
+        for name in ("source", "instigator") if len(self._pool) else ():
+            column = self._pool.array["head"][name]
+            column[column == number_of(entity)] = NONE
 
-    def _intern(self, word: str | None) -> int:
-        if word is None:
-            return _NO_NAME
-        if word not in self._names.words:
-            self._names.words.append(word)
-        return self._names.words.index(word)
+    def _grow_grid(self, bodies: int) -> None:
+        self._grid.set(new_grid(2 * bodies, 2 * bodies * MAX_CELLS))

@@ -66,20 +66,6 @@ class Shot:
     instigator: str | None = None
 
 
-@dataclass(slots=True)
-class Warhead:
-    """What of a shot matters when it lands."""
-
-    shot: str
-    source: str | None
-    instigator: str | None
-    team: str | None
-    kind: str
-    damage: float
-    blast_radius: float
-    impulse: float
-
-
 class Beam(Record):
     """The path of a shot that hit at once."""
 

@@ -11,9 +11,12 @@ from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.schema import parse
+from crumple.core.symbols import symbol
+from crumple.core.tables import new_row
 from crumple.core.vectors import UP, ZERO, Vec, along, cross, scale, unit, vec
 from crumple.kits.play.combat import Combat
-from crumple.kits.play.ranged.contract import Ammunition, Shot, Warhead, WeaponFired, WeaponFireHook
+from crumple.kits.play.ranged.contract import Ammunition, Shot, WeaponFired, WeaponFireHook
+from crumple.kits.play.ranged.rows import Warhead
 from crumple.physics import Bodies
 
 
@@ -55,11 +58,11 @@ class Muzzle:
                     instant=instant,
                 )
             )
-        return (
-            Warhead(name, source, blamed, team, shot.kind, damage, shot.blast_radius, shot.impulse),
-            heading,
-            speed,
-        )
+        head = new_row(Warhead)
+        head.shot, head.source, head.instigator = symbol(name), symbol(source), symbol(blamed)
+        head.team, head.kind, head.damage = symbol(team), symbol(shot.kind), damage
+        head.blast_radius, head.impulse = shot.blast_radius, shot.impulse
+        return head, heading, speed
 
     def _scatter(self, heading: Vec, spread: float) -> Vec:
         """A uniformly random direction in a cone."""

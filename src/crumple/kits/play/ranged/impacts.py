@@ -1,85 +1,71 @@
-"""Damage and knockback from a ray's or a projectile's hit."""
+"""Wires the landing of shots, and does its steps that are Python: blasts, and hits on people and things."""
 
 import math
 
 from crumple.core.context import Context
-from crumple.core.symbols import word_of
-from crumple.core.vectors import Vec, scale, sub, unit, vec
-from crumple.kits.play.combat import Combat, DamageInfo
-from crumple.kits.play.ranged.contract import ImpactHook, Warhead, WeaponHit
-from crumple.kits.vehicle.core import Fleet, Health, Hit, Seats, side_at
-from crumple.physics import Bodies, nearest_point
-
-_MAX_KNOCKBACK_MPS = 30.0
+from crumple.core.symbols import text_of, word_of
+from crumple.core.tables import number_of
+from crumple.core.vectors import Vec, put, sub, unit, vec
+from crumple.kits.play.combat import Combat, DamageInfo, spares
+from crumple.kits.play.ranged.contract import ImpactHook, WeaponHit
+from crumple.kits.play.ranged.landing import hit_vehicle, knock_back, land
+from crumple.kits.play.ranged.rows import GROUND, ImpactTables, Landing, Warhead
+from crumple.kits.vehicle.core import BLAST, EXPLOSION, Health, Seats
+from crumple.physics import Bodies, RayHit, nearest_point
 
 
 class ShotImpacts:
     def __init__(self, ctx: Context) -> None:
-        self._ctx, self._bodies, self._combat = ctx, ctx.service(Bodies), ctx.service(Combat)
-        self._vehicles, self._health = ctx.service(Fleet).table, ctx.service(Health)
-        self._seats = ctx.service(Seats)
+        self._bodies, self._combat = ctx.service(Bodies), ctx.service(Combat)
+        self._health, self._seats = ctx.service(Health), ctx.service(Seats)
+        self._landing = ctx.scratch_row(Landing)
+        self._head = self._landing.head
+        self.tables = ImpactTables(
+            landing=self._landing,
+            combat=self._combat.tables,
+            pipeline=self._health.pipeline,
+            bodies=self._bodies.view,
+            impact_hook=ctx.question(ImpactHook),
+            landed=ctx.buffer(WeaponHit),
+            is_passenger=ctx.bind(self._is_passenger),
+            hurt_combatant=ctx.bind(self._hurt_combatant),
+            explode=ctx.bind(self._explode),
+        )
+        self.land = ctx.bind(land, self.tables)
 
-    def land(self, head: Warhead, target: str | None, point: Vec, normal: Vec, heading: Vec) -> bool:
+    def land_ray(self, head: Warhead, hit: RayHit, heading: Vec) -> bool:
         """Returns False if the shot passes through."""
-        ctx, damage = self._ctx, head.damage
-        if target is not None and self._passes(head, target):
-            return False
-        if ctx.tapped(ImpactHook):
-            answer = ctx.ask(
-                ImpactHook(shot=head.shot, source=head.source, target=target, kind=head.kind, damage=damage)
-            )
-            if answer.cancelled:
-                return False
-            damage = answer.damage
-        if ctx.heard(WeaponHit):
-            ctx.emit(
-                WeaponHit(
-                    shot=head.shot,
-                    source=head.source,
-                    target=target,
-                    kind=head.kind,
-                    point=point,
-                    normal=normal,
-                    damage=damage,
-                    blast_radius=head.blast_radius,
-                )
-            )
-        if target is not None:
-            self._knock_back(target, heading, head.impulse, point)
-            self._hurt(head, target, damage, point, blast=False)
-        if head.blast_radius > 0.0:
-            self._apply_blast(head, target, damage, point)
-        return True
+        landing = self._landing
+        landing.head = head
+        landing.body = GROUND if hit.entity is None else self._bodies.table.index(hit.entity)
+        put(landing.point, hit.point)
+        put(landing.normal, hit.normal)
+        put(landing.heading, heading)
+        landed = self.land() != 0
+        self._health.resolve()
+        return landed
 
-    def _passes(self, head: Warhead, target: str) -> bool:
-        if target == head.source or self._combat.spares(head.team, target):
-            return True
-        return target in self._vehicles and head.source in self._seats.occupants(target)
+    def _is_passenger(self, vehicle: int) -> bool:
+        return text_of(self._head.source) in self._seats.passengers(word_of(vehicle)).values()
 
-    def _apply_blast(self, head: Warhead, struck: str | None, damage: float, centre: Vec) -> None:
+    def _hurt_combatant(self, target: int) -> None:
+        self._enter(word_of(target), self._head.damage, self._head.kind, vec(self._landing.point))
+
+    def _explode(self, struck: int) -> None:
+        head, centre = self._head, vec(self._landing.point)
         for entity in self._bodies.overlap(centre, head.blast_radius):
-            if entity != struck and (entity == head.source or not self._combat.spares(head.team, entity)):
-                body = self._bodies.table[entity]
-                point = nearest_point(body, centre)
-                share = max(0.0, 1.0 - math.dist(point, centre) / head.blast_radius)
-                self._knock_back(entity, unit(sub(vec(body.box_centre), centre)), head.impulse * share, None)
-                self._hurt(head, entity, damage * share, point, blast=True)
+            number, body = number_of(entity), self._bodies.table[entity]
+            if number == struck or (number != head.source and spares(self._combat.tables, head.team, number)):
+                continue
+            point = nearest_point(body, centre)
+            share = max(0.0, 1.0 - math.dist(point, centre) / head.blast_radius)
+            away = unit(sub(vec(body.box_centre), centre))
+            knock_back(body, away, head.impulse * share, vec(body.mass_centre))
+            if self._combat.takes_hits(entity):
+                self._enter(entity, head.damage * share, BLAST, point)
+            else:
+                hit_vehicle(self.tables, number, head.damage * share, BLAST, EXPLOSION, point)
 
-    def _hurt(self, head: Warhead, target: str, amount: float, point: Vec, *, blast: bool) -> None:
-        kind = "blast" if blast else head.kind
-        if self._combat.takes_hits(target):
-            self._combat.enter(
-                DamageInfo(target, amount, kind, head.source, head.instigator, point, head.shot)
-            )
-        elif target in self._vehicles:
-            zone = "explosion" if blast else word_of(side_at(self._bodies.table[target], point))
-            self._health.enter(
-                Hit(target, amount, kind, zone, head.source, head.instigator, point, origin=head.shot)
-            )
-
-    def _knock_back(self, entity: str, way: Vec, impulse: float, point: Vec | None) -> None:
-        body = self._bodies.table[entity]
-        if impulse > 0.0 and not (body.fixed or body.frozen):
-            self._bodies.apply_impulse(
-                entity, scale(way, min(impulse, _MAX_KNOCKBACK_MPS * body.mass)), point
-            )
+    def _enter(self, target: str, amount: float, kind: int, point: Vec) -> None:
+        source, instigator, shot = map(text_of, (self._head.source, self._head.instigator, self._head.shot))
+        self._combat.enter(DamageInfo(target, amount, word_of(kind), source, instigator, point, shot))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from crumple.core.context import Context
+from crumple.core.symbols import word_of
 from crumple.core.vectors import along
 from crumple.core.verbs import verb
 from crumple.kits.play.ranged.contract import Beam, Shot
@@ -53,13 +54,13 @@ class Ranged(Guns):
         while gone < shot.range:
             hit = self._bodies.raycast(along(shot.origin, heading, gone), heading, shot.range - gone)
             gone = shot.range if hit is None else gone + hit.distance
-            if hit is None or self.impacts.land(head, hit.entity, hit.point, hit.normal, heading):
+            if hit is None or self.impacts.land_ray(head, hit, heading):
                 break
             gone += _RAY_OFFSET_M
         end = along(shot.origin, heading, gone)
         self._beams.append(
             Beam(
-                shot=head.shot,
+                shot=word_of(head.shot),
                 source=shot.source,
                 kind=shot.kind,
                 start=shot.origin,
@@ -67,7 +68,7 @@ class Ranged(Guns):
                 tick=self._ctx.tick,
             )
         )
-        return head.shot
+        return word_of(head.shot)
 
     def forget_beams(self) -> None:
         self._beams.clear()
