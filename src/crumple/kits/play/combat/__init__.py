@@ -15,7 +15,7 @@ from crumple.kits.play.combat.contract import (
 )
 from crumple.kits.play.combat.hulls import CombatHull
 from crumple.kits.play.combat.rows import CombatTables
-from crumple.kits.play.combat.rules import driver_of, spares, takes_hits
+from crumple.kits.play.combat.rules import driver_of, spares, takes_hits, team_of
 from crumple.kits.play.combat.service import Combat
 from crumple.kits.vehicle.core import CombatHit, CombatKilled
 
@@ -39,4 +39,5 @@ __all__ = [
     "driver_of",
     "spares",
     "takes_hits",
+    "team_of",
 ]

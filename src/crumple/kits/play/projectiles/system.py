@@ -32,13 +32,18 @@ def advance_shots(tables: ShotTables) -> None:
     count = len(bodies.in_play) + len(bodies.kinematic)
     if count >= len(tables.moving.found):
         invoke(tables.grow_grid, count)
-    scene = SweepScene(bodies.scenery, bodies.rows, tables.moving)
-    fly(scene, shots, bodies.in_play, bodies.kinematic, tables.clock.dt)
+    fly(_scene(tables), shots, bodies.in_play, bodies.kinematic, tables.clock.dt)
     for index in range(len(shots)):
         while shots[index].struck != NOTHING and not _land(tables, shots[index]):
-            pass_through(scene, shots[index])
+            pass_through(_scene(tables), shots[index])
     _drop_spent(shots)
     invoke(tables.resolve, 0)
+
+
+@helper
+def _scene(tables: ShotTables) -> SweepScene:
+    """Do not keep it across a landing, whose Python may move the tables."""
+    return SweepScene(tables.bodies.scenery, tables.bodies.rows, tables.moving)
 
 
 @helper

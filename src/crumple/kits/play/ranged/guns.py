@@ -11,10 +11,10 @@ from crumple.core.dispatch import command
 from crumple.core.errors import CrumpleError
 from crumple.core.kit import Service
 from crumple.core.schema import parse
-from crumple.core.symbols import symbol
+from crumple.core.symbols import SHOT, symbol, word_of
 from crumple.core.tables import new_row
 from crumple.core.vectors import UP, ZERO, Vec, along, cross, scale, unit, vec
-from crumple.kits.play.combat import Combat
+from crumple.kits.play.combat import Combat, team_of
 from crumple.kits.play.ranged.contract import Ammunition, Shot, WeaponFired, WeaponFireHook
 from crumple.kits.play.ranged.rows import Warhead
 from crumple.physics import Bodies
@@ -29,7 +29,7 @@ class Muzzle:
     """Every shot leaves through here, so that both kits share one hook, one event and one id sequence."""
 
     def __init__(self, ctx: Context) -> None:
-        self._ctx, self._combat = ctx, ctx.service(Combat)
+        self._ctx, self._combat = ctx, ctx.service(Combat).tables
         self._counter, self._random = ctx.state(ShotCounter, "tally"), ctx.random("spread")
 
     def release(self, shot: Shot, *, instant: bool) -> tuple[Warhead, Vec, float] | None:
@@ -44,12 +44,15 @@ class Muzzle:
         if shot.spread > 0.0:
             heading = self._scatter(heading, shot.spread)
         self._counter.fired += 1
-        name, blamed = f"s{self._counter.fired}", shot.instigator or source
-        team = (blamed and self._combat.team(blamed)) or (source and self._combat.team(source)) or None
+        head = new_row(Warhead)
+        head.shot, head.source, head.kind = SHOT + self._counter.fired, symbol(source), symbol(shot.kind)
+        head.instigator = symbol(shot.instigator) or head.source
+        head.team = team_of(self._combat, head.instigator) or team_of(self._combat, head.source)
+        head.damage, head.blast_radius, head.impulse = damage, shot.blast_radius, shot.impulse
         if ctx.heard(WeaponFired):
             ctx.emit(
                 WeaponFired(
-                    shot=name,
+                    shot=word_of(head.shot),
                     source=source,
                     kind=shot.kind,
                     origin=shot.origin,
@@ -58,10 +61,6 @@ class Muzzle:
                     instant=instant,
                 )
             )
-        head = new_row(Warhead)
-        head.shot, head.source, head.instigator = symbol(name), symbol(source), symbol(blamed)
-        head.team, head.kind, head.damage = symbol(team), symbol(shot.kind), damage
-        head.blast_radius, head.impulse = shot.blast_radius, shot.impulse
         return head, heading, speed
 
     def _scatter(self, heading: Vec, spread: float) -> Vec:

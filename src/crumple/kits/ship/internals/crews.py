@@ -51,13 +51,14 @@ class Crews:
         inside, self._updating = self._interiors[ship], True
         try:
             self._accrue_progress(inside)
-            if not inside.lost:
+            if not self._interiors.is_lost(ship):
                 living = {team: crew for team, crew in self._interiors.crews(ship).items() if crew.hp}
                 for team, crew in living.items():
                     self._finish(ship, team, crew)
                 self._deferred = [other for other in self._deferred if other != ship]
                 self._assign(ship, living)
-            waits = [] if inside.lost else [self._ticks_left(inside, crew) for crew in inside.crews]
+            crews = [] if self._interiors.is_lost(ship) else inside.crews
+            waits = [self._ticks_left(inside, crew) for crew in crews]
             wait = min((ticks for ticks in waits if ticks is not None), default=None)
             self._interiors.table[ship].crew_due_tick = 0 if wait is None else self._ctx.tick + max(wait, 1)
         finally:
@@ -92,7 +93,7 @@ class Crews:
     def describe(self, team: str, crew: Crew) -> Team:
         ship = ship_of(team)
         inside = self._interiors[ship]
-        unsettled = 0 if inside.lost else self._ctx.tick - inside.settled_tick
+        unsettled = 0 if self._interiors.is_lost(ship) else self._ctx.tick - inside.settled_tick
         activity: Activity = "dead" if not crew.hp else "walking" if crew.step_tick else "idle"
         progress = 0.0
         if crew.working:
@@ -149,7 +150,7 @@ class Crews:
                 self._nodes.repair(ship, crew.cell, "team", team)
             elif job == "extinguish":
                 self._nodes.extinguish(ship, crew.cell, team)
-            elif crew.cell not in inside.broken:
+            elif not self._interiors.is_broken(ship, crew.cell):
                 self._nodes.maintain(ship, crew.cell, team)
 
     def _work_needed(self, job: str) -> int:
@@ -165,9 +166,9 @@ class Crews:
     def _assign(self, ship: str, living: dict[str, Crew]) -> None:
         """An order comes first, then the nearest repair or fire, then sickbay or the rally point."""
         inside, deck = self._interiors[ship], self._interiors.deck(ship)
-        jobs: dict[Cell, str] = {}
+        broken, jobs = self._interiors.broken(ship), dict[Cell, str]()
         if self._interiors.settings().teams.auto_repair:
-            jobs = dict.fromkeys(inside.broken, "repair")
+            jobs = dict.fromkeys(broken, "repair")
             jobs |= {fire.cell: "extinguish" for fire in inside.fires}
         free = [crew for team, crew in living.items() if not self._follow_order(ship, team, crew)]
         # Work that is under way is finished, even if an order has since sent another team to it.
@@ -183,7 +184,7 @@ class Crews:
                 for cell in jobs
             )
             self._send(free.pop(index), cell, jobs.pop(cell))
-        beds = [cell for cell in deck.sickbay if cell not in inside.broken]
+        beds = [cell for cell in deck.sickbay if cell not in broken]
         for crew in free:
             self._send(crew, _resting_place(deck, crew, beds))
         for crew in living.values():
@@ -196,7 +197,7 @@ class Crews:
         for foreman in self._interiors.foremen:
             job = foreman.next_job(team, current)
             if job and ship_of(job.node) == ship and (cell := self._interiors.find_node(job.node)):
-                broken = cell in self._interiors[ship].broken
+                broken = self._interiors.is_broken(ship, cell)
                 if broken or job.kind == "maintain":
                     self._send(crew, cell, "repair" if broken else "maintain")
                     crew.ordered = True

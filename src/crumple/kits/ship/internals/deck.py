@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from crumple.core.errors import CrumpleError, quote
+from crumple.core.jit import helper
 from crumple.kits.ship.internals.corridors import (
     in_reading_order,
     infer,
@@ -44,6 +45,12 @@ _RALLY_SHARES = (0.25, 0.5, 0.75)
 """Of the way from bow to stern."""
 _MAX_CACHED_DISTANCES = 200_000
 _MAX_NAMES_SHOWN = 5
+
+
+@helper
+def cell_along(first: int, end: int, share: float) -> int:
+    """The column or row that lies a share, from 0 to 1, of the way across a deck."""
+    return min(first + int(share * (end - first)), end - 1)
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,6 @@ class Deck:
         columns, rows = zip(*self.floor, strict=True)
         self.corner: Cell = min(columns), min(rows)
         self.width, self.height = max(columns) + 1, max(rows) + 1
-        self._nearest = {cell: cell for cell in self.floor}
         self.rally = [*rally, *map(self._rally_point, layout.rally)] or self._default_rally_points()
         self.sickbay = self.with_roles("sickbay")
         self.systems = {system: self.with_roles(system) for system in SYSTEMS}
@@ -121,20 +127,6 @@ class Deck:
         steps = self.distances(goal)
         nearer = [other for other in neighbours(cell) if steps.get(other) == steps[cell] - 1]
         return min(nearer, key=self.nodes.__contains__, default=cell)
-
-    def cell_at(self, starboard: float, aft: float) -> Cell:
-        """The floor nearest to a place given in shares, from 0 to 1, of the ship's width and length."""
-        left, top = self.corner
-        cell = (
-            min(left + int(starboard * (self.width - left)), self.width - 1),
-            min(top + int(aft * (self.height - top)), self.height - 1),
-        )
-        return self.nearest_floor(cell)
-
-    def nearest_floor(self, cell: Cell) -> Cell:
-        if cell not in self._nearest:
-            self._nearest[cell] = min(self.floor, key=lambda other: manhattan(cell, other))
-        return self._nearest[cell]
 
     def key(self) -> dict[str, str]:
         """The room behind each character of `draw`."""
@@ -218,6 +210,11 @@ class Deck:
     def _default_rally_points(self) -> list[Cell]:
         points: list[Cell] = []
         for share in _RALLY_SHARES:
-            ideal, free = self.cell_at(0.5, share), [cell for cell in self.corridors if cell not in points]
+            place = (
+                cell_along(self.corner[0], self.width, 0.5),
+                cell_along(self.corner[1], self.height, share),
+            )
+            ideal = min(self.floor, key=lambda cell: manhattan(place, cell))
+            free = [cell for cell in self.corridors if cell not in points]
             points.append(min(free, key=lambda cell: manhattan(ideal, cell), default=ideal))
         return points

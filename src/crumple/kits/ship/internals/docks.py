@@ -49,7 +49,7 @@ class Docks:
             raise CrumpleError(f"{station!r} is not a station. Spawn it with the component {DOCKYARD!r}.")
         if berth is not None and berth.station == station:
             return
-        lost = "destroyed" if self._interiors[ship].lost else ""
+        lost = "destroyed" if self._interiors.is_lost(ship) else ""
         if reason := lost if station is None else self._obstacle(ship, station):
             raise Refused(
                 f"{ship} cannot dock with {station or 'anything'}: {_REFUSAL_TEXT[reason]}.", reason
@@ -94,7 +94,7 @@ class Docks:
     def _obstacle(self, ship: str, station: str) -> str:
         """What keeps a ship from docking at a station, if anything."""
         bodies, combat, yard = self._bodies.table, self._combat, self._dockyard(station)
-        if self._interiors[ship].lost or (station in combat and not combat.alive(station)):
+        if self._interiors.is_lost(ship) or (station in combat and not combat.alive(station)):
             return "destroyed"
         if ship == station or ship not in bodies:
             return "too_far"
@@ -130,7 +130,7 @@ class Docks:
         if not self._nodes.can_change(ship):
             return
         inside, rooms, left = interiors[ship], interiors.deck(ship).nodes, dock.nodes
-        for cell in sorted(inside.broken, key=lambda cell: rooms[cell].system is None):
+        for cell in sorted(interiors.broken(ship), key=lambda cell: rooms[cell].system is None):
             if left and self._nodes.repair(ship, cell, "dock"):
                 left -= 1
         for node in [node for foreman in interiors.foremen for node in foreman.wants_dockyard(ship)][:left]:

@@ -24,7 +24,7 @@ def explain(internals: Internals, interiors: Interiors, ship: str) -> dict[str, 
         "teams": teams,
         "docked": internals.docked(ship),
     }
-    if interiors[ship].lost:
+    if interiors.is_lost(ship):
         notes = ["It exploded when its last system node broke."] if internals.exploded(ship) else []
         return {"internals": facts, "notes": notes}
     notes = [

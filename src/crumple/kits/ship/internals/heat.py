@@ -67,7 +67,7 @@ class Heat:
                 plant.coolant[index] *= rates.coolant / used
             per_s = rates.rise * max(plant.power[index] - 1.0, 0.0) - rates.cooling * plant.coolant[index]
             plant.heat_per_tick[index] = per_s * self._ctx.dt
-            if self._interiors[ship].lost:
+            if self._interiors.is_lost(ship):
                 plant.heat[index] = plant.heat_per_tick[index] = 0.0
         self._interiors.state.heating = True
         self._interiors.mark_changed(ship)

@@ -1,57 +1,66 @@
-"""Where a hit on the hull lands inside, and what it and the fires that it starts do there."""
+"""Wires the rooms pass, and does what follows from a hit inside: to teams, nodes and fires."""
+
+import numpy as np
 
 from crumple.core.context import Context
-from crumple.core.vectors import Vec, sub, to_local, vec
+from crumple.core.refs import Ref
+from crumple.core.symbols import symbol, text_of, word_of
+from crumple.core.tables import Block
+from crumple.core.vectors import vec
+from crumple.kits.play.combat import CombatDamaged
 from crumple.kits.play.routes import DamageInternal
-from crumple.kits.ship.internals.contract import HitHook, node_id
-from crumple.kits.ship.internals.corridors import manhattan, neighbours
+from crumple.kits.ship.internals.contract import BreakHook, HitHook, InternalsSettings, node_id
+from crumple.kits.ship.internals.corridors import neighbours
 from crumple.kits.ship.internals.crews import Crews
 from crumple.kits.ship.internals.interiors import Interiors
 from crumple.kits.ship.internals.layout import Cell
 from crumple.kits.ship.internals.nodes import DamageCause, Nodes
-from crumple.physics import Bodies, axes
+from crumple.kits.ship.internals.rooms_pass import land_strikes, strike_combatant, strike_vehicles
+from crumple.kits.ship.internals.rows import RoomTables, Strike
+from crumple.kits.vehicle.core import DamagePass, Health, HitRow, Pass, has_point
+from crumple.physics import Bodies
 
 
 class Hits:
     def __init__(self, ctx: Context, interiors: Interiors, nodes: Nodes, crews: Crews) -> None:
         self._ctx, self._interiors, self._nodes, self._crews = ctx, interiors, nodes, crews
-        self._bodies, self._random = ctx.service(Bodies), ctx.random("hits")
-
-    def cell_under(self, ship: str, point: Vec | None) -> Cell:
-        """The deck is stretched over the hull's box. A hit from no direction lands anywhere."""
-        deck = self._interiors.deck(ship)
-        if point is None or ship not in self._bodies.table:
-            return list(deck.floor)[self._random.integers(len(deck.floor))]
-        body = self._bodies.table[ship]
-        port, _, ahead = to_local(axes(body), sub(point, vec(body.box_centre)))
-        kept = 1.0 - self._interiors.settings().penetration * self._random.random()
-        starboard, aft = (
-            0.5 - 0.5 * kept * max(-1.0, min(1.0, share))
-            for share in (port / body.half[0], ahead / body.half[2])
+        self._random, self._strikes = ctx.random("hits"), ctx.scratch_pool(Strike)
+        self._harmless_kinds = Ref(np.zeros(0, np.int64))
+        tables = RoomTables(
+            ships=interiors.table,
+            lookup=interiors.table.lookup,
+            broken=interiors.broken_nodes,
+            decks=interiors.deck_rows,
+            strikes=self._strikes,
+            random=self._random,
+            harmless_kinds=self._harmless_kinds,
+            settings=ctx.settings_row(InternalsSettings),
+            pipeline=ctx.service(Health).pipeline,
+            bodies=ctx.service(Bodies).view,
+            clock=ctx.clock,
+            hit_hook=ctx.question(HitHook),
+            break_hook=ctx.question(BreakHook),
+            may_break=ctx.bind(self._may_break),
+            report=ctx.bind(lambda _: self._follow_strikes()),
         )
-        return deck.cell_at(starboard, aft)
+        self._land = ctx.bind(land_strikes, tables)
+        ctx.contribute(DamagePass, DamagePass(Pass.ROOMS, ctx.bind(strike_vehicles, tables, self._land)))
+        ctx.on(CombatDamaged, strike_combatant, tables, self._land)
 
-    def strike(self, ship: str, cell: Cell, blame: DamageCause) -> str | None:
+    def prepare(self) -> None:
+        kinds = self._interiors.settings().harmless_kinds
+        self._harmless_kinds.set(np.array([symbol(kind) for kind in kinds], np.int64))
+
+    def strike(self, ship: str, cell: Cell | None, source: str | None) -> str | None:
         """Returns the node that broke, if one did."""
-        if not self._nodes.can_change(ship):
-            return None
-        answer = self._ctx.ask(HitHook(entity=ship, x=cell[0], y=cell[1], source=blame.source))
-        if answer.cancelled:
-            return None
-        deck = self._interiors.deck(ship)
-        landed = struck = deck.nearest_floor((answer.x, answer.y))
-        if struck in self._interiors[ship].broken:
-            intact = self._interiors.intact(ship, list(deck.nodes))
-            landed = min(intact, key=lambda other: manhattan(struck, other), default=struck)
-        self._report(ship, landed, blame)
-        for team, crew in self._interiors.crews(ship).items():
-            if crew.cell in (struck, landed):
-                self._crews.hurt(team, 1)
-        broke = landed in deck.nodes and self._nodes.damage(ship, landed, blame)
-        if landed not in deck.nodes:
-            self._nodes.ignite(ship, landed, blame.source)
-        self._crews.update(ship)
-        return node_id(ship, landed) if broke else None
+        row, strike = self._interiors.table.index(ship), self._strikes.add()
+        strike.ship, strike.hit.kind, strike.hit.source = row, symbol("script"), symbol(source)
+        if cell is not None:
+            strike.x, strike.y = cell
+        self._land()
+        broken = node_id(ship, (strike.landed_x, strike.landed_y)) if strike.broke else None
+        self._follow_strikes()
+        return broken
 
     def spread_fires(self) -> None:
         burning, tick = self._interiors.state.burning, self._ctx.tick
@@ -59,17 +68,45 @@ class Hits:
             for ship in [ship for ship, due in burning.items() if due <= tick]:
                 self._spread(ship)
 
-    def _report(self, ship: str, cell: Cell, blame: DamageCause) -> None:
+    def _may_break(self, at: int) -> bool:
+        strike = self._strikes[at]
+        ship, cell = self._interiors.table.entity_at(strike.ship), (strike.landed_x, strike.landed_y)
+        return self._nodes.may_break(ship, cell, DamageCause("hit", text_of(strike.hit.source)))
+
+    def _follow_strikes(self) -> None:
+        """The teams of each ship choose their work once, however often it was struck."""
+        # Copies, since a foreman may cause further strikes.
+        strikes = Block(Strike, len(self._strikes), self._strikes.dump().memory).items
+        self._strikes.clear()
+        ships = [self._follow(strikes[at]) for at in range(len(strikes)) if strikes[at].landed]
+        for ship in dict.fromkeys(ships):
+            self._crews.update(ship)
+
+    def _follow(self, strike: Strike) -> str:
+        ship, source = self._interiors.table.entity_at(strike.ship), text_of(strike.hit.source)
+        struck, landed = (strike.x, strike.y), (strike.landed_x, strike.landed_y)
+        if self._ctx.heard(DamageInternal):
+            self._emit_route(ship, landed, strike.hit)
+        for team, crew in self._interiors.crews(ship).items():
+            if crew.cell in (struck, landed):
+                self._crews.hurt(team, 1)
+        if strike.broke:
+            self._nodes.struck(ship, landed, DamageCause("hit", source))
+        elif landed not in self._interiors.deck(ship).nodes:
+            self._nodes.ignite(ship, landed, source)
+        return ship
+
+    def _emit_route(self, ship: str, cell: Cell, hit: HitRow) -> None:
         room = self._interiors.deck(ship).nodes.get(cell)
         self._ctx.emit(
             DamageInternal(
                 target=ship,
-                origin=blame.origin or blame.source,
-                source=blame.source,
-                instigator=blame.instigator or blame.source,
-                amount=blame.amount,
-                kind=blame.kind,
-                point=blame.point,
+                origin=text_of(hit.origin or hit.source),
+                source=text_of(hit.source),
+                instigator=text_of(hit.instigator or hit.source),
+                amount=hit.amount,
+                kind=word_of(hit.kind),
+                point=vec(hit.point) if has_point(hit.point) else None,
                 node=node_id(ship, cell) if room else None,
                 system=room.system if room else None,
             )

@@ -2,9 +2,14 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
+from crumple.core import lists
+from crumple.core.audit import CorruptState
 from crumple.core.context import Context
+from crumple.core.derived import Derived
 from crumple.core.errors import CrumpleError, quote, unknown
+from crumple.core.tables import Block
 from crumple.kits.ship.internals.contract import (
     INTERIOR,
     MAX_COEFFICIENT,
@@ -16,7 +21,9 @@ from crumple.kits.ship.internals.contract import (
 )
 from crumple.kits.ship.internals.deck import COEFFICIENTS, SYSTEM_OF, SYSTEMS, Deck
 from crumple.kits.ship.internals.layout import BUILT_IN_LAYOUTS, Cell, ShipLayout
-from crumple.kits.ship.internals.state import Crew, Interior, InternalsState, PowerPlant
+from crumple.kits.ship.internals.rooms_pass import find_broken
+from crumple.kits.ship.internals.rows import BrokenNode, DeckRow, Decks, FloorCell
+from crumple.kits.ship.internals.state import Crew, Interior, InteriorRow, InternalsState
 from crumple.kits.vehicle.core import Ability, Assessment, Capabilities, Fleet, Health
 from crumple.kits.vehicle.spaceship import Spaceships
 
@@ -36,7 +43,9 @@ def team_id(ship: str, index: int) -> str:
 class Interiors:
     def __init__(self, ctx: Context, settings: Callable[[], InternalsSettings]) -> None:
         self._ctx, self.settings = ctx, settings
-        self.table = ctx.table("ship with an interior", PowerPlant)
+        self.table = ctx.table("ship with an interior", InteriorRow)
+        self.broken_nodes = ctx.lists("broken node", BrokenNode, self.table, "broken")
+        self.deck_rows = Derived(self._deck_rows, Decks(Block(DeckRow, 0).rows, Block(FloorCell, 0).rows))
         self.state = ctx.state(InternalsState)
         self.foremen = ctx.contributions(Foreman)
         self._fleet, self._capabilities = ctx.service(Fleet), ctx.service(Capabilities)
@@ -52,6 +61,29 @@ class Interiors:
             name: known[name] if name in known and known[name].layout == layout else Deck(layout)
             for name, layout in layouts.items()
         }
+        self.deck_rows.invalidate()
+
+    def _deck_rows(self) -> Decks:
+        of_ship = Block(DeckRow, len(self.table.array))
+        floor: list[tuple[int, int, bool]] = []
+        by_layout: dict[str, tuple[int, ...]] = {}
+        for ship, inside in self.state.ships.items():
+            if inside.layout not in by_layout:
+                deck, first = self._decks[inside.layout], len(floor)
+                floor += [(*cell, cell in deck.nodes) for cell in deck.floor]
+                by_layout[inside.layout] = first, len(floor), *deck.corner, deck.width, deck.height
+            of_ship.array[self.table.index(ship)] = by_layout[inside.layout]
+        cells = Block(FloorCell, len(floor))
+        cells.array[:] = floor
+        return Decks(of_ship.rows, cells.rows)
+
+    def audit(self) -> None:
+        if sorted(self.state.ships) != sorted(self.table):
+            raise CorruptState("a ship has only half of its interior")
+        for ship in self.table:
+            deck, broken = self.deck_named(self[ship].layout, ship), self.broken(ship)
+            if len(deck.nodes.keys() & broken) != len(broken):
+                raise CorruptState(f"a broken node of {ship} is listed twice, or is in no room")
 
     def deck_named(self, layout: str, where: str = "") -> Deck:
         if not isinstance(layout, str) or layout not in self._decks:
@@ -108,8 +140,18 @@ class Interiors:
             raise CrumpleError(f"Unknown team {quote(team)}. Use an id from teams(), like 'e1:dc1'.")
         return crew
 
+    def is_lost(self, ship: str) -> bool:
+        return self.table[ship].lost
+
+    def broken(self, ship: str) -> list[Cell]:
+        """In the order in which they broke."""
+        return [(node.x, node.y) for node in self.broken_nodes.linked_from(self.table[ship].broken.first)]
+
+    def is_broken(self, ship: str, cell: Cell) -> bool:
+        return find_broken(self.broken_nodes, self.table[ship], cell) != 0
+
     def intact(self, ship: str, cells: list[Cell]) -> list[Cell]:
-        broken = set(self[ship].broken)
+        broken = set(self.broken(ship))
         return [cell for cell in cells if cell not in broken]
 
     # Adding and removing.
@@ -124,13 +166,19 @@ class Interiors:
             self.mark_changed(ship)
         self.state.ships[ship] = inside
         self.state.burning.pop(ship, None)
-        self.table.discard(ship)
-        plant = self.table.add(ship)
+        plant = self._blank_row(ship)
         for index in range(len(SYSTEMS)):
             plant.power[index] = 1.0
         for foreman in self.foremen:
             foreman.renewed(ship)
         self.update_weights(ship)
+
+    def _blank_row(self, ship: str) -> InteriorRow:
+        if ship in self.table:
+            lists.clear(self.broken_nodes, self.table[ship].broken)
+        self.table.discard(ship)
+        self.deck_rows.invalidate()
+        return self.table.add(ship)
 
     def mark_changed(self, ship: str) -> None:
         self._health.mark_changed(ship, "internal")
@@ -142,15 +190,16 @@ class Interiors:
     # Coefficients.
 
     def weight(self, ship: str, cell: Cell) -> float:
-        if cell in self[ship].broken:
-            return 0.0
+        return 0.0 if self.is_broken(ship, cell) else self._intact_weight(ship, cell)
+
+    def _intact_weight(self, ship: str, cell: Cell) -> float:
         return math.prod([foreman.weight(node_id(ship, cell)) for foreman in self.foremen], start=1.0)
 
     def update_weights(self, ship: str, changed: Cell | None = None) -> None:
         """Recompute the coefficients, or those that one node serves, and apply them to the ship."""
-        inside = self[ship]
+        inside, weight = self[ship], partial(self._intact_weight, ship)
         fresh = {
-            name: min(MAX_COEFFICIENT, math.fsum(self.weight(ship, cell) for cell in cells) / len(cells))
+            name: min(MAX_COEFFICIENT, math.fsum(map(weight, self.intact(ship, cells))) / len(cells))
             for name, cells in self.deck(ship).serving.items()
             if cells and (changed is None or changed in cells)
         }

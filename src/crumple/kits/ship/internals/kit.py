@@ -6,8 +6,8 @@ from typing import Any
 
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
-from crumple.kits.play.combat import Combat, CombatDamaged, CombatKilled, Revived
-from crumple.kits.ship.internals import contract
+from crumple.kits.play.combat import Combat, CombatKilled, Revived
+from crumple.kits.ship.internals import contract, migration
 from crumple.kits.ship.internals.contract import (
     DOCKYARD,
     INTERIOR,
@@ -22,10 +22,10 @@ from crumple.kits.ship.internals.heat import Heat
 from crumple.kits.ship.internals.hits import Hits
 from crumple.kits.ship.internals.interiors import COLLECTION, Interiors
 from crumple.kits.ship.internals.layout import ShipLayout
-from crumple.kits.ship.internals.nodes import DamageCause, Nodes
+from crumple.kits.ship.internals.nodes import Nodes
 from crumple.kits.ship.internals.replication import InteriorReplicator
 from crumple.kits.ship.internals.service import Internals
-from crumple.kits.vehicle.core import Damaged, Destroyed, Fleet, HealthListener, Repaired, Replicator, Spawned
+from crumple.kits.vehicle.core import Destroyed, Fleet, HealthListener, Repaired, Replicator, Spawned
 from crumple.kits.vehicle.spaceship import Spaceships
 from crumple.kits.world.spawn import Component, Placement
 
@@ -103,20 +103,21 @@ class InternalsKit(Kit):
             ctx.on(event, lambda changed: interiors.mark_changed(changed["entity"]))
         ctx.each_tick(Phase.RULES, self._each_tick)
         ctx.on(Spawned, lambda spawned: self._enrol(spawned.entity))
-        ctx.on(CombatDamaged, self._on_combat_damaged)
-        ctx.on(Damaged, self._on_damaged)
         ctx.on(CombatKilled, lambda killed: self._end_life(killed.target))
         ctx.on(Destroyed, lambda wreck: self._end_life(wreck.entity))
         ctx.on(Revived, lambda revived: self._begin_life(revived.target))
         ctx.on(Repaired, lambda repaired: self._begin_life(repaired.entity))
         for name, read, description in (
-            ("ship.brokenNodes", lambda ship: len(interiors[ship].broken), "Broken nodes, in any room"),
+            ("ship.brokenNodes", lambda ship: len(interiors.broken(ship)), "Broken nodes, in any room"),
             ("ship.systemsLeft", service.systems_left, "System nodes that are intact. At 0 it explodes"),
             ("ship.fires", lambda ship: len(service.fires(ship)), "Corridors that are on fire"),
             ("ship.heat", lambda ship: max(service.heat(ship).values()), "Of the hottest system, 0 to 1"),
             ("ship.docked", service.docked, "Whether it is in dock"),
         ):
             ctx.variable(name, partial(self._read, read), description, per_entity=True)
+
+    def prepare(self) -> None:
+        self._hits.prepare()
 
     def check(self) -> None:
         self._interiors.read_layouts()
@@ -136,6 +137,12 @@ class InternalsKit(Kit):
 
     def restored(self, cache: bytes | None) -> None:
         self._interiors.read_layouts()
+
+    def migrate(self, old: Mapping[str, Any]) -> None:
+        migration.migrate(old, self._interiors)
+
+    def audit(self) -> None:
+        self._interiors.audit()
 
     def configured(self, before: InternalsSettings) -> None:
         for ship in self._interiors.table:
@@ -170,29 +177,15 @@ class InternalsKit(Kit):
             return
         if layout := self._interiors.layout_for(entity):
             self._interiors.fit(entity, layout)
-            self._interiors[entity].lost = self._is_dead(entity)
+            self._interiors.table[entity].lost = self._is_dead(entity)
 
     def _is_dead(self, ship: str) -> bool:
         wrecked = ship in self._fleet.table and self._fleet.table[ship].vitals.wrecked
         return wrecked or (ship in self._combat and not self._combat.alive(ship))
 
-    def _on_combat_damaged(self, hit: CombatDamaged) -> None:
-        if hit.target in self._service:
-            self._hull_hit(hit.target, hit, hit.origin)
-
-    def _on_damaged(self, hit: Damaged) -> None:
-        """A spaceship's hits are emitted twice, and were handled as `combat.damaged`."""
-        if hit.entity in self._service and not self._interiors.spaceships(hit.entity):
-            self._hull_hit(hit.entity, hit, None)
-
-    def _hull_hit(self, ship: str, hit: CombatDamaged | Damaged, origin: str | None) -> None:
-        if hit.health > 0.0 and hit.kind not in self.settings.harmless_kinds:
-            blame = DamageCause("hit", hit.source, origin, hit.instigator, hit.kind, hit.amount, hit.point)
-            self._hits.strike(ship, self._hits.cell_under(ship, hit.point), blame)
-
     def _end_life(self, ship: str) -> None:
         if ship in self._service and self._is_dead(ship):
-            self._interiors[ship].lost = True
+            self._interiors.table[ship].lost = True
             self._interiors.mark_changed(ship)
             self._docks.undock(ship)
             self._heat.rebalance(ship)
@@ -200,7 +193,7 @@ class InternalsKit(Kit):
             self._crews.update(ship)
 
     def _begin_life(self, ship: str) -> None:
-        if ship in self._service and self._interiors[ship].lost and not self._is_dead(ship):
+        if ship in self._service and self._interiors.is_lost(ship) and not self._is_dead(ship):
             self._interiors.fit(ship, self._interiors[ship].layout)
 
     def _read(self, read: Callable[[str], Any], entity: str | None) -> Any:

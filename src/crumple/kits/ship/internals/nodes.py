@@ -1,10 +1,11 @@
 """The one place where nodes break and are repaired, fires start and stop, and a ship explodes."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from crumple.core import lists
 from crumple.core.context import Context
-from crumple.core.vectors import Vec
 from crumple.kits.play.combat import Combat
 from crumple.kits.ship.internals.contract import (
     BreakHook,
@@ -20,6 +21,7 @@ from crumple.kits.ship.internals.contract import (
 )
 from crumple.kits.ship.internals.interiors import Interiors
 from crumple.kits.ship.internals.layout import Cell
+from crumple.kits.ship.internals.rooms_pass import add_broken, find_broken
 from crumple.kits.ship.internals.state import DeckFire
 from crumple.kits.vehicle.core import Fleet, Health
 
@@ -29,12 +31,6 @@ class DamageCause:
     cause: str
     source: str | None = None
     """Who did it."""
-    origin: str | None = None
-    """What it was done with, such as a shot."""
-    instigator: str | None = None
-    kind: str = "script"
-    amount: float = 0.0
-    point: Vec | None = None
 
 
 class Nodes:
@@ -43,30 +39,40 @@ class Nodes:
         self._combat, self._fleet, self._health = ctx.service(Combat), ctx.service(Fleet), ctx.service(Health)
 
     def can_change(self, ship: str) -> bool:
-        return not self._interiors[ship].lost and self._ctx.authority
+        return not self._interiors.is_lost(ship) and self._ctx.authority
 
     def damage(self, ship: str, cell: Cell, blame: DamageCause) -> bool:
-        inside = self._interiors[ship]
-        if cell in inside.broken or not self.can_change(ship):
-            return False
-        facts = {**self._facts(ship, cell), "cause": blame.cause, "source": blame.source}
-        if self._ctx.ask(BreakHook(**facts)).cancelled:
+        can_break = self.can_change(ship) and not self._interiors.is_broken(ship, cell)
+        if not can_break or not self.may_break(ship, cell, blame):
             return False
         self.set_broken(ship, cell, blame)
-        if facts["system"]:
-            self._check_explosion(ship, blame)
+        if self._is_fatal(ship, cell):
+            self._explode(ship, blame)
         return True
 
+    def may_break(self, ship: str, cell: Cell, blame: DamageCause) -> bool:
+        hook = BreakHook(**self._facts(ship, cell), cause=blame.cause, source=blame.source)
+        return not self._ctx.ask(hook).cancelled
+
     def set_broken(self, ship: str, cell: Cell, blame: DamageCause) -> None:
-        self._interiors[ship].broken.append(cell)
+        add_broken(self._interiors.broken_nodes, self._interiors.table[ship], cell)
+        self._report_broken(ship, cell, blame)
+
+    def struck(self, ship: str, cell: Cell, blame: DamageCause) -> None:
+        """The rooms pass has broken a node. A pass cannot learn whether a wreck is allowed, so that waits."""
+        self._report_broken(ship, cell, blame)
+        if self._is_fatal(ship, cell):
+            self._ctx.defer(ship, partial(self._explode_if_fatal, ship, cell, blame))
+
+    def _report_broken(self, ship: str, cell: Cell, blame: DamageCause) -> None:
         self._ctx.emit(NodeDamaged(**self._facts(ship, cell), cause=blame.cause, source=blame.source))
         for foreman in self._interiors.foremen:
             foreman.broken(node_id(ship, cell))
         self._interiors.update_weights(ship, cell)
 
     def repair(self, ship: str, cell: Cell, by: RepairSource, team: str | None = None) -> bool:
-        inside, facts = self._interiors[ship], self._facts(ship, cell)
-        if cell not in inside.broken or not self.can_change(ship):
+        facts = self._facts(ship, cell)
+        if not self._interiors.is_broken(ship, cell) or not self.can_change(ship):
             return False
         if self._ctx.ask(NodeRepairHook(**facts, by=by)).cancelled:
             return False
@@ -74,7 +80,8 @@ class Nodes:
         return True
 
     def set_repaired(self, ship: str, cell: Cell, by: RepairSource, team: str | None = None) -> None:
-        self._interiors[ship].broken.remove(cell)
+        broken, row = self._interiors.broken_nodes, self._interiors.table[ship]
+        lists.remove(broken, row.broken, find_broken(broken, row, cell))
         self._ctx.emit(NodeRepaired(**self._facts(ship, cell), by=by, team=team))
         for foreman in self._interiors.foremen:
             foreman.repaired(node_id(ship, cell), by)
@@ -116,22 +123,31 @@ class Nodes:
 
     def fires_changed(self, ship: str) -> None:
         inside, burning = self._interiors[ship], self._interiors.state.burning
-        if inside.fires and not inside.lost:
+        if inside.fires and not self._interiors.is_lost(ship):
             burning[ship] = min(fire.spread_tick for fire in inside.fires)
         else:
             burning.pop(ship, None)
         inside.revision += 1
         self._interiors.assess(ship)
 
-    def _check_explosion(self, ship: str, blame: DamageCause) -> None:
-        inside, systems = self._interiors[ship], self._interiors.deck(ship).systems
-        if any(self._interiors.intact(ship, cells) for cells in systems.values()):
-            return
+    def _is_fatal(self, ship: str, cell: Cell) -> bool:
+        """Whether it is a system's node, and none of those is intact."""
+        cells = [one for system in self._interiors.deck(ship).systems.values() for one in system]
+        return cell in cells and not self._interiors.intact(ship, cells)
+
+    def _explode_if_fatal(self, ship: str, cell: Cell, blame: DamageCause) -> None:
+        """Listeners may have repaired or removed it meanwhile."""
+        there = self._ctx.installed and ship in self._interiors.table
+        if there and self.can_change(ship) and self._is_fatal(ship, cell):
+            self._explode(ship, blame)
+
+    def _explode(self, ship: str, blame: DamageCause) -> None:
+        inside = self._interiors[ship]
         source = blame.source if blame.source in self._ctx.entities else None
         if not self._ctx.ask(ShipExplodeHook(entity=ship, source=source)).cancelled and self._kill(
             ship, source
         ):
-            inside.exploded = inside.lost = True
+            inside.exploded = self._interiors.table[ship].lost = True
             inside.last_cause = blame.cause
             self._ctx.emit(ShipExploded(entity=ship, source=source))
 

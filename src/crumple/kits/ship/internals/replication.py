@@ -45,13 +45,13 @@ class InteriorReplicator(Replicator[InteriorRecord]):
         inside, plant, systems = self._interiors[vehicle], self._interiors.table[vehicle], range(len(SYSTEMS))
         return InteriorRecord(
             layout=inside.layout,
-            broken=inside.broken,
+            broken=self._interiors.broken(vehicle),
             fires=[fire.cell for fire in inside.fires],
             teams=[crew.hp for crew in inside.crews],
             power=[plant.power[index] for index in systems],
             coolant=[plant.coolant[index] for index in systems],
             heat=[plant.heat[index] for index in systems],
-            lost=inside.lost,
+            lost=plant.lost,
             exploded=inside.exploded,
         )
 
@@ -66,14 +66,14 @@ class InteriorReplicator(Replicator[InteriorRecord]):
 
     def apply(self, vehicle: str, state: InteriorRecord) -> None:
         interiors, nodes = self._interiors, self._nodes
-        if interiors[vehicle].layout != state.layout or (interiors[vehicle].lost and not state.lost):
+        if interiors[vehicle].layout != state.layout or (interiors.is_lost(vehicle) and not state.lost):
             interiors.fit(vehicle, state.layout)
         inside, plant = interiors[vehicle], interiors.table[vehicle]
-        inside.lost, inside.exploded = state.lost, state.exploded
-        for cell in [cell for cell in inside.broken if cell not in state.broken]:
+        plant.lost, inside.exploded = state.lost, state.exploded
+        for cell in [cell for cell in interiors.broken(vehicle) if cell not in state.broken]:
             nodes.set_repaired(vehicle, cell, "script")
         for cell in state.broken:
-            if cell not in inside.broken:
+            if not interiors.is_broken(vehicle, cell):
                 nodes.set_broken(vehicle, cell, DamageCause("replicated"))
         for fire in [fire for fire in inside.fires if fire.cell not in state.fires]:
             nodes.remove_fire(vehicle, fire)

@@ -67,13 +67,12 @@ class Internals(Service):
             name=room.name,
             roles=self._roles(ship, cell),
             system=room.system,
-            damaged=cell in self._interiors[ship].broken,
+            damaged=self._interiors.is_broken(ship, cell),
             weight=self._interiors.weight(ship, cell),
         )
 
     def is_damaged(self, node: str) -> bool:
-        ship, cell = self._interiors.locate(node)
-        return cell in self._interiors[ship].broken
+        return self._interiors.is_broken(*self._interiors.locate(node))
 
     def role(self, roles: str, ship: str | None = None) -> list[str]:
         """The nodes that have every role in a comma list, on one ship or on all."""
@@ -123,9 +122,7 @@ class Internals(Service):
     def hit(self, ship: str, cell: Any = None, source: str | None = None) -> str | None:
         """Land a hit inside, by default anywhere, at no cost to the hull. Returns the node that broke."""
         blame = self._blame("hit", source)
-        if cell is None:
-            return self._hits.strike(ship, self._hits.cell_under(ship, None), blame)
-        return self._hits.strike(ship, self._cell(ship, cell), blame)
+        return self._hits.strike(ship, None if cell is None else self._cell(ship, cell), blame.source)
 
     @verb("damage_node")
     def damage_node(self, node: str, source: str | None = None) -> bool:
@@ -154,7 +151,7 @@ class Internals(Service):
     def restore(self, ship: str, layout: str | None = None) -> None:
         """Make nodes, teams, power and heat as new, and optionally change the layout. A wreck stays one."""
         inside = self._interiors[ship]
-        if not inside.lost:
+        if not self._interiors.is_lost(ship):
             self._interiors.fit(ship, inside.layout if layout is None else layout)
 
     # Teams.
@@ -245,12 +242,16 @@ class Internals(Service):
         """A foreman's weights have changed."""
         self._interiors.update_weights(ship)
 
+    def intact(self, ship: str, cells: list[Cell]) -> list[Cell]:
+        """Those of some nodes' cells that are not broken."""
+        return self._interiors.intact(ship, cells)
+
     def update_teams(self, ship: str) -> None:
         """A foreman's orders have changed."""
         self._crews.update(ship)
 
     def _roles(self, ship: str, cell: Cell) -> list[str]:
-        state = DAMAGED if cell in self._interiors[ship].broken else UNDAMAGED
+        state = DAMAGED if self._interiors.is_broken(ship, cell) else UNDAMAGED
         more = [role for foreman in self._interiors.foremen for role in foreman.roles(node_id(ship, cell))]
         return [*self.deck(ship).nodes[cell].roles, state, *more]
 

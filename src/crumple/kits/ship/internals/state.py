@@ -1,8 +1,9 @@
-"""The state of `ship.internals`: a row for what is read on every tick, and objects for the rest."""
+"""The state of `ship.internals`: a row for what kernels or every tick read, and objects for the rest."""
 
 from dataclasses import dataclass, field
 from typing import Annotated
 
+from crumple.core.lists import List
 from crumple.core.tables import Numbers, Row
 from crumple.kits.ship.internals.deck import COEFFICIENTS, SYSTEMS
 from crumple.kits.ship.internals.layout import Cell
@@ -10,8 +11,8 @@ from crumple.kits.ship.internals.layout import Cell
 PerSystem = Annotated[Numbers, len(SYSTEMS)]
 
 
-class PowerPlant(Row):
-    """The power plant, and when the crew next needs attention."""
+class InteriorRow(Row):
+    """The power plant, the broken nodes, and when the crew next needs attention."""
 
     power: PerSystem
     coolant: PerSystem
@@ -20,6 +21,10 @@ class PowerPlant(Row):
     next_heat_event_tick: PerSystem
     crew_due_tick: int
     """0 while every team is at rest."""
+    broken: List
+    """In the order in which they broke."""
+    lost: bool
+    """The ship is destroyed, and nothing happens inside it."""
 
 
 @dataclass
@@ -65,13 +70,10 @@ class DockedShip:
 class Interior:
     layout: str
     crews: list[Crew] = field(default_factory=list)
-    broken: list[Cell] = field(default_factory=list)
     fires: list[DeckFire] = field(default_factory=list)
     coefficients: dict[str, float] = field(default_factory=lambda: dict.fromkeys(COEFFICIENTS, 1.0))
     settled_tick: int = 0
     """The crews' work and rest are counted up to here."""
-    lost: bool = False
-    """The ship is destroyed, and nothing happens inside it."""
     exploded: bool = False
     last_cause: str | None = None
     """What broke the system node whose loss made it explode: hit, fire, heat or script."""

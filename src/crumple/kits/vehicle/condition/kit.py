@@ -5,7 +5,6 @@ from typing import Any
 
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
-from crumple.kits.play.combat import ShieldAbsorbed
 from crumple.kits.ship.internals import Foreman
 from crumple.kits.vehicle.components import PartWatcher
 from crumple.kits.vehicle.condition.contract import OrderAdded, OrderChanged, OrderClosed, TierChanged, split
@@ -18,8 +17,7 @@ from crumple.kits.vehicle.condition.settings import ConditionSettings
 from crumple.kits.vehicle.condition.ships import ShipNodes
 from crumple.kits.vehicle.condition.sources import WearSources
 from crumple.kits.vehicle.condition.wear import WearModel
-from crumple.kits.vehicle.core import Damaged, Fleet, Replicator
-from crumple.kits.vehicle.spaceship import Fired
+from crumple.kits.vehicle.core import Fleet, Replicator
 
 
 class ConditionKit(Kit):
@@ -49,9 +47,6 @@ class ConditionKit(Kit):
         ctx.on(OrderAdded, lambda event: ships.alert(event.entity))
         ctx.on(OrderChanged, lambda event: ships.alert(event.entity))
         ctx.on(OrderClosed, lambda event: ships.alert(event.entity))
-        ctx.on(Fired, sources.fired)
-        ctx.on(ShieldAbsorbed, sources.shielded)
-        ctx.on(Damaged, sources.damaged)
         ctx.each_tick(Phase.RULES, sources.update)
         about = "The tier of each part or node that is not nominal"
         ctx.service(Fleet).variable(ctx, "vehicle.tiers", self._non_nominal_tiers, about)

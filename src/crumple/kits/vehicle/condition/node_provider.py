@@ -16,7 +16,7 @@ class NodeProvider(Protocol):
     def is_broken(self, node: str) -> bool: ...
 
     def worn_by(self, entity: str, source: str) -> Sequence[str]:
-        """The nodes, broken or not, that a source of wear may affect."""
+        """The intact nodes that a source of wear may affect."""
 
     def update_weights(self, entity: str) -> None:
         """A tier changed: make the entity perform accordingly."""

@@ -42,7 +42,8 @@ class VehicleParts(PartWatcher):
 
     def worn_by(self, entity: str, source: str) -> list[str]:
         wanted = _AFFECTED_BY_SOURCE.get(source, ())
-        return [node for node, stats in self._stats(entity).items() if any(one in wanted for one in stats)]
+        nodes = [node for node, stats in self._stats(entity).items() if any(one in wanted for one in stats)]
+        return [node for node in nodes if not self.is_broken(node)]
 
     def update_weights(self, entity: str) -> None:
         if self._owners(entity):

@@ -40,7 +40,8 @@ class ShipNodes(Foreman):
         if source not in _AFFECTED_BY_SOURCE or (internals := self._aboard(entity)) is None:
             return []
         deck, (coefficient, system) = internals.deck(entity), _AFFECTED_BY_SOURCE[source]
-        return [node_id(entity, cell) for cell in deck.serving.get(coefficient) or deck.systems[system]]
+        cells = deck.serving.get(coefficient) or deck.systems[system]
+        return [node_id(entity, cell) for cell in internals.intact(entity, cells)]
 
     def update_weights(self, entity: str) -> None:
         if internals := self._aboard(entity):

@@ -1,22 +1,28 @@
 """The built-in sources of wear: firing, being hit, and time and travel, applied each minute."""
 
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from crumple.core.binding import invoke
 from crumple.core.context import Context
+from crumple.core.jit import helper
+from crumple.core.symbols import symbol, word_of
 from crumple.kits.play.combat import ShieldAbsorbed
 from crumple.kits.ship.internals import Internals
 from crumple.kits.vehicle.components import Parts
+from crumple.kits.vehicle.condition.settings import ConditionSettings
 from crumple.kits.vehicle.condition.wear import WearModel
-from crumple.kits.vehicle.core import Damaged, Fleet
+from crumple.kits.vehicle.core import FIRE, Damaged, Fleet
 from crumple.kits.vehicle.spaceship import Fired, Spaceships
 from crumple.physics import Bodies
 
 _MINUTE_S, _KILOMETRE_M = 60, 1000.0
 _ROLLING_MPS = 0.5
 """Below this, brakes only hold, and wheels are standing."""
-_GUNS = {"beam": "beam_hit", "torpedo": "tube_shot"}
+_BEAM = symbol("beam")
 
 
 @dataclass
@@ -32,20 +38,36 @@ class UsageState:
     """Usage in the current minute."""
 
 
+@helper
+def wear_weapon(fired: Any, settings: ConditionSettings, beam_hit: int, tube_shot: int) -> None:
+    if settings.sources:
+        invoke(beam_hit if fired.weapon == _BEAM else tube_shot, fired.entity)
+
+
+@helper
+def wear_shield(absorbed: Any, settings: ConditionSettings, shield_hit: int) -> None:
+    if settings.sources:
+        invoke(shield_hit, absorbed.target)
+
+
+@helper
+def wear_part(damaged: Any, settings: ConditionSettings, part_hit: int) -> None:
+    if settings.sources and damaged.kind != FIRE:
+        invoke(part_hit, damaged.entity)
+
+
 class WearSources:
     def __init__(self, ctx: Context, model: WearModel) -> None:
         self._ctx, self._model, self.state = ctx, model, ctx.state(UsageState, "use")
         self._fleet, self._bodies = ctx.service(Fleet), ctx.service(Bodies)
-
-    def fired(self, shot: Fired) -> None:
-        self._add_wear(shot.entity, _GUNS[shot.weapon])
-
-    def shielded(self, hit: ShieldAbsorbed) -> None:
-        self._add_wear(hit.target, "shield_hit")
-
-    def damaged(self, hit: Damaged) -> None:
-        if hit.kind != "fire":
-            self._add_wear(hit.entity, "part_hit")
+        settings = ctx.settings_row(ConditionSettings)
+        beam_hit, tube_shot, shield_hit, part_hit = (
+            ctx.bind(partial(self._add_wear, source))
+            for source in ("beam_hit", "tube_shot", "shield_hit", "part_hit")
+        )
+        ctx.on(Fired, wear_weapon, settings, beam_hit, tube_shot)
+        ctx.on(ShieldAbsorbed, wear_shield, settings, shield_hit)
+        ctx.on(Damaged, wear_part, settings, part_hit)
 
     def update(self) -> None:
         """Usage is sampled each second, so that wear reflects the whole minute and not its last moment."""
@@ -66,9 +88,9 @@ class WearSources:
     def _is_enabled(self) -> bool:
         return self._model.settings().sources and self._ctx.authority
 
-    def _add_wear(self, entity: str, source: str) -> None:
+    def _add_wear(self, source: str, entity: int) -> None:
         if self._is_enabled():
-            self._model.use(entity, source, 1.0)
+            self._model.use(word_of(entity), source, 1.0)
 
     def _sample(self) -> dict[str, dict[str, float]]:
         """What each entity that can wear has used in this second."""

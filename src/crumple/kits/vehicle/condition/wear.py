@@ -132,16 +132,14 @@ class WearModel:
         """Wear one intact node, chosen at random among those that the source affects."""
         if (amount := getattr(self.tuning, source) * times) <= 0.0:
             return None
-        intact = [
-            node
-            for provider in self.providers
-            for node in provider.worn_by(entity, source)
-            if not provider.is_broken(node)
-        ]
+        intact = [node for provider in self.providers for node in provider.worn_by(entity, source)]
         if not intact:
             return None
         node = intact[self._random.integers(len(intact))]
-        self.write(node, self.wear(node) + amount)
+        stored = self._stored_wear(node)
+        self._store(node, (NEW if stored is None else stored) + amount)
+        if self.intact_tier(node) != (previous := self._tier_at(stored)):
+            self._compare(entity, {node: previous})
         return node
 
     def on_broken(self, node: str) -> None:

@@ -20,9 +20,10 @@ class Pass(IntEnum):
     HEALTH = 1
     ZONES = 2
     PARTS = 3
-    CAPABILITY = 4
-    WRECKS = 5
-    BLASTS = 6
+    ROOMS = 4
+    CAPABILITY = 5
+    WRECKS = 6
+    BLASTS = 7
 
 
 @dataclass(frozen=True)
