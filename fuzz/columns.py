@@ -7,6 +7,7 @@ import argparse
 import faulthandler
 import logging
 import os
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -14,7 +15,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,11 +71,13 @@ def play(world: World) -> None:
     world.step()
 
 
-def sweep(save: Path, seen: set[str]) -> dict[str, Any]:
+def sweep(save: Path, seen: set[str], only: str) -> dict[str, int]:
     world = World.load(save)
     start, counts = world.snapshot(), {"refused": 0, "played": 0, "raised": 0, "findings": 0}
     play(world)
     for label, snapshot in forged(start, seen):
+        if not re.search(only, label):
+            continue
         (BUILD / "last-column.txt").write_text(f"{save}: {label}\n")  # for a crash or a hang
         faulthandler.dump_traceback_later(MAX_SECONDS_PER_INPUT, exit=True)
         outcome = "refused"
@@ -103,12 +105,13 @@ def main() -> int:
     parser.add_argument(
         "--again", action="store_true", help="forge a column in each save, not only the first"
     )
+    parser.add_argument("--only", default="", metavar="REGEX", help='of "KIT: TABLE: COLUMN = VALUE"')
     arguments, seen, found = parser.parse_args(), set[str](), False
     BUILD.mkdir(parents=True, exist_ok=True)
     faulthandler.enable()
     logging.disable()
     for save in arguments.saves or sorted(SAMPLES.glob("*.crumple"), key=lambda file: file.stat().st_size):
-        counts = sweep(save, set() if arguments.again else seen)
+        counts = sweep(save, set() if arguments.again else seen, arguments.only)
         print(f"{save.name}:", ", ".join(f"{count:,} {name}" for name, count in counts.items()), flush=True)
         found |= counts["findings"] > 0
     return int(found)

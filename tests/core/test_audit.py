@@ -92,6 +92,38 @@ def test_a_vast_size_or_speed_does_not_hang_a_tick(tmp_path, kit, table, column,
     assert world.tick == contents["tick"] + 1
 
 
+def migrated(name, folder):
+    World.load(SAMPLES / f"{name}-1.crumple").save(folder / "migrated.crumple")
+    return saves.unseal((folder / "migrated.crumple").read_bytes(), saves.FAMILY, saves.VERSION, name)
+
+
+@pytest.mark.parametrize(
+    ("kit", "table", "column", "value", "words"),
+    [
+        ("vehicle.components", "part", "next", 1, "a list of parts is broken"),
+        ("vehicle.components", "part", "index", 10**6, "a list of parts is broken"),
+        ("vehicle.components", "part", "state", 2**62 + 1, "the state of a part has no text"),
+        ("vehicle.damage", "vehicle with zones", "dents.first", 10**6, "a list of dents is broken"),
+        ("vehicle.core", "finding", "about", 99, "the about of a finding is 99"),
+    ],
+)
+def test_a_broken_list_or_an_unknown_symbol_is_refused(tmp_path, kit, table, column, value, words):
+    contents = migrated("damage", tmp_path)
+    put(contents, kit, table, column, value, rows=1)
+    assert words in refusal(contents, tmp_path)
+
+
+def test_what_a_free_row_holds_is_dropped(tmp_path):
+    world = World.load(SAMPLES / "damage-1.crumple")
+    world.despawn("e4")
+    world.save(tmp_path / "sound.crumple")
+    contents = saves.unseal((tmp_path / "sound.crumple").read_bytes(), saves.FAMILY, saves.VERSION, "sound")
+    for column, value in (("vehicle", 2**40), ("worsening", True)):
+        put(contents, "vehicle.components", "vehicle with parts", column, value, rows=3)
+    (tmp_path / "forged.crumple").write_bytes(saves.seal("crumple.save/2", contents))
+    assert World.load(tmp_path / "forged.crumple").digest() == world.digest()
+
+
 def test_a_random_stream_that_overflows_is_refused(tmp_path):
     contents = contents_of("dogfight")
     contents["state"]["world.wrecks"]["random"]["fields"]["has_uint32"] = 2**70
