@@ -9,7 +9,6 @@ import numpy as np
 from crumple.core.errors import CrumpleError, Refused
 from crumple.core.refs import Ref
 from crumple.core.schedule import Phase
-from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO
 from crumple.kits.vehicle.components import Anatomy
 from crumple.kits.vehicle.core import Capabilities, VehicleType, VehicleTypeKit
@@ -21,11 +20,11 @@ from crumple.kits.vehicle.driveable.hosted import HostWheels, execute_hosted
 from crumple.kits.vehicle.driveable.parts import layout_of
 from crumple.kits.vehicle.driveable.pilot import pilot_cars
 from crumple.kits.vehicle.driveable.recovery import CarLaw
-from crumple.kits.vehicle.driveable.sensors import MAX_OBSTACLES, sort_vehicles
+from crumple.kits.vehicle.driveable.sensors import MAX_OBSTACLES, new_sort_space
 from crumple.kits.vehicle.driveable.service import Cars
 from crumple.kits.vehicle.driveable.settings import DriveableSettings, Tuning
 from crumple.kits.vehicle.recovery import RecoveryLaw
-from crumple.kits.vehicle.tasks import NavTarget, Pilot
+from crumple.kits.vehicle.tasks import Pilot
 from crumple.kits.world.spawn import Placement, SpawnKind, Velocity
 
 
@@ -63,7 +62,11 @@ class DriveableKit(VehicleTypeKit):
         reads = EFFECTS, self._fleet.table, cars.table, cars.table.lookup, self._bodies.table
         interpret = ctx.bind(interpret_faults, ctx.service(Capabilities).reports, *reads)
         ctx.contribute(Anatomy, Anatomy("car", partial(layout_of, cars.table, self._bodies.table), interpret))
-        ctx.contribute(Pilot, Pilot("car", cars.table.index, self._pilot, units=cars.table))
+        scratch = new_sort_space(), np.zeros(MAX_OBSTACLES, np.int64)
+        surroundings = cars.table, self._fleet.table, self._bodies.view, *scratch, ctx.clock
+        ctx.contribute(
+            Pilot, Pilot("car", cars.table.index, pilot_cars, units=cars.table, tables=surroundings)
+        )
         ctx.contribute(RecoveryLaw, CarLaw(ctx, cars.table))
         kind = SpawnKind(
             "car", CarOptions, self._build, self._admit, self._fleet.announce, family="vehicle", usual=True
@@ -99,22 +102,6 @@ class DriveableKit(VehicleTypeKit):
         grounded = sum(wheel.contact for wheel in self._cars.wheels(entity))
         handling = self._cars.tuning(entity).handling
         return {"execution": {"owner": self.id, "handling": handling, "wheelsOnGround": grounded}}
-
-    def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
-        cars, vehicles, bodies = self._table.rows, self._fleet.table.rows, self._bodies
-        obstacles = np.zeros(MAX_OBSTACLES, np.int64)
-        crowd = sort_vehicles(self._fleet, bodies)
-        pilot_cars(
-            nav_targets,
-            number,
-            cars,
-            vehicles,
-            crowd,
-            bodies.table.rows,
-            bodies.scenery,
-            obstacles,
-            self.ctx.dt,
-        )
 
     def _max_health(self) -> float | None:
         return self.settings.damage.health if self.settings.damage.enabled else None

@@ -2,7 +2,8 @@
 
 import math
 
-from crumple.core.jit import helper, kernel
+from crumple.core.jit import helper
+from crumple.core.state import Clock
 from crumple.core.tables import Ints, Rows
 from crumple.core.vectors import clamp, dot, vec, wrap_angle, yaw_of
 from crumple.kits.vehicle.core import MIN_USABLE_SHARE, ControlSource, Posture, Vehicle
@@ -23,15 +24,16 @@ from crumple.kits.vehicle.driveable.rows import Car
 from crumple.kits.vehicle.driveable.sensors import (
     ArenaBoundary,
     DriverView,
-    SortedVehicles,
+    SortSpace,
     free_distance,
     lead_vehicle,
     scan,
+    sort_vehicles,
     with_traffic,
     within_sight,
 )
 from crumple.kits.vehicle.tasks import NavTarget
-from crumple.physics import Body, Scenery
+from crumple.physics import Body, BodyView
 
 _TURN_MPS, _CRAWL_MPS, _REVERSE_MPS = 5.0, 2.0, 4.0
 _SIDE_SHARE = 0.5
@@ -102,18 +104,19 @@ def _drive(
     return controls_for_speed(wanted, speed, -steer if speed < -STILL_MPS else steer, False)
 
 
-@kernel
+@helper
 def pilot_cars(
-    nav_targets: Rows[NavTarget],
     pilot: int,
+    nav_targets: Rows[NavTarget],
     cars: Rows[Car],
     vehicles: Rows[Vehicle],
-    crowd: SortedVehicles,
-    bodies: Rows[Body],
-    scenery: Scenery,
+    world: BodyView,
+    space: SortSpace,
     obstacles: Ints,
-    dt: float,
+    clock: Clock,
 ) -> None:
+    bodies, scenery, dt = world.rows, world.scenery, clock.dt
+    crowd = sort_vehicles(vehicles, bodies, space)
     for row in range(len(nav_targets)):
         nav = nav_targets[row]
         if nav.id == 0 or nav.pilot != pilot:

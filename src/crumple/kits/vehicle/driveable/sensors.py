@@ -1,15 +1,19 @@
 """An AI driver's sensors: distances to walls, wrecks, other vehicles, drops and the arena boundary."""
 
 import math
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from crumple.core.binding import Call, invoke
 from crumple.core.jit import helper
+from crumple.core.ordering import Sortable, sort
+from crumple.core.pool import Pool
+from crumple.core.refs import Ref, View
 from crumple.core.tables import Floats, Ints, Rows
 from crumple.core.vectors import Vec, dot, length, sub, vec
-from crumple.kits.vehicle.core import ControlSource, Fleet, Vehicle
-from crumple.physics import Bodies, Body, Scenery, ground_at, is_infinite_plane, query_fixed, ray_scenery
+from crumple.kits.vehicle.core import ControlSource, Vehicle
+from crumple.physics import Body, Scenery, ground_at, is_infinite_plane, query_fixed, ray_scenery
 
 MAX_OBSTACLES = 64
 """The most wrecks that one driver steers round at a time."""
@@ -52,12 +56,42 @@ class SortedVehicles(NamedTuple):
     max_half_length_m: float
 
 
-def sort_vehicles(fleet: Fleet, bodies: Bodies) -> SortedVehicles:
-    rows = fleet.in_play()
-    own = fleet.table.column("body")[rows]
-    xs = bodies.table.column("position")[own, 0]
-    order, longest = xs.argsort(kind="stable"), bodies.table.column("half")[own, 2].max(initial=0.0)
-    return SortedVehicles(cast(Rows[Vehicle], fleet.table.array.take(rows[order])), xs[order], float(longest))
+class SortSpace(View):
+    """The scratch space of `sort_vehicles`."""
+
+    order: Pool[Sortable]
+    vehicles: Rows[Vehicle]
+    xs: Floats
+    reserve: int
+
+
+def new_sort_space() -> SortSpace:
+    vehicles, xs = Ref(np.zeros(0, Vehicle.dtype)), Ref(np.zeros(0))
+
+    def reserve(count: int) -> None:
+        vehicles.set(np.zeros(2 * count, Vehicle.dtype))
+        xs.set(np.zeros(2 * count))
+
+    return SortSpace(order=Pool(Sortable), vehicles=vehicles, xs=xs, reserve=Call(reserve))
+
+
+@helper
+def sort_vehicles(vehicles: Rows[Vehicle], bodies: Rows[Body], space: SortSpace) -> SortedVehicles:
+    order, longest = space.order, 0.0
+    order.truncate(0)
+    for row in range(len(vehicles)):
+        body = bodies[vehicles[row].body]
+        if vehicles[row].id != 0 and not body.frozen:
+            item = order.add()
+            item.key, item.tie, item.index = body.position[0], row, row
+            longest = max(longest, body.half[2])
+    sort(order)
+    if len(space.xs) < len(order):
+        invoke(space.reserve, len(vehicles))
+    copies: Any = space.vehicles
+    for index in range(len(order)):
+        copies[index], space.xs[index] = vehicles[order[index].index], order[index].key
+    return SortedVehicles(copies, space.xs[: len(order)], longest)
 
 
 @helper

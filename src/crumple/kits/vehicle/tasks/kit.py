@@ -3,27 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
+from crumple.core.binding import Call
 from crumple.core.kit import Kit
+from crumple.core.pool import Pool
 from crumple.core.schedule import Phase
-from crumple.core.tables import Block
-from crumple.kits.vehicle.core import (
-    CHANNELS,
-    CapabilityChanged,
-    ControlSource,
-    Drive,
-    DriverChanged,
-    Fleet,
-    Kept,
-    Posture,
-)
+from crumple.core.symbols import word_of
+from crumple.kits.vehicle.core import CapabilityChanged, Drive, DriverChanged, Fleet, Kept
 from crumple.kits.vehicle.recovery import RecoveryFailed
-from crumple.kits.vehicle.tasks import contract
+from crumple.kits.vehicle.tasks import contract, systems
 from crumple.kits.vehicle.tasks.contract import RouteComponent, TasksSettings
 from crumple.kits.vehicle.tasks.factory import GoalFactory
 from crumple.kits.vehicle.tasks.goals import Goals
-from crumple.kits.vehicle.tasks.nav_targets import NavEvent, NavReport, collect, track
+from crumple.kits.vehicle.tasks.nav_targets import NavEvent, NavReport, Pilot
 from crumple.kits.vehicle.tasks.service import Tasks
 from crumple.kits.world.spawn import Component
 from crumple.physics import Bodies
@@ -53,36 +44,39 @@ class TasksKit(Kit):
         factory = GoalFactory(self)
         self._goals = Goals(self, factory)
         self._tasks = ctx.provide(Tasks(ctx, self._goals, factory))
-        self._allocate(4)
+        self._pilots: list[Pilot] = []
+        self._pilot_calls: list[Call] = []
+        view = self._view = systems.TasksView(
+            nav_targets=self._goals.nav_targets,
+            lookup=self._goals.nav_targets.lookup,
+            vehicles=self._vehicles,
+            bodies=self._bodies,
+            clock=ctx.clock,
+            settings=ctx.settings_row(TasksSettings),
+            pilots=Pool(systems.PilotRow),
+            reports=ctx.scratch_pool(NavReport),
+            handle_reports=ctx.bind(self._handle_reports),
+            refuse_controls=ctx.bind(self._refuse_controls),
+            decide_again=ctx.bind(self._decide_again),
+            end_overturned=ctx.bind(lambda number: self._goals.end(word_of(number), "failed", "overturned")),
+        )
         ctx.contribute(Component, Component("route", RouteComponent, self._apply_route, only_for="vehicle"))
-        ctx.each_tick(Phase.INTEND, self.pursue_goals)
-        ctx.on(CapabilityChanged, self._on_capability)
+        ctx.each_tick(Phase.INTEND, systems.pursue_goals, view)
+        ctx.on(CapabilityChanged, systems.on_capability_changed, view)
         ctx.on(DriverChanged, self._on_driver)
         ctx.on(Kept, lambda kept: self._goals.cancel_interrupted(kept.entity))
-        ctx.on(RecoveryFailed, self._on_recovery_failed)
+        ctx.on(RecoveryFailed, systems.on_recovery_failed, view)
 
-    def pursue_goals(self) -> None:
-        goals, nav_targets = self._goals, self._goals.nav_targets
-        if not nav_targets:
+    def prepare(self) -> None:
+        if self._pilots == self._goals.pilots:
             return
-        if len(self._rows) < len(nav_targets.array):
-            self._allocate(2 * len(nav_targets.array))
-        vehicles, bodies, reports = self._vehicles.rows, self._bodies.rows, self._reports
-        for index in range(
-            track(nav_targets.rows, vehicles, bodies, self.settings.patience, self.ctx.dt, reports.rows)
-        ):
-            report = reports.items[index]
-            entity = nav_targets.entity_at(report.row)
-            if report.event == NavEvent.ARRIVED:
-                goals.arrive(entity)
-            elif report.event == NavEvent.STRANDED:
-                goals.end(entity, "failed", goals.why_powerless(entity))
-            else:
-                goals.end(entity, "failed", "unreachable")
-        for pilot in goals.pilots:
-            pilot.steer(nav_targets.rows, pilot.number)
-        count = collect(nav_targets.rows, self._rows, self._values)
-        self._drive.submit_rows(self._rows[:count], ControlSource.AI, self._values)
+        self._pilots = list(self._goals.pilots)
+        self._pilot_calls = [self._call_for(pilot) for pilot in self._pilots]
+        self._view.pilots.clear()
+        for pilot, call in zip(self._pilots, self._pilot_calls, strict=True):
+            call.link()
+            row = self._view.pilots.add()
+            row.number, row.handle = pilot.number, call.handle
 
     def stop(self) -> None:
         for entity in self._goals.nav_targets:
@@ -117,16 +111,33 @@ class TasksKit(Kit):
         if change.driver is not None:
             self._goals.clear_after_player(change.entity)
 
-    def _on_capability(self, change: CapabilityChanged) -> None:
-        if change.entity in self._vehicles and self._vehicles[change.entity].vitals.wrecked:
-            self._goals.end(change.entity, "failed", "wrecked")
-        self._goals.decide(change.entity)
+    def _call_for(self, pilot: Pilot) -> Call:
+        nav_targets = self._goals.nav_targets
+        if pilot.tables:
+            return Call(pilot.steer, nav_targets, *pilot.tables)
+        return Call(lambda number: pilot.steer(nav_targets.rows, number))
 
-    def _on_recovery_failed(self, failure: RecoveryFailed) -> None:
-        for_good = failure.cause in ("irreversible", "unsupported") and failure.entity in self._vehicles
-        if for_good and self._vehicles[failure.entity].execution.posture == Posture.OVERTURNED:
-            self._goals.end(failure.entity, "failed", "overturned")
+    def _handle_reports(self, _: int) -> None:
+        goals = self._goals
+        for report in self._view.reports:
+            entity = goals.nav_targets.entity_at(report.row)
+            if report.event == NavEvent.ARRIVED:
+                goals.arrive(entity)
+            elif report.event == NavEvent.STRANDED:
+                goals.end(entity, "failed", goals.why_powerless(entity))
+            else:
+                goals.end(entity, "failed", "unreachable")
 
-    def _allocate(self, nav_targets: int) -> None:
-        self._reports = Block(NavReport, nav_targets)
-        self._rows, self._values = np.zeros(nav_targets, np.int64), np.zeros((len(CHANNELS), nav_targets))
+    def _refuse_controls(self, number: int) -> None:
+        """A pilot gave a value that is out of range, which `Drive` raises the error for."""
+        entity = word_of(number)
+        nav = self._goals.nav_targets[entity]
+        self._drive.drive(
+            entity, nav.throttle, nav.steer, nav.brake, pitch=nav.pitch, roll=nav.roll, source="ai"
+        )
+
+    def _decide_again(self, number: int) -> None:
+        entity = word_of(number)
+        if self._vehicles[entity].vitals.wrecked:
+            self._goals.end(entity, "failed", "wrecked")
+        self._goals.decide(entity)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Annotated, Any
 
-from crumple.core.jit import kernel
-from crumple.core.tables import Floats, Group, Indexes, Ints, Row, Rows, Table
+from crumple.core.jit import helper
+from crumple.core.pool import Pool
+from crumple.core.tables import Group, Indexes, Row, Rows, Table
 from crumple.core.vectors import clamp, dot, length, sub, vec
-from crumple.kits.vehicle.core import MIN_USABLE_SHARE, PITCH, ROLL, ControlSource, OwnVehicle, Vehicle
+from crumple.kits.vehicle.core import MIN_USABLE_SHARE, ControlSource, OwnVehicle, Vehicle
 from crumple.physics import Body, Presence, move_toward
 
 NO_BODY = -1
@@ -80,8 +81,8 @@ class Pilot:
 
     type_name: str
     unit: Callable[[str], int]
-    steer: Callable[[Rows[NavTarget], int], None]
-    """Fill in the controls of every navigation target whose `pilot` is the number given."""
+    steer: Callable[..., None]
+    """Given the navigation targets and a number, fill in the controls of those whose `pilot` it is."""
     can_reach: Callable[[str, float, float], bool] | None = None
     """Whether a vehicle could get to an x and z. By default, it can wherever there is ground."""
     glides: bool = True
@@ -90,6 +91,8 @@ class Pilot:
     """Being over a point is not being there, so nothing arrives until the pilot has set `extra_m`."""
     units: Table[Any] | None = None
     """The table that `unit` gives a row of, against which a save is checked."""
+    tables: tuple[Any, ...] = ()
+    """If there are any, `steer` is a kernel that takes the number, the navigation targets and then these."""
 
     @property
     def number(self) -> int:
@@ -108,17 +111,16 @@ class NavReport(Group):
     event: int
 
 
-@kernel
+@helper
 def track(
     nav_targets: Rows[NavTarget],
     vehicles: Rows[Vehicle],
     bodies: Rows[Body],
     patience_s: float,
     dt: float,
-    reports: Rows[NavReport],
-) -> int:
-    """Move each pursuit's point, and report the targets that are reached or given up. Returns how many."""
-    count = 0
+    reports: Pool[NavReport],
+) -> None:
+    """Move each pursuit's point, and report the targets that are reached or given up."""
     for row in range(len(nav_targets)):
         nav = nav_targets[row]
         if nav.id == 0:
@@ -175,20 +177,5 @@ def track(
             event = NavEvent.NO_PROGRESS
         else:
             continue
-        reports[count].row, reports[count].event = row, event.value
-        count += 1
-    return count
-
-
-@kernel
-def collect(nav_targets: Rows[NavTarget], rows: Ints, values: Floats) -> int:
-    """Gather the pilots' controls in the form that `Drive.submit_rows` takes. Returns how many."""
-    count = 0
-    for row in range(len(nav_targets)):
-        nav = nav_targets[row]
-        if nav.id != 0:
-            rows[count] = nav.vehicle
-            values[0, count], values[1, count], values[2, count] = nav.throttle, nav.steer, nav.brake
-            values[PITCH, count], values[ROLL, count] = nav.pitch, nav.roll
-            count += 1
-    return count
+        report = reports.add()
+        report.row, report.event = row, event.value

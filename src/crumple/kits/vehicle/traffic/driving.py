@@ -2,17 +2,17 @@
 
 import math
 
-from crumple.core.jit import helper, kernel
-from crumple.core.tables import Ints, Rows
+from crumple.core.jit import helper
+from crumple.core.pool import Pool
+from crumple.core.tables import Rows
 from crumple.core.vectors import clamp, dot, index_at, vec, wrap_angle, yaw_of
-from crumple.kits.vehicle.core import MIN_USABLE_SHARE, ControlSource, GoalStatus, Vehicle
+from crumple.kits.vehicle.core import MIN_USABLE_SHARE, ControlSource, GoalStatus, Vehicle, submit_controls
 from crumple.kits.vehicle.driveable import Car, controls_for_speed, limits_of, lock_rad, steer_back_for
 from crumple.kits.vehicle.tasks import NavTarget
 from crumple.kits.vehicle.traffic.junctions import negotiate, to_line
 from crumple.kits.vehicle.traffic.lanes import (
     advance_path,
     following_speed,
-    index_drivers,
     leader,
     road_speed,
     stopping_speed,
@@ -21,7 +21,6 @@ from crumple.kits.vehicle.traffic.lanes import (
 from crumple.kits.vehicle.traffic.obstacles import (
     ObstacleScan,
     at_bumper,
-    index_bodies,
     sample_path,
     scan_path,
 )
@@ -30,9 +29,9 @@ from crumple.kits.vehicle.traffic.rows import (
     CRUISING,
     NO_ROW,
     STANDING_MPS,
-    DriveOutputs,
     Driver,
     DriverEvent,
+    DriverReport,
     TrafficParams,
     TrafficView,
     Wait,
@@ -295,22 +294,19 @@ def _route_event(view: TrafficView, driver: Driver, params: TrafficParams) -> Dr
     return DriverEvent.NEEDS_ROUTE if driver.turn == NO_PATH else DriverEvent.NONE
 
 
-@kernel
+@helper
 def drive(
     view: TrafficView,
     scenery: Scenery,
-    in_play: Ints,
     cars: Rows[Car],
     vehicles: Rows[Vehicle],
     params: TrafficParams,
     tick: int,
     dt: float,
-    orders: DriveOutputs,
-) -> tuple[int, int]:
-    """Update the drivers that are due this tick. Returns the number of commands and of reports."""
-    index_drivers(view)
-    index_bodies(view, in_play)
-    every, commands, reports = max(1, int(_NEAR_THINK_S / dt + 0.01)), 0, 0
+    reports: Pool[DriverReport],
+) -> None:
+    """Update the drivers that are due this tick, and submit their commands."""
+    every = max(1, int(_NEAR_THINK_S / dt + 0.01))
     for row in range(tick % every, len(view.drivers), every):
         driver = view.drivers[row]
         rests = (row // every + tick // every) % _DISTANT_THINKS != 0
@@ -337,18 +333,14 @@ def drive(
         if driver.leg != CRUISING and vehicle.goal.status != GoalStatus.ACTIVE:
             event = DriverEvent.HOPELESS
         if event != DriverEvent.NONE:
-            orders.reports[reports].row, orders.reports[reports].event = row, event.value
-            reports += 1
+            report = reports.add()
+            report.row, report.event = row, event.value
         if driver.leg == CRUISING and not (driver.distant and vehicle.control.source == ControlSource.AI):
-            orders.rows[commands] = driver.vehicle
-            orders.values[0, commands], orders.values[1, commands] = driver.throttle, driver.steer
-            orders.values[2, commands] = driver.brake
-            commands += 1
-    return commands, reports
+            submit_controls(vehicle, ControlSource.AI.value, driver.throttle, driver.steer, driver.brake)
 
 
-@kernel
-def sync_nav_targets(nav_targets: Rows[NavTarget], pilot: int, drivers: Rows[Driver]) -> None:
+@helper
+def sync_nav_targets(pilot: int, nav_targets: Rows[NavTarget], drivers: Rows[Driver]) -> None:
     """Pass the controls of each car that was sent by road to its goal, and the goal's speed back."""
     for row in range(len(nav_targets)):
         nav = nav_targets[row]

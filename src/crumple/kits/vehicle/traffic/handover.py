@@ -1,6 +1,17 @@
 """When a car stops being traffic, and when it becomes traffic again."""
 
+import math
+from typing import Any
+
+from crumple.core.binding import invoke
+from crumple.core.derived import Derived
+from crumple.core.jit import helper
 from crumple.core.kit import KitView
+from crumple.core.ordering import NO_ROW, find_row
+from crumple.core.schedule import Phase
+from crumple.core.state import Clock
+from crumple.core.symbols import word_of
+from crumple.core.tables import Ints
 from crumple.kits.vehicle.components import Parts
 from crumple.kits.vehicle.core import (
     CapabilityChanged,
@@ -26,6 +37,17 @@ from crumple.physics import Bodies
 _BROKE_DOWN = ("damaged", "wrecked")
 
 
+@helper
+def _is_due(tick: float, clock: Clock) -> bool:
+    return tick <= clock.tick
+
+
+@helper
+def _forward_if_in_traffic(harm: Any, lookup: Ints, on_damage: int) -> None:
+    if find_row(lookup, harm.entity) != NO_ROW:
+        invoke(on_damage, harm.entity)
+
+
 class TrafficHandover:
     def __init__(self, kit: KitView[TrafficSettings], drivers: Drivers) -> None:
         ctx = self._ctx = kit.ctx
@@ -34,19 +56,25 @@ class TrafficHandover:
         self._vehicles, self._cars = ctx.service(Fleet).table, ctx.service(Cars).table
         self._roads, self._bodies = ctx.service(Roads), ctx.service(Bodies).table
         self._ownership = ctx.service(Ownership)
+        self.next_due = Derived(self._next_due_tick, math.inf)
+        ctx.each_tick(Phase.INTEND, _is_due, self.next_due, ctx.clock, then=self._collect_cars)
         ctx.on(DriverChanged, self._on_driver)
         ctx.on(Started, self._on_goal)
         ctx.on(Completed, self._on_goal_ended)
         ctx.on(Failed, self._on_goal_ended)
-        ctx.on(Damaged, self._on_damage)
-        ctx.on(CapabilityChanged, self._on_damage)
-        ctx.on(Destroyed, self._on_damage)
+        on_damage = ctx.bind(self._on_damage)
+        for harm in (Damaged, CapabilityChanged, Destroyed):
+            ctx.on(harm, _forward_if_in_traffic, drivers.table.lookup, on_damage)
         ctx.on(Repaired, self._on_repaired)
 
-    def collect_cars(self) -> None:
+    def _next_due_tick(self) -> float:
+        return float(min(self._drivers.membership.due_tick.values(), default=math.inf))
+
+    def _collect_cars(self) -> None:
         """Take over the cars that players left long enough ago."""
         due = self._drivers.membership.due_tick
-        for entity in [entity for entity, tick in due.items() if tick <= self._ctx.tick] if due else ():
+        self.next_due.invalidate()
+        for entity in [entity for entity, tick in due.items() if tick <= self._ctx.tick]:
             del due[entity]
             if self._is_free(entity) and self._is_wanted(entity):
                 self._drivers.join(entity)
@@ -90,6 +118,7 @@ class TrafficHandover:
             drivers.membership.due_tick[entity] = self._ctx.tick + self._ctx.ticks(
                 self._kit.settings.take_over_after
             )
+            self.next_due.invalidate()
 
     def _on_goal(self, started: Started) -> None:
         if started.entity in self._drivers.table:
@@ -107,14 +136,10 @@ class TrafficHandover:
                 drivers.membership.members[entity] = "stuck"
                 self._ctx.emit(Left(entity=entity, reason="stuck"))
 
-    def _on_damage(self, harm: Damaged | CapabilityChanged | Destroyed) -> None:
-        drivers, entity = self._drivers, harm.entity
+    def _on_damage(self, number: int) -> None:
+        drivers, entity = self._drivers, word_of(number)
         # The goal of one that was sent somewhere is for vehicle.tasks to keep or end.
-        if (
-            entity in drivers.table
-            and drivers.table[entity].leg == CRUISING
-            and not drivers.is_roadworthy(entity)
-        ):
+        if drivers.table[entity].leg == CRUISING and not drivers.is_roadworthy(entity):
             if self._vehicles[entity].vitals.wrecked:
                 drivers.leave(entity, "wrecked")
             else:

@@ -5,33 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from crumple.core.audit import in_use, require_within
+from crumple.core.audit import CorruptState, in_use, require_within
 from crumple.core.errors import CrumpleError, Refused
 from crumple.core.kit import Kit
+from crumple.core.refs import Ref
 from crumple.core.schedule import Phase
-from crumple.core.tables import Block, Rows
-from crumple.kits.vehicle.core import CHANNELS, ControlSource, Drive, Fleet, Ownership
+from crumple.core.tables import new_row
+from crumple.kits.vehicle.core import Fleet, Ownership
 from crumple.kits.vehicle.driveable import Cars, Reservation
-from crumple.kits.vehicle.tasks import NavTarget, Pilot, Tasks
+from crumple.kits.vehicle.tasks import Pilot, Tasks
 from crumple.kits.vehicle.traffic.contract import TAG, Joined, Left, TrafficSettings
 from crumple.kits.vehicle.traffic.crossings import Crossings
 from crumple.kits.vehicle.traffic.drivers import Drivers
-from crumple.kits.vehicle.traffic.driving import drive, sync_nav_targets
+from crumple.kits.vehicle.traffic.driving import sync_nav_targets
 from crumple.kits.vehicle.traffic.handover import TrafficHandover
-from crumple.kits.vehicle.traffic.obstacles import MAX_CELLS, SAMPLES
-from crumple.kits.vehicle.traffic.rows import (
-    DriveOutputs,
-    DriverEvent,
-    DriverReport,
-    PathSample,
-    PathUsage,
-    TrafficParams,
-    TrafficView,
-)
+from crumple.kits.vehicle.traffic.rows import DriverEvent, DriverReport
 from crumple.kits.vehicle.traffic.service import Traffic
+from crumple.kits.vehicle.traffic.systems import Stamp, TrafficTables, drive_cars, new_scratch
 from crumple.kits.world.roads import NO_BARRIER, NO_PATH, Roads, RoadsChanged
 from crumple.kits.world.spawn import Spawner
-from crumple.physics import Bodies, new_grid
+from crumple.physics import Bodies
 
 _SLOT_M, _CLEAR_M = 16.0, 4.0
 """The length of lane that each car starts in, and the radius that must be empty round it."""
@@ -57,15 +50,29 @@ class TrafficKit(Kit):
 
     def wire(self) -> None:
         ctx = self.ctx
-        self._roads, self._bodies, self._drive = ctx.service(Roads), ctx.service(Bodies), ctx.service(Drive)
+        self._roads, self._bodies = ctx.service(Roads), ctx.service(Bodies)
         self._vehicles, self._cars = ctx.service(Fleet).table, ctx.service(Cars).table
         self._spawner, self._tasks = ctx.service(Spawner), ctx.service(Tasks)
         self._random = ctx.random("lineup")
         drivers = self._drivers = Drivers(self)
         self._traffic = ctx.provide(Traffic(ctx, drivers))
         self._handover, self._crossings = TrafficHandover(self, drivers), Crossings(ctx)
-        self._stamp, self._sizes = 0, (0, 0, 0)
-        ctx.each_tick(Phase.INTEND, self.drive_cars)
+        self._scratch, self._reports = Ref(new_scratch(1, 1, 1)), ctx.scratch_pool(DriverReport)
+        tables = TrafficTables(
+            drivers=drivers.table,
+            lookup=drivers.table.lookup,
+            cars=self._cars,
+            vehicles=self._vehicles,
+            bodies=self._bodies.view,
+            graph=self._roads.graph,
+            clock=ctx.clock,
+            settings=ctx.settings_row(TrafficSettings),
+            scratch=self._scratch,
+            reserve=ctx.bind(self._reserve),
+            stamp=new_row(Stamp),
+            reports=self._reports,
+        )
+        ctx.each_tick(Phase.INTEND, drive_cars, tables, then=self._handle_reports)
         ctx.on(RoadsChanged, self._on_roads_changed)
         ctx.contribute(
             Reservation, Reservation("vehicle.traffic.cars", lambda: self.settings.cars, extras=True)
@@ -75,12 +82,20 @@ class TrafficKit(Kit):
             Pilot(
                 "car by road",
                 drivers.send,
-                self._sync_nav_targets,
+                sync_nav_targets,
                 drivers.plan,
                 glides=False,
                 units=drivers.table,
+                tables=(drivers.table,),
             ),
         )
+
+    def prepare(self) -> None:
+        self._crossings.orphaned.invalidate()
+
+    def restored(self, cache: bytes | None) -> None:
+        self._crossings.orphaned.invalidate()
+        self._handover.next_due.invalidate()
 
     def populate(self) -> None:
         self._crossings.mark_all()
@@ -106,6 +121,11 @@ class TrafficKit(Kit):
         require_within("path of a car in traffic", in_use(table, "path"), 0, paths)
         for column in ("turn", "held", "trailing", "borrowed"):
             require_within(f"{column} path of a car in traffic", in_use(table, column), NO_PATH, paths)
+        is_turn = self._roads.network.paths.array["is_turn"]
+        for column in ("turn", "held", "trailing"):
+            chosen = in_use(table, column)
+            if not is_turn[chosen[chosen != NO_PATH]].all():
+                raise CorruptState(f"the {column} path of a car in traffic is no turn")
 
     def forget(self, entity: str) -> None:
         self._drivers.forget(entity)
@@ -123,49 +143,13 @@ class TrafficKit(Kit):
         )
         return {"traffic": {"owner": self.id, **state}, "notes": [note]}
 
-    def drive_cars(self) -> None:
-        self._handover.collect_cars()
-        table, bodies, settings = self._drivers.table, self._bodies, self.settings
-        if not table:
-            return
-        self._crossings.remove_orphans()
-        in_play = bodies.in_play()
-        if len(people := bodies.kinematic_rows()):
-            in_play = np.concatenate([in_play, people])
-        self._reserve(len(in_play))
-        self._stamp += 1
-        view = TrafficView(
-            self._roads.network.graph, table.rows, bodies.table.rows, *self._scratch, self._stamp
-        )
-        params = TrafficParams(
-            settings.pace, settings.pace_spread, settings.headway, settings.limp_speed, settings.patience
-        )
-        orders, cars, vehicles = self._orders, self._cars.rows, self._vehicles.rows
-        commands, reports = drive(
-            view, bodies.scenery, in_play, cars, vehicles, params, self.ctx.tick, self.ctx.dt, orders
-        )
-        self._drive.submit_rows(orders.rows[:commands], ControlSource.AI, orders.values)
-        for row, event in self._reports.array[:reports].tolist() if reports else ():
-            self._drivers.handle_event(table.entity_at(row), DriverEvent(event))
+    def _handle_reports(self) -> None:
+        for report in self._reports:
+            self._drivers.handle_event(self._drivers.table.entity_at(report.row), DriverEvent(report.event))
 
-    def _reserve(self, in_play: int) -> None:
+    def _reserve(self, loose: int) -> None:
         paths, bodies = len(self._roads.network.graph.paths), len(self._bodies.table.array)
-        if any(needed > size for needed, size in zip((paths, bodies, in_play + 1), self._sizes, strict=True)):
-            _, bodies, in_play = self._sizes = paths, 2 * bodies, 2 * in_play + 1
-            self._scratch = (
-                Block(PathUsage, paths).rows,
-                np.zeros(bodies, np.int64),
-                np.zeros(bodies, np.int64),
-                new_grid(in_play, in_play * MAX_CELLS),
-                Block(PathSample, SAMPLES).rows,
-            )
-            self._reports = Block(DriverReport, bodies)
-            self._orders = DriveOutputs(
-                np.zeros(bodies, np.int64), np.zeros((len(CHANNELS), bodies)), self._reports.rows
-            )
-
-    def _sync_nav_targets(self, nav_targets: Rows[NavTarget], number: int) -> None:
-        sync_nav_targets(nav_targets, number, self._drivers.table.rows)
+        self._scratch.set(new_scratch(paths, 2 * bodies, 2 * loose + 1))
 
     def _own_cars(self) -> list[str]:
         """Those that it spawned and still drives, and that no player has a claim to."""

@@ -47,10 +47,11 @@ class ObstacleScan(NamedTuple):
 
 
 @helper
-def index_bodies(view: TrafficView, in_play: Ints) -> None:
+def index_bodies(view: TrafficView, in_play: Ints, people: Ints) -> None:
     clear_grid(view.loose)
     used = 0
-    for row in in_play:
+    for index in range(len(in_play) + len(people)):
+        row = in_play[index] if index < len(in_play) else people[index - len(in_play)]
         body = view.bodies[row]
         if body.mass >= _MIN_OBSTACLE_KG:
             used = insert_in_grid(view.loose, used, row, footprint(body, 0.0), MAX_CELLS)

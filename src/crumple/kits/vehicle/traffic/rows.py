@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Annotated, NamedTuple
 
 from crumple.core.jit import helper
-from crumple.core.tables import Floats, Group, Indexes, Ints, Row, Rows
+from crumple.core.tables import Group, Indexes, Ints, Row, Rows
 from crumple.kits.vehicle.core import OwnVehicle
 from crumple.kits.world.roads import NO_PATH, LaneGraph
 from crumple.physics import Body, Grid, OwnBody
@@ -145,12 +145,6 @@ class TrafficView(NamedTuple):
     samples: Rows[PathSample]
     stamp: int
     """Differs in every tick, so that nothing need be cleared."""
-
-
-class DriveOutputs(NamedTuple):
-    rows: Ints
-    values: Floats
-    reports: Rows[DriverReport]
 
 
 class TrafficParams(NamedTuple):

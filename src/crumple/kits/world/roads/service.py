@@ -12,11 +12,20 @@ from crumple.core.context import Context
 from crumple.core.dispatch import command
 from crumple.core.errors import Refused
 from crumple.core.kit import Service
+from crumple.core.refs import Ref
 from crumple.core.tables import Block, Floats
 from crumple.kits.world.roads import geometry, routing
 from crumple.kits.world.roads.contract import Itinerary, LanePlace, Road, RoadClosed, RoadJunction
 from crumple.kits.world.roads.network import RoadNetwork
-from crumple.kits.world.roads.paths import NO_BARRIER, NO_PATH, Stretch, find_nearest
+from crumple.kits.world.roads.paths import (
+    NO_BARRIER,
+    NO_PATH,
+    LaneGraph,
+    Path,
+    Segment,
+    Stretch,
+    find_nearest,
+)
 
 _Circle = tuple[float, float, float]
 
@@ -26,6 +35,11 @@ class Closures:
     roads: list[str] = field(default_factory=list)
     barriers: dict[str, tuple[float, float, float, bool]] = field(default_factory=dict)
     """The x, z and radius of each, and whether it is closed."""
+
+
+_NO_GRAPH = LaneGraph(
+    Block(Path, 1).rows, Block(Segment, 1).rows, np.zeros(0, np.int64), Block(Stretch, 1).rows, 0, 0.0, 0.0
+)
 
 
 class Roads(Service):
@@ -38,6 +52,8 @@ class Roads(Service):
     def __init__(self, ctx: Context) -> None:
         super().__init__(ctx)
         self._closures = ctx.state(Closures)
+        self.graph = Ref(_NO_GRAPH)
+        """For systems: `network.graph`, kept up to date."""
         self._covered: dict[_Circle, list[tuple[int, float, float]]] = {}
 
     def roads(self) -> list[Road]:
@@ -146,6 +162,7 @@ class Roads(Service):
             stretch.following, path.barrier = path.barrier, index
         network.graph = network.graph._replace(stretches=stretches.rows)
         network.view = network.view._replace(stretches=stretches.items)
+        self.graph.set(network.graph)
 
     def _cover(self, x: float, z: float, radius: float) -> list[tuple[int, float, float]]:
         """Each part of a path that lies in a circle."""
