@@ -81,9 +81,10 @@ def batch_costs() -> None:
     worlds = crumple.Worlds.from_project("derby", count=BATCH, config=config)
     built_s = time.perf_counter() - started
     worlds.step(BATCH_STEPS * TICKS_PER_STEP)
+    megabytes, added = process.memory_info().rss / 2**20, process.num_threads() - threads
     print(
         f"{BATCH:,} derbies of 8 cars: built in {built_s:.1f} s. After {worlds[0].time:.0f} s of play, the "
-        f"process has {process.memory_info().rss / 2**20:.0f} MB and {process.num_threads() - threads} more threads."
+        f"process has {megabytes:.0f} MB and {added} more threads."
     )
     world, moments, seconds = worlds[0].clone(), [], []
     for _ in range(200):

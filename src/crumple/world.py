@@ -408,7 +408,7 @@ class World:
                 world = cls._from_snapshot(snapshot, catalogue, contents["authority"])
                 listed = world.mods()
                 check_about(snapshot.about)
-        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration) as error:
             raise CrumpleError(
                 f"{path} is damaged: its contents are not those of a save ({error!r})."
             ) from None

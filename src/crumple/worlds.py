@@ -10,6 +10,7 @@ from crumple.core.batch import MAX_WORLDS, Batch, Errors, deferred_interrupt, ra
 from crumple.core.engine import MAX_TICKS_PER_CALL
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.files import PathLike
+from crumple.core.garbage import collector_paused
 from crumple.core.state import MAX_SEED
 from crumple.world import World, engine_of, sibling_of
 
@@ -36,7 +37,9 @@ class Worlds(Sequence[World]):
         count, threads = checks.whole(count, "count", 1, MAX_WORLDS), thread_count(threads)
         seed = checks.whole(seed, "seed", 0, MAX_SEED - count + 1)
         first = World.from_project(project, seed=seed, **options)
-        return cls([first, *(sibling_of(first, seed + index) for index in range(1, count))], threads=threads)
+        with collector_paused():
+            others = [sibling_of(first, seed + index) for index in range(1, count)]
+        return cls([first, *others], threads=threads)
 
     def __repr__(self) -> str:
         return f"<Worlds: {len(self)}, on up to {self.threads} threads>"

@@ -5,7 +5,6 @@ optimises the lot twice and emits machine code that nothing runs. That is half o
 This file reaches into numba, which is one reason why numba is pinned to a minor version.
 """
 
-import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +15,8 @@ from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import LoweringPass, register_pass
 from numba.core.typed_passes import NativeLowering, NopythonRewrites
 from numba.core.untyped_passes import InlineClosureLikes
+
+from crumple.core.garbage import collector_paused
 
 # Without numba's runtime there is no reference counting on arrays, so calls between helpers cost nothing.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -93,14 +94,8 @@ class _KernelCompiler(_Compiler):
         return [pipeline]
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        # The compiler makes millions of objects and frees few, so collecting as it goes finds nothing.
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
+        with collector_paused():
             return super().compile_extra(function)
-        finally:
-            if was_collecting:
-                gc.enable()
 
 
 class _HelperCompiler(_Compiler):

@@ -13,6 +13,7 @@ from crumple.core import checks
 from crumple.core.batch import MAX_WORLDS, Errors, deferred_interrupt, raise_errors, thread_count
 from crumple.core.errors import CrumpleError, quote
 from crumple.core.files import PathLike
+from crumple.core.garbage import collector_paused
 from crumple.core.tables import Floats
 from crumple.frontends.gym import spaces
 from crumple.frontends.gym.agents import ARRIVED, OUTCOMES, PLAYING, TERMS, TIMED_OUT, WON
@@ -68,8 +69,9 @@ class VectorVehicleEnv(VectorEnv[Observations, Any, Any]):
         )
         self.render_mode = spaces.checked_mode(render_mode)
         task = self.task = Task(agents, project, **options)
-        copies = (task.first_world.clone() for _ in range(1, count))
-        self._episodes = Episodes(task, [task.first_world, *copies], threads)
+        with collector_paused():
+            copies = [task.first_world.clone() for _ in range(1, count)]
+            self._episodes = Episodes(task, [task.first_world, *copies], threads)
         self.num_envs, self.layout, self.parts = count * task.agents, task.layout, task.parts
         self.single_observation_space = spaces.observation_space(task)
         self.single_action_space = spaces.action_space(task)
