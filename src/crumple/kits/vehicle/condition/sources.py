@@ -1,7 +1,6 @@
 """The built-in sources of wear: firing, being hit, and time and travel, applied each minute."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from crumple.core.binding import invoke
 from crumple.core.context import Context
 from crumple.core.jit import helper
-from crumple.core.symbols import symbol, word_of
+from crumple.core.symbols import word_of
 from crumple.kits.play.combat import ShieldAbsorbed
 from crumple.kits.ship.internals import Internals
 from crumple.kits.vehicle.components import Parts
@@ -22,7 +21,7 @@ from crumple.physics import Bodies
 _MINUTE_S, _KILOMETRE_M = 60, 1000.0
 _ROLLING_MPS = 0.5
 """Below this, brakes only hold, and wheels are standing."""
-_BEAM = symbol("beam")
+_GUNS = {"beam": "beam_hit", "torpedo": "tube_shot"}
 
 
 @dataclass
@@ -36,12 +35,6 @@ class Usage:
 class UsageState:
     by_entity: dict[str, Usage] = field(default_factory=dict)
     """Usage in the current minute."""
-
-
-@helper
-def wear_weapon(fired: Any, settings: ConditionSettings, beam_hit: int, tube_shot: int) -> None:
-    if settings.sources:
-        invoke(beam_hit if fired.weapon == _BEAM else tube_shot, fired.entity)
 
 
 @helper
@@ -61,13 +54,11 @@ class WearSources:
         self._ctx, self._model, self.state = ctx, model, ctx.state(UsageState, "use")
         self._fleet, self._bodies = ctx.service(Fleet), ctx.service(Bodies)
         settings = ctx.settings_row(ConditionSettings)
-        beam_hit, tube_shot, shield_hit, part_hit = (
-            ctx.bind(partial(self._add_wear, source))
-            for source in ("beam_hit", "tube_shot", "shield_hit", "part_hit")
-        )
-        ctx.on(Fired, wear_weapon, settings, beam_hit, tube_shot)
+        shield_hit = ctx.bind(lambda entity: self._add_wear(word_of(entity), "shield_hit"))
+        part_hit = ctx.bind(lambda entity: self._add_wear(word_of(entity), "part_hit"))
         ctx.on(ShieldAbsorbed, wear_shield, settings, shield_hit)
         ctx.on(Damaged, wear_part, settings, part_hit)
+        ctx.on(Fired, lambda shot: self._add_wear(shot.entity, _GUNS[shot.weapon]))
 
     def update(self) -> None:
         """Usage is sampled each second, so that wear reflects the whole minute and not its last moment."""
@@ -88,9 +79,9 @@ class WearSources:
     def _is_enabled(self) -> bool:
         return self._model.settings().sources and self._ctx.authority
 
-    def _add_wear(self, source: str, entity: int) -> None:
+    def _add_wear(self, entity: str, source: str) -> None:
         if self._is_enabled():
-            self._model.use(word_of(entity), source, 1.0)
+            self._model.use(entity, source, 1.0)
 
     def _sample(self) -> dict[str, dict[str, float]]:
         """What each entity that can wear has used in this second."""
