@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from crumple.core.jit import helper, inlined
 from crumple.core.state import Clock
-from crumple.core.tables import Rows
+from crumple.core.tables import Group, Rows, Vector
 from crumple.core.vectors import (
     UP,
     ZERO,
@@ -30,6 +30,7 @@ from crumple.kits.vehicle.driveable.tyres import (
     TyreDemand,
     droop_m,
     is_slipping,
+    slip_angle,
     spring_load,
     tyre_forces,
 )
@@ -67,6 +68,18 @@ class WheelInputs(NamedTuple):
     brake_per_load: float
     handbrake: bool
     steer_rad: float
+
+
+class ContactPatch(Group):
+    """Scratch: where a wheel stands, and how it moves there."""
+
+    point: Vector
+    normal: Vector
+    heading: Vector
+    across: Vector
+    along_mps: float
+    across_mps: float
+    grip: float
 
 
 @helper
@@ -129,19 +142,19 @@ def compute_wheel_inputs(car: Car, vehicle: Vehicle, body: Body, dt: float) -> t
 
 
 @inlined
-def _update_wheel(
+def _find_contact(
     scenery: Scenery,
     bodies: Rows[Body],
     nearby: int,
     car: Car,
     vehicle: Vehicle,
     wheel: CarWheel,
-    inputs: WheelInputs,
-    dt: float,
+    steer_rad: float,
+    patch: ContactPatch,
 ) -> None:
     setup, body = car.setup, bodies[vehicle.body]
     left, up, forward = axes(body)
-    wheel.steer_rad = (inputs.steer_rad if wheel.front else 0.0) + wheel.condition.toe_rad
+    wheel.steer_rad = (steer_rad if wheel.front else 0.0) + wheel.condition.toe_rad
     top_m, hang_m = setup.wheel_radius + setup.clearance, droop_m(setup, wheel)
     mount = add(vec(body.position), to_world((left, up, forward), (wheel.x, top_m, wheel.z)))
     rest_m = top_m - wheel.condition.sag_m
@@ -153,33 +166,47 @@ def _update_wheel(
         wheel.anchor_along_m = wheel.anchor_across_m = 0.0
         return
 
-    patch = along(mount, up, -distance)
-    moving = velocity_at(body, patch)
+    point = along(mount, up, -distance)
+    moving = velocity_at(body, point)
     wheel.compression_m = rest_m - distance
     wheel.load_n = spring_load(setup, wheel, -dot(moving, normal))
-    grip, wheel.material = surface_at_hit(scenery, bodies, row, patch)
+    patch.grip, wheel.material = surface_at_hit(scenery, bodies, row, point)
     pointing = forward
     if wheel.steer_rad != 0.0:
         pointing = along(scale(forward, math.cos(wheel.steer_rad)), left, -math.sin(wheel.steer_rad))
     across = unit(cross(normal, pointing))
     heading = cross(across, normal)
+    patch.along_mps, patch.across_mps = dot(moving, heading), dot(moving, across)
+    put(patch.point, point)
+    put(patch.normal, normal)
+    put(patch.heading, heading)
+    put(patch.across, across)
 
-    grip *= wheel.grip * wheel.condition.grip * vehicle.modifiers.grip * (_SLIDE_GRIP if car.sliding else 1.0)
+
+@inlined
+def _apply_tyre(
+    car: Car,
+    vehicle: Vehicle,
+    body: Body,
+    wheel: CarWheel,
+    patch: ContactPatch,
+    inputs: WheelInputs,
+    dt: float,
+) -> None:
+    setup, up, point, across = car.setup, vec(body.up), vec(patch.point), vec(patch.across)
+    share = wheel.grip * wheel.condition.grip * vehicle.modifiers.grip * (_SLIDE_GRIP if car.sliding else 1.0)
     brake_n = inputs.brake_per_load * wheel.load_n * wheel.condition.brake
-    locked, lean = (
-        inputs.handbrake and not wheel.front,
-        dot(up, across) + wheel.camber_gain * wheel.compression_m,
-    )
-    demand = TyreDemand(inputs.drive_n * wheel.drive_share, brake_n, locked, grip, lean)
-    rolling = dot(moving, heading)
-    along_n, across_n = tyre_forces(setup, wheel, demand, rolling, dot(moving, across), dt)
+    locked = inputs.handbrake and not wheel.front
+    lean = dot(up, across) + wheel.camber_gain * wheel.compression_m
+    demand = TyreDemand(inputs.drive_n * wheel.drive_share, brake_n, locked, patch.grip * share, lean)
+    along_n, across_n = tyre_forces(setup, wheel, demand, patch.along_mps, patch.across_mps, dt)
     if not demand.locked:
-        wheel.roll_rad = wrap_angle(wheel.roll_rad + rolling * dt / setup.wheel_radius)
-    apply_force_at(body, scale(normal, wheel.load_n), patch)
+        wheel.roll_rad = wrap_angle(wheel.roll_rad + patch.along_mps * dt / setup.wheel_radius)
+    apply_force_at(body, scale(vec(patch.normal), wheel.load_n), point)
     apply_force_at(
         body,
-        along(scale(heading, along_n), across, across_n),
-        along(patch, up, setup.roll_centre * setup.mass_height),
+        along(scale(vec(patch.heading), along_n), across, across_n),
+        along(point, up, setup.roll_centre * setup.mass_height),
     )
 
 
@@ -229,7 +256,14 @@ def _is_asleep(car: Car, vehicle: Vehicle, body: Body, inputs: WheelInputs, dt: 
 
 
 @helper
-def execute(cars: Rows[Car], vehicles: Rows[Vehicle], world: BodyView, clock: Clock, hosted: bool) -> bool:
+def execute(
+    cars: Rows[Car],
+    vehicles: Rows[Vehicle],
+    world: BodyView,
+    patches: Rows[ContactPatch],
+    clock: Clock,
+    hosted: bool,
+) -> bool:
     """Returns True, having done nothing, if a host engine runs the wheels."""
     if hosted:
         return True
@@ -253,11 +287,20 @@ def execute(cars: Rows[Car], vehicles: Rows[Vehicle], world: BodyView, clock: Cl
         nearby = query_fixed(
             scenery, vec(body.box_centre), length(vec(body.half)) + 2.0 * car.setup.wheel_radius
         )
+        # In three passes, so that the processor can overlap the wheels' long chains of arithmetic.
         for index in range(len(car.wheels)):
             wheel = car.wheels[index]
-            _update_wheel(scenery, bodies, nearby, car, vehicle, wheel, inputs, dt)
-            grounded += wheel.contact
-            slipping |= is_slipping(wheel)
+            _find_contact(scenery, bodies, nearby, car, vehicle, wheel, inputs.steer_rad, patches[index])
+        for index in range(len(car.wheels)):
+            if car.wheels[index].contact:
+                patch = patches[index]
+                car.wheels[index].slip_angle_rad = slip_angle(patch.along_mps, patch.across_mps)
+        for index in range(len(car.wheels)):
+            wheel = car.wheels[index]
+            if wheel.contact:
+                _apply_tyre(car, vehicle, body, wheel, patches[index], inputs, dt)
+                grounded += 1
+                slipping |= is_slipping(wheel)
         drag = _HALF_AIR_DENSITY * car.setup.drag_area * length(vec(body.velocity))
         put(body.force, along(vec(body.force), vec(body.velocity), -drag))
         if car.sliding and grounded > 0:

@@ -70,17 +70,21 @@ def _static_friction(
 
 
 @helper
+def slip_angle(along_mps: float, across_mps: float) -> float:
+    return math.atan(across_mps / max(abs(along_mps), 1.0))
+
+
+@helper
 def tyre_forces(
     setup: CarSetup, wheel: CarWheel, demand: TyreDemand, along_mps: float, across_mps: float, dt: float
 ) -> tuple[float, float]:
-    """The force along the wheel and across it. It also records the wheel's slip."""
+    """The force along the wheel and across it. It reads the slip angle, and records the rest of the slip."""
     mass, load = wheel.rest_load_n / NOMINAL_GRAVITY, wheel.load_n
     friction = demand.friction * max(_MIN_GRIP_SHARE, 1.0 - _GRIP_LOSS * (load / wheel.rest_load_n - 1.0))
     side_limit = friction * load + 1e-9
     length_limit = side_limit * setup.traction
     brake_n = demand.brake_n + load * (setup.rolling_resistance + wheel.condition.drag)
     speed = math.sqrt(along_mps * along_mps + across_mps * across_mps)
-    wheel.slip_angle_rad = math.atan(across_mps / max(abs(along_mps), 1.0))
 
     if speed < _STANDING_MPS:
         hold_n = length_limit if demand.locked else min(brake_n, length_limit)
