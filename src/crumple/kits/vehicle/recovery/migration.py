@@ -44,7 +44,7 @@ def _fill_loss(loss: Loss, old: Json) -> None:
     loss.trigger, loss.source = symbol(old["trigger"]), symbol(old["source"])
     loss.started_tick, loss.tries = old["started_tick"], old["tries"]
     loss.goal_version = NO_GOAL if old["goal_version"] is None else old["goal_version"]
-    loss.needs_driver, loss.failed_driver = old["needs_driver"], symbol(old["failed_driver"])
+    loss.needs_driver, loss.failed_driver = old["needs_driver"], symbol(old.get("failed_driver"))
 
 
 def _fill_request(request: Request, old: Json) -> None:
