@@ -56,8 +56,9 @@ def test_worlds_start_no_thread_and_leave_the_environment_alone():
         for world in worlds:
             world.step(20)
         print(len(os.listdir("/proc/self/task")) - before, os.getenv("RAYON_NUM_THREADS") == given)
+        print(sys.modules["rapier3d"].PhysicsWorld().num_threads)
     """
-    assert python(script) == ["0", "True"]
+    assert python(script) == ["0", "True", "1"]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

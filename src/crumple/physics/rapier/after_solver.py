@@ -18,7 +18,7 @@ from crumple.physics.body import (
     velocity_at,
 )
 from crumple.physics.contacts import IMPACT_MPS, ContactRow, add_reverse
-from crumple.physics.rapier.before_solver import moving_rows
+from crumple.physics.rapier.engagement import moving_rows
 from crumple.physics.rapier.rows import REGION_M, Impact, Readback, SolvedContact, StepView
 from crumple.physics.sleep import update_contact_sleep
 

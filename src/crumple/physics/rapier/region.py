@@ -7,12 +7,14 @@ import rapier3d as rp
 
 from crumple.core.tables import Floats
 from crumple.core.vectors import Vec, length
+from crumple.physics.bodies import Bodies
 from crumple.physics.body import GROUND
-from crumple.physics.rapier.box_merge import FixedCollider
+from crumple.physics.rapier.box_merge import FixedCollider, merge_fixed
 from crumple.physics.rapier.colliders import ground_collider, solid_collider
 from crumple.physics.rapier.mesh_patch import PatchBounds, patch_collider
 from crumple.physics.rapier.rows import REGION_EXIT_M, REGION_M
 from crumple.physics.scenery import Ground
+from crumple.physics.scenery_cache import FixedBodies
 
 RegionKey = tuple[int, int]
 
@@ -22,7 +24,7 @@ _CALM_PASSES = 4, 2
 
 
 class RegionScenery:
-    """The fixed colliders of a region. It outlives the region, since a reset brings back the same ones."""
+    """The fixed colliders of a region."""
 
     def __init__(self, key: RegionKey, solids: list[FixedCollider]) -> None:
         self.key = key
@@ -43,6 +45,27 @@ class RegionScenery:
     def _reaches(self, solid: FixedCollider) -> bool:
         apart = math.hypot(solid.centre[0] - self.origin[0], solid.centre[2] - self.origin[2])
         return apart < _SCENERY_M + length(solid.half)
+
+
+class RegionSceneries:
+    """They outlive their regions, since a reset or a restore mostly brings back the same fixed bodies."""
+
+    def __init__(self, bodies: Bodies) -> None:
+        self._bodies = bodies
+        self._fixed: FixedBodies | None = None
+        self.solids: list[FixedCollider] = []
+        self._built: dict[RegionKey, RegionScenery] = {}
+
+    def at(self, key: RegionKey) -> RegionScenery:
+        if (fixed := self._bodies.fixed_bodies()) is not self._fixed:
+            self._fixed, self.solids = fixed, merge_fixed(self._bodies.table, fixed.rows.tolist())
+            self._built.clear()
+        if key not in self._built:
+            self._built[key] = RegionScenery(key, self.solids)
+        return self._built[key]
+
+    def keep(self, keys: list[RegionKey]) -> None:
+        self._built = {key: self._built[key] for key in keys if key in self._built}
 
 
 class Region:

@@ -11,16 +11,15 @@ import rapier3d as rp
 from crumple.core.audit import CorruptState
 from crumple.core.refs import Ref
 from crumple.physics.bodies import Bodies
-from crumple.physics.rapier.before_solver import describe_pose, stands_for
-from crumple.physics.rapier.box_merge import FixedCollider, merge_fixed
+from crumple.physics.body import Body
 from crumple.physics.rapier.cache import SolverImage, decode, encode, join_cache, split_cache
 from crumple.physics.rapier.colliders import DYNAMIC, hull_colliders
 from crumple.physics.rapier.mesh_patch import is_covered, patch_bounds_for
+from crumple.physics.rapier.proxies import describe_pose, stands_for
 from crumple.physics.rapier.readback import BodyReader, pack_points, store_points
-from crumple.physics.rapier.region import Region, RegionKey, RegionScenery
+from crumple.physics.rapier.region import Region, RegionKey, RegionSceneries
 from crumple.physics.rapier.rows import ChangeKind, Readback, StepView
 from crumple.physics.rapier.threads import POOL
-from crumple.physics.scenery_cache import FixedBodies
 
 _MAX_IDLE_REGIONS = 4
 _MIN_REMOVALS, _REMOVALS_PER_BODY, _REMOVALS_PER_SOLID = 256, 32, 4
@@ -31,6 +30,7 @@ _ELSEWHERE = 0.0, -1e9, 0.0
 _unpack_vectors = struct.Struct("3d").iter_unpack
 _unpack_changes = struct.Struct("3q8d").iter_unpack
 _unpack_pairs = struct.Struct("2q").iter_unpack
+"""These read the rows of `Velocity`, `ProxyChange` and `WatchedPair` far faster than their attributes do."""
 
 
 class _HeldBody(NamedTuple):
@@ -44,9 +44,7 @@ class Solver:
         self._bodies, self._table, self._step, self._dt = bodies, bodies.table, step, dt
         self._status, self._velocities, self._reader = step.status, step.velocities, BodyReader(readback)
         self._changes, self._watched, self._points = step.changes, step.watched, step.points
-        self._fixed: FixedBodies | None = None
-        self._solids: list[FixedCollider] = []
-        self._sceneries: dict[RegionKey, RegionScenery] = {}
+        self._sceneries = RegionSceneries(bodies)
         self._cache: bytes | None = None
         """Its state, until the next step. After a restore it is decoded only when it is needed."""
         self._clear(_STALE)
@@ -132,7 +130,7 @@ class Solver:
         """Decode the cache if that is still to do. Returns whether the solver has today's scenery."""
         revision = self._bodies.scenery_revision
         if self._revision == _STALE and self._cache is not None:
-            image = decode(self._cache, revision, self._scenery)
+            image = decode(self._cache, revision, self._sceneries.at)
             if image is not None:
                 self._revision, self._removals = revision, image.removals
                 self._regions = {region.key: region for region in image.regions}
@@ -151,11 +149,8 @@ class Solver:
         self._step.changes.clear()
         for index, proxy in enumerate(self._step.proxies):
             change = self._step.changes.add()
-            change.kind, change.index, change.row = (
-                _ADD_GROUNDED if proxy.grounded else _ADD,
-                index,
-                proxy.row,
-            )
+            change.kind = _ADD_GROUNDED if proxy.grounded else _ADD
+            change.index, change.row = index, proxy.row
             describe_pose(change, self._table.at(proxy.row), proxy.predicting)
         self._status.change_count = len(self._step.changes)
         self._apply_changes()
@@ -180,7 +175,7 @@ class Solver:
             self._rebuild()
 
     def _is_bloated(self) -> bool:
-        allowed = _REMOVALS_PER_BODY * len(self._views) + _REMOVALS_PER_SOLID * len(self._solids)
+        allowed = _REMOVALS_PER_BODY * len(self._views) + _REMOVALS_PER_SOLID * len(self._sceneries.solids)
         return self._removals > _MIN_REMOVALS + allowed
 
     def _add(self, index: int, row: int, grounded: bool) -> None:
@@ -209,24 +204,13 @@ class Solver:
         idle = [other for other, region in self._regions.items() if not region.bodies]
         for other in idle[:-_MAX_IDLE_REGIONS]:
             del self._regions[other]
-        self._sceneries = {at: one for at, one in self._sceneries.items() if at == key or at in self._regions}
-        region = self._regions[key] = Region.build(self._scenery(key), self._bodies.ground, self._dt)
+        self._sceneries.keep([key, *self._regions])
+        region = self._regions[key] = Region.build(self._sceneries.at(key), self._bodies.ground, self._dt)
         return region
-
-    def _scenery(self, key: RegionKey) -> RegionScenery:
-        if (fixed := self._bodies.fixed_bodies()) is not self._fixed:
-            self._fixed, self._solids, self._sceneries = (
-                fixed,
-                merge_fixed(self._table, fixed.rows.tolist()),
-                {},
-            )
-        if key not in self._sceneries:
-            self._sceneries[key] = RegionScenery(key, self._solids)
-        return self._sceneries[key]
 
     def _cover(self) -> None:
         """See that the triangles round the bodies that may touch the mesh are in their regions."""
-        table, dt, wanting = self._table, self._dt, dict[Region, dict[int, Any]]()
+        table, dt, wanting = self._table, self._dt, dict[Region, dict[int, Body]]()
         for pair in self._step.pairs:
             if pair.on_mesh and pair.engaged:
                 wanting.setdefault(self._held[pair.first].region, {})[pair.first] = table.at(pair.first)

@@ -1,0 +1,100 @@
+"""Lists the bodies that the solver must hold, and the changes that bring it there."""
+
+from crumple.core.jit import helper, inlined
+from crumple.core.pool import Pool
+from crumple.core.tables import Ints, Rows
+from crumple.core.vectors import (
+    put,
+    put_quat,
+    quat,
+    sub,
+    vec,
+)
+from crumple.physics.body import Body
+from crumple.physics.rapier.rows import (
+    REGION_M,
+    ChangeKind,
+    Proxy,
+    ProxyChange,
+    StepView,
+)
+
+_PREDICTION_M = 30.0
+"""With soft CCD. It is an upper bound: the solver looks only as far as the bodies move in a step."""
+
+
+@helper
+def _add_change(step: StepView, kind: int, row: int) -> ProxyChange:
+    change = step.changes.add()
+    change.kind, change.index, change.row = kind, len(step.proxies), row
+    return change
+
+
+@helper
+def describe_pose(change: ProxyChange, body: Body, predicting: bool) -> None:
+    change.prediction_m = _PREDICTION_M if predicting else 0.0
+    put(change.position, sub(vec(body.position), (body.region_x * REGION_M, 0.0, body.region_z * REGION_M)))
+    put_quat(change.rotation, quat(body.rotation))
+
+
+@inlined
+def _set_aside_proxies(proxies: Pool[Proxy], old_proxies: Pool[Proxy]) -> None:
+    old_proxies.truncate(0)
+    for index in range(len(proxies)):
+        old, proxy = old_proxies.add(), proxies[index]
+        old.row, old.id, old.revision, old.predicting = proxy.row, proxy.id, proxy.revision, proxy.predicting
+        old.region_x, old.region_z, old.grounded = proxy.region_x, proxy.region_z, proxy.grounded
+    proxies.truncate(0)
+
+
+@helper
+def stands_for(proxy: Proxy, body: Body) -> bool:
+    """Whether the solver has this very body, as it is now."""
+    same_region = proxy.region_x == body.region_x and proxy.region_z == body.region_z
+    return proxy.id == body.id and proxy.revision == body.revision and same_region
+
+
+@inlined
+def _can_reuse(proxy: Proxy, body: Body, displaced: bool, grounded: bool) -> bool:
+    # One that has waited since a crash would start the next contact from that crash's impulse.
+    is_fresh = not (displaced and proxy.predicting)
+    return stands_for(proxy, body) and is_fresh and (proxy.grounded or not grounded)
+
+
+@inlined
+def list_proxies(bodies: Rows[Body], in_play: Ints, step: StepView, displaced: bool) -> None:
+    """List the marked bodies, and how that differs from the last list, which may be `displaced` since."""
+    old, passed = step.old_proxies, 0
+    _set_aside_proxies(step.proxies, old)
+    step.changes.truncate(0)
+    step.velocities.truncate(0)
+    for at in range(len(in_play)):
+        row = in_play[at]
+        body, marks = bodies[row], step.marks[row]
+        if not marks.is_solved:
+            continue
+        # A loose thing is small enough for one hit to knock it through the ground.
+        predicting, grounded = marks.should_predict, marks.needs_ground or body.may_sleep
+        while passed < len(old) and old[passed].row <= row:
+            if _can_reuse(old[passed], body, displaced, grounded):
+                break
+            _add_change(step, ChangeKind.REMOVE.value, old[passed].row)
+            passed += 1
+        is_held = passed < len(old) and old[passed].row == row
+        if not is_held:
+            kind = ChangeKind.ADD_GROUNDED.value if grounded else ChangeKind.ADD.value
+            describe_pose(_add_change(step, kind, row), body, predicting)
+        elif displaced or marks.needs_move:
+            describe_pose(_add_change(step, ChangeKind.MOVE.value, row), body, predicting)
+        elif predicting != old[passed].predicting:
+            describe_pose(_add_change(step, ChangeKind.SET_PREDICTION.value, row), body, predicting)
+        step.marks.reset(row)
+        proxy, velocity = step.proxies.add(), step.velocities.add()
+        proxy.grounded = old[passed].grounded if is_held else grounded
+        passed += is_held
+        proxy.row, proxy.id, proxy.revision, proxy.predicting = row, body.id, body.revision, predicting
+        proxy.region_x, proxy.region_z = body.region_x, body.region_z
+        put(velocity.linear, vec(body.velocity))
+        put(velocity.angular, vec(body.spin))
+    for index in range(passed, len(old)):
+        _add_change(step, ChangeKind.REMOVE.value, old[index].row)
