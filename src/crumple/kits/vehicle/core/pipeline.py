@@ -1,6 +1,6 @@
 """The one path of all damage: hits are added to a table, and the passes go over it round by round.
 
-    contacts -> impacts -> admission -> health -> zones -> parts -> capability -> wrecks -> blasts
+    contacts -> impacts -> admission -> health -> zones -> parts -> rooms -> capability -> wrecks -> blasts
 
 A blast adds hits, which make the next round. So all of a tick's impacts count before any blast does.
 """
