@@ -4,6 +4,7 @@ import math
 import multiprocessing
 import signal
 import threading
+import time
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -58,6 +59,22 @@ def test_listeners_hooks_and_recorders_work_in_a_batch(tmp_path):
     assert set(worlds[2].service(crumple.Health).healths(cars)) == {100}
     assert worlds[3].digest() == alone(3, 200)
     assert verify(tmp_path / "match.replay").same
+
+
+def test_callbacks_run_one_at_a_time():
+    worlds, running, overlaps = derbies(12, threads=4), [], []
+
+    def slow(payload):
+        running.append(payload)
+        time.sleep(0.001)
+        overlaps.append(len(running) - 1)
+        running.pop()
+
+    for world in worlds:
+        world.on("vehicle.collided", slow)
+        world.hook("vehicle.damage", slow)
+    worlds.step(150)
+    assert set(overlaps) == {0}
 
 
 class FuseSettings(crumple.Settings):

@@ -1,23 +1,19 @@
-"""Atomic operations on an array of integers, for kernels that run on several threads at once."""
+"""An atomic counter, for kernels that run on several threads at once."""
 
 from typing import Any
 
 from numba import types
 from numba.extending import intrinsic
 
-
-def _atomic(operation: str) -> Any:
-    def declare(typing: Any, words: Any, index: Any, value: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            start = context.make_array(words)(context, builder, arguments[0]).data
-            return builder.atomic_rmw(operation, builder.gep(start, [arguments[1]]), arguments[2], "seq_cst")
-
-        return types.int64(words, types.int64, types.int64), generate
-
-    return intrinsic(declare)
+from crumple.core.lowering import WORD
 
 
-fetch_add = _atomic("add")
-"""`fetch_add(words, index, value)` adds to a word, and returns what it was."""
-exchange = _atomic("xchg")
-"""`exchange(words, index, value)` sets a word, and returns what it was."""
+@intrinsic  # type: ignore[untyped-decorator]
+def fetch_increment(typing: Any, counter: Any) -> Any:
+    """Add 1 to the first integer of an array, and return what it was."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first = context.make_array(counter)(context, builder, arguments[0]).data
+        return builder.atomic_rmw("add", first, WORD(1), "seq_cst")
+
+    return types.int64(counter), generate

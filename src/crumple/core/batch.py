@@ -11,19 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crumple.core import checks
-from crumple.core.batch_loop import (
-    MAX_WAITING,
-    NEXT_JOB,
-    PYTHON_LOCK,
-    SERVE,
-    SHARED_WORDS,
-    WHOLE_STEP,
-    Job,
-    Worker,
-    run_jobs,
-)
+from crumple.core.batch_loop import MAX_WAITING, WHOLE_STEP, Job, Worker, run_jobs
 from crumple.core.binding import Call
-from crumple.core.dispatch import Serving
+from crumple.core.dispatch import CallbackGuard
 from crumple.core.engine import Engine
 from crumple.core.errors import WorldError
 from crumple.core.tables import Block, new_row
@@ -32,7 +22,6 @@ MAX_THREADS = 1024
 MAX_WORLDS = 100_000
 _MIN_S_PER_THREAD = 5e-4
 """Less work than this does not repay starting a thread."""
-_RETRY_S = 1e-4
 
 Errors = dict[int, BaseException]
 
@@ -48,11 +37,11 @@ def thread_count(threads: int | None) -> int:
 class Batch:
     def __init__(self, engines: Sequence[Engine], threads: int) -> None:
         self.threads, self._engines = threads, list(engines)
-        self._jobs, self._shared = Block(Job, len(engines)), np.zeros(len(SHARED_WORDS), np.int64)
+        self._jobs, self._next_job = Block(Job, len(engines)), np.zeros(1, np.int64)
         self._jobs.array["advance"] = [engine.schedule.advance.handle for engine in engines]
         self._python = [engine.schedule.python for engine in engines]
         self._calls = [engine.calls for engine in engines]
-        self._serving = Serving()
+        self._guard = CallbackGuard()
         self._loops: list[tuple[Call, Worker, NDArray[np.int64]]] = []
         self._errors: Errors = {}
         self._seconds_per_tick = 0.0
@@ -68,14 +57,16 @@ class Batch:
         for calls in self._calls:
             if calls.busy:
                 calls.require_idle("step the world")
-        self._jobs.array["skipped"], self._errors, self._shared[:] = skipped, {}, 0
-        in_python = [not engine.prepare_for_batch(self._serving) for engine in self._engines]
+        self._jobs.array["skipped"], self._errors, self._next_job[0] = skipped, {}, 0
+        in_python = [not engine.prepare_for_batch(self._guard) for engine in self._engines]
         self._jobs.array["in_python"] = in_python
         try:
             for calls in self._calls:
                 calls.busy = True
+            self._guard.active = True
             self._run_threads(ticks)
         finally:
+            self._guard.active = False
             for calls in self._calls:
                 calls.busy = False
             self._finish_failed()
@@ -94,47 +85,36 @@ class Batch:
                 others.append(thread)
             self._work(0, ticks)
         finally:
-            self._shared[NEXT_JOB] = len(self._engines)
+            self._next_job[0] = len(self._engines)
             for thread in others:
                 thread.join()
         self._seconds_per_tick = (time.perf_counter() - started) * count / ticks
 
     def _add_loop(self) -> None:
         worker, lines = new_row(Worker), np.zeros((MAX_WAITING, 2), np.int64)
-        loop = Call(run_jobs, self._jobs, self._shared, worker, lines)
+        loop = Call(run_jobs, self._jobs, self._next_job, worker, lines)
         loop.link()
         self._loops.append((loop, worker, lines))
 
     def _work(self, number: int, ticks: int) -> None:
         loop, worker, lines = self._loops[number]
-        worker.waiting = worker.served = 0
+        worker.waiting = worker.next_served = worker.served = 0
         try:
             while True:
                 try:
-                    reason = loop(ticks)
+                    waiting = loop(ticks)
                 except Exception as error:
                     self._fail(worker.current, error)
                     continue
-                if reason == SERVE:
-                    self._serve(lines[: worker.waiting].tolist(), ticks)
-                elif reason:
-                    time.sleep(_RETRY_S)
-                else:
+                if not waiting:
                     return
-        except (
-            BaseException
-        ) as error:  # an interrupt, which cuts short every world that this thread has begun
+                self._serve(lines[:waiting].tolist(), ticks)
+        except BaseException as error:  # an interrupt, which cuts short the worlds in progress on this thread
             for index in {worker.current, *lines[: max(worker.waiting, worker.served), 0].tolist()}:
                 self._fail(index, error)
-        finally:
-            self._serving.calls = None
-            if worker.has_lock:
-                worker.has_lock, self._shared[PYTHON_LOCK] = False, 0
 
     def _serve(self, lines: list[list[int]], ticks: int) -> None:
-        serving = self._serving
         for index, system in lines:
-            serving.calls = self._calls[index]
             try:
                 if system == WHOLE_STEP:
                     self._calls[index].busy = False
@@ -143,7 +123,6 @@ class Batch:
                     self._python[index][system]()
             except BaseException as error:
                 self._fail(index, error)
-        serving.calls = None
 
     def _fail(self, index: int, error: BaseException) -> None:
         self._errors.setdefault(index, error)

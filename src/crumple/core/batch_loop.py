@@ -1,26 +1,18 @@
 """The compiled loop that each thread of a batch runs, without the GIL.
 
-A thread advances worlds until they need Python, and then takes the Python lock to serve them. While another
-thread has the lock it starts more worlds instead of waiting. Threads therefore never compete for the GIL,
-which Rapier releases on every step, and which takes longer to hand over than that step does.
+A thread advances a few worlds until each needs Python, mostly for Rapier's step, and then returns to serve
+them together. It takes the GIL less often that way, and each sort of code stays in cache for longer.
 """
 
-from crumple.core.atomics import exchange, fetch_add
+from crumple.core.atomics import fetch_increment
 from crumple.core.binding import invoke
 from crumple.core.jit import helper
 from crumple.core.tables import Group, Ints, Rows
 
-NEXT_JOB, PYTHON_LOCK = SHARED_WORDS = range(2)
-"""The words that the threads share."""
-FINISHED, SERVE, LOCK_IS_BUSY = range(3)
-"""Why the loop returned."""
 WHOLE_STEP = -1
 """In place of a system's number: Python runs all of the world's ticks."""
-
-MIN_WAITING, MAX_WAITING = 4, 12
-"""Worlds in progress on one thread: enough to share the cost of a call, and few enough to stay in cache."""
-_MAX_SPINS = 50_000
-"""About a quarter of a millisecond."""
+MAX_WAITING = 4
+"""Worlds in progress on one thread. More would push each other's tables out of the cache."""
 
 
 class Job(Group):
@@ -43,37 +35,24 @@ class Worker(Group):
     next_served: int
     served: int
     """The lines from `next_served` up to here have had it."""
-    has_lock: bool
 
 
 @helper
-def run_jobs(ticks: int, jobs: Rows[Job], shared: Ints, worker: Worker, lines: Ints) -> int:
-    """After an exception, calling it again goes on with the other worlds."""
-    if worker.has_lock:
-        worker.next_served, worker.served, worker.waiting, worker.has_lock = 0, worker.waiting, 0, False
-        exchange(shared, PYTHON_LOCK, 0)
+def run_jobs(ticks: int, jobs: Rows[Job], next_job: Ints, worker: Worker, lines: Ints) -> int:
+    """Returns how many lines Python must serve before the next call, or 0 when no job is left.
+
+    After an exception, calling it again goes on with the other worlds.
+    """
     while worker.next_served < worker.served:
         worker.next_served += 1
         _advance(jobs, worker, lines, lines[worker.next_served - 1, 0], 0)
-    while worker.waiting < MAX_WAITING:
-        if worker.waiting >= MIN_WAITING and _try_lock(shared, worker):
-            return SERVE
-        index = fetch_add(shared, NEXT_JOB, 1)
+    while worker.waiting < len(lines):
+        index = fetch_increment(next_job)
         if index >= len(jobs):
             break
         _advance(jobs, worker, lines, index, ticks)
-    if worker.waiting == 0:
-        return FINISHED
-    for _ in range(_MAX_SPINS):
-        if _try_lock(shared, worker):
-            return SERVE
-    return LOCK_IS_BUSY
-
-
-@helper
-def _try_lock(shared: Ints, worker: Worker) -> bool:
-    worker.has_lock = exchange(shared, PYTHON_LOCK, 1) == 0
-    return worker.has_lock
+    worker.next_served, worker.served, worker.waiting = 0, worker.waiting, 0
+    return worker.served
 
 
 @helper

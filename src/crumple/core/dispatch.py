@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from crumple.core.errors import CrumpleError
@@ -21,10 +21,27 @@ class CallRecorder(Protocol):
     def note_callbacks(self) -> None: ...
 
 
-class Serving(threading.local):
-    """The world of a batch whose Python this thread is running, if any."""
+class CallbackGuard:
+    """While a batch steps, users' callbacks run one at a time, and each may change only its own world."""
 
-    calls: "Dispatcher | None" = None
+    def __init__(self) -> None:
+        self.active = False
+        self._lock = threading.RLock()
+        self._holder: tuple[int, object] | None = None
+        """The thread that is in a callback, and the world's dispatcher."""
+
+    def call(self, calls: object, callback: Callable[[Any], object], payload: Any) -> None:
+        with self._lock:
+            outer, self._holder = self._holder, (threading.get_ident(), calls)
+            try:
+                callback(payload)
+            finally:
+                self._holder = outer
+
+    def check(self, calls: object) -> None:
+        holder = self._holder
+        if holder is not None and holder[0] == threading.get_ident() and holder[1] is not calls:
+            raise CrumpleError("A callback cannot change another world of its batch. Do it after step().")
 
 
 class Dispatcher:
@@ -43,12 +60,12 @@ class Dispatcher:
         """Set while someone records."""
         self.failure: Exception | None = None
         """The first that a callback raised in this call."""
-        self.serving: Serving | None = None
+        self.guard: CallbackGuard | None = None
         """That of the last batch to step this world."""
 
     def run(self, action: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if self.serving is not None and self.serving.calls not in (None, self):
-            raise CrumpleError("A callback cannot change another world of its batch. Do it after step().")
+        if self.guard is not None:
+            self.guard.check(self)
         if self.journal is not None and self.journal.outside:
             return self.journal.call(action, args, kwargs)
         if self.busy:
@@ -93,6 +110,8 @@ class Dispatcher:
 
     def call_back(self, callback: Callable[[Any], object], payload: Any, of_kit: bool) -> bool:
         """Run a listener or a hook, and say whether it finished. The first error is kept for later."""
+        if not of_kit and self.guard is not None and self.guard.active:
+            callback = partial(self.guard.call, self, callback)
         try:
             if self.journal is None or of_kit:
                 callback(payload)

@@ -11,7 +11,7 @@ from crumple.core import columns, lists
 from crumple.core.audit import audit_lists, audit_tables
 from crumple.core.catalogue import ENGINE, Catalogue
 from crumple.core.context import Context
-from crumple.core.dispatch import Dispatcher, Serving
+from crumple.core.dispatch import CallbackGuard, Dispatcher
 from crumple.core.entities import Entities, EntityStore, entity_fields
 from crumple.core.errors import CrumpleError, quote, unknown
 from crumple.core.events import Event, EventBus
@@ -128,18 +128,12 @@ class Engine:
             else:
                 self.calls.run(self.tick)
 
-    def prepare_for_batch(self, serving: Serving) -> bool:
-        """Says whether its ticks may run beside other worlds' Python. If not, they run through `step`."""
-        calls = self.calls
-        calls.serving = serving
+    def prepare_for_batch(self, guard: CallbackGuard) -> bool:
+        """Says whether a batch's compiled loop may run its ticks. If not, they must run through `step`."""
+        self.calls.guard = guard
         if not self._linked:
             self.link()
-        return (
-            calls.journal is None
-            and self.schedule.seconds is None
-            and self.first_event is None
-            and not self.hooks.of_users
-        )
+        return self.calls.journal is None and self.schedule.seconds is None and self.first_event is None
 
     def tick(self) -> None:
         self.run_ticks(1)

@@ -72,10 +72,12 @@ def cast_fan(bodies: BodyView, own: int, headings: Floats, sight_m: float, range
         body = rows[row]
         gap_x, gap_y, gap_z = sub(vec(body.box_centre), eye)
         half = vec(body.half)
+        radius_squared, range_squared = dot(half, half) - gap_y * gap_y + 1e-9, gap_x * gap_x + gap_z * gap_z
+        if radius_squared <= 0.0 or range_squared > (sight_m + math.sqrt(radius_squared)) ** 2:
+            continue
         height = abs(body.left[1]) * half[0] + abs(body.up[1]) * half[1] + abs(body.forward[1]) * half[2]
         if abs(gap_y) > height or body.id == 0 or body.frozen or row == own:
             continue
-        radius_squared = dot(half, half) - gap_y * gap_y + 1e-9
         left, ahead = to_heading(heading, gap_x, gap_z)
         first, span = _rays_toward(left, ahead, radius_squared, count)
         for turn in range(first, first + span):
