@@ -1,10 +1,12 @@
 """The aircraft's executor: command and capability in, forces and an outcome out."""
 
-from crumple.core.jit import helper, kernel
+from crumple.core.jit import helper
+from crumple.core.state import Clock
 from crumple.core.tables import Rows
-from crumple.core.vectors import ZERO, Vec, clamp, dot, length, put, sub, vec
+from crumple.core.vectors import ZERO, clamp, dot, length, put, sub, vec
 from crumple.kits.vehicle.aircraft.airflow import FlightInputs, body_rates
 from crumple.kits.vehicle.aircraft.airship import fly_airship
+from crumple.kits.vehicle.aircraft.contract import AircraftSettings
 from crumple.kits.vehicle.aircraft.gear import stand_on_gear
 from crumple.kits.vehicle.aircraft.helicopter import fly_helicopter
 from crumple.kits.vehicle.aircraft.plane import fly_plane
@@ -20,8 +22,8 @@ from crumple.kits.vehicle.core import (
     is_out_of_play,
     note_posture,
 )
-from crumple.kits.world.water import Sea, surface_at
-from crumple.physics import Body, Scenery, query_fixed, ray_scenery
+from crumple.kits.world.water import Sea, surface_at, under_gravity
+from crumple.physics import Body, BodyView, query_fixed, ray_scenery
 
 MAX_ALTITUDE_M = 10_000.0
 """The length of the altitude ray, and the altitude used when it hits nothing."""
@@ -94,16 +96,18 @@ def _update_sleep(craft: Craft, body: Body, attended: bool, dt: float) -> None:
             put(column, ZERO)
 
 
-@kernel
+@helper
 def execute(
     crafts: Rows[Craft],
     vehicles: Rows[Vehicle],
-    bodies: Rows[Body],
-    scenery: Scenery,
-    sea: Sea,
-    wind: Vec,
-    dt: float,
+    world: BodyView,
+    water: Sea,
+    settings: AircraftSettings,
+    clock: Clock,
 ) -> None:
+    bodies, scenery, dt = world.rows, world.scenery, clock.dt
+    sea = under_gravity(water, scenery.terrain[0].gravity)
+    wind = settings.wind[0], settings.wind[1], settings.wind[2]
     gravity = max(scenery.terrain[0].gravity, MIN_GRAVITY)
     for row in range(len(crafts)):
         craft = crafts[row]

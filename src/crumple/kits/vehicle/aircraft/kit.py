@@ -7,7 +7,6 @@ from typing import Any
 from pydantic import Field
 
 from crumple.core.schedule import Phase
-from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO
 from crumple.kits.vehicle.aircraft.airframes import AIRFRAMES, Airframe
 from crumple.kits.vehicle.aircraft.cabins import CABINS
@@ -20,9 +19,9 @@ from crumple.kits.vehicle.aircraft.service import Aircraft
 from crumple.kits.vehicle.components import Anatomy, Part, PartOwner
 from crumple.kits.vehicle.core import Assessment, CrashHook, VehicleType, VehicleTypeKit
 from crumple.kits.vehicle.recovery import RecoveryLaw
-from crumple.kits.vehicle.tasks import NavTarget, Pilot
+from crumple.kits.vehicle.tasks import Pilot
 from crumple.kits.world.spawn import Placement, SpawnKind, Velocity
-from crumple.kits.world.water import sea_of
+from crumple.kits.world.water import derived_sea
 
 _KMH_PER_MPS = 3.6
 _VARIABLES = {
@@ -51,7 +50,9 @@ class AircraftKit(VehicleTypeKit):
         super().wire()
         ctx = self.ctx
         self._aircraft = ctx.provide(Aircraft(self))
-        self._table = self._aircraft.table
+        self._table, self._sea = self._aircraft.table, derived_sea(ctx)
+        settings = ctx.settings_row(AircraftSettings)
+        self._tables = self._table, self._fleet.table, self._bodies.view, self._sea, settings, ctx.clock
         ctx.contribute(PartOwner, PartOwner("airframe", lambda: self.settings.airframe))
         ctx.contribute(PartOwner, PartOwner("envelope", lambda: self.settings.envelope, ENVELOPE_HAZARDS))
         for name, frame in AIRFRAMES.items():
@@ -59,15 +60,10 @@ class AircraftKit(VehicleTypeKit):
         for name, (instrument, description) in _VARIABLES.items():
             self._variable(f"aircraft.{name}", partial(self._read, instrument), description)
         ctx.hook(CrashHook, self._on_crash)
-        ctx.each_tick(Phase.EXECUTE, self.execute)
+        ctx.each_tick(Phase.EXECUTE, execute, *self._tables)
 
-    def execute(self) -> None:
-        crafts, bodies = self._table, self._bodies
-        if crafts:
-            vehicles, sea = self._fleet.table.rows, sea_of(self.ctx)
-            execute(
-                crafts.rows, vehicles, bodies.table.rows, bodies.scenery, sea, self.settings.wind, self.ctx.dt
-            )
+    def prepare(self) -> None:
+        self._sea.invalidate()
 
     def _fit(self, entity: str) -> None:
         self._aircraft.fit(entity)
@@ -94,7 +90,15 @@ class AircraftKit(VehicleTypeKit):
         ctx.contribute(Anatomy, Anatomy(name, lambda entity: frame.layout, self._interpret))
         ctx.contribute(
             Pilot,
-            Pilot(name, aircraft.table.index, self._pilot, glides=False, flies=True, units=aircraft.table),
+            Pilot(
+                name,
+                aircraft.table.index,
+                pilot_aircraft,
+                glides=False,
+                flies=True,
+                units=aircraft.table,
+                tables=self._tables,
+            ),
         )
         ctx.contribute(RecoveryLaw, AircraftLaw(name, frame.kind, self, aircraft.table))
         ctx.contribute(SpawnKind, fleet.spawn_kind(name, AircraftOptions, partial(self._build, frame)))
@@ -117,22 +121,6 @@ class AircraftKit(VehicleTypeKit):
     def _interpret(self, entity: str, faults: Mapping[str, Part]) -> Assessment:
         self._aircraft.fit(entity)
         return interpret(self._table[entity], faults, self.settings.envelope)
-
-    def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
-        crafts, bodies, settings = self._table, self._bodies, self.settings
-        if crafts:
-            pilot_aircraft(
-                nav_targets,
-                number,
-                crafts.rows,
-                self._fleet.table.rows,
-                bodies.table.rows,
-                bodies.scenery,
-                sea_of(self.ctx),
-                settings.wind,
-                settings.cruise_height,
-                self.ctx.dt,
-            )
 
     def _read(self, instrument: str, entity: str) -> Any:
         value = getattr(self._aircraft.flight(entity), instrument)

@@ -2,17 +2,28 @@
 
 import math
 
-from crumple.core.jit import helper, kernel
+from crumple.core.jit import helper
+from crumple.core.state import Clock
 from crumple.core.tables import Rows
 from crumple.core.vectors import Vec, along, clamp, dot, scale, sub, unit, vec, wrap_angle, yaw_of
 from crumple.kits.vehicle.aircraft import airship, helicopter, plane
 from crumple.kits.vehicle.aircraft.airflow import level_axes
+from crumple.kits.vehicle.aircraft.contract import AircraftSettings
 from crumple.kits.vehicle.aircraft.executor import MAX_ALTITUDE_M, MIN_GRAVITY
 from crumple.kits.vehicle.aircraft.rows import AircraftKind, Craft
 from crumple.kits.vehicle.core import MIN_USABLE_SHARE, ControlSource, Vehicle
 from crumple.kits.vehicle.tasks import NavTarget
-from crumple.kits.world.water import Sea, surface_at
-from crumple.physics import Body, Presence, Scenery, ground_at, move_toward, nearest_point, query_fixed
+from crumple.kits.world.water import Sea, surface_at, under_gravity
+from crumple.physics import (
+    Body,
+    BodyView,
+    Presence,
+    Scenery,
+    ground_at,
+    move_toward,
+    nearest_point,
+    query_fixed,
+)
 
 _LOOK_EVERY_S, _LOOK_STEP_M, _LOOK_STEPS, _LOOK_WIDTH_M = 0.25, 25.0, 20, 20.0
 _MARGIN_M, _CLIMB_GRADIENT, _APPROACH_GRADIENT, _HOVER_GRADIENT = 20.0, 0.1, 0.09, 0.5
@@ -201,19 +212,21 @@ def _fly_distant(
     nav.extra_m = abs(height - y) if nav.stop else 0.0
 
 
-@kernel
+@helper
 def pilot_aircraft(
-    nav_targets: Rows[NavTarget],
     pilot: int,
+    nav_targets: Rows[NavTarget],
     crafts: Rows[Craft],
     vehicles: Rows[Vehicle],
-    bodies: Rows[Body],
-    scenery: Scenery,
-    sea: Sea,
-    wind: Vec,
-    cruise_m: float,
-    dt: float,
+    world: BodyView,
+    water: Sea,
+    settings: AircraftSettings,
+    clock: Clock,
 ) -> None:
+    bodies, scenery, dt = world.rows, world.scenery, clock.dt
+    sea = under_gravity(water, scenery.terrain[0].gravity)
+    wind = settings.wind[0], settings.wind[1], settings.wind[2]
+    cruise_m = settings.cruise_height
     gravity = max(scenery.terrain[0].gravity, MIN_GRAVITY)
     for row in range(len(nav_targets)):
         nav = nav_targets[row]

@@ -2,8 +2,10 @@
 
 import math
 
-from crumple.core.jit import helper, kernel
-from crumple.core.tables import Ints, Rows
+from crumple.core.jit import helper
+from crumple.core.pool import Pool
+from crumple.core.state import Clock
+from crumple.core.tables import Group, Rows
 from crumple.core.vectors import UP, ZERO, Vec, along, clamp, cross, dot, length, put, sub, vec
 from crumple.kits.vehicle.boat.flooding import displacement, draught_of, flood, is_watertight, laden_share
 from crumple.kits.vehicle.boat.hull import hump_speed, surge, sway
@@ -19,8 +21,8 @@ from crumple.kits.vehicle.core import (
     note_posture,
     use_boost,
 )
-from crumple.kits.world.water import DRY, Sea, area_at, buoy, current_in
-from crumple.physics import Body, Presence, Scenery, query_fixed, ray_scenery, update_sleep
+from crumple.kits.world.water import DRY, Sea, area_at, buoy, current_in, under_gravity
+from crumple.physics import Body, BodyView, Presence, Scenery, query_fixed, ray_scenery, update_sleep
 
 _CAPSIZED, _RIGHTED = 0.2, 0.6
 """Cosines of its tilt."""
@@ -164,18 +166,23 @@ def _update_boat(
     give_verdict(vehicle, body, _limiting_factor(boat, vehicle, body, speed, shallow))
 
 
-@kernel
+class ChangedBoat(Group):
+    row: int
+
+
+@helper
 def execute(
     boats: Rows[Boat],
     vehicles: Rows[Vehicle],
-    bodies: Rows[Body],
-    scenery: Scenery,
-    sea: Sea,
-    dt: float,
-    changed: Ints,
-) -> int:
-    """Run every boat, and list those whose status differs from the last one reported. Returns how many."""
-    count = 0
+    world: BodyView,
+    water: Sea,
+    clock: Clock,
+    changed: Pool[ChangedBoat],
+) -> bool:
+    """Run every boat, and list those whose status differs from the last one reported. Says if any does."""
+    bodies, scenery, dt = world.rows, world.scenery, clock.dt
+    sea = under_gravity(water, scenery.terrain[0].gravity)
+    changed.truncate(0)
     for row in range(len(boats)):
         boat = boats[row]
         if boat.id == 0:
@@ -188,6 +195,5 @@ def execute(
             flood(boat, body, sea, vehicle.vitals.wrecked, not now.beached, dt)
         lies_alike = now.aground == told.aground and now.beached == told.beached
         if not (lies_alike and now.capsized == told.capsized and now.stage == told.stage):
-            changed[count] = row
-            count += 1
-    return count
+            changed.add().row = row
+    return len(changed) > 0

@@ -4,15 +4,12 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from crumple.core.schedule import Phase
-from crumple.core.tables import Rows
 from crumple.core.vectors import ZERO
 from crumple.kits.vehicle.boat.contract import Capsized, FloodChanged, Grounded
-from crumple.kits.vehicle.boat.executor import execute
+from crumple.kits.vehicle.boat.executor import ChangedBoat, execute
 from crumple.kits.vehicle.boat.parts import HULL, HULL_HAZARDS, PROPELLER, RUDDER, BoatParts
-from crumple.kits.vehicle.boat.pilot import BoatPilotView, pilot_boats
+from crumple.kits.vehicle.boat.pilot import pilot_boats
 from crumple.kits.vehicle.boat.recovery import BoatLaw
 from crumple.kits.vehicle.boat.replication import FloodReplicator
 from crumple.kits.vehicle.boat.service import Boats
@@ -28,9 +25,9 @@ from crumple.kits.vehicle.core import (
     seat_row,
 )
 from crumple.kits.vehicle.recovery import RecoveryLaw
-from crumple.kits.vehicle.tasks import NavTarget, Pilot
+from crumple.kits.vehicle.tasks import Pilot
 from crumple.kits.world.spawn import Placement, SpawnKind, Velocity
-from crumple.kits.world.water import Water
+from crumple.kits.world.water import derived_sea
 
 _GUNWALE = (1.6, 1.1, -1.2)
 _CABIN = Cabin(
@@ -56,10 +53,11 @@ class BoatKit(VehicleTypeKit):
     def wire(self) -> None:
         super().wire()
         ctx = self.ctx
-        self._water = ctx.service(Water)
         boats = self._boats = ctx.provide(Boats(self))
         self._table = boats.table
-        self._reporter, self._changed = StatusReporter(ctx, boats.table), np.zeros(0, np.int64)
+        self._reporter, self._changed = StatusReporter(ctx, boats.table), ctx.scratch_pool(ChangedBoat)
+        self._sea = derived_sea(ctx)
+        tables = boats.table, self._fleet.table, self._bodies.view, self._sea, ctx.clock
         kind = VehicleType(
             "boat", lambda: self.settings.health, boats.stand, boats.moved, resume=boats.resume, cabin=_CABIN
         )
@@ -71,25 +69,23 @@ class BoatKit(VehicleTypeKit):
         ctx.contribute(PartOwner, PartOwner(PROPELLER, lambda: self.settings.propeller))
         ctx.contribute(PartOwner, PartOwner(RUDDER, lambda: self.settings.rudder))
         ctx.contribute(
-            Pilot, Pilot("boat", boats.table.index, self._pilot, boats.can_float, units=boats.table)
+            Pilot,
+            Pilot("boat", boats.table.index, pilot_boats, boats.can_float, units=boats.table, tables=tables),
         )
         ctx.contribute(RecoveryLaw, BoatLaw(ctx, boats.table))
         ctx.contribute(Replicator, FloodReplicator(ctx, boats.table))
-        ctx.each_tick(Phase.EXECUTE, self.execute)
+        ctx.each_tick(Phase.EXECUTE, execute, *tables, self._changed, then=self._report_changes)
         ctx.on(Repaired, self._on_repaired)
         ctx.on(FloodChanged, lambda flood: self._health.mark_changed(flood.entity, "flooding"))
         self._variable("boat.flooding", boats.flooding, "From 0 when dry to 1 when it can no longer float")
         self._variable("boat.depth", lambda one: boats.state(one).depth, "Of the water under a boat, m")
 
-    def execute(self) -> None:
-        table, bodies = self._table, self._bodies
-        if not len(table):
-            return
-        if len(self._changed) < len(table.array):
-            self._changed = np.zeros(2 * len(table.array), np.int64)
-        rows = table.rows, self._fleet.table.rows, bodies.table.rows
-        for index in range(execute(*rows, bodies.scenery, self._water.sea, self.ctx.dt, self._changed)):
-            self._reporter.report(table.entity_at(int(self._changed[index])))
+    def prepare(self) -> None:
+        self._sea.invalidate()
+
+    def _report_changes(self) -> None:
+        for changed in self._changed:
+            self._reporter.report(self._table.entity_at(changed.row))
 
     def _fit(self, entity: str) -> None:
         self._boats.fit(entity)
@@ -108,13 +104,6 @@ class BoatKit(VehicleTypeKit):
     def _on_repaired(self, repair: Repaired) -> None:
         if repair.entity in self._table and repair.health >= self._health.max_health(repair.entity):
             self._boats.bail(repair.entity)
-
-    def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
-        if len(self._table):
-            rows = self._bodies.table.rows, self._fleet.table.rows, self._table.rows
-            pilot_boats(
-                nav_targets, number, BoatPilotView(self._water.sea, self._bodies.scenery, *rows), self.ctx.dt
-            )
 
     def _build(self, entity: str, options: BoatOptions) -> None:
         min_y = options.at[1] if len(options.at) == 3 else -math.inf

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from crumple.core.jit import helper, kernel
+from crumple.core.jit import helper
+from crumple.core.state import Clock
 from crumple.core.tables import Rows
 from crumple.core.vectors import Vec, along, clamp, cross, dot, length, sub, vec, wrap_angle, yaw_of
 from crumple.kits.vehicle.boat.flooding import draught_of
@@ -11,8 +12,8 @@ from crumple.kits.vehicle.boat.hull import ASTERN_SHARE, throttle_for
 from crumple.kits.vehicle.boat.rows import Boat, FloodStage
 from crumple.kits.vehicle.core import MIN_USABLE_SHARE, ControlSource, Vehicle
 from crumple.kits.vehicle.tasks import NavTarget
-from crumple.kits.world.water import Sea, area_at, current_in, depth_at
-from crumple.physics import Body, Scenery, query_fixed, ray_scenery
+from crumple.kits.world.water import Sea, area_at, current_in, depth_at, under_gravity
+from crumple.physics import Body, BodyView, Scenery, query_fixed, ray_scenery
 
 SAFE_DRAUGHTS = 1.3
 """The least depth that a pilot will enter."""
@@ -162,8 +163,18 @@ def _pilot_boat(
     nav.steer, nav.brake = steer, 0.0
 
 
-@kernel
-def pilot_boats(nav_targets: Rows[NavTarget], pilot: int, view: BoatPilotView, dt: float) -> None:
+@helper
+def pilot_boats(
+    pilot: int,
+    nav_targets: Rows[NavTarget],
+    boats: Rows[Boat],
+    vehicles: Rows[Vehicle],
+    world: BodyView,
+    water: Sea,
+    clock: Clock,
+) -> None:
+    sea = under_gravity(water, world.scenery.terrain[0].gravity)
+    view, dt = BoatPilotView(sea, world.scenery, world.rows, vehicles, boats), clock.dt
     for row in range(len(nav_targets)):
         nav = nav_targets[row]
         if nav.id == 0 or nav.pilot != pilot:

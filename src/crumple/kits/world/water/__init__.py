@@ -9,8 +9,9 @@ from crumple.kits.world.water.sea import (
     current_in as current_in,
     depth_at as depth_at,
     surface_at as surface_at,
+    under_gravity as under_gravity,
 )
-from crumple.kits.world.water.service import Water, sea_of as sea_of
+from crumple.kits.world.water.service import Water, derived_sea as derived_sea, sea_of as sea_of
 
 __all__ = [
     "Area",

@@ -26,6 +26,11 @@ class Sea(NamedTuple):
 NO_SEA = Sea(0.0, 0.0, 0.0, np.zeros((0, 0)))
 
 
+@helper
+def under_gravity(sea: Sea, gravity: float) -> Sea:
+    return Sea(sea.level, sea.density, gravity, sea.areas)
+
+
 def build_sea(settings: WaterSettings, gravity: float) -> Sea:
     lines = [
         (

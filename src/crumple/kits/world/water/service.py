@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from crumple.core import checks
 from crumple.core.context import Context
+from crumple.core.derived import Derived
 from crumple.core.kit import Service
 from crumple.kits.world.water.contract import Area, WaterSettings
 from crumple.kits.world.water.immersion import Immersion
@@ -63,3 +64,13 @@ def sea_of(ctx: Context) -> Sea:
     """For the kernels of a kit that works with or without `world.water`."""
     water = ctx.find(Water)
     return NO_SEA if water is None else water.sea
+
+
+def derived_sea(ctx: Context) -> Derived[Sea]:
+    """For systems. Invalidate it in `Kit.prepare`, and read it through `under_gravity`."""
+
+    def compute() -> Sea:
+        level, density, gravity, areas = sea_of(ctx)
+        return Sea(float(level), float(density), float(gravity), areas)
+
+    return Derived(compute, NO_SEA)
