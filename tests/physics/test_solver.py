@@ -23,7 +23,7 @@ def heap(side):
     return world
 
 def digests():
-    worlds = [heap(side) for side in (1, 3, 20, 4)]
+    worlds = [heap(side) for side in (1, 12, 20, 4)]
     for _ in range(30):
         for world in worlds:
             world.step()
@@ -65,7 +65,7 @@ def test_worlds_start_no_thread_and_leave_the_environment_alone():
 def test_a_forked_child_and_its_own_child_make_large_steps_with_the_same_result():
     script = """
         import signal
-        expected, inherited = digests(), heap(20)
+        expected, inherited = digests(), heap(12)
         inherited.step(20)
         for generation in range(2):
             if os.fork():

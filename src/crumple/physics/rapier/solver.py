@@ -19,7 +19,7 @@ from crumple.physics.rapier.proxies import describe_pose, stands_for
 from crumple.physics.rapier.readback import BodyReader, pack_points, store_points
 from crumple.physics.rapier.region import Region, RegionKey, RegionSceneries
 from crumple.physics.rapier.rows import ChangeKind, Readback, StepView
-from crumple.physics.rapier.threads import POOL
+from crumple.physics.rapier.threads import MAX_INLINE_BODIES, POOL
 
 _MAX_IDLE_REGIONS = 4
 _MIN_REMOVALS, _REMOVALS_PER_BODY, _REMOVALS_PER_SOLID = 256, 32, 4
@@ -68,7 +68,8 @@ class Solver:
             if region.bodies:
                 if region.passes != status.passes:
                     region.set_passes(status.passes)
-                POOL.step(region.world)
+                step = POOL.step if region.bodies <= MAX_INLINE_BODIES else POOL.step_on_worker
+                step(region.world)
         self._reader.read(views)
 
     def copy_watched_points(self) -> None:

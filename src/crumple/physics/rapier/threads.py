@@ -1,8 +1,9 @@
-"""Keeps Rapier's steps on the calling thread.
+"""Chooses the thread on which Rapier steps. The result is the same on any.
 
 A world with a pool of its own, even of one worker, starts an OS thread and hands every step to it. On the
-global pool with one worker, small steps run inline, and only large ones visit its one shared thread.
-A forked child has that pool but not its thread, and would hang, so there each thread steps through its own.
+global pool with one worker, small steps run inline, and larger ones visit its thread for each parallel stage.
+The largest are quicker in one visit, to a worker that belongs to the calling thread. A forked child has the
+global pool but not its thread, and would hang, so there every step goes that way.
 """
 
 import os
@@ -11,6 +12,7 @@ from collections.abc import Callable
 
 import rapier3d as rp
 
+MAX_INLINE_BODIES = 256
 _WORKERS = "RAYON_NUM_THREADS"
 _PARTS = (
     "gravity",
@@ -33,7 +35,7 @@ class _OwnPipeline(threading.local):
         self.pipeline.counters.disable()
 
 
-class _GlobalPool:
+class _Pools:
     def __init__(self) -> None:
         self.step: Callable[[rp.PhysicsWorld], None] = self._start_and_step
         self._lock, self._started = threading.Lock(), False
@@ -56,12 +58,13 @@ class _GlobalPool:
         world.step()
 
     def _after_fork(self) -> None:
+        self._own = None
         if self._started:
-            self.step, self._own = self._step_in_own_pool, None
+            self.step = self.step_on_worker
 
-    def _step_in_own_pool(self, world: rp.PhysicsWorld) -> None:
+    def step_on_worker(self, world: rp.PhysicsWorld) -> None:
         own = self._own = self._own or _OwnPipeline()
         own.pipeline.step(*(getattr(world, part) for part in _PARTS))
 
 
-POOL = _GlobalPool()
+POOL = _Pools()
