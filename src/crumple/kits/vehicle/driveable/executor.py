@@ -102,7 +102,7 @@ def _steer(car: Car, vehicle: Vehicle, speed: float, dt: float) -> float:
     return car.steering * lock_rad(car, vehicle, speed)
 
 
-@helper
+@inlined
 def compute_wheel_inputs(car: Car, vehicle: Vehicle, body: Body, dt: float) -> tuple[WheelInputs, bool]:
     """The wheels' inputs, and whether the car is at its top speed."""
     setup, command, modifiers = car.setup, vehicle.control.command, vehicle.modifiers
@@ -149,11 +149,12 @@ def _find_contact(
     car: Car,
     vehicle: Vehicle,
     wheel: CarWheel,
-    steer_rad: float,
+    steering: tuple[float, float, float],
     patch: ContactPatch,
 ) -> None:
     setup, body = car.setup, bodies[vehicle.body]
     left, up, forward = axes(body)
+    steer_rad, sine, cosine = steering
     wheel.steer_rad = (steer_rad if wheel.front else 0.0) + wheel.condition.toe_rad
     top_m, hang_m = setup.wheel_radius + setup.clearance, droop_m(setup, wheel)
     mount = add(vec(body.position), to_world((left, up, forward), (wheel.x, top_m, wheel.z)))
@@ -173,7 +174,9 @@ def _find_contact(
     patch.grip, wheel.material = surface_at_hit(scenery, bodies, row, point)
     pointing = forward
     if wheel.steer_rad != 0.0:
-        pointing = along(scale(forward, math.cos(wheel.steer_rad)), left, -math.sin(wheel.steer_rad))
+        if wheel.steer_rad != steer_rad:  # it is bent
+            sine, cosine = math.sin(wheel.steer_rad), math.cos(wheel.steer_rad)
+        pointing = along(scale(forward, cosine), left, -sine)
     across = unit(cross(normal, pointing))
     heading = cross(across, normal)
     patch.along_mps, patch.across_mps = dot(moving, heading), dot(moving, across)
@@ -287,10 +290,11 @@ def execute(
         nearby = query_fixed(
             scenery, vec(body.box_centre), length(vec(body.half)) + 2.0 * car.setup.wheel_radius
         )
+        steering = inputs.steer_rad, math.sin(inputs.steer_rad), math.cos(inputs.steer_rad)
         # In three passes, so that the processor can overlap the wheels' long chains of arithmetic.
         for index in range(len(car.wheels)):
             wheel = car.wheels[index]
-            _find_contact(scenery, bodies, nearby, car, vehicle, wheel, inputs.steer_rad, patches[index])
+            _find_contact(scenery, bodies, nearby, car, vehicle, wheel, steering, patches[index])
         for index in range(len(car.wheels)):
             if car.wheels[index].contact:
                 patch = patches[index]

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from crumple.core.jit import helper
+from crumple.core.jit import helper, inlined
 from crumple.core.vectors import clamp
 from crumple.kits.vehicle.driveable.rows import CarSetup, CarWheel
 
@@ -74,7 +74,7 @@ def slip_angle(along_mps: float, across_mps: float) -> float:
     return math.atan(across_mps / max(abs(along_mps), 1.0))
 
 
-@helper
+@inlined
 def tyre_forces(
     setup: CarSetup, wheel: CarWheel, demand: TyreDemand, along_mps: float, across_mps: float, dt: float
 ) -> tuple[float, float]:
