@@ -23,7 +23,8 @@ def contents_of(name):
 
 def put(contents, kit, table, column, value, rows=0):
     """Set a column in some rows."""
-    array = view = saves.from_json(contents, Catalogue(BUILT_IN)).state[kit][table].rows().copy()
+    image = saves.from_json(contents, Catalogue(BUILT_IN)).state[kit][table]
+    array = view = np.frombuffer(bytearray(image.memory), image.dtype)  # `copy` would not keep the padding
     for name in column.split("."):
         view = view[name]
     view[rows] = value
