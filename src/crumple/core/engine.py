@@ -149,6 +149,8 @@ class Engine:
             own = self.schedule.advance, self.events.run_listeners, self.hooks.matcher()
             for call in (*own, *(call for wiring in self._wirings() for call in wiring.calls)):
                 call.link()
+            for kit in self.kits:
+                kit.warm_up()
             self._linked = True
 
     def _clear_scratch(self) -> None:

@@ -44,6 +44,9 @@ class Kit:
     def prepare(self) -> None:
         """Kits or settings have changed: refill the rows that derive from settings and contributions."""
 
+    def warm_up(self) -> None:
+        """Before the first tick: call, to no effect, each kernel that Python would first call in mid-game."""
+
     def check(self) -> None:
         """Raise a CrumpleError if the settings do not fit the world's other kits."""
 

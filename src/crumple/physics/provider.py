@@ -21,6 +21,9 @@ class PhysicsProvider(Kit):
         self.contacts = self.ctx.provide(Contacts(self.ctx, self.bodies, self.resting_contacts))
         self.add_systems()
 
+    def warm_up(self) -> None:
+        self.bodies.motions([])
+
     def add_systems(self) -> None:
         """A provider whose step is compiled adds its kernels here instead."""
         self.ctx.each_tick(Phase.PHYSICS, self.step)

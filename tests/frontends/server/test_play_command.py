@@ -13,8 +13,8 @@ from crumple.frontends.server import runner, web
 from crumple.frontends.server.runner import ListenSocket
 
 LOADS_NOTHING_LATE = """
-import gc, numba, time
-from crumple import World
+import contextlib, gc, numba, time
+from crumple import CrumpleError, World
 from crumple.frontends.server.live import LiveGame
 from crumple.frontends.server.session import Viewer
 from crumple.frontends.server.warmup import warm_up
@@ -30,15 +30,19 @@ late = set()
 with LiveGame(world, prepare=warm_up) as game:
     game.join(host)
     game.handle(host, Input(type="input", actions={"vehicle.throttle": 1, "vehicle.boost": 1}))
-    for template in ("derby", "sumo"):
+    for template in ("derby", "sumo", "dogfight", "city"):
         game.handle(host, Restart(type="restart", template=template))
         while game.status(host).preparing:
             time.sleep(0.01)
             game.poll()
         before = loaded()
         game.world.step(300)
-        game.world.service("vehicle.damage").damage(game.status(host).vehicle, 1000)
-        for _ in range(40):
+        first, *others = game.world.service("vehicle.drive").vehicles()
+        game.world.service("vehicle.damage").damage(game.status(host).vehicle or first, 1000)
+        for vehicle in others if "vehicle.tasks" in game.world.kits() else ():
+            with contextlib.suppress(CrumpleError):
+                game.world.service("vehicle.tasks").go_to(vehicle, (20, 0, 20))
+        for _ in range(40 if template in ("derby", "sumo") else 10):
             game.world.step(30)
             game.frame()
         late |= loaded() - before

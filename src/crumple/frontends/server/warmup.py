@@ -29,19 +29,6 @@ def warm_up(world: World) -> None:
     _play(copy)
     if copy.has_service(Enter):
         _get_in_and_out(copy)
-    # A match first asks these when a car crashes, explodes or respawns.
-    copy.raycast((0, 5, 0), (0, -1, 0), 10)
-    copy.overlap((0, 0, 0), 1)
-    copy.service(Bodies).ground_at(0.0, 0.0)
-    if "physics.rapier" in copy.kits():
-        _crash()
-
-
-def _crash() -> None:
-    """In a world of its own, since the game's may have no ground, or no free space."""
-    world = World()
-    world.spawn("prop", at=(0, 0.1, 0), velocity=(0, -5, 0))
-    world.step(2 * _TICKS)
 
 
 def _shoot(world: World) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Literal
 
+import numpy as np
 from pydantic import Field
 
 from crumple.core.kit import Kit
@@ -116,6 +117,9 @@ class VehicleCoreKit(Kit):
 
     def prepare(self) -> None:
         self._path.prepare()
+
+    def warm_up(self) -> None:
+        self._drive.submit_rows(np.zeros(0, np.int64), ControlSource.SCRIPT, np.zeros((0, 0)))
 
     def migrate(self, old: Mapping[str, Any]) -> None:
         migrate_history(old, self._fleet.table, self._crashes.impacts)

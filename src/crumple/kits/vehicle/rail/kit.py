@@ -6,7 +6,7 @@ from typing import Any
 
 from crumple.core.audit import in_use, require_within
 from crumple.core.schedule import Phase
-from crumple.core.tables import Rows
+from crumple.core.tables import Block, Rows
 from crumple.kits.vehicle.components import Anatomy, Ladder, PartOwner
 from crumple.kits.vehicle.core import Cabin, CrashHook, VehicleType, VehicleTypeKit, seat_row
 from crumple.kits.vehicle.rail import contract
@@ -129,6 +129,9 @@ class RailKit(VehicleTypeKit):
             self._timetable.dispatch()
             update_crossings(ctx, self._rails, cars, self.settings.crossing_warning)
 
+    def warm_up(self) -> None:
+        self._pilot(Block(NavTarget, 0).rows, 0)
+
     def start(self) -> None:
         self._rails.lay(strict=True)
 
@@ -172,9 +175,8 @@ class RailKit(VehicleTypeKit):
         )
 
     def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
-        if cars := self._table:
-            network = self._rails.geometry.network
-            pilot_trains(nav_targets, number, cars.rows, self._fleet.table.rows, network, self._params())
+        cars, vehicles = self._table.rows, self._fleet.table.rows
+        pilot_trains(nav_targets, number, cars, vehicles, self._rails.geometry.network, self._params())
 
     def _crush(self, crash: CrashHook) -> None:
         """Crash damage is at most that of hitting a wall, but a train keeps pushing, so scale it up."""

@@ -268,19 +268,12 @@ class SpaceshipKit(VehicleTypeKit):
             settings.aim_assist,
         )
 
+    def warm_up(self) -> None:
+        self._pilot(Block(NavTarget, 0).rows, 0)
+
     def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
-        if ships := self._table:
-            vehicles, bodies, dt = self._fleet.table.rows, self._bodies, self.ctx.dt
-            pilot_ships(
-                nav_targets,
-                number,
-                ships.rows,
-                vehicles,
-                bodies.table.rows,
-                bodies.scenery,
-                self._params(),
-                dt,
-            )
+        tables = self._table.rows, self._fleet.table.rows, self._bodies.table.rows
+        pilot_ships(nav_targets, number, *tables, self._bodies.scenery, self._params(), self.ctx.dt)
 
     def _crash_cost(self) -> CrashCost:
         return CrashCost(self.settings.collision_damage, 0.0, self.settings.collision_speed)

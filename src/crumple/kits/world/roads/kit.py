@@ -10,6 +10,7 @@ from crumple.kits.world.roads.contract import (
     RoadsSettings,
 )
 from crumple.kits.world.roads.network import RoadNetwork
+from crumple.kits.world.roads.paths import find_nearest
 from crumple.kits.world.roads.paving import pave
 from crumple.kits.world.roads.plan import build_plan
 from crumple.kits.world.roads.service import Roads
@@ -29,6 +30,9 @@ class RoadsKit(Kit):
         self._built: tuple[object, RoadNetwork] | None = None
         self._ground, self._removed = self.ctx.service(GroundService), False
         self.ctx.contribute(Paving, Paving(self._pieces))
+
+    def warm_up(self) -> None:
+        find_nearest(self._roads.network.graph, 0.0, 0.0, 0.0, 0.0, 0)
 
     def check(self) -> None:
         self._network()

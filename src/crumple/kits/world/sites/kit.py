@@ -67,6 +67,10 @@ class SitesKit(Kit):
             plot.sin_yaw, plot.cos_yaw = math.sin(site.yaw), math.cos(site.yaw)
             plot.half_width, plot.half_length = site.size[0] / 2, site.size[1] / 2
 
+    def warm_up(self) -> None:
+        if self._layout:
+            self._waiting()
+
     def restored(self, cache: bytes | None) -> None:
         self.start()
 
@@ -93,13 +97,12 @@ class SitesKit(Kit):
                     self.ctx.emit(Spiked(site=self._layout[plot].id, entity=vehicle, part=tyre.name))
 
     def run_bays(self) -> None:
-        ctx, state, bodies = self.ctx, self._state, self._bodies
+        ctx, state = self.ctx, self._state
         interval = max(1, ctx.ticks(self.settings.part_seconds))
         if ctx.tick % interval or not ctx.authority or all(site.kind != "repair" for site in self._layout):
             return
         before, state.stranded_tick = state.stranded_tick, {}
-        tables = self._fleet.table.rows, bodies.table.rows
-        for vehicle, plot, _ in self._query(partial(find_waiting, self._areas.rows, *tables, bodies.scenery)):
+        for vehicle, plot, _ in self._waiting():
             if plot != NO_SITE:
                 with in_workshop(ctx):
                     self._repair(vehicle, self._layout[plot].id, interval / ctx.hz)
@@ -107,6 +110,10 @@ class SitesKit(Kit):
                 state.stranded_tick[vehicle] = before.get(vehicle, ctx.tick)
                 if self._tow_in(vehicle) == 0.0:
                     self._tow(vehicle)
+
+    def _waiting(self) -> list[tuple[str, int, int]]:
+        tables = self._fleet.table.rows, self._bodies.table.rows
+        return self._query(partial(find_waiting, self._areas.rows, *tables, self._bodies.scenery))
 
     def _query(self, find: Callable[[Rows[SiteOverlap]], int]) -> list[tuple[str, int, int]]:
         while (count := find(self._overlaps.rows)) > len(self._overlaps.array):
