@@ -47,20 +47,32 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 class _HelperLibrary(_Library):
     """Holds a helper as it was lowered, for kernels to link in."""
 
-    def _optimize_final_module(self) -> None:
-        return
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
 
 class _KernelLibrary(_Library):
+    def finalize(self) -> None:
+        # The linker takes only the functions that are already called, so callers must come before callees.
+        callees_first: dict[Any, None] = {}
+        _gather_callees(self, callees_first)
+        self._linking_libraries = list(reversed(callees_first))
+        super().finalize()
+
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = llvm.Linkage.internal
         passes, builder = self._codegen._module_pass_manager(opt=2)
         passes.run(self._final_module, builder)
+
+
+def _gather_callees(library: Any, found: dict[Any, None]) -> None:
+    for callee in library._linking_libraries:
+        if callee not in found:
+            if isinstance(callee, _HelperLibrary):
+                _gather_callees(callee, found)
+            found[callee] = None
 
 
 @register_pass(mutates_CFG=False, analysis_only=True)
