@@ -43,6 +43,7 @@ def compare(scene: Scene, seconds: float) -> None:
         run(ours, scene, HZ)
     limit = cars * HZ / spent[TYRES]
     print(f"  The tyre kernel alone: {limit:,.0f} car-steps/s, {limit / rates['Bullet']:.0f}x Bullet")
+    print(f"  The listener heard {len(ours.crash_speeds):,} crashes")
     print(f"  {np.mean(left < health.max_health()):.0%} of our cars were damaged, {sum(left == 0)} wrecked")
 
 

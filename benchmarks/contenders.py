@@ -19,7 +19,7 @@ PART_KITS = ("vehicle.components", "vehicle.tasks", "vehicle.recovery")
 
 
 class Crumple:
-    """With damage, parts, tasks and recovery."""
+    """With damage, parts, tasks and recovery, and a Python listener for crashes."""
 
     def __init__(self, scene: Scene) -> None:
         import crumple
@@ -34,6 +34,8 @@ class Crumple:
         )
         self.cars = [self.world.spawn("car", at=at, yaw=yaw) for at, yaw, _, _ in zip(*scene, strict=True)]
         self._drive = self.world.service(crumple.Drive)
+        self.crash_speeds: list[float] = []
+        self.world.on("vehicle.collided", lambda crash: self.crash_speeds.append(crash.speed))
 
     def poses(self) -> tuple[Floats, Floats, Floats]:
         motions = self.world.motions(self.cars)
