@@ -119,9 +119,13 @@ class Duelist(Service):
             self._opponents.add(vehicle).vehicle = self._fleet.table.index(vehicle)
         return self._opponents[vehicle]
 
+    def humans(self) -> list[str | None]:
+        """The vehicles that players drive, or drove until they were wrecked."""
+        return [self._fleet.subject(player) for player in self._actions.players()]
+
     def mark_humans(self) -> list[str | None]:
-        """Mark and return the vehicles that players drive, or drove until they were wrecked."""
-        humans = [self._fleet.subject(player) for player in self._actions.players()]
+        """Mark them in the table of opponents, and return them."""
+        humans = self.humans()
         self._opponents.column("human")[:] = False
         for vehicle in humans:
             if vehicle is not None and vehicle in self._opponents:
