@@ -1,10 +1,11 @@
-"""Forge every column of every table in some saves, one at a time. Any finding makes it exit with 1.
+"""Forge every column and number in the state of some saves, one at a time. Any finding makes it exit with 1.
 
 Random changes seldom reach the one index among thousands of numbers. This needs no atheris.
 """
 
 import argparse
 import faulthandler
+import json
 import logging
 import os
 import re
@@ -15,6 +16,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,13 +51,34 @@ def forged_rows(image: TableImage) -> Iterator[tuple[str, NDArray[np.void]]]:
                 yield f"{path} = {value} in {name}", changed
 
 
+def forged_fields(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Copies of JSON data with one number changed. Of a list, or of entities, only the last is tried."""
+    if isinstance(value, dict):
+        entities = [key for key in value if re.match(r"e\d", key)]
+        for key in [key for key in value if key not in entities] + entities[-1:]:
+            for change, inner in forged_fields(value[key], f"{path}.{'*' if key in entities else key}"):
+                yield change, value | {key: inner}
+    elif isinstance(value, list) and value:
+        for change, inner in forged_fields(value[-1], f"{path}[]"):
+            yield change, [*value[:-1], inner]
+    elif value is None or type(value) in (int, float):
+        for number in _VALUES["i" if type(value) is int else "f"]:
+            yield f"{path[1:]} = {number}", number
+
+
+def forged_images(image: str | TableImage) -> Iterator[tuple[str, str | TableImage]]:
+    if isinstance(image, str):
+        return ((change, json.dumps(data)) for change, data in forged_fields(json.loads(image)))
+    return ((change, replace(image, memory=rows.tobytes())) for change, rows in forged_rows(image))
+
+
 def forged(snapshot: Snapshot, seen: set[str]) -> Iterator[tuple[str, Snapshot]]:
     for owner, images in snapshot.state.items():
         for name, image in images.items():
-            for change, rows in forged_rows(image) if isinstance(image, TableImage) else ():
+            for change, changed in forged_images(image):
                 if (label := f"{owner}: {name}: {change}") not in seen:
                     seen.add(label)
-                    state = {**snapshot.state, owner: {**images, name: replace(image, memory=rows.tobytes())}}
+                    state = {**snapshot.state, owner: {**images, name: changed}}
                     yield label, replace(snapshot, state=state, from_file=True)
 
 

@@ -51,7 +51,9 @@ def mod(folder: Path) -> Iterator[Any]:
 
 def save(folder: Path) -> Iterator[Any]:
     yield (SAMPLES / "yard-1.crumple").read_bytes()
-    yield saves.unseal((SAMPLES / "match-1.crumple").read_bytes(), saves.FAMILY, saves.VERSION, "a seed")
+    for file in sorted(SAMPLES.glob("*.crumple")):
+        if file.name != "city-1.crumple":  # it is slow to open
+            yield saves.unseal(file.read_bytes(), saves.FAMILY, saves.VERSION, file)
     for world in _worlds():
         world.save(folder / "seed", force=True)
         yield saves.unseal((folder / "seed").read_bytes(), saves.FAMILY, saves.VERSION, "a seed")

@@ -15,6 +15,7 @@ import atheris
 from mutating import mutate
 
 _SOURCE = Path(find_spec("crumple").origin).parent
+_HAS_KERNELS = re.compile(r"@(kernel|helper|inlined)|\bcompile_kernel\(")
 _SHARE_OF_RAW_CHANGES = 0.1
 _SHARE_OF_FRESH_STARTS = 0.2
 """libFuzzer favours inputs that are quick, which are those that are refused at once."""
@@ -22,9 +23,7 @@ _SHARE_OF_FRESH_STARTS = 0.2
 
 def _compiled_modules() -> list[str]:
     """numba cannot compile a function whose bytecode has been instrumented."""
-    files = (
-        file for file in _SOURCE.rglob("*.py") if re.search(r"@(kernel|helper|inlined)", file.read_text())
-    )
+    files = (file for file in _SOURCE.rglob("*.py") if _HAS_KERNELS.search(file.read_text()))
     return [".".join(file.relative_to(_SOURCE.parent).with_suffix("").parts) for file in files]
 
 
