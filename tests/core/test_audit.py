@@ -125,6 +125,12 @@ def test_what_a_free_row_holds_is_dropped(tmp_path):
     assert World.load(tmp_path / "forged.crumple").digest() == world.digest()
 
 
+def test_ground_with_a_negative_radius_is_refused(tmp_path):
+    contents = contents_of("yard")
+    contents["state"]["world.ground"]["state"]["fields"]["radius"] = -5
+    assert "the edge of the ground is no circle" in refusal(contents, tmp_path)
+
+
 def test_a_random_stream_that_overflows_is_refused(tmp_path):
     contents = contents_of("dogfight")
     contents["state"]["world.wrecks"]["random"]["fields"]["has_uint32"] = 2**70

@@ -53,6 +53,9 @@ class GroundKit(Kit):
     def restored(self, cache: bytes | None) -> None:
         self._bodies.restore_ground(self._ground.shape())
 
+    def audit(self) -> None:
+        self._ground.audit()
+
     def _under(self, entity: str) -> tuple[float, Vec] | None:
         x, y, z = self._bodies.position(entity)
         return self._bodies.ground_at(x, z, y)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crumple.core import checks
+from crumple.core.audit import CorruptState
 from crumple.core.context import Context
 from crumple.core.kit import KitView, Service
 from crumple.kits.world.ground.contract import GroundSettings, Paving
@@ -58,6 +59,11 @@ class GroundService(Service):
     def repave(self) -> None:
         """For kits: a `Paving` has other pieces now."""
         self._bodies.set_ground(self.shape())
+
+    def audit(self) -> None:
+        radius = self._edge.radius
+        if radius is not None and not (radius > 0.0 and np.isfinite([radius, *self._edge.centre]).all()):
+            raise CorruptState("the edge of the ground is no circle")
 
     def shape(self) -> Ground:
         settings, edge = self._kit.settings, self._edge
