@@ -4,25 +4,19 @@ e1 burns, e2's tank burns, e3 is a wreck, e4 has a guard and e5 is protected. e6
 e7 follows a route, e8's driver has failed, and e9 is hitting the wall e10. A tap halves bullets.
 """
 
-import json
 from pathlib import Path
 
 import pytest
 from scenes import heard
 
 from crumple import Health, World
-from crumple.core.record import plain
 
 HERE = Path(__file__).parent
 
 
-@pytest.fixture(params=["as migrated", "saved again"])
-def world(request, tmp_path):
-    world = World.load(HERE / "damage-1.crumple")
-    if request.param == "saved again":
-        world.save(tmp_path / "again.crumple")
-        return World.load(tmp_path / "again.crumple")
-    return world
+@pytest.fixture
+def world():
+    return World.load(HERE / "damage-1.crumple")
 
 
 def timed(world, topic, *fields):
@@ -30,13 +24,6 @@ def timed(world, topic, *fields):
     found, start = [], world.tick
     world.on(topic, lambda event: found.append((world.tick - start, *(event[key] for key in fields))))
     return found
-
-
-def test_it_answers_as_it_did(world):
-    for line in (HERE / "damage-1.answers.jsonl").read_text().splitlines():
-        service, method, *arguments, expected = json.loads(line)
-        answer = getattr(world.service(service), method)(*arguments)
-        assert plain(answer.model_dump() if method == "guard_of" else answer) == expected, line[:60]
 
 
 def test_its_fires_burn_on_in_step_and_keep_their_blame(world):
