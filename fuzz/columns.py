@@ -85,6 +85,8 @@ def forged(snapshot: Snapshot, seen: set[str]) -> Iterator[tuple[str, Snapshot]]
 def play(world: World) -> None:
     """A few ticks, and then a wreck and a repair, which reach the passes that an idle tick skips."""
     world.step(TICKS)
+    if not world.has_service(Health):
+        return
     health = world.service(Health)
     for vehicle in world.service(Drive).vehicles()[:2]:
         health.damage(vehicle, 1e3, zone="front")

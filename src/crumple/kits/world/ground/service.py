@@ -62,7 +62,9 @@ class GroundService(Service):
 
     def audit(self) -> None:
         radius = self._edge.radius
-        if radius is not None and not (radius > 0.0 and np.isfinite([radius, *self._edge.centre]).all()):
+        if radius is not None and not (
+            radius > 0.0 and all(map(math.isfinite, (radius, *self._edge.centre)))
+        ):
             raise CorruptState("the edge of the ground is no circle")
 
     def shape(self) -> Ground:
