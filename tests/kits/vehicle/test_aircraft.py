@@ -242,6 +242,18 @@ def test_an_airship_floats_without_an_engine_and_sinks_with_a_leak():
     assert airship.flight.gas < 0.95
 
 
+def test_an_airship_that_comes_to_rest_against_a_roof_has_landed():
+    airship = Sortie("airship", 14, kits={"vehicle.damage": {"collisionScale": 0}})
+    for z in (-9, 9):
+        airship.world.spawn("wall", at=(0, 0, z), size=(40, 10, 4))
+    ended = airship.heard("vehicle.reaction.ended")
+    airship.fail("envelope", "torn")
+    airship.run(50)
+    assert airship.motion.position[1] > 4
+    assert "landed" in {one.reason for one in ended}
+    assert not airship.world.service("vehicle.recovery").reactions(airship.craft)
+
+
 def test_an_airship_drifts_with_the_wind_when_its_pilot_fails():
     airship = Sortie("airship", 80, settings={"wind": [5, 0, 0]})
     ended = airship.heard("vehicle.reaction.ended")

@@ -33,7 +33,7 @@ _GEAR_REACH_M, _GEAR_MATTERS_M = 4.0, 3.0
 _SETTLE_WITHIN_M, _SETTLE_PITCH = 6.0, -0.5
 """One that is left parked this near the ground comes down onto it."""
 _STILL_MPS, _SLEEP_AFTER_S = 0.02, 0.5
-_UPRIGHT, _SPINNING_RAD_S, _LYING_MPS = 0.5, 1.6, 1.5
+_UPRIGHT, _SPINNING_RAD_S, _LYING_MPS, _PROPPED_MPS = 0.5, 1.6, 1.5, 0.1
 
 
 @helper
@@ -67,11 +67,17 @@ def _limiting_factor(craft: Craft, vehicle: Vehicle, body: Body) -> Limit:
 
 
 @helper
+def is_propped(body: Body) -> bool:
+    """It has come to rest on its hull rather than its gear, as against a roof."""
+    return body.solver_s > 0.0 and length(vec(body.velocity)) < _PROPPED_MPS
+
+
+@helper
 def _report_outcome(craft: Craft, vehicle: Vehicle, body: Body, dt: float) -> None:
     posture = Posture.STEADY
     if body.up[1] < _UPRIGHT and craft.altitude < body.half[0] and length(vec(body.velocity)) < _LYING_MPS:
         posture = Posture.OVERTURNED
-    elif craft.stalled:
+    elif craft.stalled and not is_propped(body):
         posture = Posture.AIRBORNE
     elif not craft.on_ground and abs(body_rates(body)[1]) > _SPINNING_RAD_S:
         posture = Posture.SLIDING

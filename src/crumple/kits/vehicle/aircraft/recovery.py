@@ -6,10 +6,12 @@ from typing import Any
 from crumple.core.kit import KitView
 from crumple.core.tables import Table
 from crumple.kits.vehicle.aircraft.contract import AircraftSettings
+from crumple.kits.vehicle.aircraft.executor import is_propped
 from crumple.kits.vehicle.aircraft.rows import AircraftKind, Craft
 from crumple.kits.vehicle.components import Fault
 from crumple.kits.vehicle.core import Claims, Posture, Seats
 from crumple.kits.vehicle.recovery import Reaction, ReactionExit, RecoveryLaw, RecoverySettings, Watchful
+from crumple.physics import Bodies
 
 _STOPPED_MPS, _NEAR_GROUND_M, _RECOVERED_S = 0.3, 4.0, 0.3
 _SLUMP_PITCH, _SLUMP_ROLL, _SLUMP_COLLECTIVE = -0.15, 0.08, 0.3
@@ -26,7 +28,11 @@ class _Descent(Watchful):
         return self._kit.settings.descent_seconds
 
     def _is_down(self, entity: str) -> bool:
-        return self._crafts[entity].on_ground and self._speed(entity) < _STOPPED_MPS
+        return self._is_supported(entity) and self._speed(entity) < _STOPPED_MPS
+
+    def _is_supported(self, entity: str) -> bool:
+        craft = self._crafts[entity]
+        return craft.on_ground or (craft.stalled and is_propped(self._kit.ctx.service(Bodies).table[entity]))
 
 
 class UncontrolledDescent(_Descent):
@@ -72,9 +78,8 @@ class Drift(_Descent):
         return {"throttle": throttle, "pitch": _DRIFT_PITCH}
 
     def exit(self, entity: str, reaction: Reaction, seconds: float) -> ReactionExit | None:
-        return (
-            ReactionExit("normal", "near_ground") if self._crafts[entity].altitude < _NEAR_GROUND_M else None
-        )
+        is_low = self._crafts[entity].altitude < _NEAR_GROUND_M or self._is_down(entity)
+        return ReactionExit("normal", "near_ground") if is_low else None
 
 
 class ForcedLanding(_Descent):
@@ -104,7 +109,7 @@ class LostLift(_Descent):
             return ReactionExit("failure", "overturned")
         if execution.posture != Posture.STEADY or execution.posture_s < _RECOVERED_S:
             return None
-        return ReactionExit("normal", "landed" if self._crafts[entity].on_ground else "flying")
+        return ReactionExit("normal", "landed" if self._is_supported(entity) else "flying")
 
 
 class AircraftLaw(RecoveryLaw):
