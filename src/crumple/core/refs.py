@@ -102,7 +102,7 @@ def pack(name: str, keys: tuple[str, ...], values: Iterable[Any]) -> tuple[Any, 
     sources = tuple([ref if isinstance(ref := getattr(one, "ref", None), Ref) else one for one in values])
     kinds = [(one.type, one.lazy) if isinstance(one, Ref) else (type_of(one), False) for one in sources]
     constants = [None if isinstance(source, Ref) else to_words(source) for source in sources]
-    memory = (ctypes.c_int64 * (len(sources) + sum(map(len, filter(None, constants)))))()
+    memory: Any = (ctypes.c_int64 * (len(sources) + sum(map(len, filter(None, constants)))))()
     start, pointers, tail = ctypes.addressof(memory) + _WORD_BYTES * len(sources), [], list[int]()
     for source, words in zip(sources, constants, strict=True):
         if words is None:

@@ -43,7 +43,7 @@ class DataclassState(Generic[T]):
         self._kind = kind
         self.value: T = kind()
         self._dumped: tuple[object, str] = None, ""
-        self._loaded = self._dumped
+        self._loaded: tuple[object, str] = self._dumped
         """A loaded image may come from another release, so it cannot stand for a dump."""
         self._summed: tuple[object, int] = None, 0
 
@@ -100,7 +100,8 @@ _to_json = json.JSONEncoder(separators=(",", ":")).encode
 def _exact_writer(kind: type) -> Callable[..., bytes]:
     """To JSON, in which infinities and NaN are told from None."""
     config = ConfigDict(ser_json_inf_nan="constants")
-    return TypeAdapter(kind | None, config=config).serializer.to_json
+    optional: Any = kind | None  # pydantic takes no config for a bare dataclass
+    return TypeAdapter(optional, config=config).serializer.to_json
 
 
 class Clock(Group):

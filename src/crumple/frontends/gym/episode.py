@@ -56,7 +56,7 @@ class Episode:
         """Returns a line for each agent."""
         self.episodes.reset(0, seed)
         self.playing, self._moves, self._begun = list(range(self.task.agents)), [], True
-        return self.episodes.observations[0].copy()
+        return np.array(self.episodes.observations[0])
 
     def step(self, values: Floats) -> list[StepResult]:
         """`values` and the result have a line for each of `playing`, as it was before."""

@@ -46,7 +46,7 @@ class WorldView(View):
 
 def view_world(ctx: Context) -> WorldView:
     fleet, combatants, seen = ctx.service(Fleet), Pool(Combatant), new_row(EntityChanges)
-    match, ring, parts = (Ref(blank) for blank in _blanks())
+    match, ring, parts = (Ref[object](blank) for blank in _blanks())
 
     def refresh(_: int) -> None:
         knockout, storm, components = ctx.find(Knockout), ctx.find(Storm), ctx.find(Parts)
