@@ -123,7 +123,7 @@ class Context:
     def question(self, hook: type[Hook] | str) -> Question:
         """For a kernel that asks a hook, with `is_cancelled`."""
         chain = self._engine.hooks.chain(self._engine.kits.hook_type(hook) if isinstance(hook, str) else hook)
-        self._open().calls.append(chain.answer_row)
+        self._open().calls.append(self._engine.hooks.answerer())
         return chain.question()
 
     def settings_row(self, kind: type[T]) -> T:

@@ -3,6 +3,7 @@
 import copy
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -26,7 +27,7 @@ from crumple.core.jit import helper
 from crumple.core.memo import memo
 from crumple.core.pool import Pool
 from crumple.core.record import attribute_names, camel
-from crumple.core.refs import View
+from crumple.core.refs import Ref, View
 from crumple.core.tables import new_row
 from crumple.core.tap_program import NO, TapProgram, Value, encode
 from crumple.core.tap_rows import (
@@ -72,38 +73,58 @@ class HookChain:
         self._kind, self._find_handlers = kind, find_handlers
         self._calls, self._events, self._facts = calls, events, facts
         self._handlers: Sequence[HookHandler] = ()
-        self._program = TapProgram(attribute_names(kind))
+        self._program: TapProgram
         self._read: dict[str, int] = {}
         """The cells of the fields that some tap names."""
         self._set_facts: list[int] = []
         self.state, self._row = new_row(ChainState), new_row(columns.row_class(kind))
-        memory = cast(Any, self._row)
-        self._rows = Chain(
+        self._first_answer = Call(self._answer_first)
+        self._answer_handle = Ref(self._first_answer.handle)
+
+    @cached_property
+    def _rows(self) -> Chain:
+        """Most hooks are never tapped, and so never need these."""
+        memory, words = cast(Any, self._row), Pool(Word)
+        for column in columns.columns_of(self._kind):
+            word = words.add()
+            word.is_float, word.is_text = column.sort == "number", column.sort == "text"
+        return Chain(
             state=self.state,
             handlers=Pool(Handler),
             tests=Pool(Test),
             edits=Pool(Edit),
             cells=Pool(Cell),
-            words=Pool(Word),
+            words=words,
             floats=np.frombuffer(memory, np.float64),
             ints=np.frombuffer(memory, np.int64),
             rebuild=Call(self._rebuild),
             read_facts=Call(lambda _: self._encode_facts(self._payload())),
             answer=Call(self._answer_row),
         )
-        self.next_handler, self.answer_row = Call(next_handler, self._rows), Call(answer_row, self._rows)
+
+    @cached_property
+    def next_handler(self) -> Call:
+        return Call(next_handler, self._rows)
+
+    @cached_property
+    def answer_row(self) -> Call:
+        return Call(answer_row, self._rows)
 
     def question(self) -> Question:
         found = columns.columns_of(self._kind)
-        if len(found) < len(self._program.fields) or any(column.sort == "point" for column in found):
+        if len(found) < len(attribute_names(self._kind)) or any(column.sort == "point" for column in found):
             raise CrumpleError(
                 f"A kernel can ask {self._kind.topic} only if its fields are numbers, flags and text."
             )
-        words = self._rows.words
-        for column in () if len(words) else found:
-            word = words.add()
-            word.is_float, word.is_text = column.sort == "number", column.sort == "text"
-        return Question(row=self._row, state=self.state, answer=self.answer_row)
+        return Question(row=self._row, state=self.state, answer=self._answer_handle)
+
+    def _answer_first(self, _: int) -> int:
+        """Stands in for `answer_row` until the hook has a handler."""
+        if not self._find_handlers():
+            self.state.tapped = False
+            return 0
+        self._answer_handle.set(self.answer_row.handle)
+        return self.answer_row()
 
     def ask(self, hook: Hook) -> None:
         if self.state.stale:

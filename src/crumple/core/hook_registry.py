@@ -97,6 +97,10 @@ class Hooks:
         """The kernel that every hook asked from Python runs."""
         return self.chain(_Probe).next_handler
 
+    def answerer(self) -> Call:
+        """The kernel that every hook asked from a kernel runs."""
+        return self.chain(_Probe).answer_row
+
     def ask(self, hook: H) -> H:
         """Put the question to every handler in turn, and return it with their changes."""
         if self._handlers_of(hook.topic):

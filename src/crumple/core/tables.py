@@ -276,7 +276,7 @@ class Table(Generic[R]):
 
     def _replace(self, image: TableImage, count: int) -> None:
         same = image.dtype == self.kind.dtype
-        self._block = Block(self.kind, 1 << max(count, 4).bit_length(), image.memory if same else b"")
+        self._block = Block(self.kind, 1 << max(count - 1, 4).bit_length(), image.memory if same else b"")
         if not same:
             copy_by_name(image.rows(), self._block.array[:count])
         numbers = self._block.array["id"][:count].tolist()
