@@ -22,9 +22,10 @@ from rocketsim_arena import TICKS_PER_STEP, Arena, install_wall
 import crumple
 from crumple.gym import vector_env
 
-CARS, ROWS, ROUNDS = (2, 8, 16), 512, 3
+CARS, ROWS, ROUNDS = (2, 8, 16), 256, 3
 EPISODE_STEPS, STEPS_PER_ACTION, PEER_EPISODES = 600, 10, 8
 BATCH, BATCH_STEPS = 1024, 100
+BOTS_ONLY = {"vehicle.rivals": {"player": False}, "match.knockout": {"countdown": 0}}
 
 
 def random_driving(cars: int) -> np.ndarray:
@@ -75,10 +76,9 @@ def compare() -> None:
 
 
 def batch_costs() -> None:
-    config = {"vehicle.rivals": {"player": False}, "match.knockout": {"countdown": 0}}
     process, started = psutil.Process(), time.perf_counter()
     threads = process.num_threads()
-    worlds = crumple.Worlds.from_project("derby", count=BATCH, config=config)
+    worlds = crumple.Worlds.from_project("derby", count=BATCH, config=BOTS_ONLY)
     built_s = time.perf_counter() - started
     worlds.step(BATCH_STEPS * TICKS_PER_STEP)
     megabytes, added = process.memory_info().rss / 2**20, process.num_threads() - threads
@@ -86,7 +86,11 @@ def batch_costs() -> None:
         f"{BATCH:,} derbies of 8 cars: built in {built_s:.1f} s. After {worlds[0].time:.0f} s of play, the "
         f"process has {megabytes:.0f} MB and {added} more threads."
     )
-    world, moments, seconds = worlds[0].clone(), [], []
+
+
+def snapshot_costs() -> None:
+    world, moments, seconds = crumple.World.from_project("derby", config=BOTS_ONLY), [], []
+    world.step(BATCH_STEPS * TICKS_PER_STEP)
     for _ in range(200):
         world.step(TICKS_PER_STEP)
         seconds.append(timeit.timeit(lambda: moments.append(world.snapshot()), number=1))
@@ -99,6 +103,7 @@ def batch_costs() -> None:
 
 
 if __name__ == "__main__":
+    snapshot_costs()
     batch_costs()
     gc.collect()
     install_wall()

@@ -1,6 +1,7 @@
 """The service `world.ground`."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,7 +79,7 @@ class GroundService(Service):
             self._shape = source, self._build(paved)
         return self._shape[1]
 
-    def _build(self, paved: list[GroundSurface]) -> Ground:
+    def _build(self, paved: Sequence[GroundSurface]) -> Ground:
         settings, edge, heightmap = self._kit.settings, self._edge, self._kit.settings.relief()
         return Ground(
             gravity=settings.gravity,
