@@ -30,7 +30,10 @@ class _DiskCache(FunctionCache):  # type: ignore[misc]
         super().__init__(function)
         self._variant = variant
         # numba watches only the kernel's own file, and would keep stale code when a helper elsewhere changes.
-        self._cache_file._source_stamp = _fingerprint(function.__module__)
+        # The version is read first, so a stale index is not unpickled: it may name classes that have gone.
+        index = self._cache_file
+        index._source_stamp = _fingerprint(function.__module__)
+        index._version = index._version, index._source_stamp
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first import its whole compiler, which takes half a second and is not needed.
