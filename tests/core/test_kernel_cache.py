@@ -40,3 +40,27 @@ def test_a_cache_that_names_a_module_which_has_gone_is_compiled_afresh(tmp_path)
         return output.split()
 
     assert play("before") == play("after") == ["compiling", "4"]
+
+
+SPAWNS_LATE = """
+import gc, numba, crumple
+
+def loaded():
+    kernels = [one for one in gc.get_objects() if isinstance(one, numba.core.dispatcher.Dispatcher)]
+    return {f"{one.py_func.__name__}{signature}" for one in kernels for signature in one.signatures}
+
+kits = "vehicle.driveable vehicle.spaceship vehicle.aircraft vehicle.tasks character.control"
+world = crumple.World(kits.split())
+world.step()
+before = loaded()
+for index, kind in enumerate(["car", "spaceship", "helicopter"]):
+    vehicle = world.spawn(kind, at=(100 * index, 0, 0))
+    world.service("vehicle.tasks").go_to(vehicle, (0, 50, 300))
+world.spawn("player", at=(0, 0, -20))
+world.step(60)
+print(sorted(loaded() - before))
+"""
+
+
+def test_a_kit_has_its_kernels_ready_before_its_first_entity():
+    assert subprocess.check_output([sys.executable, "-c", SPAWNS_LATE], text=True).strip() == "[]"

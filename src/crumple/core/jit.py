@@ -66,6 +66,11 @@ def kernel(function: F) -> F:
     return cast(F, cached(compile_kernel(function), function))
 
 
+def precompile(compiled: Any, *arguments: Any) -> None:
+    """Compile a kernel for arguments like these, without running it."""
+    compiled.compile(tuple(map(numba.typeof, arguments)))
+
+
 def cached(compiled: Any, function: Callable[..., Any], variant: str = "") -> Any:
     """Keep a dispatcher's machine code on disk, beside the source of the function that it stands for."""
     with suppress(RuntimeError, AttributeError):  # typed at a prompt, or no folder is writable

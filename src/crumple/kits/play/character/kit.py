@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from crumple.core.jit import precompile
 from crumple.core.kit import Kit
 from crumple.core.schedule import Phase
 from crumple.core.vectors import vec, yaw_of
@@ -100,16 +101,29 @@ class CharacterKit(Kit):
         notes = [f"They are {state.stance}.", *(["Their input is locked."] if state.locked else [])]
         return {"character": {"owner": self.id, **state}, "notes": notes}
 
+    def warm_up(self) -> None:
+        people, scene = self._characters.table.rows, self._spots.collision_scene()
+        precompile(carry, people, self._bodies.table.rows)
+        precompile(step_people, people, scene, sea_of(self.ctx), self._gait(), self.ctx.dt, self._event_rows)
+        self._spots.standing_spot((0.0, 0.0, 0.0), None, None)
+
     def move_people(self) -> None:
-        table, bodies, settings = self._characters.table, self._bodies, self.settings
+        table, bodies = self._characters.table, self._bodies
         if (afoot := len(bodies.kinematic_rows())) < len(table):
             carry(table.rows, bodies.table.rows)
         if not afoot:
             return
         if len(self._event_rows) < len(table):
             self._event_rows = np.zeros(2 * len(table), np.int64)
-        leap = math.sqrt(2.0 * bodies.ground.gravity * settings.jump_height)
-        gait = MoveSettings(
+        scene, sea = self._spots.collision_scene(), sea_of(self.ctx)
+        count = step_people(table.rows, scene, sea, self._gait(), self.ctx.dt, self._event_rows)
+        for row in self._event_rows[:count].tolist():
+            self._outcomes.handle_events(table.entity_at(row))
+
+    def _gait(self) -> MoveSettings:
+        settings = self.settings
+        leap = math.sqrt(2.0 * self._bodies.ground.gravity * settings.jump_height)
+        return MoveSettings(
             settings.walk_speed,
             settings.run_speed,
             settings.swim_speed,
@@ -118,12 +132,6 @@ class CharacterKit(Kit):
             settings.down_seconds,
             settings.lost_below,
         )
-        sea = sea_of(self.ctx)
-        count = step_people(
-            table.rows, self._spots.collision_scene(), sea, gait, self.ctx.dt, self._event_rows
-        )
-        for row in self._event_rows[:count].tolist():
-            self._outcomes.handle_events(table.entity_at(row))
 
     def _build(self, entity: str, options: Placement) -> None:
         self._characters.add_body(entity, options.at, options.yaw)

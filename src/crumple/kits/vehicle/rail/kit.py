@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from crumple.core.audit import in_use, require_within
+from crumple.core.jit import precompile
 from crumple.core.schedule import Phase
 from crumple.core.tables import Block, Rows
 from crumple.kits.vehicle.components import Anatomy, Ladder, PartOwner
@@ -130,6 +131,9 @@ class RailKit(VehicleTypeKit):
             update_crossings(ctx, self._rails, cars, self.settings.crossing_warning)
 
     def warm_up(self) -> None:
+        others = self._fleet.table.rows, self._bodies.table.rows, self._rails.geometry.network, self._params()
+        precompile(execute, self._table.rows, *others)
+        precompile(permitted_speed, self._table.rows, 0, *others)
         self._pilot(Block(NavTarget, 0).rows, 0)
 
     def start(self) -> None:

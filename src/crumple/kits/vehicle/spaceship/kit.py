@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from crumple.core.errors import CrumpleError
+from crumple.core.jit import precompile
 from crumple.core.schedule import Phase
 from crumple.core.tables import Block, Ints, Rows
 from crumple.core.vectors import UP, vec
@@ -269,6 +270,12 @@ class SpaceshipKit(VehicleTypeKit):
         )
 
     def warm_up(self) -> None:
+        tables = self._table.rows, self._fleet.table.rows, self._bodies.table.rows
+        scenery, params = self._bodies.scenery, self._params()
+        self._reserve(1)
+        precompile(sense, *tables, self._grid, 0, 1, False)
+        precompile(fly_bots, *tables, scenery, params, self._rows, self._values)
+        precompile(execute, *tables, scenery, params, self.ctx.dt, self._reports.rows)
         self._pilot(Block(NavTarget, 0).rows, 0)
 
     def _pilot(self, nav_targets: Rows[NavTarget], number: int) -> None:
