@@ -1,4 +1,4 @@
-"""A kit's random stream, drawn from inside a kernel."""
+"""Random numbers inside a kernel: from a kit's stream, or from an integer that each row keeps."""
 
 from typing import Any
 
@@ -7,10 +7,20 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, type_callable
 
+from crumple.core.jit import helper
 from crumple.core.lowering import WORD
+
+RNG_MODULUS = 2**31 - 1
+_RNG_MULTIPLIER = 48271
 
 STREAM_TYPE = types.UniTuple(types.int64, 2)
 """As `refs` gives a generator to a kernel: the address of NumPy's `next_double`, and that of its state."""
+
+
+@helper
+def next_random(state: int) -> int:
+    """Park and Miller's generator. A state is at least 1 and less than `RNG_MODULUS`."""
+    return state * _RNG_MULTIPLIER % RNG_MODULUS
 
 
 def uniform(stream: np.random.Generator) -> float:

@@ -1,15 +1,13 @@
 """Each bot's own random numbers."""
 
 from crumple.core.jit import helper
+from crumple.core.random import RNG_MODULUS, next_random
 from crumple.kits.vehicle.rivals.rows import Rival
-
-RNG_MODULUS = 2**31 - 1
-_RNG_MULTIPLIER = 48271
 
 
 @helper
 def random_in(rival: Rival, span: tuple[float, float]) -> float:
-    rival.dice = rival.dice * _RNG_MULTIPLIER % RNG_MODULUS
+    rival.dice = next_random(rival.dice)
     return span[0] + (span[1] - span[0]) * rival.dice / RNG_MODULUS
 
 

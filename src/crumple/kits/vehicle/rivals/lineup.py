@@ -6,12 +6,12 @@ from typing import Any
 
 from crumple.core.errors import Refused
 from crumple.core.kit import KitView
+from crumple.core.random import RNG_MODULUS
 from crumple.core.symbols import NONE, symbol, text_of
 from crumple.kits.play.knockout import Knockout
 from crumple.kits.vehicle.core import Drive, Fleet
 from crumple.kits.vehicle.driveable import Cars
 from crumple.kits.vehicle.rivals.contract import COMPONENT, RivalsSettings
-from crumple.kits.vehicle.rivals.dice import RNG_MODULUS
 from crumple.kits.vehicle.rivals.rows import NO_TARGET, clear_mind
 from crumple.kits.vehicle.rivals.service import Duelist
 from crumple.kits.vehicle.rivals.targeting import aim

@@ -3,6 +3,7 @@
 import math
 
 from crumple.core.jit import helper
+from crumple.core.random import RNG_MODULUS, next_random
 from crumple.kits.vehicle.traffic.rows import CRUISING, NO_ROW, Driver, TrafficView, Wait, usage_of
 from crumple.kits.world.roads import NO_BARRIER, NO_PATH, LaneGraph, segment_at
 
@@ -74,8 +75,8 @@ def choose_turn(graph: LaneGraph, driver: Driver) -> None:
         if driver.leg == CRUISING:
             weight = _STRAIGHT_ON_ODDS if abs(turn.angle_rad) < _STRAIGHT_RAD else 1.0
             odds += weight
-            driver.dice = driver.dice * 48271 % 2147483647  # Park and Miller's generator
-            if driver.dice / 2147483647 * odds < weight:
+            driver.dice = next_random(driver.dice)
+            if driver.dice / RNG_MODULUS * odds < weight:
                 driver.turn = number
         elif driver.leg < driver.legs and turn.way == driver.route[driver.leg].way:
             driver.turn = number
