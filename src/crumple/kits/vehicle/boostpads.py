@@ -24,7 +24,7 @@ from crumple.core.state import Clock
 from crumple.core.symbols import Symbol, symbol, word_of
 from crumple.core.tables import Group, Rows
 from crumple.core.vectors import Vec
-from crumple.kits.vehicle.core import Fleet, Vehicle
+from crumple.kits.vehicle.core import Fleet, Vehicle, add_boost
 from crumple.physics import Bodies, BodyView, ground_at
 
 __all__ = ["BoostPads", "BoostPadsKit", "BoostPadsSettings", "Pad", "PadDocument", "PadTaken", "TakeHook"]
@@ -154,8 +154,7 @@ def _take(tables: PadTables, pad: PadRow, vehicle: Vehicle) -> None:
         return
     cooldown_s = settings.big_cooldown if pad.big else settings.small_cooldown
     pad.taken_tick, pad.ready_tick = clock.tick, clock.tick + round(cooldown_s * clock.hz)
-    added = min(asked.amount, vehicle.tank.capacity - vehicle.tank.units)
-    vehicle.tank.units += added
+    added = add_boost(vehicle, asked.amount)
     taken = post(tables.taken)
     taken.pad, taken.vehicle, taken.amount, taken.big = pad.id, vehicle.id, added, pad.big
 

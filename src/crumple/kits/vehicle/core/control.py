@@ -198,6 +198,14 @@ def is_out_of_play(vehicle: Vehicle, body: Body, dt: float) -> bool:
 
 
 @helper
+def add_boost(vehicle: Vehicle, units: float) -> float:
+    """Returns how much the tank had room for."""
+    added = min(units, vehicle.tank.capacity - vehicle.tank.units)
+    vehicle.tank.units += added
+    return added
+
+
+@helper
 def use_boost(vehicle: Vehicle, dt: float) -> bool:
     """For executors: burn one tick of boost if it is asked for, allowed and there."""
     tank = vehicle.tank

@@ -185,11 +185,9 @@ class Drive(Service):
     @verb("refill_boost")
     def refill(self, entity: str, units: float | None = None) -> float:
         """Add boost, by default a full tank. Returns how much went in."""
-        tank = self._table[entity].tank
-        space = tank.capacity - tank.units
-        added = space if units is None else min(space, checks.number(units, "units", 0))
-        tank.units += added
-        return added
+        vehicle = self._table[entity]
+        wanted = vehicle.tank.capacity if units is None else checks.number(units, "units", 0)
+        return control.add_boost(vehicle, wanted)
 
     @verb("set_modifiers")
     def set_modifiers(
